@@ -1,0 +1,139 @@
+"""What the engine says about one recording. Times are seconds; `None` means not measured."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Verdict = Literal["qualified", "unqualified", "cannot_assess"]
+Basis = Literal["criteria", "model"]
+Disfluency = Literal["filler", "repeat", "restart", "pause"]
+MomentKind = Literal[
+    "long_pause", "fast", "slow", "out_of_view", "turned_away", "eyes_on_script", "gesturing"
+]
+
+
+@dataclass(frozen=True)
+class Media:
+    """The recording as decoded, upright and with square pixels."""
+
+    seconds: float
+    width: int | None
+    height: int | None
+    has_video: bool
+    has_audio: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault of the recording, never of the student's work."""
+
+    code: str
+    start: float
+    end: float
+    message: str
+
+
+@dataclass(frozen=True)
+class Measures:
+    words_per_minute: float | None = None
+    long_pauses_per_minute: float | None = None
+    fillers_per_minute: float | None = None
+    speech_share: float | None = None
+    pitch_range_semitones: float | None = None
+    presenter_visible: float | None = None
+    facing_camera: float | None = None
+    eyes_on_script: float | None = None
+    gesturing: float | None = None
+
+
+@dataclass(frozen=True)
+class OralScores:
+    """Each from 0 to 10."""
+
+    fluency: float | None = None
+    rhythm: float | None = None
+    pronunciation: float | None = None
+    expressiveness: float | None = None
+
+
+@dataclass(frozen=True)
+class Word:
+    word: str
+    start: float
+    end: float
+    disfluency: Disfluency | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    """One criterion held against the recording. `met` is `None` if it could not be measured."""
+
+    measure: str
+    value: float | None
+    low: float | None
+    high: float | None
+    met: bool | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A stretch worth watching, with a sentence for the student that gives no verdict away."""
+
+    kind: MomentKind
+    start: float
+    end: float
+    message: str
+
+
+@dataclass(frozen=True)
+class SegmentScore:
+    """The model's probability of `qualified` from one stretch alone."""
+
+    start: float
+    end: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Lanes with one value for each second, and the model's score for each segment."""
+
+    speech: tuple[float | None, ...] = ()
+    words_per_minute: tuple[float | None, ...] = ()
+    presenter_visible: tuple[float | None, ...] = ()
+    facing_camera: tuple[float | None, ...] = ()
+    segments: tuple[SegmentScore, ...] = ()
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle in pixels of the upright picture."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Assessment:
+    file: str
+    verdict: Verdict
+    basis: Basis
+    probability: float | None
+    reasons: tuple[str, ...]
+    media: Media
+    problems: tuple[Problem, ...]
+    measures: Measures
+    oral: OralScores
+    transcript: tuple[Word, ...]
+    checks: tuple[Check, ...]
+    moments: tuple[Moment, ...]
+    timeline: Timeline
+    presenter_region: Region | None
+    model_version: str | None
+    timings: dict[str, float] = field(default_factory=dict)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The line that `cies assess --json` prints."""
+        return asdict(self)

@@ -1,0 +1,74 @@
+"""The standard that a teacher sets over measured evidence."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+LONG_PAUSE_SECONDS = 2.0
+SHORTEST_SECONDS = 10.0
+
+# The measures that a criterion can bound, each with the highest value that makes sense.
+BOUNDABLE: Mapping[str, float] = {
+    "seconds": 86_400,
+    "words_per_minute": 600,
+    "long_pauses_per_minute": 30,
+    "speech_share": 1,
+    "pitch_range_semitones": 48,
+    "presenter_visible": 1,
+    "facing_camera": 1,
+}
+
+
+@dataclass(frozen=True)
+class Band:
+    """The values that meet a criterion, ends included. An end that is `None` is open."""
+
+    low: float | None = None
+    high: float | None = None
+
+    def __post_init__(self) -> None:
+        ends = [end for end in (self.low, self.high) if end is not None]
+        if not ends:
+            raise ValueError("a band needs a low end, a high end or both")
+        if not all(math.isfinite(end) and end >= 0 for end in ends):
+            raise ValueError("a band's ends are numbers from zero up")
+        if ends != sorted(ends):
+            raise ValueError("a band's low end is above its high end")
+
+    def __contains__(self, value: float) -> bool:
+        return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
+
+
+def _lenient_bands() -> dict[str, Band]:
+    return {
+        "words_per_minute": Band(80, 210),
+        "long_pauses_per_minute": Band(high=8),
+        "speech_share": Band(low=0.4),
+    }
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """A recording is qualified when each band holds its measure and each key term is said."""
+
+    bands: Mapping[str, Band] = field(default_factory=_lenient_bands)
+    key_terms: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for measure, band in self.bands.items():
+            if measure not in BOUNDABLE:
+                raise ValueError(f"{measure} is not one of {', '.join(BOUNDABLE)}")
+            if max(band.low or 0, band.high or 0) > BOUNDABLE[measure]:
+                raise ValueError(f"{measure} is at most {BOUNDABLE[measure]:g}")
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "bands": {measure: asdict(band) for measure, band in self.bands.items()},
+            "key_terms": list(self.key_terms),
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        bands = {measure: Band(**ends) for measure, ends in stored["bands"].items()}
+        return cls(bands, tuple(stored["key_terms"]))

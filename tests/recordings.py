@@ -1,0 +1,42 @@
+"""Real recordings for the tests, from the material kept beside the repository."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def require(present, what):
+    """Skip where something is absent, except in CI, where nothing may skip."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not here")
+
+
+def ffmpeg(*arguments):
+    require(shutil.which("ffmpeg"), "ffmpeg")
+    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    require(SHARED.is_dir(), "the folder ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def talk(shared, tmp_path_factory):
+    """Twenty seconds of a real talking face over a real lecture: qualified on default criteria."""
+    path = tmp_path_factory.mktemp("talk") / "talk.mp4"
+    ffmpeg(
+        *("-stream_loop", -1, "-i", shared / "data/faces/lwbsza.mpg"),
+        *("-i", shared / "data/lecture/physics.webm"),
+        *("-map", "0:v", "-map", "1:a", "-t", 20),
+        *("-vf", "fps=30,scale=450:360,pad=640:360:95:0:0x1b9ad1,setsar=1"),
+        *("-c:v", "libx264", "-preset", "veryfast", "-pix_fmt", "yuv420p"),
+        *("-c:a", "aac", "-ar", 48000, "-movflags", "+faststart", path),
+    )
+    return path
