@@ -1,0 +1,97 @@
+"""The one folder that holds all of a site's state: back it up, and the site is backed up."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from grading.errors import BadInput
+
+DEFAULT_SITE = user_data_path("cies") / "site"
+DEFAULT_DEMO = user_data_path("cies") / "demo"
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    @property
+    def database(self) -> Path:
+        return self.path / "site.sqlite3"
+
+    @property
+    def media(self) -> Path:
+        return self.path / "media"
+
+    @property
+    def scratch(self) -> Path:
+        """Files on their way to `media`: on the same disk, so that they arrive by a rename."""
+        return self.path / "scratch"
+
+    @property
+    def _demo_mark(self) -> Path:
+        return self.path / "demo.txt"
+
+    @property
+    def is_demo(self) -> bool:
+        return self._demo_mark.exists()
+
+    def create(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.media.mkdir(mode=0o700, exist_ok=True)
+        self.scratch.mkdir(mode=0o700, exist_ok=True)
+        self.database.touch(mode=0o600)
+
+    def secret_key(self) -> str:
+        """Made on first use, and readable by its owner alone."""
+        file = self.path / "secret_key"
+        with FileLock(self.path / "secret_key.lock"):
+            if not file.exists():
+                with NamedTemporaryFile("w", dir=self.path, delete=False) as draft:
+                    draft.write(secrets.token_urlsafe(50))
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                Path(draft.name).replace(file)
+        return file.read_text().strip()
+
+    @contextmanager
+    def occupy(self, *, demo: bool) -> Iterator[None]:
+        """Hold the folder for one running site. A demo and a real site never share a folder."""
+        lock = FileLock(self.path / "site.lock", blocking=False)
+        try:
+            self._match_purpose(demo=demo)
+            self.create()
+            lock.acquire()
+        except Timeout:
+            raise BadInput(
+                self.path, "another CIES is running on this data folder; stop it, or use --data"
+            ) from None
+        except OSError as error:
+            raise BadInput(
+                self.path, f"cannot keep data here ({error.strerror}); choose a folder with --data"
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _match_purpose(self, *, demo: bool) -> None:
+        if demo == self.is_demo:
+            return
+        if not demo:
+            raise BadInput(
+                self.path, "holds a demo, whose passwords are public; choose another with --data"
+            )
+        if self.database.exists():
+            raise BadInput(
+                self.path,
+                "holds a real site, which the demo never opens; choose another with --data",
+            )
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._demo_mark.write_text("This folder holds sample data for `cies demo`.\n")

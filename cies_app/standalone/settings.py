@@ -1,0 +1,118 @@
+"""Settings of the ready-made site. docs/running.md lists the environment variables."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from cies_app.standalone.data_folder import DEFAULT_SITE, DataFolder
+
+DATA_FOLDER = DataFolder(Path(os.environ.get("CIES_DATA") or DEFAULT_SITE).resolve())
+DATA_FOLDER.create()
+SECRET_KEY = DATA_FOLDER.secret_key()
+DEBUG = False
+
+INSTALLED_APPS = [
+    "cies_app.standalone",
+    "cies_app",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "cies_app.standalone.headers.browser_policies",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "cies_app.standalone.urls"
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_FOLDER.database,
+        "OPTIONS": {
+            # A transaction that reads first and writes later fails at once if another wrote in
+            # between; one that takes the write lock at its start waits its turn.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            # FULL, so that a receipt outlasts a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEDIA_ROOT = DATA_FOLDER.media
+FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+
+_themes = [Path(theme).resolve()] if (theme := os.environ.get("CIES_THEME")) else []
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [folder / "templates" for folder in _themes],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "static/"
+STATICFILES_DIRS = [folder / "static" for folder in _themes]
+# Served from where they are installed, so there is no collectstatic step to forget.
+WHITENOISE_USE_FINDERS = True
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{validator}"}
+    for validator in (
+        "UserAttributeSimilarityValidator",
+        "MinimumLengthValidator",
+        "CommonPasswordValidator",
+        "NumericPasswordValidator",
+    )
+]
+# Cookies ignore the port, so a demo would otherwise sign people out of a site beside it.
+SESSION_COOKIE_NAME = "cies_demo_session" if DATA_FOLDER.is_demo else "cies_session"
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+_public = urlsplit(os.environ.get("CIES_URL", ""))
+if _public.hostname:
+    ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+if _public.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = os.environ.get("CIES_TIME_ZONE", "UTC")
+
+# With DEBUG off, Django's default is to mail errors to ADMINS and print nothing.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"cies_app": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+}

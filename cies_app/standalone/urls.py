@@ -1,0 +1,14 @@
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from cies_app.standalone import accounts, health
+
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("accounts/sign-in/", accounts.SignIn.as_view(), name="login"),
+    path("accounts/sign-out/", LogoutView.as_view(), name="logout"),
+    path("accounts/password/", accounts.ChangePassword.as_view(), name="password_change"),
+    path("admin/", admin.site.urls),
+    path("", include("cies_app.urls")),
+]
