@@ -1,0 +1,55 @@
+"""Every question about courses and people that a host may answer its own way."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from django.db.models import QuerySet, TextChoices
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.conf import setting
+
+# An instance of AUTH_USER_MODEL, whose fields only the host knows.
+User: TypeAlias = Any
+
+DEFAULT_UNIT = "school"
+
+
+class Role(TextChoices):
+    STUDENT = "student", _("Student")
+    TEACHER = "teacher", _("Teacher")
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person's place in one course."""
+
+    # Unique on the site and never changing, such as the host's primary key. Kept as text.
+    course_key: Any
+    course_name: str
+    role: Role | str
+    # The slug of the course's teaching unit.
+    unit: str = DEFAULT_UNIT
+
+
+class Adapter(ABC):
+    """A host subclasses this, writes two methods and names the class in `CIES["ADAPTER"]`."""
+
+    @abstractmethod
+    def seats_of(self, user: User) -> Iterable[Seat]:
+        """The courses that this person teaches or takes. They can reach no other."""
+
+    @abstractmethod
+    def students_in(self, course_key: str) -> QuerySet[User]:
+        """The users who take this course, each once."""
+
+    def name_of(self, user: User) -> str:
+        """What pages call this person. Lists call it for each row, so it should make no query."""
+        full_name = user.get_full_name() if hasattr(user, "get_full_name") else ""
+        return full_name or str(user)
+
+
+def get_adapter() -> Adapter:
+    return import_string(setting("ADAPTER"))()

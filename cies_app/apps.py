@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+
+
+class CiesConfig(AppConfig):
+    name = "cies_app"
+    verbose_name = "CIES"
+    default_auto_field = "django.db.models.BigAutoField"

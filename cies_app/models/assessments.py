@@ -1,0 +1,67 @@
+"""What the engine said and what a teacher decided. Neither is ever changed."""
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.models.append_only import AppendOnly
+from cies_app.models.assignments import CriteriaVersion
+from cies_app.models.jobs import Job
+from cies_app.models.submissions import Submission, Verdict
+
+
+class Grade(models.TextChoices):
+    QUALIFIED = "qualified", _("Qualified")
+    UNQUALIFIED = "unqualified", _("Unqualified")
+
+
+class Judgement(AppendOnly):
+    """Names exactly what was judged, and by which standard."""
+
+    file_sha256 = models.CharField(max_length=64)
+    criteria = models.ForeignKey(CriteriaVersion, models.RESTRICT, related_name="+")
+    # Empty where the course had no trained model.
+    model_version = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Assessment(Judgement):
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="assessments")
+    # One to one, so that a job that runs twice cannot yield two.
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="assessment")
+    verdict = models.CharField(max_length=20, choices=Verdict)
+    probability = models.FloatField(null=True, blank=True)
+    # grading.assessment.Assessment.as_dict(). Large: keep it out of lists.
+    result = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.get_verdict_display()} ({self.pk})"
+
+
+class Decision(Judgement):
+    class How(models.TextChoices):
+        BLIND = "blind", _("Blind")
+        WATCHED = "watched", _("After watching")
+        BULK = "bulk", _("In bulk")
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="decisions")
+    # The one that the teacher had before them; none if the analysis failed.
+    assessment = models.ForeignKey(
+        Assessment, models.RESTRICT, null=True, blank=True, related_name="decisions"
+    )
+    grade = models.CharField(max_length=20, choices=Grade)
+    overrides = models.BooleanField(default=False)
+    # The student reads both.
+    reason = models.TextField(blank=True)
+    comment = models.TextField(blank=True)
+    how = models.CharField(max_length=20, choices=How)
+    teacher = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # A grade still names who gave it after their account is gone.
+    teacher_name = models.CharField(max_length=400)
+
+    def __str__(self) -> str:
+        return f"{self.get_grade_display()} ({self.pk})"

@@ -1,0 +1,51 @@
+"""CIES's own roster: the store of the default adapter. With a host's adapter it stays empty."""
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.adapter import Role
+from cies_app.models.courses import Course, TeachingUnit
+
+
+class UnitMember(models.Model):
+    """Staff of a teaching unit, who may create courses in it."""
+
+    class UnitRole(models.TextChoices):
+        TEACHER = "teacher", _("Teacher")
+        ADMINISTRATOR = "administrator", _("Administrator")
+
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=20, choices=UnitRole, default=UnitRole.TEACHER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["unit", "user"], name="cies_one_unit_role")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.unit}"
+
+
+class Enrolment(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=20, choices=Role, default=Role.STUDENT)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="cies_one_seat")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.course}"
+
+
+class Invitation(models.Model):
+    """An account that a teacher created and whose owner has not yet set a password."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Only the hash, so that a copy of the database opens no account.
+    token_sha256 = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation of {self.user}"

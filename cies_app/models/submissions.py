@@ -1,0 +1,116 @@
+"""One hand-in, its files and the states that it passes through."""
+
+import uuid
+from collections.abc import Mapping
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.models.assignments import Assignment
+from cies_app.storage import PrivateFileField
+
+
+class Verdict(models.TextChoices):
+    QUALIFIED = "qualified", _("Qualified")
+    UNQUALIFIED = "unqualified", _("Unqualified")
+    CANNOT_ASSESS = "cannot_assess", _("Cannot assess")
+
+
+class ForbiddenChange(Exception):
+    """A change of state that the table does not allow."""
+
+
+def submission_path(submission: "Submission", name: str) -> str:
+    unit = submission.assignment.course.unit
+    return f"{unit.slug}/submissions/{submission.pk}/{PurePosixPath(name).name}"
+
+
+class Submission(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        ANALYSING = "analysing", _("Analysing")
+        ASSESSED = "assessed", _("To review")
+        DECIDED = "decided", _("Ready to release")
+        RELEASED = "released", _("Released")
+        # The file's fault, and final.
+        REFUSED = "refused", _("Refused")
+        # The site's fault: a teacher tries again, or grades without a verdict.
+        FAILED = "failed", _("Analysis failed")
+
+    CHANGES: Mapping[str, set[str]] = {
+        State.WAITING: {State.ANALYSING, State.ASSESSED, State.REFUSED, State.FAILED},
+        State.ANALYSING: {State.WAITING, State.ASSESSED, State.REFUSED, State.FAILED},
+        State.ASSESSED: {State.DECIDED},
+        State.DECIDED: {State.RELEASED},
+        State.RELEASED: set(),
+        State.REFUSED: set(),
+        State.FAILED: {State.WAITING, State.DECIDED},
+    }
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="submissions")
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    attempt = models.PositiveIntegerField(default=1)
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    synthetic = models.BooleanField(default=False)
+    refusal = models.TextField(blank=True)
+
+    handed_in_at = models.DateTimeField(default=timezone.now)
+    file_name = models.CharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
+
+    original = PrivateFileField(upload_to=submission_path)
+    playback = PrivateFileField(upload_to=submission_path, blank=True)
+    playback_type = models.CharField(max_length=100, blank=True)
+    poster = PrivateFileField(upload_to=submission_path, blank=True)
+    features = PrivateFileField(upload_to=submission_path, blank=True)
+
+    # The assessment and the decision that stand. The verdict is copied so that an index holds it.
+    assessment = models.ForeignKey(
+        "Assessment", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
+    decision = models.ForeignKey(
+        "Decision", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    released_at = models.DateTimeField(null=True, blank=True)
+    released_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["assignment", "student", "attempt"], name="cies_attempt_number"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["assignment", "handed_in_at", "id"], name="cies_queue_order"),
+            models.Index(fields=["assignment", "state", "verdict"], name="cies_queue_counts"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+    def move_to(self, state: str, **fields: Any) -> None:
+        """Set the state and these fields in one write, if the stored state allows it."""
+        origins = [state, *(origin for origin, ends in self.CHANGES.items() if state in ends)]
+        row = Submission.objects.filter(pk=self.pk, state__in=origins)
+        if not row.update(state=state, **fields):
+            raise ForbiddenChange(f"Submission {self.pk} cannot become {state}.")
+        for name, value in {"state": state, **fields}.items():
+            setattr(self, name, value)
+
+
+@receiver(post_delete, sender=Submission)
+def _delete_files(instance: Submission, **_: Any) -> None:
+    for file in (instance.original, instance.playback, instance.poster, instance.features):
+        transaction.on_commit(partial(file.delete, save=False))

@@ -1,0 +1,46 @@
+"""The default adapter, and the only code that reads or writes CIES's own roster."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth import get_user_model
+from django.db.models import QuerySet
+
+from cies_app.adapter import Adapter, Role, Seat, User
+from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
+
+
+class RosterAdapter(Adapter):
+    """Pages that create courses and add people appear only with this adapter or a subclass."""
+
+    def seats_of(self, user: User) -> Iterable[Seat]:
+        rows = Enrolment.objects.filter(user=user).values_list(
+            "course__key", "course__name", "role", "course__unit__slug"
+        )
+        return [Seat(*row) for row in rows]
+
+    def students_in(self, course_key: str) -> QuerySet[User]:
+        return self._people(course_key, Role.STUDENT)
+
+    def teachers_in(self, course_key: str) -> QuerySet[User]:
+        return self._people(course_key, Role.TEACHER)
+
+    def units_open_to(self, user: User) -> QuerySet[TeachingUnit]:
+        """The units in which this person may create a course."""
+        if getattr(user, "is_superuser", False):
+            if not TeachingUnit.objects.exists():
+                TeachingUnit.with_slug()
+            return TeachingUnit.objects.all()
+        return TeachingUnit.objects.filter(
+            pk__in=UnitMember.objects.filter(user=user).values("unit")
+        )
+
+    def enrol(self, course: Course, user: User, role: Role) -> bool:
+        """False if the person was in the course already; their role then stays as it is."""
+        return Enrolment.objects.get_or_create(course=course, user=user, defaults={"role": role})[1]
+
+    def withdraw(self, course: Course, user: User) -> None:
+        Enrolment.objects.filter(course=course, user=user).delete()
+
+    def _people(self, course_key: str, role: Role) -> QuerySet[User]:
+        enrolled = Enrolment.objects.filter(course__key=course_key, role=role)
+        return get_user_model()._default_manager.filter(pk__in=enrolled.values("user"))
