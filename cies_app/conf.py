@@ -12,6 +12,9 @@ DEFAULTS: Mapping[str, Any] = {
     "PRIVATE_ROOT": None,
     # In place of that folder: the alias of a private storage in STORAGES.
     "STORAGE": None,
+    # A function that returns the host's Dramatiq broker, such as "dramatiq.get_broker".
+    # Without one, `manage.py cies_worker` does the work.
+    "BROKER": None,
     "MAX_UPLOAD_BYTES": 4 * 1024**3,
     "MAX_RECORDING_SECONDS": 60 * 60,
     "MAX_MODEL_BYTES": 256 * 1024**2,

@@ -76,11 +76,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attempts", models.PositiveIntegerField(default=0)),
+                ("worker", models.CharField(blank=True, max_length=255)),
                 ("lease_token", models.UUIDField(blank=True, null=True)),
                 ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
                 ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
                 ("progress", models.FloatField(default=0)),
-                ("stage", models.CharField(blank=True, max_length=50)),
+                (
+                    "stage",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("preparing_models", "Preparing the models"),
+                            ("models_unavailable", "Waiting until the models can be fetched"),
+                        ],
+                        max_length=50,
+                    ),
+                ),
                 ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],

@@ -51,10 +51,8 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-MEDIA_ROOT = DATA_FOLDER.media
+CIES = {"PRIVATE_ROOT": DATA_FOLDER.media}
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
-FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 _themes = [Path(theme).resolve()] if (theme := os.environ.get("CIES_THEME")) else []
 TEMPLATES = [
