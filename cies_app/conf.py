@@ -15,6 +15,8 @@ DEFAULTS: Mapping[str, Any] = {
     # A function that returns the host's Dramatiq broker, such as "dramatiq.get_broker".
     # Without one, `manage.py cies_worker` does the work.
     "BROKER": None,
+    # An attempt at a job that takes longer counts as a fault.
+    "MAX_JOB_SECONDS": 4 * 60 * 60,
     "MAX_UPLOAD_BYTES": 4 * 1024**3,
     "MAX_RECORDING_SECONDS": 60 * 60,
     "MAX_MODEL_BYTES": 256 * 1024**2,
