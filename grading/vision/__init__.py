@@ -1,0 +1,1 @@
+"""The presenter in the picture: where they are, which way they face, how they move."""

@@ -1,0 +1,93 @@
+"""The faces in view that may be the presenter, and the choice among them."""
+
+import math
+from collections.abc import Collection
+
+from grading.vision.faces import Face
+from grading.vision.search import Search
+from grading.vision.tracking import STILLNESS_SECONDS, Sighting, Track, alike_in_size
+from grading.vision.view import View
+
+MOST_TRACKS = 8
+LOST_SECONDS = 2.5
+SAME_PLACE_WIDTHS = 0.6
+STEP_WIDTHS = 3.0  # how far a lost face may have moved
+GLANCE_SECONDS = 4.0  # between searches while a presenter is in view
+TAKEOVER_GROWTH = 1.5
+
+
+class Candidates:
+    def __init__(self) -> None:
+        self._tracks: list[Track] = []
+        self._search = Search()
+        self._glanced_at = -math.inf
+
+    def look(self, view: View) -> dict[Track, Sighting]:
+        self._tracks = [track for track in self._tracks if _is_worth_following(track, view.time)]
+        for track in self._tracks:
+            track.follow(view)
+        if not self._has_live_face(view.time) or view.time - self._glanced_at >= GLANCE_SECONDS:
+            self._glanced_at = view.time
+            self._take_up(view, self._search.glance(view))
+        if not self._has_live_face(view.time):
+            self._take_up(view, self._search.sweep(view))
+        self._tracks.sort(key=lambda track: not track.may_be_live(view.time))
+        del self._tracks[MOST_TRACKS:]
+        return {track: track.sighting for track in self._tracks if track.sighting}
+
+    def _has_live_face(self, time: float) -> bool:
+        return any(track.sighting and track.is_live(time) for track in self._tracks)
+
+    def _take_up(self, view: View, faces: list[Face]) -> None:
+        for face in faces:
+            if self._near(face, SAME_PLACE_WIDTHS, in_sight=True):
+                continue
+            lost = self._near(face, STEP_WIDTHS, in_sight=False)
+            track = lost or Track(view, face)
+            track.follow(view, face)
+            if track.sighting and not lost:
+                self._tracks.append(track)
+
+    def _near(self, face: Face, widths: float, in_sight: bool) -> Track | None:
+        near = (
+            track
+            for track in self._tracks
+            if bool(track.sighting) == in_sight
+            and track.face.widths_from(face.box) <= widths
+            and (in_sight or alike_in_size(track.face, face.box))
+        )
+        return next(near, None)
+
+
+def _is_worth_following(track: Track, time: float) -> bool:
+    return track.sighting is not None or time - track.last_seen <= LOST_SECONDS
+
+
+class Choice:
+    """Picks the presenter at each look in turn, and stays with them."""
+
+    def __init__(self) -> None:
+        self._presenter: Track | None = None
+        self._inset_at = -math.inf
+
+    def among(self, seen: dict[Track, Sighting], time: float) -> Track | None:
+        live = [track for track in seen if track.was_live(time)]
+        if live:
+            self._presenter = self._prefer(live, seen)
+            if not seen[self._presenter].fills_picture:
+                self._inset_at = time
+            return self._presenter
+        # A still face that fills the picture is a slide if the presenter has just been elsewhere.
+        filling = [track for track in seen if track.is_face and seen[track].fills_picture]
+        if filling and time - self._inset_at > STILLNESS_SECONDS:
+            return self._prefer(filling, seen)
+        return None
+
+    def _prefer(self, tracks: Collection[Track], seen: dict[Track, Sighting]) -> Track:
+        """The presenter so far, unless someone in the same panel is much nearer the camera."""
+        largest = max(tracks, key=lambda track: seen[track].face.width)
+        if self._presenter is None or self._presenter not in tracks:
+            return largest
+        held, rival = seen[self._presenter], seen[largest]
+        nearer = rival.face.width >= TAKEOVER_GROWTH * held.face.width
+        return largest if nearer and held.panel.contains(rival.face.centre) else self._presenter

@@ -1,0 +1,125 @@
+"""Watches a recording's frames for the presenter, in one pass."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grading.assessment import Region
+from grading.media.frames import Frame
+from grading.vision.candidates import Candidates, Choice
+from grading.vision.framing import CROP_PIXELS
+from grading.vision.geometry import Box
+from grading.vision.gestures import Gestures
+from grading.vision.seconds import Look, signals_by_second
+from grading.vision.signals import LOOKS_PER_SECOND, PICTURE_SIGNALS
+from grading.vision.tracking import EVIDENCE_SECONDS, Sighting, Track
+from grading.vision.view import View
+
+__all__ = ["LOOKS_PER_SECOND", "PICTURE_SIGNALS", "Sightings", "watch"]
+
+OnCrop = Callable[[float, np.ndarray], None]
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """Each of `PICTURE_SIGNALS` for each second, NaN where not measured, and the typical crop."""
+
+    signals: dict[str, np.ndarray]
+    region: Region | None
+
+
+def watch(
+    frames: Iterable[Frame],
+    per_second: float,
+    on_crop: OnCrop | None = None,
+    crops_per_second: float = 1,
+) -> Sightings:
+    """Measure the presenter in frames that come `per_second`, and hand out crops in time order.
+
+    Frames beyond `LOOKS_PER_SECOND` only serve for crops, so each profile measures the same.
+    """
+    watcher = _Watcher(on_crop)
+    seconds = 0
+    for frame in frames:
+        instant = round(frame.time * per_second)
+        watcher.see(
+            frame,
+            look=_is_due(instant, LOOKS_PER_SECOND / per_second),
+            crop=on_crop is not None and _is_due(instant, crops_per_second / per_second),
+        )
+        seconds = math.floor(frame.time) + 1
+    watcher.decide_until(math.inf)
+    crops = [look.presenter.crop for look in watcher.looks if look.presenter]
+    return Sightings(signals_by_second(watcher.looks, seconds), _typical(crops))
+
+
+def _is_due(instant: int, share: float) -> bool:
+    """True for that share of the instants, evenly spread and beginning with the first."""
+    return math.floor(round(instant * share, 6)) > math.floor(round((instant - 1) * share, 6))
+
+
+def _typical(crops: list[Box]) -> Region | None:
+    """The crop nearest the median, which unlike the median itself was really cut."""
+    if not crops:
+        return None
+    rows = np.array([(crop.x, crop.y, crop.width) for crop in crops])
+    x, y, side = map(round, rows[np.abs(rows - np.median(rows, axis=0)).sum(axis=1).argmin()])
+    return Region(x, y, side, side)
+
+
+@dataclass(frozen=True)
+class _Undecided:
+    time: float
+    picture_height: float
+    is_look: bool
+    seen: dict[Track, Sighting]
+    crops: dict[Track, np.ndarray]
+
+
+class _Watcher:
+    """Names the presenter a few seconds late, since it takes that long to tell one from a photo."""
+
+    def __init__(self, on_crop: OnCrop | None) -> None:
+        self.looks: list[Look] = []
+        self._on_crop = on_crop
+        self._candidates = Candidates()
+        self._gestures = Gestures()
+        self._first_choice, self._final_choice = Choice(), Choice()
+        self._seen: dict[Track, Sighting] = {}
+        self._has_new_picture = True
+        self._undecided: deque[_Undecided] = deque()
+
+    def see(self, frame: Frame, look: bool, crop: bool) -> None:
+        view = View(frame)
+        self._has_new_picture |= not frame.repeated
+        if look and self._has_new_picture:
+            self._look(view)
+            self._has_new_picture = False
+        crops = {
+            track: view.close_up(sighting.crop, CROP_PIXELS)
+            for track, sighting in self._seen.items()
+            if crop and (sighting.fills_picture or track.may_be_live(frame.time))
+        }
+        self._undecided.append(_Undecided(frame.time, frame.height, look, self._seen, crops))
+        self.decide_until(frame.time - EVIDENCE_SECONDS)
+
+    def decide_until(self, time: float) -> None:
+        while self._undecided and self._undecided[0].time <= time:
+            instant = self._undecided.popleft()
+            track = self._final_choice.among(instant.seen, instant.time)
+            if instant.is_look:
+                presenter = instant.seen[track] if track else None
+                self.looks.append(Look(instant.time, presenter, instant.picture_height))
+            if self._on_crop and track in instant.crops:
+                self._on_crop(instant.time, instant.crops[track])
+
+    def _look(self, view: View) -> None:
+        self._seen = self._candidates.look(view)
+        # The frame is gone by the final choice, so gestures go by the choice so far.
+        track = self._first_choice.among(self._seen, view.time)
+        gesturing = self._gestures.look(view, self._seen[track] if track else None)
+        if track:
+            self._seen[track] = replace(self._seen[track], gesturing=gesturing)

@@ -1,0 +1,49 @@
+"""One frame at the sizes that the picture is studied in, each converted at most once."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from grading.media.frames import Frame
+from grading.vision.geometry import Box
+
+OVERVIEW_PIXELS = 640
+CHANGED_LEVELS = 6  # grey levels in a thumbnail, where sensor noise has averaged out
+
+
+class View:
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self.time = frame.time
+        self.bounds = Box(0, 0, frame.width, frame.height)
+
+    @cached_property
+    def overview(self) -> np.ndarray:
+        return self.frame.rgb(OVERVIEW_PIXELS)
+
+    @cached_property
+    def grey(self) -> np.ndarray:
+        return cv2.cvtColor(self.overview, cv2.COLOR_RGB2GRAY)
+
+    @cached_property
+    def thumbnail(self) -> np.ndarray:
+        return cv2.pyrDown(self.grey)
+
+    def scale_of(self, image: np.ndarray) -> float:
+        """Pixels of an image of the whole picture, for each pixel of the picture."""
+        return image.shape[1] / self.bounds.width
+
+    def part(self, image: np.ndarray, box: Box) -> np.ndarray:
+        """What the box covers in an image of the whole picture."""
+        return box.scaled(self.scale_of(image)).part_of(image)
+
+    def changes_since(self, thumbnail: np.ndarray | None) -> np.ndarray:
+        """A mask of where this picture differs from an earlier one."""
+        if thumbnail is None:
+            return np.ones(self.thumbnail.shape, bool)
+        return cv2.absdiff(self.thumbnail, thumbnail) > CHANGED_LEVELS
+
+    def close_up(self, square: Box, side: int) -> np.ndarray:
+
+        return self.frame.crop(square.x, square.y, square.width, square.height, side)
