@@ -75,7 +75,7 @@ def is_kind(container: InputContainer, *names: str) -> bool:
 
 
 def clock_may_restart(container: InputContainer) -> bool:
-    return bool(container.format.flags & av.format.Flags.ts_discont.value)
+    return is_kind(container, "mpegts", "mpeg")
 
 
 def tick_seconds(stream: Stream) -> float:

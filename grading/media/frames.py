@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right, insort
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -27,6 +27,8 @@ from grading.media.picture import Picture
 ROUNDING_SECONDS = 0.001
 # A picture that begins this soon after an instant stands for it: tracks rarely start together.
 LEAD_SECONDS = 0.25
+# The most by which decoding order and the order on screen differ.
+REORDER_SECONDS = 1.0
 # Twice as far as H.264 and HEVC may store a frame from its place on screen.
 REORDER_PACKETS = 32
 
@@ -58,7 +60,7 @@ class _Instants:
 
 def read_frames(
     path: FilePath, probe: Probe, per_second: float, start: float = 0.0, end: float | None = None
-) -> Iterator[Frame]:
+) -> Generator[Frame, None, None]:
     """A frame for each instant k / per_second, from `start` and before `end`, with a picture."""
     if not 0 < per_second < math.inf:
         raise ValueError("per_second must be above zero")
@@ -75,9 +77,8 @@ def read_frames(
         _seek(container, stream, probe, first / per_second)
         k, shown, repeated = first, None, False
         for decoded in chain(_decode_needed(container, stream, probe, instants), [None]):
-            if decoded is not None and decoded.pts is None:
-                continue
-            due = stop if decoded is None else instants.before(decoded.pts * tick - probe.origin)
+            time = math.inf if decoded is None else (decoded.pts or 0) * tick - probe.origin
+            due = instants.before(time)
             shown = shown or decoded
             while k < due and shown is not None:
                 yield Frame(shown, probe, k / per_second, repeated)
@@ -91,7 +92,7 @@ def read_frames(
 def _seek(container: InputContainer, stream: av.stream.Stream, probe: Probe, time: float) -> None:
     """Go to a keyframe before `time`. Where that isn't sure, packets are read up to it instead."""
     # An index may go by decoding order, which runs a little ahead of the screen.
-    early = time - 1
+    early = time - REORDER_SECONDS
     if early > probe.picture_start and is_kind(container, "mov", "matroska"):
         with suppress(av.error.PermissionError):  # FFmpeg's "no keyframe there"
             container.seek(round((early + probe.origin) / tick_seconds(stream)), stream=stream)
@@ -159,10 +160,14 @@ def _planned(
         since = instants.first if is_first else instants.before(time)
         wanted = since < instants.before(until) and not packet.is_discard
         if unpredictable:
-            wanted = instants.before(until + 1) > instants.first
-        opens = packet.is_keyframe and all((later.pts or 0) >= stamp for later in ahead)
+            wanted = instants.before(until + REORDER_SECONDS) > instants.first
+        # Frames that are stored after a keyframe but shown before it reach back across it.
+        opens = packet.is_keyframe and (
+            time + REORDER_SECONDS < instants.first / instants.per_second
+            or all((later.pts or 0) >= stamp for later in ahead)
+        )
         yield packet, wanted, opens
-        if opens and since == instants.stop or time > instants.stop / instants.per_second + 5:
+        if instants.before(stamps[0] * tick - probe.origin) == instants.stop:
             return
 
 

@@ -98,14 +98,16 @@ class Picture:
         sample = np.dtype(np.uint8 if self._planar.format.components[0].bits == 8 else "<u2")
         # One field alone has no combing.
         step = 2 if self._decoded.interlaced_frame else 1
-        return [
-            np.frombuffer(plane, sample).reshape(plane.height, -1)[::step, : plane.width]
-            for plane in self._planar.planes[:3]
-        ]
+        return [_samples(plane, sample)[::step] for plane in self._planar.planes[:3]]
+
+
+def _samples(plane: av.video.plane.VideoPlane, sample: np.dtype) -> np.ndarray:
+    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)  # type: ignore[call-overload]
+    return rows[:, : plane.width]
 
 
 def _inside(start: float, length: float, pixels: int) -> tuple[tuple[float, float], int, int]:
-    """On one axis, where the picture runs from 0 to 1: the part within, and the padding round it."""
+    """On one axis, where the picture runs from 0 to 1: the part within, and its padding."""
     before = min(max(round(-start / length * pixels), 0), pixels - 1)
     after = min(max(round((start + length - 1) / length * pixels), 0), pixels - 1 - before)
     return (min(max(start, 0), 1), min(max(start + length, 0), 1)), before, after

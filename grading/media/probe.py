@@ -21,7 +21,7 @@ from grading.media.container import (
 )
 from grading.media.description import Limits, Probe
 from grading.media.tracks import audible_track, first_frame, picture_tracks, sound_tracks
-from grading.media.truncation import is_truncated
+from grading.media.truncation import NEVER_BLANK_CODECS, is_blank, is_truncated
 
 __all__ = ["Limits", "Probe", "probe"]
 
@@ -47,6 +47,7 @@ class _Extent:
     start: float = math.inf
     end: float = -math.inf
     packets: int = 0
+    ends_blank: bool = False
 
 
 def probe(path: FilePath, limits: Limits = Limits()) -> Probe:  # noqa: B008
@@ -58,13 +59,14 @@ def probe(path: FilePath, limits: Limits = Limits()) -> Probe:  # noqa: B008
             _check_pixels(path, stream.width, stream.height, limits)
         _check_claimed_length(path, container, limits)
         extents = _extents(path, container, [*pictures, *sounds], limits)
-        truncated = is_truncated(path, container)
+        truncated = is_truncated(path, container) or any(e.ends_blank for e in extents.values())
 
         sound = audible_track(
             path, [s.index for s in sounds if s.index in extents and first_frame(path, s.index)]
         )
         picture, frame = _first_picture(path, [s for s in pictures if s.index in extents])
-        chosen = [extents[i] for i in (sound, picture and picture.index) if i is not None]
+        indexes = (sound, picture.index if picture else None)
+        chosen = [extents[index] for index in indexes if index is not None]
         if not chosen:
             raise RefusedRecording(path, UNFINISHED if truncated else _nothing_usable(container))
         if sound is None and chosen[0].packets == 1:
@@ -126,11 +128,15 @@ def _extents(
 ) -> dict[int, _Extent]:
     ticks = {stream.index: tick_seconds(stream) for stream in streams}
     extents = {index: _Extent() for index in ticks}
+    never_blank = {s.index for s in streams if s.codec_context.name in NEVER_BLANK_CODECS}
     earliest, longest = math.inf, limits.seconds + GRACE_SECONDS
     for packet in packets(container, streams):
         if packet.is_discard or packet.pts is None:
             continue
         extent, tick = extents[packet.stream_index], ticks[packet.stream_index]
+        extent.ends_blank = packet.stream_index in never_blank and is_blank(packet)
+        if extent.ends_blank:
+            continue
         start = packet.pts * tick
         end = start + (packet.duration or 0) * tick
         extent.packets += 1

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from av import Packet
 from av.container import InputContainer
 
 from grading.media.container import FilePath, is_kind
@@ -10,6 +11,13 @@ HEAD_BYTES = 4096
 MATROSKA_SEGMENT = bytes.fromhex("18538067")
 RIFF_UNKNOWN_SIZE = 0x7FFFF000
 ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+# No true packet of these begins with eight zero bytes.
+NEVER_BLANK_CODECS = ("h264", "hevc", "aac")
+
+
+def is_blank(packet: Packet) -> bool:
+    """An interrupted copy may have its full size, with zeros for all that never arrived."""
+    return memoryview(packet)[:8] == bytes(8)  # type: ignore[arg-type]
 
 
 def is_truncated(path: FilePath, container: InputContainer) -> bool:
