@@ -4,15 +4,15 @@ import math
 from collections.abc import Collection
 
 from grading.vision.faces import Face
+from grading.vision.liveness import STILLNESS_SECONDS
 from grading.vision.search import Search
-from grading.vision.tracking import STILLNESS_SECONDS, Sighting, Track, alike_in_size
+from grading.vision.tracking import Sighting, Track, alike_in_size
 from grading.vision.view import View
 
 MOST_TRACKS = 8
-LOST_SECONDS = 2.5
 SAME_PLACE_WIDTHS = 0.6
 STEP_WIDTHS = 3.0  # how far a lost face may have moved
-GLANCE_SECONDS = 4.0  # between searches while a presenter is in view
+GLANCE_SECONDS = 5.0  # between searches while a presenter is in view
 TAKEOVER_GROWTH = 1.5
 
 
@@ -23,15 +23,17 @@ class Candidates:
         self._glanced_at = -math.inf
 
     def look(self, view: View) -> dict[Track, Sighting]:
-        self._tracks = [track for track in self._tracks if _is_worth_following(track, view.time)]
         for track in self._tracks:
             track.follow(view)
+        self._tracks = [track for track in self._tracks if not track.is_gone(view.time)]
         if not self._has_live_face(view.time) or view.time - self._glanced_at >= GLANCE_SECONDS:
             self._glanced_at = view.time
             self._take_up(view, self._search.glance(view))
         if not self._has_live_face(view.time):
             self._take_up(view, self._search.sweep(view))
-        self._tracks.sort(key=lambda track: not track.may_be_live(view.time))
+        self._tracks.sort(
+            key=lambda track: (not track.is_live(view.time), -track.liveness.last_reshaped)
+        )
         del self._tracks[MOST_TRACKS:]
         return {track: track.sighting for track in self._tracks if track.sighting}
 
@@ -59,10 +61,6 @@ class Candidates:
         return next(near, None)
 
 
-def _is_worth_following(track: Track, time: float) -> bool:
-    return track.sighting is not None or time - track.last_seen <= LOST_SECONDS
-
-
 class Choice:
     """Picks the presenter at each look in turn, and stays with them."""
 
@@ -71,7 +69,7 @@ class Choice:
         self._inset_at = -math.inf
 
     def among(self, seen: dict[Track, Sighting], time: float) -> Track | None:
-        live = [track for track in seen if track.was_live(time)]
+        live = [track for track in seen if track.is_live(time)]
         if live:
             self._presenter = self._prefer(live, seen)
             if not seen[self._presenter].fills_picture:

@@ -9,7 +9,7 @@ from grading.vision.faces import Face
 from grading.vision.geometry import Box, cut, placement
 from grading.vision.models import network
 
-FACING_DEGREES = 35.0
+FACING_DEGREES = 33.0
 
 # The landmark network draws a turned face flatter than it is.
 YAW_GAIN = 1.25

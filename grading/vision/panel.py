@@ -14,8 +14,9 @@ BORDERS_TRIED = 4  # on each side of the face, nearest first
 BORDER_MARGIN_PIXELS = 2  # of the overview, where the two sides of an edge are blended
 
 FILLING_FACE_HEIGHTS = 0.2
-FILLING_PANEL_SHARE = 0.6
-SLIDE_FLAT_SHARE = 0.4
+FILLING_PANEL_SHARE = 0.8  # of the picture without its bars
+FILLING_PANEL_SPAN = 0.85  # of the picture's width or height
+SLIDE_FLAT_SHARE = 0.6
 BAR_LEVELS = 12
 
 
@@ -43,13 +44,15 @@ def find_panel(view: View, face: Box) -> Box:
 
 def fills_picture(view: View, face: Box, panel: Box) -> bool:
     """Whether the picture, bars aside, is one camera's close view of this face and no slide."""
-    shown = _without_bars(view.grey)
-    scale = view.scale_of(view.grey)
-    commonest = np.convolve(np.bincount(shown.ravel(), minlength=256), np.ones(3)).max()
+    shown, inside = _without_bars(view.grey), view.part(view.grey, panel)
+    span = max(panel.width / view.bounds.width, panel.height / view.bounds.height)
+    # A wall is lit unevenly, while a slide's ground is one colour to within a level.
+    flat = np.convolve(np.bincount(inside.ravel(), minlength=256), np.ones(3)).max()
     return bool(
-        face.width * scale >= FILLING_FACE_HEIGHTS * min(shown.shape)
-        and panel.width * panel.height * scale**2 >= FILLING_PANEL_SHARE * shown.size
-        and commonest < SLIDE_FLAT_SHARE * shown.size
+        face.width * view.scale_of(view.grey) >= FILLING_FACE_HEIGHTS * min(inside.shape)
+        and inside.size >= FILLING_PANEL_SHARE * shown.size
+        and span >= FILLING_PANEL_SPAN
+        and flat < SLIDE_FLAT_SHARE * inside.size
     )
 
 

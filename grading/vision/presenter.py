@@ -13,9 +13,10 @@ from grading.vision.candidates import Candidates, Choice
 from grading.vision.framing import CROP_PIXELS
 from grading.vision.geometry import Box
 from grading.vision.gestures import Gestures
+from grading.vision.liveness import EVIDENCE_SECONDS
 from grading.vision.seconds import Look, signals_by_second
 from grading.vision.signals import LOOKS_PER_SECOND, PICTURE_SIGNALS
-from grading.vision.tracking import EVIDENCE_SECONDS, Sighting, Track
+from grading.vision.tracking import Sighting, Track
 from grading.vision.view import View
 
 __all__ = ["LOOKS_PER_SECOND", "PICTURE_SIGNALS", "Sightings", "watch"]
@@ -101,7 +102,7 @@ class _Watcher:
         crops = {
             track: view.close_up(sighting.crop, CROP_PIXELS)
             for track, sighting in self._seen.items()
-            if crop and (sighting.fills_picture or track.may_be_live(frame.time))
+            if crop and (sighting.fills_picture or track.liveness.may_be_live(frame.time))
         }
         self._undecided.append(_Undecided(frame.time, frame.height, look, self._seen, crops))
         self.decide_until(frame.time - EVIDENCE_SECONDS)

@@ -1,7 +1,6 @@
 """Follows each face that may be the presenter's, and keeps the evidence that it is a person."""
 
 import math
-from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,22 +9,21 @@ from grading.vision.faces import Face, detect_faces
 from grading.vision.framing import frame_presenter, steadied
 from grading.vision.geometry import Box
 from grading.vision.head import Head, read_head
-from grading.vision.liveness import RESHAPED_LEVELS, face_patch, reshaping
+from grading.vision.liveness import SAME_FACE_SHARE, Liveness, face_patch, reshaping
 from grading.vision.panel import fills_picture, find_panel
 from grading.vision.view import View
 
 CLOSE_UP_FACE_WIDTHS = 2.5
 CLOSE_UP_PIXELS = 256
 LARGEST_GROWTH = 1.8  # of one face from one look to the next
+CHANGED_FACE_LEVELS = 3
+LOST_SECONDS = 2.5
+
+# A head in profile has no landmarks, so the detector's score alone has to vouch for it.
 SURE_SCORE = 0.8
+SURE_FILLING_SCORE = 0.64
 
-EVIDENCE_SECONDS = 4.0
-LONGEST_COMPARISON_SECONDS = 2.5
-LIVE_SHARE = 0.45
-FEWEST_RESHAPINGS = 2
-STILLNESS_SECONDS = 20.0
-
-PANEL_SECONDS = 3.0
+PANEL_SECONDS = 4.0
 CUT_SHARE = 0.5  # of the pixels round a face that change when the scene does
 
 
@@ -44,58 +42,38 @@ class Sighting:
 
 class Track:
     def __init__(self, view: View, face: Face) -> None:
-        self.first_seen = self.last_seen = view.time
         self.face = face.box
         self.sighting: Sighting | None = None
         self.is_face = False
+        self.liveness = Liveness(view.time)
+        self._last_seen = view.time
         self._area = face.box.widened(CLOSE_UP_FACE_WIDTHS)
         self._thumbnail: np.ndarray | None = None
         self._patch: np.ndarray | None = None
-        self._comparisons: deque[tuple[float, bool]] = deque()
         self._panel_time = -math.inf
-        self._live_time = -math.inf
+
+    def is_live(self, time: float) -> bool:
+        return self.is_face and self.liveness.is_live(time)
+
+    def is_gone(self, time: float) -> bool:
+        return self.sighting is None and time - self._last_seen > LOST_SECONDS
 
     def follow(self, view: View, lead: Face | None = None) -> None:
         """Find the face where it was, or where a search gives a lead."""
-        changes = view.changes_since(self._thumbnail)
+        changes = view.changes_since(self._thumbnail, CHANGED_FACE_LEVELS)
         if self.sighting and not view.part(changes, self.face).any():
-            self._note(view.time, reshaped=False)
-            self.sighting = replace(self.sighting, motion=0, gesturing=0)
-            return
-        found = self._detect(view, lead.box if lead else self.face)
-        if found is None:
+            self.sighting = replace(self.sighting, motion=0)
+            self._seen(view.time, reshaped_share=0)
+        elif found := self._detect(view, lead.box if lead else self.face):
+            self._study(view, *found)
+        else:
             self.sighting = None
-            return
-        rgb, face = found
-        head = read_head(rgb, self._area, face)
-        self.is_face |= head.has_landmarks or face.score >= SURE_SCORE
-        self.sighting = self._sight(view, face.box, head, changes)
-        patch = face_patch(rgb, CLOSE_UP_FACE_WIDTHS)
-        if self._patch is not None:
-            self._note(view.time, reshaping(self._patch, patch) >= RESHAPED_LEVELS)
-        self.face, self._patch, self._thumbnail = face.box, patch, view.thumbnail
-
-    def is_live(self, time: float) -> bool:
-        """Whether the face keeps changing shape in the seconds round that time."""
-        near = [
-            reshaped for at, reshaped in self._comparisons if abs(at - time) <= EVIDENCE_SECONDS
-        ]
-        return self.is_face and sum(near) >= max(FEWEST_RESHAPINGS, LIVE_SHARE * len(near))
-
-    def was_live(self, time: float) -> bool:
-        """Whether it was live lately enough to be a person who now holds still."""
-        return self.is_live(time) or 0 <= time - self._live_time <= STILLNESS_SECONDS
-
-    def may_be_live(self, time: float) -> bool:
-        """Whether the next few seconds could show that it is live now."""
-        latest = [reshaped for _, reshaped in list(self._comparisons)[-2 * FEWEST_RESHAPINGS :]]
-        return len(latest) < FEWEST_RESHAPINGS or any(latest) or self.was_live(time)
 
     def _detect(self, view: View, expected: Box) -> tuple[np.ndarray, Face] | None:
         # A second pass centres the close-up on a face that has moved.
         for _ in range(2):
             self._area = steadied(expected.widened(CLOSE_UP_FACE_WIDTHS), self._area)
-            rgb = view.close_up(self._area, CLOSE_UP_PIXELS)
+            rgb = view.quick_close_up(self._area, CLOSE_UP_PIXELS)
             faces = detect_faces("near_faces", rgb, self._area)
             faces = [face for face in faces if alike_in_size(face.box, expected)]
             if not faces:
@@ -106,31 +84,40 @@ class Track:
                 break
         return rgb, face
 
-    def _sight(self, view: View, face: Box, head: Head, changes: np.ndarray) -> Sighting:
+    def _study(self, view: View, rgb: np.ndarray, face: Face) -> None:
         before = self.sighting
-        if (
-            before is None
-            or view.time - self._panel_time >= PANEL_SECONDS
-            or view.part(changes, self._area).mean() >= CUT_SHARE
-        ):
-            panel, self._panel_time = find_panel(view, face), view.time
-            fills = fills_picture(view, face, panel)
-        else:
-            panel, fills = before.panel, before.fills_picture
-        crop = frame_presenter(face, panel, before.crop if before else None)
-        if before is None:
-            return Sighting(face, head, panel, crop, fills)
-        motion = face.widths_from(before.face) / (view.time - self.last_seen)
-        return Sighting(face, head, panel, crop, fills, motion)
+        patch = face_patch(rgb, CLOSE_UP_FACE_WIDTHS)
+        reshaped_share = 0 if self._patch is None else reshaping(self._patch, patch)
+        panel, fills = self._panel(view, face.box)
+        if before and before.fills_picture != fills and reshaped_share > SAME_FACE_SHARE:
+            # A cut between camera and slide has put another face in this one's place.
+            self.sighting, self._last_seen = None, -math.inf
+            return
+        head = read_head(rgb, self._area, face)
+        crop = frame_presenter(face.box, panel, before.crop if before else None)
+        elapsed = view.time - self._last_seen
+        motion = face.box.widths_from(self.face) / elapsed if before else math.nan
+        self.sighting = Sighting(face.box, head, panel, crop, fills, motion)
+        sure = face.score >= (SURE_FILLING_SCORE if fills else SURE_SCORE)
+        self.is_face |= sure or head.has_landmarks
+        self.face, self._patch, self._thumbnail = face.box, patch, view.thumbnail
+        self._seen(view.time, reshaped_share)
 
-    def _note(self, time: float, reshaped: bool) -> None:
-        close_in_time = time - self.last_seen <= LONGEST_COMPARISON_SECONDS
-        self._comparisons.append((time, reshaped and close_in_time))
-        while time - self._comparisons[0][0] > 2 * EVIDENCE_SECONDS:
-            self._comparisons.popleft()
-        self.last_seen = time
-        if reshaped and self.is_live(time):
-            self._live_time = time
+    def _panel(self, view: View, face: Box) -> tuple[Box, bool]:
+        if (
+            self.sighting
+            and view.time - self._panel_time < PANEL_SECONDS
+            and self.sighting.panel.contains(face.centre)
+            and view.part(view.changes_since(self._thumbnail), self._area).mean() < CUT_SHARE
+        ):
+            return self.sighting.panel, self.sighting.fills_picture
+        self._panel_time = view.time
+        panel = find_panel(view, face)
+        return panel, fills_picture(view, face, panel)
+
+    def _seen(self, time: float, reshaped_share: float) -> None:
+        self._last_seen = time
+        self.liveness.note(time, reshaped_share)
 
 
 def alike_in_size(one: Box, other: Box) -> bool:

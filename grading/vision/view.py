@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from grading.media.frames import Frame
-from grading.vision.geometry import Box
+from grading.vision.geometry import Box, cut
 
 OVERVIEW_PIXELS = 640
 CHANGED_LEVELS = 6  # grey levels in a thumbnail, where sensor noise has averaged out
@@ -38,12 +38,21 @@ class View:
         """What the box covers in an image of the whole picture."""
         return box.scaled(self.scale_of(image)).part_of(image)
 
-    def changes_since(self, thumbnail: np.ndarray | None) -> np.ndarray:
+    def changes_since(
+        self, thumbnail: np.ndarray | None, levels: int = CHANGED_LEVELS
+    ) -> np.ndarray:
         """A mask of where this picture differs from an earlier one."""
         if thumbnail is None:
             return np.ones(self.thumbnail.shape, bool)
-        return cv2.absdiff(self.thumbnail, thumbnail) > CHANGED_LEVELS
+        return cv2.absdiff(self.thumbnail, thumbnail) > levels
 
     def close_up(self, square: Box, side: int) -> np.ndarray:
 
         return self.frame.crop(square.x, square.y, square.width, square.height, side)
+
+    def quick_close_up(self, square: Box, side: int) -> np.ndarray:
+        """Cut from the overview, where that has about as much detail as is asked for."""
+        in_overview = square.scaled(self.scale_of(self.overview))
+        if side <= in_overview.width <= 2 * side:
+            return cut(self.overview, in_overview, side)
+        return self.close_up(square, side)
