@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,12 +36,13 @@ class DataFolder:
         return self.path / "scratch"
 
     @property
-    def _demo_mark(self) -> Path:
-        return self.path / "demo.txt"
+    def demo_accounts(self) -> Path:
+        """What the sign-in page lists. Its presence marks the folder as a demo's."""
+        return self.path / "demo_accounts.json"
 
     @property
     def is_demo(self) -> bool:
-        return self._demo_mark.exists()
+        return self.demo_accounts.exists()
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -48,17 +50,25 @@ class DataFolder:
         self.scratch.mkdir(mode=0o700, exist_ok=True)
         self.database.touch(mode=0o600)
 
-    def secret_key(self) -> str:
+    def secret(self, name: str) -> str:
         """Made on first use, and readable by its owner alone."""
-        file = self.path / "secret_key"
-        with FileLock(self.path / "secret_key.lock"):
+        file = self.path / name
+        with FileLock(self.path / "secrets.lock"):
             if not file.exists():
                 with NamedTemporaryFile("w", dir=self.path, delete=False) as draft:
-                    draft.write(secrets.token_urlsafe(50))
+                    draft.write(secrets.token_urlsafe(40))
                     draft.flush()
                     os.fsync(draft.fileno())
                 Path(draft.name).replace(file)
         return file.read_text().strip()
+
+    def forget_secret(self, name: str) -> None:
+        (self.path / name).unlink(missing_ok=True)
+
+    def empty_scratch(self) -> None:
+        """Uploads and transcodes that a killed site left half done."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.create()
 
     @contextmanager
     def occupy(self, *, demo: bool) -> Iterator[None]:
@@ -94,4 +104,4 @@ class DataFolder:
                 "holds a real site, which the demo never opens; choose another with --data",
             )
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._demo_mark.write_text("This folder holds sample data for `cies demo`.\n")
+        self.demo_accounts.write_text("[]")

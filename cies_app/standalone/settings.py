@@ -8,7 +8,7 @@ from cies_app.standalone.data_folder import DEFAULT_SITE, DataFolder
 
 DATA_FOLDER = DataFolder(Path(os.environ.get("CIES_DATA") or DEFAULT_SITE).resolve())
 DATA_FOLDER.create()
-SECRET_KEY = DATA_FOLDER.secret_key()
+SECRET_KEY = DATA_FOLDER.secret("secret_key")
 DEBUG = False
 
 INSTALLED_APPS = [

@@ -1,0 +1,3 @@
+from cies_app.standalone.cli import main
+
+raise SystemExit(main())

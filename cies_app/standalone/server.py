@@ -1,0 +1,61 @@
+"""The web server. Cheroot passes a request's body on as it arrives, so a video is written once."""
+
+import socket
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from threading import Thread
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from cheroot.wsgi import Server
+
+from grading.errors import BadInput
+
+# Each upload and each playing video holds a thread, and a whole class hands in at the deadline.
+THREADS = 200
+SILENT_CONNECTION_SECONDS = 120
+LARGEST_HEADERS_BYTES = 64 * 1024
+DISCARD_BLOCK_BYTES = 64 * 1024
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+@contextmanager
+def listening(application: WSGIApplication, host: str, port: int) -> Iterator[int]:
+    """Answer requests in the background. Yields the port, which the system chooses if it is 0."""
+    server = Server(
+        (host, port),
+        _discarding_unread_bodies(application),
+        numthreads=THREADS,
+        server_name="CIES",
+        request_queue_size=socket.SOMAXCONN,
+        timeout=SILENT_CONNECTION_SECONDS,
+        shutdown_timeout=2,
+    )
+    server.max_request_header_size = LARGEST_HEADERS_BYTES
+    try:
+        server.prepare()
+    except OSError as error:
+        # Cheroot words the cause as "... -- (address: [Errno n] cause)".
+        cause = str(error).rpartition("] ")[2].rstrip(")")
+        raise BadInput(
+            authority(host, port), f"cannot listen here ({cause}); choose another with --port"
+        ) from None
+    Thread(target=server.serve, name="web", daemon=True).start()
+    try:
+        yield int(server.bind_addr[1])
+    finally:
+        server.stop()
+
+
+def _discarding_unread_bodies(application: WSGIApplication) -> WSGIApplication:
+    """Left to itself, Cheroot reads the rest of a refused upload into memory in one piece."""
+
+    def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        response = application(environ, start_response)
+        while environ["wsgi.input"].read(DISCARD_BLOCK_BYTES):
+            pass
+        return response
+
+    return respond

@@ -1,0 +1,48 @@
+"""Renews a lease from its own thread, since the work itself can be silent for minutes."""
+
+import logging
+from threading import Event, Thread
+from typing import Self
+
+from django.db import Error, connection
+
+from cies_app.workers.leases import Lease, LeaseLost
+
+logger = logging.getLogger(__name__)
+
+BEAT_SECONDS = 1.0
+
+
+class Heartbeat:
+    def __init__(self, lease: Lease) -> None:
+        self._lease = lease
+        self._progress = 0.0
+        self._lost = Event()
+        self._ended = Event()
+        self._thread = Thread(target=self._beat, name="cies-heartbeat", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def report(self, progress: float) -> None:
+        """Also stops work whose result could no longer be kept."""
+        if self._lost.is_set():
+            raise LeaseLost
+        self._progress = progress
+
+    def _beat(self) -> None:
+        while not self._ended.wait(BEAT_SECONDS):
+            try:
+                self._lease.renew(self._progress)
+            except LeaseLost:
+                self._lost.set()
+                break
+            except Error as error:
+                logger.warning("Job %d missed a heartbeat: %s", self._lease.job.pk, error)
+                connection.close()
+        connection.close()
