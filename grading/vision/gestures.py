@@ -35,7 +35,7 @@ class Gestures:
     def __init__(self) -> None:
         self._before: View | None = None
         self._next_body_time = -math.inf
-        self._gesturing = 0.0
+        self._hands: list[Box] = []
 
     def look(self, view: View, presenter: Sighting | None) -> float:
         """1 if a hand in view moved since the last look, 0 if none did, NaN if it can't be told."""
@@ -46,17 +46,16 @@ class Gestures:
         if not moved.any():
             return 0.0
         if view.time >= self._next_body_time:
-            hands = find_hands(view, presenter.face, presenter.panel)
-            self._next_body_time = view.time + (BODY_SECONDS if hands else NO_HANDS_SECONDS)
-            self._gesturing = float(
-                any(view.part(moved, hand).mean() >= MOVING_HAND_SHARE for hand in hands)
-            )
+            self._hands = find_hands(view, presenter.face, presenter.panel)
+            self._next_body_time = view.time + (BODY_SECONDS if self._hands else NO_HANDS_SECONDS)
+        if all(view.part(moved, hand).mean() < MOVING_HAND_SHARE for hand in self._hands):
+            return 0.0
         # A hand that is carried along by the body changes the picture just as a gesture does.
         unclear = (
             presenter.motion > WALKING_WIDTHS_PER_SECOND
             or view.time - before.time > LONGEST_STEP_SECONDS
         )
-        return math.nan if self._gesturing and unclear else self._gesturing
+        return math.nan if unclear else 1.0
 
 
 def _moved_limbs(before: View, view: View, presenter: Sighting) -> np.ndarray:

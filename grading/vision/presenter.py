@@ -13,7 +13,7 @@ from grading.vision.candidates import Candidates, Choice
 from grading.vision.framing import CROP_PIXELS
 from grading.vision.geometry import Box
 from grading.vision.gestures import Gestures
-from grading.vision.liveness import EVIDENCE_SECONDS
+from grading.vision.liveness import EVIDENCE_SECONDS, LONGEST_FRAME_SECONDS
 from grading.vision.seconds import Look, signals_by_second
 from grading.vision.signals import LOOKS_PER_SECOND, PICTURE_SIGNALS
 from grading.vision.tracking import Sighting, Track
@@ -90,15 +90,16 @@ class _Watcher:
         self._gestures = Gestures()
         self._first_choice, self._final_choice = Choice(), Choice()
         self._seen: dict[Track, Sighting] = {}
-        self._has_new_picture = True
+        self._seen_holds_until = -math.inf
         self._undecided: deque[_Undecided] = deque()
 
     def see(self, frame: Frame, look: bool, crop: bool) -> None:
         view = View(frame)
-        self._has_new_picture |= not frame.repeated
-        if look and self._has_new_picture:
+        if not frame.repeated:
+            self._seen_holds_until = -math.inf
+        if look and frame.time >= self._seen_holds_until:
             self._look(view)
-            self._has_new_picture = False
+            self._seen_holds_until = frame.time + LONGEST_FRAME_SECONDS
         crops = {
             track: view.close_up(sighting.crop, CROP_PIXELS)
             for track, sighting in self._seen.items()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import binary_opening
 
 from grading.vision.head import FACING_DEGREES, Head
 from grading.vision.signals import PICTURE_SIGNALS
@@ -14,6 +15,7 @@ HEAD_DOWN_DEGREES = 25.0
 # Eyes differ in shape, so a lid is lowered only by the measure of the same person's lids.
 USUAL_LID_PERCENTILE = 75
 LOWERED_LID_SHARE = 0.6
+FEWEST_LOOKS_AWAY = 3  # in a row; fewer may be blinks or a glance
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,7 @@ def eyes_on_script(heads: Sequence[Head]) -> list[float]:
         or abs(head.yaw + head.eye_yaw) > FACING_DEGREES
         for head in heads
     ]
-    # One look alone may be a blink or a glance.
-    padded = [False, *eyes_away, False]
-    lasting = [
-        now and (last or coming)
-        for last, now, coming in zip(padded, eyes_away, padded[2:], strict=False)
-    ]
+    lasting = binary_opening(np.array(eyes_away, bool), np.ones(FEWEST_LOOKS_AWAY))
     return [
         math.nan if head.facing is None else float(away or _head_away(head))
         for head, away in zip(heads, lasting, strict=True)

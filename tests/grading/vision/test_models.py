@@ -1,0 +1,26 @@
+import os
+import zipfile
+
+import pytest
+
+from grading.errors import ModelsUnavailable
+from grading.vision.models import NETWORKS, VERSION, fetch_models
+
+
+def test_the_networks_come_with_their_licence():
+    names = {file.name for file in fetch_models().iterdir()}
+    assert names >= {"LICENSE", *(f"{name}.tflite" for name in NETWORKS)}
+
+
+def test_a_wheel_with_another_hash_is_refused_and_leaves_no_model(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / f"mediapipe-{VERSION}-py3-none-any.whl", "w") as wheel:
+        info = f"mediapipe-{VERSION}.dist-info"
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\n")
+        wheel.writestr(f"{info}/METADATA", f"Name: mediapipe\nVersion: {VERSION}\n")
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    monkeypatch.setenv("CIES_MODELS", str(tmp_path / "models"))
+    with pytest.raises(ModelsUnavailable, match="HASHES"):
+        fetch_models()
+    assert not (tmp_path / "models" / f"mediapipe-{VERSION}").exists()
