@@ -1,0 +1,1 @@
+"""The sample courses of `cies demo`."""

@@ -1,0 +1,22 @@
+"""What `samples_in_background` starts."""
+
+import os
+import sys
+from threading import Thread
+
+import django
+
+django.setup()
+
+from cies_app.standalone.demo.hand_ins import hand_in_samples  # noqa: E402
+from cies_app.standalone.demo.training import train_when_analysed  # noqa: E402
+
+
+def _exit_with_the_site() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+Thread(target=_exit_with_the_site, daemon=True).start()
+hand_in_samples()
+train_when_analysed()

@@ -1,0 +1,109 @@
+"""The demo's accounts, courses and assignments: the little that must exist before the URL."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from cies_app.models import Course, TeachingUnit, UnitMember
+from cies_app.services.assignments import set_assignment
+from cies_app.services.courses import create_course
+from cies_app.services.people import add_people
+from cies_app.standalone.demo.manifest import Sample, read_samples
+
+TEACHER = "teacher"
+NEW_STUDENT = "student"
+PASSWORD_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Account:
+    username: str
+    password: str
+    description: str
+
+
+@dataclass(frozen=True)
+class SampleCourse:
+    key: str
+    name: str
+    assignment: str
+    instructions: str
+
+
+COURSES = {
+    "criteria": SampleCourse(
+        "sample-criteria",
+        "Sample course on criteria",
+        "Explain an everyday thing",
+        "Explain how something ordinary works, in a short talk to the camera. "
+        "Keep an easy pace and avoid long pauses.",
+    ),
+    "model": SampleCourse(
+        "sample-model",
+        "Sample course with a trained model",
+        "One fact about nature",
+        "Give one fact about nature in a few sentences. To qualify, face the camera and speak "
+        "without long pauses.\n\nThis course's model is trained on its graded synthetic samples "
+        "as soon as they are analysed. It has seen only drawn presenters and synthetic voices, "
+        "so its verdict on a real video means little.",
+    ),
+}
+
+
+def seed_demo() -> list[Account]:
+    """Fill an empty site, or leave a filled one as the visitor left it. Returns whom to print.
+
+    Then run the site inside `background.samples_in_background()`, which brings the videos.
+    """
+    samples = read_samples()
+    password = _secret("password")[:PASSWORD_LENGTH]
+    with transaction.atomic():
+        if not User.objects.filter(username=TEACHER).exists():
+            _fill(samples)
+        # On each start, so that the printed password is right. The same salt signs nobody out.
+        usernames = [TEACHER, NEW_STUDENT, *(sample.student for sample in samples)]
+        hashed = make_password(password, _secret("salt"))
+        User.objects.filter(username__in=usernames).update(password=hashed)
+    waiting = next(sample for sample in samples if sample.fault and not sample.label)
+    graded = next(sample for sample in samples if sample.fault and sample.label)
+    return [
+        Account(TEACHER, password, "teaches both sample courses"),
+        Account(NEW_STUDENT, password, "starts with nothing handed in: upload a video"),
+        Account(waiting.student, password, "has a sample for the teacher to review"),
+        Account(graded.student, password, "gets a released grade with feedback"),
+    ]
+
+
+def sample_course(kind: str) -> Course:
+    return Course.objects.get(key=COURSES[kind].key)
+
+
+def _secret(purpose: str) -> str:
+    """Follows from the secret key, which is generated for each data folder and kept there."""
+    return salted_hmac("cies.demo", purpose, algorithm="sha256").hexdigest()
+
+
+def _fill(samples: list[Sample]) -> None:
+    unit = TeachingUnit.with_slug("sample-school")
+    teacher = _create_account(TEACHER)
+    UnitMember.objects.create(unit=unit, user=teacher)
+    _create_account(NEW_STUDENT)
+    for kind, plan in COURSES.items():
+        course = create_course(teacher, unit, plan.name)
+        course.key = plan.key
+        course.save()
+        set_assignment(teacher, course, plan.assignment, plan.instructions)
+        students = [sample.student for sample in samples if sample.course == kind]
+        for student in students:
+            _create_account(student)
+        add_people(teacher, course, "\n".join([NEW_STUDENT, *students]))
+
+
+def _create_account(username: str) -> User:
+    """`student07` is called "Sample Student 07"."""
+    role = username.rstrip("0123456789")
+    name = f"{role.capitalize()} {username.removeprefix(role)}".strip()
+    return User.objects.create_user(username, first_name="Sample", last_name=name)
