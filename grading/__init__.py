@@ -1,0 +1,57 @@
+"""The CIES engine: from a recording to a proposed verdict, with its evidence.
+
+Names load on first use, so that a web process can read criteria and results without torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from grading.assessment import Assessment
+from grading.criteria import Band, Criteria
+from grading.errors import BadInput, ModelsUnavailable, RefusedRecording
+
+if TYPE_CHECKING:
+    from grading.analysis import analyse, assess, prepare
+    from grading.features import Features
+    from grading.network.model import Model, load_model
+    from grading.network.training import Example, fit
+    from grading.train_from_sheet import train
+    from grading.verdict import judge
+
+_HOMES = {
+    "analyse": "analysis",
+    "assess": "analysis",
+    "prepare": "analysis",
+    "Features": "features",
+    "Model": "network.model",
+    "load_model": "network.model",
+    "Example": "network.training",
+    "fit": "network.training",
+    "train": "train_from_sheet",
+    "judge": "verdict",
+}
+
+__all__ = [
+    "Assessment",
+    "BadInput",
+    "Band",
+    "Criteria",
+    "Example",
+    "Features",
+    "Model",
+    "ModelsUnavailable",
+    "RefusedRecording",
+    "analyse",
+    "assess",
+    "fit",
+    "judge",
+    "load_model",
+    "prepare",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'grading' has no attribute {name!r}")
+    return getattr(import_module(f"grading.{_HOMES[name]}"), name)

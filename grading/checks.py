@@ -1,0 +1,142 @@
+"""Each criterion held against the measures, in words that a student can act on."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from grading.assessment import Check, Measures
+from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
+from grading.features import Features
+
+# A key term counts as said in any of these forms.
+ENDINGS = ("", "s", "es", "d", "ed", "ing")
+
+
+def _number(value: float) -> str:
+    return f"{value:g}"
+
+
+def _percent(value: float) -> str:
+    return f"{value * 100:.4g}%"
+
+
+def clock(value: float) -> str:
+    return "{}:{:02}".format(*divmod(round(value), 60))
+
+
+@dataclass(frozen=True)
+class _Wording:
+    subject: str
+    finding: str
+    shown: Callable[[float], str]
+    if_low: str = ""
+    if_high: str = ""
+
+
+WORDINGS = {
+    "seconds": _Wording(
+        "length",
+        "The recording lasts {}",
+        clock,
+        "Develop your points further.",
+        "Keep to your main points.",
+    ),
+    "words_per_minute": _Wording(
+        "pace",
+        "The pace is {} words a minute",
+        _number,
+        "Rehearse until the sentences follow one another.",
+        "Slow down, and breathe between sentences.",
+    ),
+    "long_pauses_per_minute": _Wording(
+        "pauses",
+        f"Long pauses, of over {LONG_PAUSE_SECONDS:g} seconds, come {{}} times a minute",
+        _number,
+        "Give listeners a moment between your points.",
+        "Cue cards can help you from one point to the next.",
+    ),
+    "speech_share": _Wording(
+        "share of speech",
+        "There is speech in {} of the time",
+        _percent,
+        "Shorten the silences, at the start and the end too.",
+        "Give listeners a moment between your points.",
+    ),
+    "pitch_range_semitones": _Wording(
+        "pitch range",
+        "The pitch ranges over {} semitones",
+        _number,
+        "Let your voice rise and fall on the words that matter.",
+        "Keep your voice more level.",
+    ),
+    "presenter_visible": _Wording(
+        "presenter's time in view",
+        "The presenter is in view {} of the time",
+        _percent,
+        "Keep your face in the picture.",
+        "Show your material for more of the time.",
+    ),
+    "facing_camera": _Wording(
+        "time facing the camera",
+        "The presenter faces the camera {} of the time in view",
+        _percent,
+        "Put your notes beside the camera.",
+    ),
+}
+
+
+def check_criteria(features: Features, measures: Measures, criteria: Criteria) -> tuple[Check, ...]:
+    values = asdict(measures) | {"seconds": round(features.media.seconds)}
+    checks = [_check_band(name, values[name], band) for name, band in criteria.bands.items()]
+    return (*checks, *(_check_term(features, term) for term in criteria.key_terms))
+
+
+def _check_band(name: str, value: float | None, band: Band) -> Check:
+    wording = WORDINGS[name]
+    if value is None:
+        message = f"The {wording.subject} could not be measured."
+        return Check(name, None, band.low, band.high, None, message)
+    if band.low is None:
+        asked = f"at most {wording.shown(band.high or 0)}"
+    elif band.high is None:
+        asked = f"at least {wording.shown(band.low)}"
+    else:
+        asked = f"{wording.shown(band.low)} to {wording.shown(band.high)}"
+    message = f"{wording.finding.format(wording.shown(value))} (asked: {asked})."
+    if value not in band:
+        message += " " + (wording.if_low if value < (band.low or 0) else wording.if_high)
+    return Check(name, value, band.low, band.high, value in band, message.strip())
+
+
+def _check_term(features: Features, term: str) -> Check:
+    if not features.words:
+        return Check("key_term", None, 1, None, None, f"“{term}” could not be listened for.")
+    times = _times_said(term, [word.word for word in features.words])
+    if times:
+        return Check("key_term", times, 1, None, True, f"The key term “{term}” is said.")
+    return Check("key_term", 0, 1, None, False, f"The key term “{term}” was not heard. Cover it.")
+
+
+def _times_said(term: str, words: list[str]) -> int:
+    """Spaces, hyphens, accents and letter case are the transcriber's choice, so they don't count."""
+    wanted = _letters(term)
+    forms = {wanted + ending for ending in ENDINGS}
+    forms |= {wanted.removesuffix("s"), re.sub("y$", "ies", wanted), re.sub("e$", "ing", wanted)}
+    pieces = [_letters(piece) for word in words for piece in re.split(r"[-/'’]", word)]  # noqa: RUF001
+    longest = max(map(len, forms))
+    times = 0
+    for first in range(len(pieces)):
+        phrase = ""
+        for piece in pieces[first : first + longest]:
+            phrase += piece
+            if not phrase or len(phrase) > longest:
+                break
+            if phrase in forms:
+                times += 1
+                break
+    return times
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

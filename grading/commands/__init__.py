@@ -1,0 +1,10 @@
+"""The engine's subcommands of `cies`. Each loads the engine only when it runs."""
+
+from argparse import _SubParsersAction
+
+from grading.commands import assess, models, train
+
+
+def add_commands(subparsers: _SubParsersAction) -> None:
+    for command in (assess, train, models):
+        command.add_to(subparsers)

@@ -1,0 +1,47 @@
+"""`cies assess`"""
+
+import json
+import sys
+from argparse import Namespace, _SubParsersAction
+
+import grading
+from grading.commands.options import add_analysis_options, printable, progress_bar
+
+
+def add_to(subparsers: _SubParsersAction) -> None:
+    about = "Analyse recordings and propose a verdict for each, with its evidence."
+    parser = subparsers.add_parser("assess", help=about, description=about)
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument(
+        "--model", metavar="DIR", help="a model from `cies train`; without it, default criteria"
+    )
+    add_analysis_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> int:
+    from grading.commands.report import print_report
+
+    model = grading.load_model(arguments.model) if arguments.model is not None else None
+    status = 0
+    for file in arguments.files:
+        try:
+            with progress_bar(file) as on_progress:
+                assessment = grading.assess(
+                    file,
+                    model=model,
+                    language=arguments.language,
+                    profile=arguments.profile,
+                    on_progress=on_progress,
+                )
+        except grading.RefusedRecording as refusal:
+            status = 2
+            print(f"{printable(file)}: {refusal.cause}", file=sys.stderr)
+            if arguments.json:
+                print(json.dumps({"file": file, "error": refusal.cause}), flush=True)
+            continue
+        if arguments.json:
+            print(json.dumps(assessment.as_dict(), allow_nan=False), flush=True)
+        else:
+            print_report(assessment)
+    return status

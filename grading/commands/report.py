@@ -1,0 +1,63 @@
+"""An assessment as a person reads it in a terminal."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from grading.assessment import Assessment
+from grading.checks import clock
+from grading.commands.options import printable
+
+COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"}
+MEASURES = {
+    "words_per_minute": ("Pace", "{:.0f} words a minute"),
+    "long_pauses_per_minute": ("Long pauses", "{:g} a minute"),
+    "fillers_per_minute": ("Fillers", "{:g} a minute"),
+    "speech_share": ("Speech", "{:.0%} of the time"),
+    "pitch_range_semitones": ("Pitch range", "{:g} semitones"),
+    "presenter_visible": ("Presenter visible", "{:.0%} of the time"),
+    "facing_camera": ("Facing the camera", "{:.0%} of the time in view"),
+    "eyes_on_script": ("Eyes on a script", "{:.0%} of the time in view"),
+    "gesturing": ("Gesturing", "{:.0%} of the time in view"),
+}
+
+
+def print_report(assessment: Assessment) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+
+    def section(title: str, rows: Iterable[tuple[str, str]]) -> None:
+        table = Table.grid(padding=(0, 2))
+        for row in rows:
+            table.add_row(Text(row[0], "dim"), Text(row[1]))
+        if table.rows:
+            console.print(title, style="bold")
+            console.print(Padding(table, (0, 0, 1, 2), expand=False))
+
+    verdict = assessment.verdict.replace("_", " "), f"bold {COLOURS[assessment.verdict]}"
+    basis = "by criteria" if assessment.basis == "criteria" else "by the model"
+    if assessment.probability is not None:
+        basis += f", probability of qualified {assessment.probability:.2f}"
+    name = printable(assessment.file), "bold"
+    length = clock(assessment.media.seconds)
+    console.print(Text.assemble(name, f" ({length}): ", verdict, f" ({basis})\n"), soft_wrap=True)
+    section("Reasons", (("-", reason) for reason in assessment.reasons))
+    section("Problems", ((clock(p.start), p.message) for p in assessment.problems))
+    measures = asdict(assessment.measures)
+    section(
+        "Measures",
+        (
+            (label, "not measured" if measures[name] is None else form.format(measures[name]))
+            for name, (label, form) in MEASURES.items()
+        ),
+    )
+    oral = asdict(assessment.oral).items()
+    section("Oral English", ((k.capitalize(), f"{v:.1f} of 10") for k, v in oral if v is not None))
+    section("Moments", ((clock(m.start), m.message) for m in assessment.moments))
+    minutes: dict[int, list[str]] = {}
+    for word in assessment.transcript:
+        minutes.setdefault(int(word.start // 60), []).append(word.word)
+    section("Transcript", ((clock(60 * at), " ".join(words)) for at, words in minutes.items()))

@@ -1,0 +1,101 @@
+"""The evidence in time: lanes for a timeline, and the stretches worth a look."""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from grading import spans
+from grading.assessment import Moment, MomentKind, SegmentScore, Timeline
+from grading.criteria import Band, Criteria
+from grading.features import Features
+from grading.measures import long_pauses
+
+PACE_WINDOW_SECONDS = 15
+# Pace swings from sentence to sentence; only a stretch this long is worth a remark.
+SHORTEST_PACE_SECONDS = 8
+SHORTEST_LOOK_SECONDS = 3
+# One talk's pace is remarked on against this, where the teacher has set no band.
+USUAL_PACE = Criteria().bands["words_per_minute"]
+
+ADVICE: dict[MomentKind, str] = {
+    "long_pause": "You pause for {seconds} seconds. A cue card can help you to the next point.",
+    "fast": "You speak quickly here. Slow down, and breathe between sentences.",
+    "slow": "You speak slowly here. Rehearse this part until it flows.",
+    "out_of_view": "You are out of view for {seconds} seconds.",
+    "turned_away": "Your head is turned away for {seconds} seconds. Try facing the camera.",
+    "eyes_on_script": "You look down or to the side for {seconds} seconds. "
+    "If you use notes, try putting them beside the camera.",
+    "gesturing": "You use your hands here, which can help listeners to follow.",
+}
+
+
+def timeline(features: Features, segments: tuple[SegmentScore, ...]) -> Timeline:
+    return Timeline(
+        speech=_lane(features.signal("speech"), 2),
+        words_per_minute=_lane(_pace(features), 0),
+        presenter_visible=_lane(features.signal("presenter_visible"), 2),
+        facing_camera=_lane(features.signal("facing_camera"), 2),
+        segments=segments,
+    )
+
+
+def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
+    pauses = long_pauses(features)
+    stretches = {
+        "long_pause": pauses,
+        **_pace_stretches(features, criteria.bands.get("words_per_minute", USUAL_PACE), pauses),
+        **_picture_stretches(features),
+    }
+    moments = [
+        Moment(
+            kind,
+            round(float(start), 2),
+            round(min(float(end), features.media.seconds), 2),
+            advice.format(seconds=round(end - start)),
+        )
+        for kind, advice in ADVICE.items()
+        for start, end in stretches.get(kind, ())
+    ]
+    return tuple(sorted(moments, key=lambda moment: moment.start))
+
+
+def _pace(features: Features) -> np.ndarray:
+    """Words a minute around each second of the talk."""
+    if not features.words:
+        return np.full(features.rows, np.nan)
+    talk = spans.cover(spans.merged(features.speech, np.inf), features.rows)
+    middles = [(word.start + word.end) / 2 for word in features.words]
+    words = np.histogram(middles, np.arange(features.rows + 1))[0].astype(float)
+    said, lasted = uniform_filter1d([words, talk], PACE_WINDOW_SECONDS, mode="constant")
+    return np.where(talk > 0, 60 * np.maximum(said, 0) / np.maximum(lasted, 1e-6), np.nan)
+
+
+def _pace_stretches(features: Features, band: Band, pauses: np.ndarray) -> dict[str, np.ndarray]:
+    pace = _pace(features)
+    # Near a long pause the pace is low because of the pause, which has its own remark.
+    near_pause = uniform_filter1d(spans.cover(pauses, features.rows), PACE_WINDOW_SECONDS) > 0.01
+    return {
+        "fast": _lasting(pace > (band.high or np.inf), SHORTEST_PACE_SECONDS),
+        "slow": _lasting((pace < (band.low or 0)) & ~near_pause, SHORTEST_PACE_SECONDS),
+    }
+
+
+def _picture_stretches(features: Features) -> dict[str, np.ndarray]:
+    if any(problem.code == "no_presenter" for problem in features.problems):
+        return {}
+    on_script = features.signal("eyes_on_script") > 0.5
+    flags = {
+        "out_of_view": features.signal("presenter_visible") < 0.5,
+        "turned_away": (features.signal("facing_camera") < 0.5) & ~on_script,
+        "eyes_on_script": on_script,
+        "gesturing": features.signal("gesturing") >= 0.5,
+    }
+    return {kind: _lasting(seconds, SHORTEST_LOOK_SECONDS) for kind, seconds in flags.items()}
+
+
+def _lasting(flags: np.ndarray, seconds: float) -> np.ndarray:
+    stretches = spans.runs(flags)
+    return stretches[spans.lengths(stretches) >= seconds]
+
+
+def _lane(values: np.ndarray, digits: int) -> tuple[float | None, ...]:
+    return tuple(None if np.isnan(value) else round(value, digits) for value in values.tolist())

@@ -1,0 +1,71 @@
+"""The frozen ResNet-50 that turns a picture or a spectrogram into 2,048 numbers."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+
+from grading.cache import cached_model
+from grading.cores import THREADS_PER_CALL
+
+SOURCE = "timm/resnet50.a1_in1k"
+WEIGHTS_FILE = "model.safetensors"
+INT8_FILE = "int8.onnx"
+WIDTH = 2048
+IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None]
+IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None]
+
+# Takes images by batch, channel, row and column, with values from 0 to 1.
+Backbone = Callable[[np.ndarray], np.ndarray]
+
+
+def fetch_backbone() -> Path:
+    return cached_model("resnet50-a1", _prepare)
+
+
+def standardised(images: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray((images - IMAGENET_MEAN) / IMAGENET_SPREAD, np.float32)
+
+
+@cache
+def load_backbone(int8: bool) -> Backbone:
+    return _load_int8() if int8 else _load_float()
+
+
+def _load_int8() -> Backbone:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = THREADS_PER_CALL
+    # A spinning thread would take its core from the other stages.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(
+        fetch_backbone() / INT8_FILE, options, providers=["CPUExecutionProvider"]
+    )
+    return lambda images: session.run(None, {"images": standardised(images)})[0]
+
+
+def _load_float() -> Backbone:
+    import torch
+
+    from grading.network.resnet import read_resnet
+
+    resnet = read_resnet(fetch_backbone() / WEIGHTS_FILE)
+
+    @torch.inference_mode()
+    def embed(images: np.ndarray) -> np.ndarray:
+        return resnet(torch.from_numpy(standardised(images))).numpy()
+
+    return embed
+
+
+def _prepare(folder: Path) -> None:
+    hf_hub_download(SOURCE, WEIGHTS_FILE, local_dir=folder)
+    # In a child, so that a worker does not keep the exporter's memory.
+    command = [sys.executable, "-m", "grading.network.quantise", str(folder)]
+    quantiser = subprocess.run(command, capture_output=True, text=True, check=False)
+    if quantiser.returncode:
+        raise RuntimeError(quantiser.stderr.strip().rpartition("\n")[2] or "quantising was killed")

@@ -1,0 +1,33 @@
+"""Loudness, and bringing every recording to one level before anything listens to it."""
+
+import numpy as np
+
+from grading.media.sound import SAMPLE_RATE
+
+STEPS_PER_SECOND = 100
+STEP = SAMPLE_RATE // STEPS_PER_SECOND
+SILENCE_DB = -100.0
+SPEECH_DB = -20.0
+MOST_GAIN_DB = 50.0
+
+
+def loudness_db(sound: np.ndarray) -> np.ndarray:
+    """The level of each whole step, in decibels below full scale."""
+    steps = sound[: len(sound) // STEP * STEP].reshape(-1, STEP)
+    power = np.einsum("ij,ij->i", steps, steps) / STEP
+    return 10 * np.log10(np.maximum(power, 10 ** (SILENCE_DB / 10)))
+
+
+def speech_level_db(loudness: np.ndarray) -> float:
+    """The level of the loud syllables, whatever the amount of silence around them."""
+    if not len(loudness):
+        return SILENCE_DB
+    # Half a second's worth of the loudest steps is set aside: a knock is not the voice.
+    peak = np.sort(loudness)[-min(len(loudness), STEPS_PER_SECOND // 2)]
+    return float(np.percentile(loudness[loudness >= peak - 25], 80))
+
+
+def set_level(sound: np.ndarray) -> None:
+    """Scale in place, so that no measure depends on the microphone's gain."""
+    gain_db = min(SPEECH_DB - speech_level_db(loudness_db(sound)), MOST_GAIN_DB)
+    sound *= np.float32(10 ** (gain_db / 20))
