@@ -1,5 +1,7 @@
 """Where recordings, features and models are kept. They leave only through a permission check."""
 
+import os
+from pathlib import Path
 from typing import Any, cast
 
 from django.core.exceptions import ImproperlyConfigured
@@ -15,6 +17,13 @@ from cies_app.conf import setting
 class PrivateFolder(FileSystemStorage):
     def __init__(self, location: str) -> None:
         super().__init__(location, file_permissions_mode=0o600, directory_permissions_mode=0o700)
+
+    def save(self, name: str | None, content: Any, max_length: int | None = None) -> str:
+        saved = super().save(name, content, max_length)
+        # A receipt follows, so the bytes must be on the disk and not only in its cache.
+        with Path(self.path(saved)).open("rb+") as file:
+            os.fsync(file.fileno())
+        return saved
 
     def url(self, name: str | None) -> str:
         raise ValueError("Private files have no URL.")

@@ -1,3 +1,29 @@
+from django.urls import path
+
+from cies_app.views import assignments, courses, media, people, review, submissions, trained_models
+
 app_name = "cies"
 
-urlpatterns: list = []
+_COURSE = "courses/<uuid:course_id>/"
+_ASSIGNMENT = "assignments/<uuid:assignment_id>/"
+_SUBMISSION = "submissions/<uuid:submission_id>/"
+
+urlpatterns = [
+    path("", courses.home, name="home"),
+    path("courses/new/", courses.new_course, name="new_course"),
+    path(_COURSE, courses.course, name="course"),
+    path(_COURSE + "people/", people.roster, name="people"),
+    path(_COURSE + "people/change/", people.change_member, name="change_member"),
+    path(_COURSE + "model/", trained_models.course_model, name="model"),
+    path(_COURSE + "model/remove/", trained_models.remove_model, name="remove_model"),
+    path(_COURSE + "assignments/new/", assignments.new_assignment, name="new_assignment"),
+    path(_ASSIGNMENT, assignments.assignment, name="assignment"),
+    path(_ASSIGNMENT + "edit/", assignments.edit_assignment, name="edit_assignment"),
+    path(_SUBMISSION, submissions.submission, name="submission"),
+    path(_SUBMISSION + "status/", submissions.status, name="status"),
+    path(_SUBMISSION + "video/", media.video, name="video"),
+    path(_SUBMISSION + "poster/", media.poster, name="poster"),
+    path(_SUBMISSION + "release/", review.release, name="release"),
+    path(_SUBMISSION + "try-again/", review.try_again, name="try_again"),
+    path("welcome/<slug:token>/", people.invitation, name="invitation"),
+]

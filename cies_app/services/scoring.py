@@ -48,3 +48,13 @@ def rescore_unreleased(submissions: QuerySet[Submission]) -> int:
     for submission in unreleased:
         jobs.enqueue(submission, Job.Kind.RESCORE)
     return len(unreleased)
+
+
+def is_outdated(submission: Submission) -> bool:
+    """Its verdict is from an earlier standard, and a new one is due."""
+    assessment = submission.assessment
+    if assessment is None or submission.state == State.RELEASED:
+        return False
+    criteria, model = standard_for(submission)
+    version = model.version if model else ""
+    return (assessment.criteria_id, assessment.model_version) != (criteria.pk, version)

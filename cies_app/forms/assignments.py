@@ -1,0 +1,111 @@
+import re
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.forms.base import Form, Text
+from cies_app.measures import MEASURES, Measure, Unit, clock
+from grading.criteria import BOUNDABLE, Band, Criteria
+
+MOST_KEY_TERMS = 50
+SCALE = {Unit.NUMBER: 1, Unit.PERCENT: 0.01, Unit.CLOCK: 60}
+
+
+class BandEnd(forms.Field):
+    """Typed in the unit that pages show, with a point or a comma; cleaned to the engine's."""
+
+    def __init__(self, measure: Measure, most: float, label: str) -> None:
+        attributes = {"aria-label": label, "autocomplete": "off"}
+        if measure.unit is not Unit.CLOCK:
+            attributes["inputmode"] = "decimal"
+        super().__init__(required=False, label=label, widget=forms.TextInput(attributes))
+        self.measure, self.most = measure, most
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, int | float):
+            return value
+        if self.measure.unit is Unit.CLOCK and value == int(value):
+            return clock(value)
+        return f"{value / SCALE[self.measure.unit]:.10f}".rstrip("0").rstrip(".")
+
+    def to_python(self, value: Any) -> float | None:
+        text = unicodedata.normalize("NFKC", value or "").strip().replace(",", ".")
+        if not text:
+            return None
+        unit = self.measure.unit
+        if unit is Unit.CLOCK and re.fullmatch(r"\d{1,4}(:[0-5]\d){1,2}", text):
+            parts = reversed(text.split(":"))
+            number = float(sum(int(part) * 60**place for place, part in enumerate(parts)))
+        elif typed := re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*%?", text):
+            number = round(float(typed[1]) * SCALE[unit], 6)
+        else:
+            raise ValidationError(gettext("Enter a number from zero up, or leave this empty."))
+        if number > self.most:
+            raise ValidationError(
+                gettext("This can be %(most)s at most."),
+                params={"most": self.measure.show(self.most)},
+            )
+        if unit is Unit.PERCENT and 0 < number < 0.01:
+            raise ValidationError(gettext("Enter a percentage, such as 40 for 40%."))
+        return number
+
+
+class AssignmentForm(Form):
+    title = forms.CharField(label=_("Title"), max_length=200)
+    instructions = Text(label=_("Instructions"), rows=4, max_length=10_000, required=False)
+    key_terms = Text(
+        label=_("Key terms"),
+        rows=2,
+        max_length=2000,
+        required=False,
+        help_text=_("Words or phrases that must be said, separated by commas or lines."),
+    )
+
+    def __init__(self, data: Any, criteria: Criteria, **initial: str) -> None:
+        super().__init__(data, initial={**initial, "key_terms": ", ".join(criteria.key_terms)})
+        labels = {"low": _("%(measure)s, at least"), "high": _("%(measure)s, at most")}
+        for name, most in BOUNDABLE.items():
+            for end, label in labels.items():
+                measure = MEASURES[name]
+                field = BandEnd(measure, most, label % {"measure": measure.label})
+                field.initial = getattr(criteria.bands.get(name), end, None)
+                self.fields[f"{name}_{end}"] = field
+
+    def bands(self) -> list[tuple[Measure, list[forms.BoundField]]]:
+        return [(MEASURES[name], [self[f"{name}_low"], self[f"{name}_high"]]) for name in BOUNDABLE]
+
+    def clean_key_terms(self) -> tuple[str, ...]:
+        terms: dict[str, str] = {}
+        text = unicodedata.normalize("NFKC", self.cleaned_data["key_terms"])
+        for typed in re.split(r"[\n\t,;、]", text):
+            term = " ".join(typed.split())
+            if any(map(str.isalnum, term)):
+                terms.setdefault(term.casefold(), term)
+        if len(terms) > MOST_KEY_TERMS:
+            raise ValidationError(
+                gettext("Give at most %(most)d key terms."), params={"most": MOST_KEY_TERMS}
+            )
+        return tuple(terms.values())
+
+    def clean(self) -> dict[str, Any]:
+        cleaned, bands = self.cleaned_data, {}
+        for name in BOUNDABLE:
+            low, high = cleaned.get(f"{name}_low"), cleaned.get(f"{name}_high")
+            if low is not None and high is not None and low > high:
+                self.add_error(f"{name}_high", gettext("This is below the lower limit."))
+            elif (low, high) != (None, None):
+                bands[name] = Band(low, high)
+        if self.errors:
+            return cleaned
+        if not bands and not cleaned["key_terms"]:
+            raise ValidationError(gettext("Set at least one limit or key term."))
+        criteria = Criteria(bands, cleaned["key_terms"])
+        return {
+            "title": cleaned["title"],
+            "instructions": cleaned["instructions"],
+            "criteria": criteria,
+        }

@@ -1,0 +1,74 @@
+"""Who may reach what. Everything else is a 404, so that nobody learns what exists."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from cies_app.adapter import Role, Seat, User, get_adapter
+from cies_app.models import Assignment, Course, Submission, TeachingUnit
+
+
+def seats(user: User) -> dict[str, Seat]:
+    """By course key. Someone who both takes and teaches a course is its teacher."""
+    if not (user.is_authenticated and user.is_active):
+        return {}
+    held = [seat for seat in get_adapter().seats_of(user) if seat.role in Role.values]
+    held.sort(key=lambda seat: seat.role == Role.TEACHER)
+    return {str(seat.course_key): seat for seat in held}
+
+
+def keys_taught_by(user: User) -> set[str]:
+    return {key for key, seat in seats(user).items() if seat.role == Role.TEACHER}
+
+
+def teaches(user: User, course: Course) -> bool:
+    return course.key in keys_taught_by(user)
+
+
+def require(role: Role, user: User, course: Course) -> None:
+    seat = seats(user).get(course.key)
+    if seat is None or seat.role != role:
+        raise Http404
+
+
+def courses_of(user: User) -> QuerySet[Course]:
+    """Also gives a host's new course its row, and a renamed one its name."""
+    held = seats(user)
+    courses = Course.objects.filter(key__in=held)
+    names = dict(courses.values_list("key", "name"))
+    for key, seat in held.items():
+        if names.get(key) != seat.course_name:
+            name = {"name": seat.course_name}
+            unit = TeachingUnit.with_slug(seat.unit)
+            Course.objects.update_or_create(name, {**name, "unit": unit}, key=key)
+    return courses.select_related("unit", "model")
+
+
+def course_for(user: User, course_id: UUID) -> Course:
+    return get_object_or_404(courses_of(user), pk=course_id)
+
+
+def assignment_for(user: User, assignment_id: UUID) -> Assignment:
+    assignments = Assignment.objects.filter(course__key__in=seats(user))
+    return get_object_or_404(assignments.select_related("course__model"), pk=assignment_id)
+
+
+def submissions_of(user: User) -> QuerySet[Submission]:
+    """All those in the courses that they teach, and their own in those that they take."""
+    held = seats(user)
+    taught = [key for key, seat in held.items() if seat.role == Role.TEACHER]
+    return Submission.objects.filter(
+        Q(assignment__course__key__in=taught) | Q(assignment__course__key__in=held, student=user.pk)
+    )
+
+
+def submission_for(user: User, submission_id: UUID) -> Submission:
+    submissions = submissions_of(user).select_related("assignment__course__model", "student")
+    return get_object_or_404(submissions, pk=submission_id)
+
+
+def require_sight(user: User, submission: Submission) -> None:
+    if not submissions_of(user).filter(pk=submission.pk).exists():
+        raise Http404

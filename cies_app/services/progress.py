@@ -1,0 +1,89 @@
+"""How far the work on a submission has come, in terms that give no verdict away."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import TextChoices
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Job, Submission
+from cies_app.services import access, jobs
+
+State = Submission.State
+
+
+class Phase(TextChoices):
+    """A state as the student knows it: whether the teacher has decided does not show."""
+
+    WAITING = "waiting", _("Waiting for analysis")
+    ANALYSING = "analysing", _("Being analysed")
+    WITH_TEACHER = "with_teacher", _("With your teacher")
+    RELEASED = "released", _("Graded")
+    REFUSED = "refused", _("Not accepted")
+
+
+def phase_of(submission: Submission) -> Phase:
+    return Phase(submission.state) if submission.state in Phase.values else Phase.WITH_TEACHER
+
+
+@dataclass(frozen=True)
+class Progress:
+    phase: Phase
+    # Of the analysis, from 0 to 1.
+    share: float
+    # Why the analysis waits, if the workers say.
+    stage: str
+    playable: bool
+    playback_failed: bool
+
+    @property
+    def in_analysis(self) -> bool:
+        return self.phase in (Phase.WAITING, Phase.ANALYSING)
+
+    @property
+    def awaits_playback(self) -> bool:
+        return not (self.playable or self.playback_failed or self.phase == Phase.REFUSED)
+
+
+def _latest_jobs(submission: Submission) -> dict[str, Job]:
+    return {job.kind: job for job in Job.objects.filter(submission=submission).order_by("pk")}
+
+
+def _failed_kinds(latest: dict[str, Job]) -> set[str]:
+    return {kind for kind, job in latest.items() if job.state == Job.State.FAILED}
+
+
+def progress_of(user: User, submission: Submission) -> Progress:
+    access.require_sight(user, submission)
+    latest = _latest_jobs(submission)
+    analysis = latest.get(Job.Kind.ANALYSE)
+    return Progress(
+        phase=phase_of(submission),
+        share=analysis.progress if analysis else 0,
+        stage=analysis.get_stage_display() if analysis else "",
+        playable=bool(submission.playback),
+        playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
+    )
+
+
+def failed_work(teacher: User, submission: Submission) -> set[str]:
+    """The kinds of job that the workers gave up on and that are still worth another try."""
+    access.require(Role.TEACHER, teacher, submission.assignment.course)
+    worth_trying = {
+        Job.Kind.ANALYSE: submission.state == State.FAILED,
+        Job.Kind.PLAYBACK: submission.state != State.REFUSED,
+        Job.Kind.RESCORE: submission.state in (State.ASSESSED, State.DECIDED),
+    }
+    return {
+        kind for kind in _failed_kinds(_latest_jobs(submission)) if worth_trying[Job.Kind(kind)]
+    }
+
+
+@transaction.atomic
+def try_again(teacher: User, submission: Submission) -> None:
+    current = Submission.objects.select_for_update().get(pk=submission.pk)
+    for kind in failed_work(teacher, current):
+        if kind == Job.Kind.ANALYSE:
+            current.move_to(State.WAITING)
+        jobs.enqueue(current, Job.Kind(kind))

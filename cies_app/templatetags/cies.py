@@ -1,0 +1,63 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import User, get_adapter
+from cies_app.measures import MEASURES, clock
+from grading.criteria import Criteria
+
+register = template.Library()
+register.filter(clock)
+
+
+@register.filter
+def person(user: User) -> str:
+    return get_adapter().name_of(user)
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def measured(values: Mapping[str, float | None]) -> list[tuple[Any, str]]:
+    """Label and value of each measure that was taken."""
+    return [
+        (measure.label, measure.show(value))
+        for name, measure in MEASURES.items()
+        if (value := values.get(name)) is not None
+    ]
+
+
+@register.filter
+def demands(criteria: Criteria) -> list[tuple[Any, str]]:
+    """Label and wording of each criterion."""
+    rows = []
+    for name, measure in MEASURES.items():
+        if band := criteria.bands.get(name):
+            ends = {"low": measure.show(band.low or 0), "high": measure.show(band.high or 0)}
+            if band.high is None:
+                rows.append((measure.label, _("at least %(low)s") % ends))
+            elif band.low is None:
+                rows.append((measure.label, _("at most %(high)s") % ends))
+            else:
+                rows.append((measure.label, _("%(low)s to %(high)s") % ends))
+    if criteria.key_terms:
+        rows.append((_("Key terms"), ", ".join(criteria.key_terms)))
+    return rows
+
+
+@register.simple_tag
+def seek_button(seconds: float) -> SafeString:
+    label = _("Play from %(time)s") % {"time": clock(seconds)}
+    return format_html(
+        '<button type="button" class="seek" data-seek="{}" aria-label="{}">{}</button>',
+        f"{seconds:.2f}",
+        label,
+        clock(seconds),
+    )

@@ -1,0 +1,51 @@
+"""What every page has in common."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.forms import Form
+from django.http import HttpRequest
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+View = Callable[..., Any]
+
+
+def page(*methods: str) -> Callable[[View], View]:
+    """For signed-in people, and kept out of caches: classrooms share computers."""
+
+    allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
+
+    def decorate(view: View) -> View:
+        return never_cache(login_required(require_http_methods(allowed)(view)))
+
+    return decorate
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def errors_shown_on(form: Form, field: str | None = None) -> Iterator[None]:
+    """A service's refusal ends the block and appears on the form, which keeps what was typed."""
+    try:
+        yield
+    except ValidationError as error:
+        form.add_error(field, error)
+
+
+def announce_change(request: HttpRequest, note: str, rescored: int) -> None:
+    if rescored:
+        again = ngettext(
+            "%(count)d unreleased submission is being scored again.",
+            "%(count)d unreleased submissions are being scored again.",
+            rescored,
+        )
+        note = f"{note} {again % {'count': rescored}}"
+    messages.success(request, note)

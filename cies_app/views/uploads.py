@@ -1,0 +1,38 @@
+"""Reading a large file from a form, after permission and size have been checked."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_protect
+
+# The form's other fields and the multipart boundaries.
+FORM_OVERHEAD_BYTES = 16 * 1024
+
+
+def receive_upload(
+    request: HttpRequest,
+    form_class: type[Form],
+    refuse_if_too_large: Callable[[int], None],
+    respond: Callable[[Any], HttpResponse],
+) -> HttpResponse:
+    """Give `respond` the form. The view is `csrf_exempt`, and the token is checked here instead,
+    because the middleware would store the whole body first, whoever sent it and however large.
+    """
+    if request.method != "POST":
+        return respond(form_class())
+    try:
+        refuse_if_too_large(int(request.META.get("CONTENT_LENGTH") or 0) - FORM_OVERHEAD_BYTES)
+    except ValidationError as error:
+        form = form_class({})
+        form.errors.clear()
+        form.add_error(None, error)
+        response = respond(form)
+        response.status_code = 413
+        return response
+    # The services read files from disk, small ones too.
+    request.upload_handlers = [TemporaryFileUploadHandler(request)]
+    return csrf_protect(lambda sent: respond(form_class(sent.POST, sent.FILES)))(request)
