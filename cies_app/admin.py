@@ -84,7 +84,7 @@ class CourseAdmin(SuperuserAdmin):
 @admin.register(models.CourseModel)
 class CourseModelAdmin(ReadOnlyAdmin):
     list_display = ["version", "unit", "synthetic", "added_at"]
-    fields = [*list_display, "added_by", "figures"]
+    fields = ["version", "unit", "synthetic", "added_at", "added_by", "figures"]
 
 
 @admin.register(models.Assignment)
@@ -99,7 +99,7 @@ class SubmissionAdmin(ReadOnlyAdmin):
     list_filter = ["state", "verdict"]
     search_fields = ["=sha256"]
     # No file fields: the admin would link to them, and they have no URL.
-    fields = [*list_display, "attempt", "file_name", "size", "sha256", "refusal", "released_at"]
+    exclude = ["original", "playback", "poster", "features"]
 
 
 @admin.register(models.CriteriaVersion)

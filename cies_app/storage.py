@@ -46,7 +46,7 @@ private_storage = cast(Storage, _configured)
 @receiver(setting_changed)
 def _forget_storage(setting: str, **_: Any) -> None:
     if setting in {"CIES", "STORAGES"}:
-        _configured._wrapped = empty
+        _configured._wrapped = cast(Storage, empty)
 
 
 class PrivateFileField(models.FileField):

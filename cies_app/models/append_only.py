@@ -18,6 +18,6 @@ class AppendOnly(models.Model):
     class Meta:
         abstract = True
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         # An insert alone: the database refuses a second row with the same key.
         super().save(**{**kwargs, "force_insert": True})

@@ -20,6 +20,7 @@ class Judgement(AppendOnly):
 
     file_sha256 = models.CharField(max_length=64)
     criteria = models.ForeignKey(CriteriaVersion, models.RESTRICT, related_name="+")
+    criteria_id: int
     # Empty where the course had no trained model.
     model_version = models.CharField(max_length=100, blank=True)
 
@@ -37,7 +38,7 @@ class Assessment(Judgement):
     result = models.JSONField()
 
     def __str__(self) -> str:
-        return f"{self.get_verdict_display()} ({self.pk})"
+        return f"{self.verdict} ({self.pk})"
 
 
 class Decision(Judgement):
@@ -64,4 +65,4 @@ class Decision(Judgement):
     teacher_name = models.CharField(max_length=400)
 
     def __str__(self) -> str:
-        return f"{self.get_grade_display()} ({self.pk})"
+        return f"{self.grade} ({self.pk})"

@@ -86,6 +86,10 @@ class Submission(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
 
+    assignment_id: uuid.UUID
+    assessment_id: int | None
+    decision_id: int | None
+
     class Meta:
         constraints = [
             models.UniqueConstraint(

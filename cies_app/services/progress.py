@@ -61,7 +61,7 @@ def progress_of(user: User, submission: Submission) -> Progress:
     return Progress(
         phase=phase_of(submission),
         share=analysis.progress if analysis else 0,
-        stage=analysis.get_stage_display() if analysis else "",
+        stage=str(dict(Job.Stage.choices).get(analysis.stage, "")) if analysis else "",
         playable=bool(submission.playback),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
     )

@@ -1,0 +1,55 @@
+import pytest
+
+from cies_app.adapter import Role
+from cies_app.models import TeachingUnit, UnitMember
+from cies_app.services.assignments import set_assignment
+from cies_app.services.courses import create_course, roster
+from tests.cies_app import classroom
+from tests.recordings import ffmpeg
+
+
+@pytest.fixture
+def unit(db, settings, tmp_path):
+    settings.CIES = {**settings.CIES, "PRIVATE_ROOT": tmp_path / "private"}
+    return TeachingUnit.with_slug()
+
+
+@pytest.fixture
+def teacher(unit):
+    user = classroom.person("okafor", "Ngozi Okafor")
+    UnitMember.objects.create(unit=unit, user=user)
+    return user
+
+
+@pytest.fixture
+def course(teacher, unit):
+    return create_course(teacher, unit, "Physics")
+
+
+@pytest.fixture
+def student(course):
+    user = classroom.person("wei", "Wei Zhang")
+    roster().enrol(course, user, Role.STUDENT)
+    return user
+
+
+@pytest.fixture
+def assignment(teacher, course):
+    return set_assignment(teacher, course, "Pendulums")
+
+
+@pytest.fixture
+def assessed(assignment, student):
+    """A submission whose verdict is unqualified."""
+    return classroom.assess(classroom.waiting(assignment, student))
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """Twenty seconds of a test pattern and a tone: a real recording, though not of a talk."""
+    path = tmp_path_factory.mktemp("clip") / "clip.mp4"
+    ffmpeg(
+        *("-f", "lavfi", "-i", "testsrc=size=160x90:rate=5", "-f", "lavfi", "-i", "sine=r=8000"),
+        *("-t", 20, "-pix_fmt", "yuv420p", "-g", 5, "-movflags", "+faststart", path),
+    )
+    return path

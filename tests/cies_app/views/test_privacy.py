@@ -1,0 +1,95 @@
+import re
+
+import pytest
+from django.test import Client
+
+from cies_app import urls
+from cies_app.adapter import Role
+from cies_app.models import UnitMember
+from cies_app.services.courses import create_course, roster
+from tests.cies_app import classroom
+from tests.cies_app.classroom import DARK, assess, decide, person, signed_in, url
+
+OPEN_TO_ITS_STUDENT = {"course", "assignment", "submission", "status", "video", "poster"}
+
+
+@pytest.fixture
+def addresses(assessed):
+    """Each URL that names a row, so that a new one is tested without being added here."""
+    assignment = assessed.assignment
+    rows = {"course_id": assignment.course, "assignment_id": assignment, "submission_id": assessed}
+    return {
+        pattern.name: url(pattern.name, rows[key])
+        for pattern in urls.urlpatterns
+        for key in pattern.pattern.converters
+        if key != "token"
+    }
+
+
+def reached(user, addresses):
+    client = signed_in(user)
+    return {
+        name
+        for name, address in addresses.items()
+        if {client.get(address).status_code, client.post(address).status_code} - {404, 405}
+    }
+
+
+def test_a_student_reaches_their_own_work_and_no_teachers_page(student, addresses):
+    assert reached(student, addresses) == OPEN_TO_ITS_STUDENT
+
+
+def test_a_classmate_reaches_nothing_of_anothers_submission(course, addresses):
+    classmate = person("ada")
+    roster().enrol(course, classmate, Role.STUDENT)
+    assert reached(classmate, addresses) == {"course", "assignment"}
+    for name in ("course", "assignment"):
+        assert "/submissions/" not in signed_in(classmate).get(addresses[name]).text
+
+
+def test_nobody_outside_the_course_reaches_anything(unit, course, student, addresses):
+    colleague = person("colleague")
+    UnitMember.objects.create(unit=unit, user=colleague)
+    create_course(colleague, unit, "Chemistry")
+    roster().withdraw(course, student)
+    for outsider in (colleague, student, person("root", is_superuser=True)):
+        assert reached(outsider, addresses) == set()
+
+
+def test_a_visitor_is_sent_to_sign_in(addresses):
+    for address in [url("home"), url("new_course"), *addresses.values()]:
+        assert Client().get(address).url.startswith("/accounts/sign-in/")
+
+
+def test_no_form_works_without_its_token(teacher, student, addresses):
+    for user, name in ((student, "assignment"), (teacher, "model"), (teacher, "submission")):
+        assert signed_in(user, enforce_csrf_checks=True).post(addresses[name]).status_code == 403
+
+
+def test_a_students_pages_are_the_same_whatever_the_verdict_or_decision(
+    teacher, student, assessed, addresses
+):
+    client = signed_in(student)
+
+    def pages():
+        names = ("course", "assignment", "submission", "status")
+        text = "".join(client.get(addresses[name]).text for name in names)
+        return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", text)
+
+    before = pages()
+    assert DARK in before
+    assess(
+        assessed,
+        verdict="qualified",
+        probability=0.9,
+        reasons=(),
+        checks=(),
+        moments=(),
+        transcript=(),
+        measures=classroom.engine.Measures(),
+        oral=classroom.engine.OralScores(),
+        timeline=classroom.engine.Timeline(),
+    )
+    assert pages() == before
+    decide(teacher, assessed, "unqualified", reason="Off the topic.", comment="See me.")
+    assert pages() == before
