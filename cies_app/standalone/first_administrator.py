@@ -30,7 +30,7 @@ def welcome_path() -> str | None:
 @sensitive_post_parameters()
 @never_cache
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    form = UserCreationForm[User](request.POST or None)
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     # Holds the database's write lock, so that of two uses at once the second finds nothing.
     with transaction.atomic():
         if not (is_needed() and constant_time_compare(token, settings.DATA_FOLDER.secret(TOKEN))):

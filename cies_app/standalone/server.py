@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Thread
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -54,8 +54,10 @@ def _discarding_unread_bodies(application: WSGIApplication) -> WSGIApplication:
 
     def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         response = application(environ, start_response)
-        while environ["wsgi.input"].read(DISCARD_BLOCK_BYTES):
-            pass
+        # Cheroot meets a broken connection again when it answers, and then cleans up.
+        with suppress(OSError):
+            while environ["wsgi.input"].read(DISCARD_BLOCK_BYTES):
+                pass
         return response
 
     return respond

@@ -13,9 +13,11 @@ import dramatiq
 from django.db import close_old_connections, connection
 from dramatiq.middleware import Shutdown
 
+import grading
 from cies_app.conf import setting
+from cies_app.models import Job
 from cies_app.workers import leases
-from cies_app.workers.attempts import work_once
+from cies_app.workers.attempts import attempt_next
 from grading.errors import ModelsUnavailable
 
 logger = logging.getLogger(__name__)
@@ -39,6 +41,8 @@ class _Lane:
         self._worker = worker
         self._busy = Lock()
         self._resting_until = 0.0
+        self._needs_models = queue == Job.Queue.GRADING
+        self._stage = ""
         options: dict[str, Any] = {
             # The rows count the attempts.
             "max_retries": 0,
@@ -54,25 +58,39 @@ class _Lane:
             **{name: options[name] for name in options.keys() & broker.actor_options},
         )
 
-    def wake_if_needed(self) -> None:
+    def sweep(self) -> None:
+        leases.explain_wait(self.queue, self._stage)
+        self._wake_if_needed()
+
+    def _wake_if_needed(self) -> None:
         if self._is_rested() and not self._busy.locked() and leases.due(self.queue).exists():
             self.actor.send()
 
     def _is_rested(self) -> bool:
         return time.monotonic() >= self._resting_until
 
+    def _prepare(self) -> None:
+        """Before a job is taken, so that a long or killed download is not charged to a file."""
+        if self._needs_models:
+            self._stage = Job.Stage.PREPARING_MODELS
+            grading.prepare()
+            self._needs_models = False
+        self._stage = ""
+
     def _work(self) -> None:
         try:
             if self._is_rested() and self._busy.acquire(blocking=False):
                 try:
-                    work_once(self.queue, self._worker)
+                    self._prepare()
+                    attempt_next(self.queue, self._worker)
                 finally:
                     self._busy.release()
-                self.wake_if_needed()
+                self._wake_if_needed()
         except Shutdown:
             logger.info("The worker of %s handed its job back and stops.", self.queue)
         except ModelsUnavailable as error:
             logger.error("%s Submissions wait, and the fetch is tried again.", error)
+            self._stage = Job.Stage.MODELS_UNAVAILABLE
             self._resting_until = time.monotonic() + SECONDS_BETWEEN_FETCHES
         except Exception:
             logger.exception("The worker of %s could not reach its jobs.", self.queue)
@@ -103,7 +121,7 @@ class _Sweeper(dramatiq.Middleware):
                 close_old_connections()
                 leases.free_expired()
                 for lane in lanes:
-                    lane.wake_if_needed()
+                    lane.sweep()
             except Exception:
                 logger.exception("The sweep failed; the next one will try again.")
         connection.close()

@@ -2,13 +2,11 @@
 
 import logging
 from contextlib import suppress
-from functools import cache
 
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
-import grading
 from cies_app.models import Job
-from cies_app.workers import assessing, leases, playback
+from cies_app.workers import assessing, playback
 from cies_app.workers.heartbeat import Heartbeat
 from cies_app.workers.leases import Lease, LeaseLost
 from grading.errors import ModelsUnavailable, RefusedRecording
@@ -22,24 +20,11 @@ WORK = {
 }
 
 
-def work_once(queue: str, worker: str) -> None:
-    """Raises `ModelsUnavailable`, which costs no job an attempt."""
-    try:
-        if queue == Job.Queue.GRADING:
-            # Before a job is taken, so that a long or killed download is not charged to a file.
-            _prepare_models()
-        if lease := Lease.on_next(queue, worker):
-            with suppress(LeaseLost):
-                _attempt(lease)
-    except ModelsUnavailable:
-        _explain_wait(Job.Stage.MODELS_UNAVAILABLE)
-        raise
-
-
-@cache
-def _prepare_models() -> None:
-    grading.prepare(on_stage=lambda _: _explain_wait(Job.Stage.PREPARING_MODELS))
-    _explain_wait("")
+def attempt_next(queue: str, worker: str) -> None:
+    """Raises `ModelsUnavailable` and Dramatiq's `Shutdown`, neither of which uses up an attempt."""
+    if lease := Lease.on_next(queue, worker):
+        with suppress(LeaseLost):
+            _attempt(lease)
 
 
 def _attempt(lease: Lease) -> None:
@@ -56,7 +41,3 @@ def _attempt(lease: Lease) -> None:
     except (Exception, TimeLimitExceeded) as fault:
         logger.exception("Attempt %d at job %d failed.", lease.job.attempts, lease.job.pk)
         lease.fail(f"{type(fault).__name__}: {fault}")
-
-
-def _explain_wait(stage: str) -> None:
-    leases.waiting(Job.Queue.GRADING).exclude(stage=stage).update(stage=stage)

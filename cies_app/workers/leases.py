@@ -27,15 +27,22 @@ class LeaseLost(Exception):
     """The job was given to another worker or deleted, so this one's result must not be kept."""
 
 
-def waiting(queue: str) -> QuerySet[Job]:
+def _waiting(queue: str) -> QuerySet[Job]:
     kinds = [kind for kind, its_queue in Job.QUEUE_OF.items() if its_queue == queue]
     return Job.objects.filter(state=Job.State.WAITING, kind__in=kinds)
 
 
 def due(queue: str) -> QuerySet[Job]:
     """First come, first served, except that a person never waits behind a sample."""
-    ready = waiting(queue).filter(not_before__lte=timezone.now())
+    ready = _waiting(queue).filter(not_before__lte=timezone.now())
     return ready.order_by("submission__synthetic", "pk")
+
+
+def explain_wait(queue: str, stage: str) -> None:
+    stale = _waiting(queue).exclude(stage=stage)
+    # Asked first, since even an update of no row takes SQLite's one write lock.
+    if stale.exists():
+        stale.update(stage=stage)
 
 
 @dataclass(frozen=True)
