@@ -10,6 +10,7 @@ from av.video.reformatter import ColorRange, ColorTrc
 # The shares of red and blue in luma, by the matrix codes of ITU-T H.273.
 BT709, BT601, BT2020 = (0.2126, 0.0722), (0.299, 0.114), (0.2627, 0.0593)
 LUMA_WEIGHTS = {1: BT709, 4: (0.30, 0.11), 5: BT601, 6: BT601, 7: (0.212, 0.087), 9: BT2020}
+UNTAGGED_MATRIX = 2
 # Players take an untagged picture of this many lines for BT.709, and a smaller one for BT.601.
 HD_LINES = 720
 

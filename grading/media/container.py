@@ -78,6 +78,11 @@ def clock_may_restart(container: InputContainer) -> bool:
     return is_kind(container, "mpegts", "mpeg")
 
 
+def stores_screen_order(container: InputContainer) -> bool:
+    """AVI has timestamps for decoding alone: only the decoder knows the order on screen."""
+    return not is_kind(container, "avi")
+
+
 def tick_seconds(stream: Stream) -> float:
     return float(stream.time_base or 0)
 
@@ -87,10 +92,11 @@ def packets(container: InputContainer, streams: Sequence[Stream]) -> Iterator[av
     ticks = {stream.index: tick_seconds(stream) for stream in streams}
     following = dict.fromkeys(ticks, 0)
     read = _readable_packets(container)
+    guessed = not stores_screen_order(container)
     for packet in _joined(read) if clock_may_restart(container) else read:
         index = packet.stream_index
         if index in ticks:
-            if packet.pts is None:
+            if packet.pts is None or guessed:
                 packet.pts = following[index] if packet.dts is None else packet.dts
             following[index] = packet.pts + (packet.duration or 0)
             yield packet

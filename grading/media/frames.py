@@ -6,18 +6,21 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
+from typing import NamedTuple
 
 import av
 from av.container import InputContainer
 from av.video.frame import PictureType
 
+from grading.media.colour import UNTAGGED_MATRIX
 from grading.media.container import (
     FilePath,
     decode,
     is_kind,
     open_recording,
     packets,
+    stores_screen_order,
     tick_seconds,
 )
 from grading.media.description import Probe
@@ -58,6 +61,14 @@ class _Instants:
         return min(max(k, self.first), self.stop)
 
 
+class _Step(NamedTuple):
+    packet: av.Packet
+    # An instant shows this packet's frame.
+    wanted: bool
+    # Decoding could begin with it.
+    opens: bool
+
+
 def read_frames(
     path: FilePath, probe: Probe, per_second: float, start: float = 0.0, end: float | None = None
 ) -> Generator[Frame, None, None]:
@@ -73,10 +84,14 @@ def read_frames(
     instants = _Instants(per_second, first, stop)
     with open_recording(path) as container:
         stream = container.streams[probe.video_stream]
+        assert isinstance(stream, av.VideoStream)
         tick = tick_seconds(stream)
-        _seek(container, stream, probe, first / per_second)
+        may_jump = _keyframes_stand_alone(path, stream.index)
+        if may_jump:
+            _seek(container, stream, probe, first / per_second)
+        steps = _needed(_planned(container, stream, probe, instants), may_jump)
         k, shown, repeated = first, None, False
-        for decoded in chain(_decode_needed(container, stream, probe, instants), [None]):
+        for decoded in chain(_decoded(container, stream, probe, steps), [None]):
             time = math.inf if decoded is None else (decoded.pts or 0) * tick - probe.origin
             due = instants.before(time)
             shown = shown or decoded
@@ -89,57 +104,79 @@ def read_frames(
                 shown, repeated = decoded, False
 
 
-def _seek(container: InputContainer, stream: av.stream.Stream, probe: Probe, time: float) -> None:
+def _seek(container: InputContainer, stream: av.VideoStream, probe: Probe, time: float) -> None:
     """Go to a keyframe before `time`. Where that isn't sure, packets are read up to it instead."""
     # An index may go by decoding order, which runs a little ahead of the screen.
     early = time - REORDER_SECONDS
     if early > probe.picture_start and is_kind(container, "mov", "matroska"):
-        with suppress(av.error.PermissionError):  # FFmpeg's "no keyframe there"
+        with suppress(av.FFmpegError):
             container.seek(round((early + probe.origin) / tick_seconds(stream)), stream=stream)
 
 
-def _decode_needed(
-    container: InputContainer, stream: av.stream.Stream, probe: Probe, instants: _Instants
+def _keyframes_stand_alone(path: FilePath, index: int) -> bool:
+    """Some H.264 only begins its refresh at a keyframe, and can't be entered there."""
+    with open_recording(path) as container:
+        stream = container.streams[index]
+        if stream.codec_context.name != "h264":
+            return True
+        keyframes = (packet for packet in packets(container, [stream]) if packet.is_keyframe)
+        for second in islice(keyframes, 1, 2):
+            frames = decode(stream, second) + decode(stream, None)
+            return any(frame.pict_type == PictureType.I for frame in frames)
+    return True
+
+
+def _needed(planned: Iterator[_Step], may_jump: bool) -> Iterator[_Step | None]:
+    """Leave out what lies between a wanted frame and the next keyframe. `None` marks the jump."""
+    waiting: list[_Step] = []
+    for step in planned:
+        if step.opens and waiting:
+            waiting.clear()
+            yield None
+        waiting.append(step)
+        if step.wanted or not may_jump:
+            yield from waiting
+            waiting.clear()
+    yield None
+
+
+def _decoded(
+    container: InputContainer, stream: av.VideoStream, probe: Probe, steps: Iterator[_Step | None]
 ) -> Iterator[av.VideoFrame]:
-    """Decode the wanted frames and those they rest on, each bit for bit as in a full decode."""
+    """The wanted frames and those they rest on, each bit for bit as in a full decode."""
     decoder = stream.codec_context
     can_skip = _can_skip_unreferenced(decoder, probe)
-    waiting: list[tuple[av.Packet, bool]] = []
-    keyframes: list[bool] = []
-    started = False
-
-    def run(packet: av.Packet | None) -> Iterator[av.VideoFrame]:
-        for frame in decode(stream, packet):
-            if frame.key_frame and len(keyframes) < 2:
-                keyframes.append(frame.pict_type == PictureType.I)
+    # VP8 has no field for its colour matrix, and its decoder overwrites the container's.
+    matrix = stream.colorspace if decoder.name == "vp8" else UNTAGGED_MATRIX
+    restamp = not stores_screen_order(container)
+    stamps: deque[int | None] = deque()
+    for step in steps:
+        if step and can_skip:
+            decoder.skip_frame = "DEFAULT" if step.wanted else "NONREF"
+        frames = decode(stream, step.packet if step else None)
+        if step and restamp:
+            stamps.append(step.packet.pts)
+            # No more can be inside the decoder: the rest were packets that gave no frame.
+            while len(stamps) > decoder.reorder_depth + 1:
+                stamps.popleft()
+        for frame in frames:
+            if stamps:
+                frame.pts = stamps.popleft()
+            if matrix != UNTAGGED_MATRIX:
+                frame.colorspace = matrix
             yield frame
-
-    for packet, wanted, opens in _planned(container, stream, probe, instants):
-        # Nothing needs what follows the last wanted frame before a keyframe. But some streams
-        # only begin to refresh the picture there, which their second keyframe gives away.
-        if opens and waiting and (not started or keyframes == [True, True]):
-            waiting.clear()
-            if started:
-                yield from run(None)
-                decoder.flush_buffers()
-        waiting.append((packet, wanted))
-        if wanted:
-            started = True
-            for due, needed in waiting:
-                if can_skip:
-                    decoder.skip_frame = "DEFAULT" if needed else "NONREF"
-                yield from run(due)
-            waiting.clear()
-    yield from run(None)
+        if step is None:
+            decoder.flush_buffers()
+            stamps.clear()
 
 
 def _planned(
-    container: InputContainer, stream: av.stream.Stream, probe: Probe, instants: _Instants
-) -> Iterator[tuple[av.Packet, bool, bool]]:
-    """Each packet, whether an instant shows it, and whether decoding could begin with it."""
+    container: InputContainer, stream: av.VideoStream, probe: Probe, instants: _Instants
+) -> Iterator[_Step]:
+    """The packets in decoding order, judged by the timestamps of their neighbours."""
     tick = tick_seconds(stream)
-    # Fields may come as packets of their own, and AVI doesn't store the order on screen.
-    unpredictable = probe.interlaced or is_kind(container, "avi")
+    # Fields may come as packets of their own, with timestamps that no frame has.
+    unpredictable = probe.interlaced or not stores_screen_order(container)
     ahead: deque[av.Packet] = deque()
     stamps: list[int] = []
     source = packets(container, [stream])
@@ -166,8 +203,8 @@ def _planned(
             time + REORDER_SECONDS < instants.first / instants.per_second
             or all((later.pts or 0) >= stamp for later in ahead)
         )
-        yield packet, wanted, opens
-        if instants.before(stamps[0] * tick - probe.origin) == instants.stop:
+        yield _Step(packet, wanted, opens)
+        if stamps and instants.before(stamps[0] * tick - probe.origin) == instants.stop:
             return
 
 

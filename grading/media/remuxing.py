@@ -48,7 +48,7 @@ def picture_form(path: FilePath, probe: Probe) -> str | None:
             return None
         if form == "webm" and (probe.flipped_x or probe.flipped_y):
             return None
-        return form if _is_plain_picture(container, stream, may_resize=form == "webm") else None
+        return form if _is_plain_picture(container, stream, form) else None
 
 
 def sound_form(path: FilePath, probe: Probe) -> str | None:
@@ -95,11 +95,11 @@ def copied_track(
     return moved()
 
 
-def _is_plain_picture(
-    container: InputContainer, stream: av.stream.Stream, may_resize: bool
-) -> bool:
+def _is_plain_picture(container: InputContainer, stream: av.stream.Stream, form: str) -> bool:
     """Whole, untrimmed, in order, seekable, and 8-bit 4:2:0 at each keyframe."""
     gap = KEYFRAME_GAP_SECONDS / tick_seconds(stream)
+    # Chrome gives several frames one timestamp, which only WebM can store.
+    least_step = 0 if form == "webm" else 1
     sizes = set()
     keyframe = latest = None
     for packet in packets(container, [stream]):
@@ -107,7 +107,7 @@ def _is_plain_picture(
         if packet.is_corrupt or packet.is_discard:
             return False
         if packet.dts is not None:
-            if packet.dts > stamp or (latest is not None and packet.dts <= latest):
+            if packet.dts > stamp or (latest is not None and packet.dts < latest + least_step):
                 return False
             latest = packet.dts
         if packet.is_keyframe:
@@ -119,4 +119,4 @@ def _is_plain_picture(
             sizes.add((frames[0].width, frames[0].height))
         if keyframe is None or stamp - keyframe > gap:
             return False
-    return may_resize or len(sizes) == 1
+    return form == "webm" or len(sizes) == 1

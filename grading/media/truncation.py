@@ -17,7 +17,7 @@ NEVER_BLANK_CODECS = ("h264", "hevc", "aac")
 
 def is_blank(packet: Packet) -> bool:
     """An interrupted copy may have its full size, with zeros for all that never arrived."""
-    return memoryview(packet)[:8] == bytes(8)  # type: ignore[arg-type]
+    return not any(memoryview(packet)[:8])
 
 
 def is_truncated(path: FilePath, container: InputContainer) -> bool:
