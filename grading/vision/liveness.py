@@ -14,6 +14,7 @@ ALIGNMENT_STEPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 1e-4)
 
 # Shares of the face's own contrast, so that dim light and dark skin are no handicap.
 RESHAPED_SHARE = 0.04
+JUMP_SHARE = 0.06  # more than a keyframe does to a heavily compressed photo
 SAME_FACE_SHARE = 0.27
 
 EVIDENCE_SECONDS = 4.0  # before and after the time in question
@@ -61,7 +62,7 @@ class Liveness:
             return
         # Slow captures show a person in jumps, but a jump to another face is a change of slide.
         held = time - self.last_reshaped
-        goes_on = held <= LONGEST_FRAME_SECONDS and reshaped_share <= SAME_FACE_SHARE
+        goes_on = held <= LONGEST_FRAME_SECONDS and JUMP_SHARE <= reshaped_share <= SAME_FACE_SHARE
         self._reshapings.append((time, held if goes_on else 1 / LOOKS_PER_SECOND))
         while time - self._reshapings[0][0] > 2 * EVIDENCE_SECONDS:
             self._reshapings.popleft()

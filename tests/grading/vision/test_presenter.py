@@ -7,6 +7,7 @@ import pytest
 from grading.vision.presenter import watch
 from grading.vision.signals import PICTURE_SIGNALS
 from tests.grading.vision.scenes import film, paste, pose, slide, talking, watched
+from tests.recordings import ffmpeg
 
 
 def lies_in(region, x, y, width, height):
@@ -77,6 +78,16 @@ def test_a_printed_face_is_no_presenter(shared, tmp_path, kind):
     assert visible(sightings) == [0] * 8
     assert np.isnan(sightings.signals["facing_camera"]).all()
     assert (sightings.region, crops) == (None, {})
+
+
+def test_noise_and_keyframes_do_not_bring_a_printed_face_to_life(shared, tmp_path):
+    page = paste(slide(), pose(shared, 3), 100, 110, 200)
+    path = tmp_path / "noisy.mp4"
+    ffmpeg(
+        *("-i", film(tmp_path, lambda time: page), "-vf", "fps=10,noise=alls=6:allf=t"),
+        *("-g", 20, "-b:v", "300k", "-preset", "veryfast", "-threads", 1, path),
+    )
+    assert visible(watched(path)[0]) == [0] * 6
 
 
 def test_a_still_face_between_bars_is_a_presenter(shared, tmp_path):
