@@ -59,3 +59,8 @@ def attempts_in(student: User, course: Course) -> dict[Assignment, list[Attempt]
         attempt = Attempt(submission, phase_of(submission), _released_decision(submission))
         attempts[assignments[submission.assignment_id]].append(attempt)
     return attempts
+
+
+def standing_attempt(attempts: list[Attempt]) -> Attempt | None:
+    """The newest, except that a refused retry does not hide an earlier hand-in."""
+    return min(attempts, key=lambda attempt: attempt.phase == Phase.REFUSED, default=None)

@@ -68,3 +68,10 @@ def next_to_review(
     time = after.handed_in_at
     later = Q(handed_in_at__gt=time) | Q(handed_in_at=time, pk__gt=after.pk)
     return keys.filter(later).first() or keys.exclude(pk=after.pk).first()
+
+
+def later_attempt(teacher: User, submission: Submission) -> Submission | None:
+    """The newest usable hand-in that the same student made after this one."""
+    own = _in_order(teacher, submission.assignment).filter(student=submission.student)
+    later = own.filter(attempt__gt=submission.attempt).exclude(state=State.REFUSED)
+    return later.order_by("attempt").last()

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from cies_app.forms.courses import CourseForm
 from cies_app.services import access, courses
 from cies_app.services.assignments import workloads
-from cies_app.services.feedback import attempts_in
+from cies_app.services.feedback import attempts_in, standing_attempt
 from cies_app.services.people import count_students
 from cies_app.views.pages import page, posted
 
@@ -37,8 +37,8 @@ def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
     user = request.user
     course = access.course_for(user, course_id)
     if not access.teaches(user, course):
-        attempts = attempts_in(user, course).items()
-        return render(request, "cies/course_student.html", {"course": course, "work": attempts})
+        work = [(task, standing_attempt(own)) for task, own in attempts_in(user, course).items()]
+        return render(request, "cies/course_student.html", {"course": course, "work": work})
     context = {
         "course": course,
         "workloads": workloads(user, course),

@@ -54,7 +54,7 @@ def timeline_of(result: dict[str, Any]) -> Timeline | None:
             for name in ("presenter_visible", "facing_camera")
         },
         "moments": (_("Moments"), _spans(result["moments"], "moment")),
-        "problems": (_("Recording problems"), _spans(result["problems"], "problem")),
+        "problems": (_("Problems"), _spans(result["problems"], "problem")),
     }
     drawn = [
         Lane(name, label, paths)

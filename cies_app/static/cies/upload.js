@@ -38,9 +38,9 @@ function send(event) {
     setBusy(false);
     const { receipt, error } = request.response ?? {};
     if (receipt) return location.assign(receipt);
-    // The sign-in page, or the refusal of an expired form.
-    const signedOut = [200, 403].includes(request.status);
-    showError(error ?? (signedOut ? text.signedOut : text.broken));
+    // 200 without a receipt is the sign-in page, and 403 the refusal of an expired form.
+    const causes = { 0: text.broken, 200: text.signedOut, 403: text.signedOut };
+    showError(error ?? causes[request.status] ?? text.notStored);
   };
   request.open("POST", form.action);
   request.responseType = "json";

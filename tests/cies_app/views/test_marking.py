@@ -122,3 +122,21 @@ def test_the_queue_counts_filters_and_pages_in_a_fixed_number_of_queries(
     assert (len(queue.rows), queue.by_state["decided"]) == (5, 0)
     assert visit(state="decided")[0].rows == [assessed]
     assert len(visit(state="nonsense", page="nonsense")[0].rows) == PAGE_SIZE
+
+
+def test_a_later_attempt_is_pointed_out_unless_it_was_refused(teacher, student, course, assessed):
+    decide(teacher, assessed, and_release=True)
+    client, address = signed_in(teacher), url("submission", assessed)
+    waiting(assessed.assignment, student).move_to("refused")
+    assert "handed in again" not in client.get(address).text
+    assert "Unqualified" in signed_in(student).get(url("course", course)).text
+    later = waiting(assessed.assignment, student)
+    assert f'{url("submission", later)}">Open attempt 3' in client.get(address).text
+
+
+def test_numbers_for_the_browser_stay_plain_in_another_language(teacher, assessed, settings):
+    settings.USE_THOUSAND_SEPARATOR = True
+    page = signed_in(teacher).get(url("submission", assessed), headers={"Accept-Language": "de"})
+    assert "<dd>6,4</dd>" in page.text
+    assert 'data-seek="12.50"' in page.text
+    assert 'viewBox="0 0 20.00 1"' in page.text
