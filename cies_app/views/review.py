@@ -65,6 +65,8 @@ def _render(request: HttpRequest, submission: Submission, form: DecisionForm) ->
         result = assessment.result
         context |= {
             "result": result,
+            # Where the reasons are the checks, one list is enough.
+            "show_checks": {each["message"] for each in result["checks"]} != set(result["reasons"]),
             "timeline": timeline_of(result),
             "transcript": lines_of(result["transcript"]),
         }
