@@ -3,9 +3,12 @@
 import socket
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Thread
+from threading import Thread, Timer
+from typing import Any
+from weakref import WeakSet
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from cheroot.server import HTTPConnection
 from cheroot.wsgi import Server
 
 from grading.errors import BadInput
@@ -15,6 +18,7 @@ THREADS = 200
 SILENT_CONNECTION_SECONDS = 120
 LARGEST_HEADERS_BYTES = 64 * 1024
 DISCARD_BLOCK_BYTES = 64 * 1024
+SECONDS_TO_FINISH = 2
 
 
 def authority(host: str, port: int) -> str:
@@ -31,8 +35,9 @@ def listening(application: WSGIApplication, host: str, port: int) -> Iterator[in
         server_name="CIES",
         request_queue_size=socket.SOMAXCONN,
         timeout=SILENT_CONNECTION_SECONDS,
-        shutdown_timeout=2,
+        shutdown_timeout=SECONDS_TO_FINISH,
     )
+    server.ConnectionClass = _Connection
     server.max_request_header_size = LARGEST_HEADERS_BYTES
     try:
         server.prepare()
@@ -46,7 +51,25 @@ def listening(application: WSGIApplication, host: str, port: int) -> Iterator[in
     try:
         yield int(server.bind_addr[1])
     finally:
+        # Cheroot would wait for a paused video's connection for as long as it may stay silent.
+        cutting = Timer(SECONDS_TO_FINISH, _Connection.cut_all)
+        cutting.start()
         server.stop()
+        cutting.cancel()
+
+
+class _Connection(HTTPConnection):
+    _all: "WeakSet[_Connection]" = WeakSet()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._all.add(self)
+
+    @classmethod
+    def cut_all(cls) -> None:
+        for connection in list(cls._all):
+            with suppress(OSError):
+                connection.socket.shutdown(socket.SHUT_RDWR)
 
 
 def _discarding_unread_bodies(application: WSGIApplication) -> WSGIApplication:

@@ -53,6 +53,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CIES = {"PRIVATE_ROOT": DATA_FOLDER.media}
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
+# The pages that take files ask for the disk themselves, once they know who is sending. With
+# Django's default, anybody could fill it through the sign-in form.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 
 _themes = [Path(theme).resolve()] if (theme := os.environ.get("CIES_THEME")) else []
 TEMPLATES = [

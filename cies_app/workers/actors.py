@@ -50,13 +50,12 @@ class _Lane:
             "notify_shutdown": True,
         }
         self.actor = dramatiq.actor(
-            self._work,
             broker=broker,
             actor_name=queue,
             queue_name=queue,
             # Dramatiq rejects the options of middleware that a host has left out.
             **{name: options[name] for name in options.keys() & broker.actor_options},
-        )
+        )(self._work)
 
     def sweep(self) -> None:
         leases.explain_wait(self.queue, self._stage)

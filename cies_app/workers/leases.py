@@ -121,7 +121,7 @@ class Lease:
     def _show(self, state: str, **fields: Any) -> None:
         """A submission's state follows its analysis, until it has a verdict or a decision."""
         if self.job.kind == Job.Kind.ANALYSE:
-            submission = Submission.objects.select_for_update().get(pk=self.job.submission_id)
+            submission = Submission.objects.select_for_update().get(jobs=self.job)
             if submission.state in (Submission.State.WAITING, Submission.State.ANALYSING):
                 submission.move_to(state, **fields)
 
