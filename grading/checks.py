@@ -119,7 +119,7 @@ def _check_term(features: Features, term: str) -> Check:
 
 
 def _times_said(term: str, words: list[str]) -> int:
-    """Spaces, hyphens, accents and letter case are the transcriber's choice, so they don't count."""
+    """Spaces, hyphens, accents and letter case are the transcriber's choice, and ignored."""
     wanted = _letters(term)
     forms = {wanted + ending for ending in ENDINGS}
     forms |= {wanted.removesuffix("s"), re.sub("y$", "ies", wanted), re.sub("e$", "ing", wanted)}

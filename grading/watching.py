@@ -37,10 +37,9 @@ def watch_picture(
             progress.reach("picture", frame.time / rows)
             yield frame
 
-    # The float32 backbone already spreads one image over each core.
     with (
         progress.timed("picture"),
-        ThreadPoolExecutor(CALLS_AT_ONCE if profile.int8 else 1) as pool,
+        ThreadPoolExecutor(CALLS_AT_ONCE) as pool,
     ):
         channel = PictureChannel(rows, profile, pool) if embed else None
         on_crop = channel.add if channel else None

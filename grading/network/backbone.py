@@ -52,10 +52,12 @@ def _load_float() -> Backbone:
     import torch
 
     from grading.network.resnet import read_resnet
+    from grading.network.threads import torch_threads
 
     resnet = read_resnet(fetch_backbone() / WEIGHTS_FILE)
 
     @torch.inference_mode()
+    @torch_threads(THREADS_PER_CALL)
     def embed(images: np.ndarray) -> np.ndarray:
         return resnet(torch.from_numpy(standardised(images))).numpy()
 

@@ -17,6 +17,7 @@ from grading.network.card import CARD_KEY, MODEL_FILE, ModelCard, model_file, re
 from grading.network.head import SEGMENT_SECONDS, Head, cut_segments, segment_starts
 from grading.network.inputs import Inputs
 from grading.network.shortfalls import find_shortfalls
+from grading.network.threads import torch_threads
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Model:
     inputs: Inputs
     head: Head
 
+    @torch_threads()
     def predict(self, features: Features) -> Prediction:
         starts = segment_starts(features.rows)
         segments = cut_segments(self.inputs.of(features), starts)

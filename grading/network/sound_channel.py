@@ -12,6 +12,7 @@ from torchaudio.transforms import Spectrogram
 
 from grading.media.sound import SAMPLE_RATE
 from grading.network.backbone import load_backbone
+from grading.network.threads import torch_threads
 from grading.profiles import Profile
 
 # The backbone answers differently to each size of spectrogram. This file maps each profile's
@@ -33,6 +34,7 @@ def embed_sound(sound: np.ndarray, rows: int, profile: Profile) -> Iterator[np.n
 
 
 @torch.inference_mode()
+@torch_threads()
 def backbone_answer(seconds: np.ndarray, profile: Profile) -> np.ndarray:
     decibels = 10 * Spectrogram()(torch.from_numpy(seconds)).clamp(min=1e-10).log10()
     shades = ((decibels - DARKEST_DB) / (BRIGHTEST_DB - DARKEST_DB)).clamp(0, 1)

@@ -12,6 +12,7 @@ from grading.network.evaluation import agreement
 from grading.network.head import cut_segments, segment_starts
 from grading.network.learning import learn
 from grading.network.model import Model, version_of
+from grading.network.threads import torch_threads
 from grading.verdict import barring_problems
 
 FOLDS = 5
@@ -37,6 +38,7 @@ def check_enough(grades: Sequence[tuple[str, bool]]) -> None:
         )
 
 
+@torch_threads()
 def fit(
     examples: Sequence[Example], seed: int = 0, on_progress: Callable[[float], None] | None = None
 ) -> Model:

@@ -1,0 +1,62 @@
+import pytest
+
+from grading import BadInput
+from grading.labels import read_labels
+
+CLEAN = "file,student,label\né.mp4,Zoë,qualified\nclips/b.mp4,s2,unqualified\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    (tmp_path / "clips").mkdir()
+    for name in ("é.mp4", "clips/b.mp4"):
+        (tmp_path / name).touch()
+
+    def read(text, encoding="utf-8"):
+        (tmp_path / "labels.csv").write_bytes(text.encode(encoding))
+        return [
+            (label.file.relative_to(tmp_path).as_posix(), label.student, label.qualified)
+            for label in read_labels(tmp_path / "labels.csv")
+        ]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN, "utf-8"),
+        (CLEAN, "utf-8-sig"),
+        (CLEAN.replace(",", ";"), "cp1252"),
+        (CLEAN.replace(",", "\t"), "utf-16"),
+        (CLEAN.replace("\n", "\r\n"), "utf-8"),
+        (CLEAN.replace("\n", "\r"), "utf-8"),
+        (CLEAN.replace(",", " , "), "utf-8"),
+        (CLEAN.replace("\n", ",,\n,,,,\n\n"), "utf-8"),
+        (CLEAN.replace("/", "\\"), "utf-8"),
+        (CLEAN.replace("é", "e\u0301").replace("Zoë", "ZOË"), "utf-8"),
+        (CLEAN.replace("file,student,label", "File,STUDENT,Label"), "utf-8"),
+        (CLEAN.replace("unqualified", "Fail").replace("qualified", "Qualified"), "utf-8"),
+        ("Grades; spring, 2026\n\n" + CLEAN, "utf-8"),
+        (CLEAN + CLEAN, "utf-8"),
+    ],
+)
+def test_a_sheet_as_people_save_it_reads_like_a_clean_one(read, text, encoding):
+    assert read(text, encoding) == [("é.mp4", "zoë", True), ("clips/b.mp4", "s2", False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "No header row has the column file, student, label"),
+        (CLEAN.replace("student", "pupil"), "No header row has the column student"),
+        (CLEAN.replace("unqualified", "maybe"), "Row 3: the label 'maybe'"),
+        (CLEAN.replace("s2", ""), "Row 3 has no student"),
+        (CLEAN.replace("b.mp4", "c.mp4"), "Row 3 names 'clips/c.mp4'"),
+        (CLEAN + "é.mp4,Zoë,unqualified\n", "Rows 2 and 4 disagree"),
+        (CLEAN.replace("Zoë", "Li, Zoë"), "Row 2 has more cells"),
+    ],
+)
+def test_a_sheet_that_cannot_be_trusted_is_refused_with_its_row(read, text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
