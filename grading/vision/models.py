@@ -1,10 +1,13 @@
 """Google's MediaPipe networks (Apache-2.0), taken from their wheel and run on LiteRT."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import threading
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -28,12 +31,26 @@ NETWORKS = {
 }
 
 
+@contextmanager
+def _no_native_notices() -> Iterator[None]:
+    """LiteRT announces its delegate on standard error, and has no setting for that."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 class Network:
     """Takes a square RGB picture of `side` pixels and gives each output as a flat array."""
 
     def __init__(self, file: Path, black: float) -> None:
         self._interpreter = Interpreter(str(file), num_threads=1)
-        self._interpreter.allocate_tensors()
+        with _no_native_notices():
+            self._interpreter.allocate_tensors()
         self._black = black
         self._lock = threading.Lock()
         (entry,) = self._interpreter.get_input_details()
