@@ -40,8 +40,23 @@ def hand_in(
 
     The same file sent twice, as a second click or a retry does, gives the first receipt again.
     """
-    arrived_at = timezone.now()
     access.require(Role.STUDENT, student, assignment.course)
+    return _receive(student, assignment, recording, synthetic=synthetic)
+
+
+def hand_in_for(
+    teacher: User, student: User, assignment: Assignment, recording: "File[Any]"
+) -> Submission:
+    """As `hand_in`, by a teacher on a student's behalf."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    access.require(Role.STUDENT, student, assignment.course)
+    return _receive(student, assignment, recording)
+
+
+def _receive(
+    student: User, assignment: Assignment, recording: "File[Any]", *, synthetic: bool = False
+) -> Submission:
+    arrived_at = timezone.now()
     refuse_if_too_large(recording.size)
     path = Path(recording.file.name)  # type: ignore[union-attr]
     try:

@@ -19,37 +19,46 @@ function showError(message) {
   error.hidden = !message;
 }
 
-function send(event) {
-  event.preventDefault();
+/** Resolves with the receipt page's URL. Rejects with an Error that the form already shows. */
+export function handIn(form, file) {
   const text = form.dataset;
-  if (form.elements.recording.files[0].size > Number(text.mostBytes)) {
-    return showError(text.tooLarge);
-  }
-  const bar = form.querySelector("progress");
-  const label = form.querySelector("[role=status]");
-  // fetch() cannot report an upload's progress.
-  const request = new XMLHttpRequest();
-  request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
-  request.upload.onload = () => {
-    label.textContent = text.checking;
-    bar.removeAttribute("value");
-  };
-  request.onloadend = () => {
-    setBusy(false);
-    const { receipt, error } = request.response ?? {};
-    if (receipt) return location.assign(receipt);
-    // 200 without a receipt is the sign-in page, and 403 the refusal of an expired form.
-    const causes = { 0: text.broken, 200: text.signedOut, 403: text.signedOut };
-    showError(error ?? causes[request.status] ?? text.notStored);
-  };
-  request.open("POST", form.action);
-  request.responseType = "json";
-  request.setRequestHeader("Accept", "application/json");
-  request.send(new FormData(form));
-  showError("");
-  bar.value = 0;
-  label.textContent = text.sending;
-  setBusy(true);
+  const bar = form.querySelector("[data-upload-progress] progress");
+  const label = form.querySelector("[data-upload-progress] [role=status]");
+  return new Promise((resolve, reject) => {
+    const fail = (message) => {
+      showError(message);
+      reject(new Error(message));
+    };
+    if (file.size > Number(text.mostBytes)) return fail(text.tooLarge);
+    // fetch() cannot report an upload's progress.
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+    request.upload.onload = () => {
+      label.textContent = text.checking;
+      bar.removeAttribute("value");
+    };
+    request.onloadend = () => {
+      setBusy(false);
+      const { receipt, error } = request.response ?? {};
+      if (receipt) return resolve(receipt);
+      // 200 without a receipt is the sign-in page, and 403 the refusal of an expired form.
+      const causes = { 0: text.broken, 200: text.signedOut, 403: text.signedOut };
+      fail(error ?? causes[request.status] ?? text.notStored);
+    };
+    const fields = new FormData(form);
+    fields.set("recording", file, file.name ?? "recording");
+    request.open("POST", form.action);
+    request.responseType = "json";
+    request.setRequestHeader("Accept", "application/json");
+    request.send(fields);
+    showError("");
+    bar.value = 0;
+    label.textContent = text.sending;
+    setBusy(true);
+  });
 }
 
-form?.addEventListener("submit", send);
+form?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  handIn(form, form.elements.recording.files[0]).then((receipt) => location.assign(receipt), () => {});
+});
