@@ -3,6 +3,7 @@
 Names load on first use, so that a web process can read criteria and results without torch.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from grading.network.training import Example, fit
     from grading.train_from_sheet import train
     from grading.verdict import judge
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
     "analyse": "analysis",
