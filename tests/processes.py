@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -46,6 +47,11 @@ def run(*command, **variables):
 def query(database, sql, *parameters):
     with closing(sqlite3.connect(database, timeout=60)) as connection:
         return connection.execute(sql, parameters).fetchall()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def is_alive(pid):

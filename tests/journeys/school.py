@@ -4,7 +4,7 @@ import re
 from itertools import count
 from uuid import UUID
 
-from tests.processes import Site
+from tests.processes import Site, free_port
 from tests.visitor import PASSWORD, Visitor
 
 TEACHER = "head"
@@ -19,7 +19,7 @@ class School:
     def __init__(self, data, **variables):
         self._variables = variables
         self._numbers = count(1)
-        self.site = Site(data, **variables)
+        self.site = Site(data, port=free_port(), **variables)
         self.teacher = Visitor()
 
     def __enter__(self):
