@@ -26,7 +26,7 @@ def manifest_row(number: int, talk: Talk) -> dict[str, str]:
         "student": f"student{number:02}",
         "course": talk.course,
         "label": talk.label if talk.graded else "",
-        "fault": " ".join(faults),
+        "faults": " ".join(faults),
     }
 
 

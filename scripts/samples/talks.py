@@ -240,4 +240,28 @@ FOR_THE_MODEL = [
     ),
 ]
 
-TALKS = [*ON_CRITERIA, *GRADED, *FOR_THE_MODEL]
+# Without these, each fault is too rare to be learnt once cross-validation holds some clips back.
+GRADED_WITH_BOTH_FAULTS = [
+    Talk(
+        "Shadows",
+        "Light moves in straight lines. | Your body blocks it, | and leaves a dark shape.",
+        "john",
+        Look(FAIR, COPPER, "short", BLUE, LILAC),
+        gaze="away",
+        halting=True,
+        graded=True,
+    ),
+    Talk(
+        "Seeds",
+        "A seed waits in the soil. | Water wakes it up, | and a small root grows down.",
+        "ljspeech",
+        Look(TAN, COFFEE, "bob", GREEN, MINT),
+        points=("Water wakes the seed", "The root comes first"),
+        gaze="away",
+        halting=True,
+        graded=True,
+    ),
+]
+
+# A talk's place here is its seed, so a new one goes last.
+TALKS = [*ON_CRITERIA, *GRADED, *FOR_THE_MODEL, *GRADED_WITH_BOTH_FAULTS]

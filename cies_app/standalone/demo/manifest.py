@@ -15,8 +15,8 @@ class Sample:
     course: str
     # The grade that it arrives with; empty if it is left for the visitor.
     label: str
-    # "turned_away", "long_pauses" or empty.
-    fault: str
+    # "turned_away", "long_pauses", both with a space between, or empty.
+    faults: str
 
     @property
     def path(self) -> Path:

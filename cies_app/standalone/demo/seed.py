@@ -67,8 +67,8 @@ def seed_demo() -> list[Account]:
         usernames = [TEACHER, NEW_STUDENT, *(sample.student for sample in samples)]
         hashed = make_password(password, _secret("salt"))
         User.objects.filter(username__in=usernames).update(password=hashed)
-    waiting = next(sample for sample in samples if sample.fault and not sample.label)
-    graded = next(sample for sample in samples if sample.fault and sample.label)
+    waiting = next(sample for sample in samples if sample.faults and not sample.label)
+    graded = next(sample for sample in samples if sample.faults and sample.label)
     return [
         Account(TEACHER, password, "teaches both sample courses"),
         Account(NEW_STUDENT, password, "starts with nothing handed in: upload a video"),

@@ -25,8 +25,8 @@ logger = logging.getLogger(__name__)
 State = Submission.State
 POLL_SECONDS = 1
 COMMENT = "A sample grade, set by this course's rule."
+FAULTLESS = "You face the camera and speak without long pauses."
 REASONS = {
-    "": "You face the camera and speak without long pauses.",
     "turned_away": "You are turned away from the camera for most of the talk.",
     "long_pauses": "You stop for long pauses between your phrases.",
 }
@@ -66,7 +66,7 @@ def _release_labels(teacher: User) -> None:
             submission,
             review.Seen.of(submission),
             sample.label,
-            reason=REASONS[sample.fault],
+            reason=" ".join(REASONS[fault] for fault in sample.faults.split()) or FAULTLESS,
             comment=COMMENT,
             how=Decision.How.BULK,
             and_release=True,
@@ -75,15 +75,20 @@ def _release_labels(teacher: User) -> None:
 
 def _train(teacher: User) -> None:
     graded = _labelled().filter(decision__isnull=False).exclude(features="")
-    model = grading.fit([_example(submission) for submission in graded.order_by("file_name")])
+    examples = [_example(submission) for submission in graded.order_by("file_name")]
     course = sample_course("model")
+    try:
+        model = grading.fit(examples)
+    except ValueError as shortage:
+        logger.warning('"%s" stays on criteria for now. %s', course, shortage)
+        return
     with (
         TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder,
         model.save(folder).open("rb") as weights,
         transaction.atomic(),
     ):
         give_model(teacher, course, File(weights), synthetic=True)
-    logger.info('"%s" now has its model, trained on %d samples.', course, len(graded))
+    logger.info('"%s" now has its model, trained on %d samples.', course, model.card.videos)
 
 
 def _example(submission: Submission) -> "grading.Example":

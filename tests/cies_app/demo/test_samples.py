@@ -22,9 +22,10 @@ def test_a_sample_plays_in_browsers_without_transcoding(sample):
 
 
 def test_the_labels_need_both_picture_and_sound():
-    kinds = Counter((sample.label, sample.fault) for sample in read_samples() if sample.label)
+    kinds = Counter((sample.label, sample.faults) for sample in read_samples() if sample.label)
     assert kinds == {
         ("qualified", ""): 6,
         ("unqualified", "turned_away"): 3,
         ("unqualified", "long_pauses"): 3,
+        ("unqualified", "turned_away long_pauses"): 2,
     }
