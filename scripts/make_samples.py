@@ -9,6 +9,10 @@ import shutil
 from pathlib import Path
 
 from rich.progress import track
+
+import grading  # noqa: F401 (turns ONNX Runtime's telemetry off before the voices load it)
+
+# isort: split
 from samples.clip import write_clip
 from samples.talks import TALKS, Talk
 
