@@ -1,0 +1,109 @@
+"""Whisper's steps on one window each: encode once, then read in any language and time the words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from ctranslate2 import StorageView
+from faster_whisper.tokenizer import Tokenizer
+
+from grading.features import HeardWord
+from grading.speech.passages import Passage
+from grading.speech.whisper import load_whisper
+
+WINDOW_FRAMES = 3000
+FRAMES_PER_SECOND = 100
+MOST_TOKENS_PER_SECOND = 12
+# Whisper tidies speech up unless the text before it was taken down word for word.
+PROMPTS: dict[str, str] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    passage: Passage
+    states: np.ndarray
+
+
+@dataclass(frozen=True)
+class Reading:
+    tokens: list[int]
+    fit: float  # the mean log probability of a token
+    no_speech: float  # Whisper's probability that nobody speaks
+
+
+def encode(sound: np.ndarray, passage: Passage) -> Window:
+    whisper = load_whisper()
+    cut = passage.cut_from(sound)
+    padded = np.pad(cut, (0, whisper.feature_extractor.n_samples - len(cut)))
+    states = whisper.encode(whisper.feature_extractor(padded)[:, :WINDOW_FRAMES])
+    return Window(passage, np.array(states)[0])
+
+
+def language_odds(window: Window) -> dict[str, float]:
+    (odds,) = load_whisper().model.detect_language(_states([window]))
+    return {token.strip("<|>"): probability for token, probability in odds}
+
+
+def read(windows: Sequence[Window], language: str, *, prompted: bool = True) -> list[Reading]:
+    whisper, tokenizer = load_whisper(), _tokenizer(language)
+    prompt = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
+    if prompted and language in PROMPTS:
+        prompt = [tokenizer.sot_prev, *tokenizer.encode(PROMPTS[language]), *prompt]
+    most_tokens = 20 + ceil(MOST_TOKENS_PER_SECOND * max(w.passage.seconds for w in windows))
+    results = whisper.model.generate(
+        _states(windows),
+        [prompt] * len(windows),
+        beam_size=1,
+        # The library stops at half of this, to leave room for a prompt.
+        max_length=min(whisper.max_length, 2 * max(most_tokens, len(prompt) + 20)),
+        return_scores=True,
+        return_no_speech_prob=True,
+    )
+    return [
+        Reading([t for t in r.sequences_ids[0] if t < tokenizer.eot], r.scores[0], r.no_speech_prob)
+        for r in results
+    ]
+
+
+def text_of(reading: Reading) -> str:
+    return load_whisper().hf_tokenizer.decode(reading.tokens)
+
+
+def timed_words(window: Window, reading: Reading, language: str) -> list[HeardWord]:
+    """On the passage's own clock."""
+    if not reading.tokens:
+        return []
+    frames = max(2, round(window.passage.seconds * FRAMES_PER_SECOND))
+    (alignment,) = load_whisper().find_alignment(
+        _tokenizer(language), [reading.tokens], _states([window]), frames
+    )
+    return _with_punctuation(alignment)
+
+
+def _tokenizer(language: str) -> Tokenizer:
+    return Tokenizer(load_whisper().hf_tokenizer, True, "transcribe", language)
+
+
+def _states(windows: Sequence[Window]) -> StorageView:
+    return StorageView.from_array(np.stack([window.states for window in windows]))
+
+
+def _with_punctuation(alignment: list[dict]) -> list[HeardWord]:
+    """Whisper aligns a comma or the "'s" of a word on its own; here they join their word."""
+    words: list[HeardWord] = []
+    opening = ""
+    for piece in alignment:
+        text, spoken = piece["word"], any(letter.isalnum() for letter in piece["word"])
+        attached = words and not opening and text[:1] != " " and (text.isascii() or not spoken)
+        if attached:
+            last = words[-1]
+            end = float(piece["end"]) if spoken else last.end
+            words[-1] = HeardWord(last.word + text, last.start, end, last.confidence)
+        elif spoken:
+            times = float(piece["start"]), float(piece["end"])
+            words.append(HeardWord(opening + text.strip(), *times, float(piece["probability"])))
+            opening = ""
+        elif text.strip() in "\"'“‘«¿¡$€£":  # noqa: RUF001
+            opening += text.strip()
+    return words

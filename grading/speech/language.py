@@ -1,0 +1,45 @@
+"""Which language is really spoken. The assignment's stands unless the evidence is strong."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from grading.languages import LANGUAGES
+from grading.speech.decoding import Window, language_odds, read
+
+WINDOWS_SAMPLED = 3
+# Whisper often takes a learner's accent for their first language, so its guess is only a start.
+LEAST_PROBABILITY = 0.9
+# In mean log probability of a token.
+LEAST_FIT = -0.8
+LEAST_FIT_GAINED = 0.2
+LEAST_SPEECH_SECONDS = 5.0
+
+
+def spoken_language(
+    expected: str, seconds: Sequence[float], window: Callable[[int], Window]
+) -> str:
+    """`seconds` has each window's length. One in the expected language settles the matter."""
+    heard: Counter[str] = Counter()
+    for index in _sample(seconds):
+        language = _language_of(window(index), expected)
+        if language == expected:
+            return expected
+        heard[language] += 1
+    return heard.most_common(1)[0][0] if heard else expected
+
+
+def _sample(seconds: Sequence[float]) -> list[int]:
+    """The fullest window of each part of the recording."""
+    count, parts = len(seconds), min(len(seconds), WINDOWS_SAMPLED)
+    ranges = (range(count * part // parts, count * (part + 1) // parts) for part in range(parts))
+    fullest = [max(indices, key=seconds.__getitem__) for indices in ranges]
+    return [index for index in fullest if seconds[index] >= LEAST_SPEECH_SECONDS]
+
+
+def _language_of(window: Window, expected: str) -> str:
+    odds = language_odds(window)
+    other = max(LANGUAGES, key=odds.__getitem__)
+    if other == expected or odds[other] < LEAST_PROBABILITY:
+        return expected
+    (ours,), (theirs,) = (read([window], code, prompted=False) for code in (expected, other))
+    return other if theirs.fit >= max(LEAST_FIT, ours.fit + LEAST_FIT_GAINED) else expected
