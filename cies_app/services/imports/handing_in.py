@@ -1,0 +1,84 @@
+"""Turning queued files into hand-ins, a few at a time, so that no request runs for long."""
+
+import hashlib
+import shutil
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.db.models import Q
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import User
+from cies_app.models import Assignment, ImportEntry, Submission
+from cies_app.services.disk import DiskFull
+from cies_app.services.hand_in import hand_in_for
+from cies_app.services.imports import archives, listing
+from cies_app.services.imports.checking import entries_of
+from cies_app.services.imports.pieces import open_staged
+from cies_app.services.imports.staging import current_import
+
+State = ImportEntry.State
+
+# After this long, a file whose request died with the server is taken up again.
+CLAIM = timedelta(minutes=3)
+BLOCK_BYTES = 1024**2
+
+
+def hand_in_some(teacher: User, assignment: Assignment, seconds: float) -> int:
+    """Works on at least one file, and starts none after `seconds`. Returns how many are left."""
+    queued = entries_of(current_import(teacher, assignment)).filter(state=State.QUEUED)
+    stop_at = time.monotonic() + seconds
+    free = queued.filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()))
+    while entry := free.order_by("name", "pk").first():
+        row = ImportEntry.objects.filter(pk=entry.pk)
+        unchanged = row.filter(state=State.QUEUED, claimed_until=entry.claimed_until)
+        if not unchanged.update(claimed_until=timezone.now() + CLAIM):
+            continue
+        try:
+            row.update(**_outcome(teacher, assignment, entry))
+        finally:
+            row.update(claimed_until=None)
+        listing.free_if_spent(entry.staged)
+        if time.monotonic() >= stop_at:
+            break
+    return queued.count()
+
+
+def _outcome(teacher: User, assignment: Assignment, entry: ImportEntry) -> dict[str, Any]:
+    try:
+        # Named only once it exists, since a temporary file's path ends as its name does.
+        with TemporaryUploadedFile("import", None, entry.size, None) as recording:
+            _copy(entry, recording)
+            recording.name = PurePosixPath(entry.name).name
+            sha256 = hashlib.file_digest(recording.file, "sha256").hexdigest()  # type: ignore[arg-type]
+            recording.seek(0)
+            # Any attempt counts, so that an old export never displaces a newer hand-in.
+            attempts = Submission.objects.filter(assignment=assignment, student=entry.student)
+            if same := attempts.filter(sha256=sha256).first():
+                return {"state": State.ALREADY_THERE, "submission": same}
+            submission = hand_in_for(teacher, entry.student, assignment, recording)
+    except DiskFull:
+        # Not the file's fault, so it stays queued.
+        raise
+    except ValidationError as error:
+        return {"state": State.REFUSED, "refusal": " ".join(error.messages)}
+    except Http404:
+        return {"state": State.REFUSED, "refusal": _("This student is no longer in the course.")}
+    return {"state": State.HANDED_IN, "submission": submission}
+
+
+def _copy(entry: ImportEntry, target: TemporaryUploadedFile) -> None:
+    with ExitStack() as stack:
+        source: IO[bytes] = stack.enter_context(open_staged(entry.staged))
+        if entry.member is not None:
+            source = stack.enter_context(archives.open_member(source, entry.member))
+        shutil.copyfileobj(source, target, BLOCK_BYTES)
+    target.size = target.tell()
+    target.seek(0)

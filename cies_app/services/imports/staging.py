@@ -1,0 +1,90 @@
+"""Taking a teacher's files, whole or piece by piece, and deleting them again."""
+
+import hashlib
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Count, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Assignment, Import, StagedFile, StagedPiece
+from cies_app.services import access
+from cies_app.services.imports import limits, listing
+
+HEAD_BYTES = 1024**2
+
+
+def current_import(teacher: User, assignment: Assignment) -> Import | None:
+    """Each teacher has their own, which no colleague sees."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    delete_expired()
+    return Import.objects.filter(assignment=assignment, teacher=teacher).first()
+
+
+def announce(teacher: User, assignment: Assignment, name: str, size: int, stamp: str) -> StagedFile:
+    """The row of a file that is coming, or came. `stamp` tells apart two of one name and size."""
+    batch = current_import(teacher, assignment)
+    name = listing.tidy(name)
+    fingerprint = hashlib.sha256(f"{size}/{stamp}/{name}".encode()).hexdigest()
+    others = StagedFile.objects.filter(batch=batch).exclude(fingerprint=fingerprint)
+    held = others.aggregate(size=Sum("size", default=0), files=Count("*"))
+    limits.refuse_if_too_large(held["size"] + size, held["files"] + 1)
+    batch = Import.objects.update_or_create(
+        {"expires_at": timezone.now() + limits.KEPT_FOR}, assignment=assignment, teacher=teacher
+    )[0]
+    # Junk counts as there already, so that it is neither sent nor listed.
+    junk = {"received": size, "listed": True} if listing.is_junk(name) else {}
+    staged = StagedFile.objects.get_or_create(
+        {"name": name, "size": size, **junk}, batch=batch, fingerprint=fingerprint
+    )[0]
+    _list_if_whole(staged)
+    return staged
+
+
+def add_piece(staged: StagedFile, offset: int, content: "File[Any]") -> None:
+    """A piece that is not the next one is dropped; `staged.received` says which is."""
+    end = offset + content.size
+    if end > staged.size:
+        raise ValidationError(_("The file changed while it was being sent. Send it again."))
+    if offset != staged.received or end == offset:
+        return
+    piece = StagedPiece(staged=staged, offset=offset)
+    # Outside the transaction, which would hold the database for the length of the copy.
+    piece.content.save("piece", content, save=False)
+    try:
+        with transaction.atomic():
+            if StagedFile.objects.filter(pk=staged.pk, received=offset).update(received=end):
+                piece.save()
+    finally:
+        if piece.pk is None:
+            piece.content.delete(save=False)
+    staged.refresh_from_db(fields=["received", "listed"])
+    _list_if_whole(staged)
+
+
+def add_whole(teacher: User, assignment: Assignment, file: "File[Any]") -> None:
+    stamp = hashlib.sha256(file.read(HEAD_BYTES)).hexdigest()
+    file.seek(0)
+    add_piece(announce(teacher, assignment, str(file.name), file.size, stamp), 0, file)
+
+
+def finish(teacher: User, assignment: Assignment) -> None:
+    """Delete the files and the list. What was handed in stays."""
+    if batch := current_import(teacher, assignment):
+        batch.delete()
+
+
+def delete_expired() -> None:
+    expired = Import.objects.filter(expires_at__lte=timezone.now())
+    # Asked first, since even deleting no row takes SQLite's one write lock.
+    if expired.exists():
+        expired.delete()
+
+
+def _list_if_whole(staged: StagedFile) -> None:
+    if staged.received == staged.size and not staged.listed:
+        listing.list_entries(staged)

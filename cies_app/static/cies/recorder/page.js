@@ -1,0 +1,27 @@
+// The recorder's elements and texts, and which of them each state shows.
+
+export const root = document.querySelector(".cies [data-recorder]");
+
+export const part = (name) => root.querySelector(`[data-part="${name}"]`);
+
+export const text = (key) => part("texts").content.querySelector(`[data-text="${key}"]`).textContent;
+
+export function clock(seconds) {
+  const whole = Math.floor(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** Shows one notice, or with no key none. */
+export function tell(key, tone = "poor") {
+  const notice = part("notice");
+  notice.textContent = key ? text(key) : "";
+  notice.className = `notice ${tone}`;
+  notice.hidden = !key;
+}
+
+export function enter(state) {
+  root.dataset.state = state;
+  for (const element of root.querySelectorAll("[data-in]")) {
+    element.hidden = !element.dataset.in.split(" ").includes(state);
+  }
+}
