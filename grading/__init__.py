@@ -14,6 +14,7 @@ from grading.errors import BadInput, ModelsUnavailable, RefusedRecording
 if TYPE_CHECKING:
     from grading.analysis import analyse, assess, prepare
     from grading.features import Features
+    from grading.first_look import preview
     from grading.network.model import Model, load_model
     from grading.network.training import Example, fit
     from grading.train_from_sheet import train
@@ -27,6 +28,7 @@ _HOMES = {
     "assess": "analysis",
     "prepare": "analysis",
     "Features": "features",
+    "preview": "first_look",
     "Model": "network.model",
     "load_model": "network.model",
     "Example": "network.training",
@@ -51,6 +53,7 @@ __all__ = [
     "judge",
     "load_model",
     "prepare",
+    "preview",
     "train",
 ]
 

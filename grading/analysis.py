@@ -13,10 +13,11 @@ from faster_whisper.vad import get_vad_model
 
 from grading.assessment import Assessment, Media
 from grading.criteria import Criteria
-from grading.features import Features
+from grading.features import Channel, Features
 from grading.languages import language_code
 from grading.listening import listen_to_sound
 from grading.media.probe import Limits, probe
+from grading.media.quality.condition import Condition
 from grading.network.backbone import load_backbone
 from grading.problems import find_problems
 from grading.profiles import named_profile
@@ -91,6 +92,7 @@ def analyse(
             progress.cancelled = True
     seen, heard = watching.result(), listening.result()
     progress.timings["total"] += progress.timings["probe"]
+    conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
     return Features(
         media=Media(
             round(recording.seconds, 3),
@@ -109,6 +111,8 @@ def analyse(
         signals=seen.signals | heard.signals,
         embeddings=seen.embeddings | heard.embeddings,
         timings=progress.timings,
+        lost={channel: condition.lost for channel, condition in conditions.items()},
+        marred=tuple(channel for channel, condition in conditions.items() if condition.marred),
     )
 
 

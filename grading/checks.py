@@ -8,9 +8,11 @@ from dataclasses import asdict, dataclass
 from grading.assessment import Check, Measures
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
+from grading.reliability import faults_of, possible_range
 
 # A key term counts as said in any of these forms.
 ENDINGS = ("", "s", "es", "d", "ed", "ing")
+IN_DOUBT = "The quality of the recording may be the cause, so this can't be judged."
 
 
 def _number(value: float) -> str:
@@ -88,11 +90,13 @@ WORDINGS = {
 
 def check_criteria(features: Features, measures: Measures, criteria: Criteria) -> tuple[Check, ...]:
     values = asdict(measures) | {"seconds": round(features.media.seconds)}
-    checks = [_check_band(name, values[name], band) for name, band in criteria.bands.items()]
+    checks = [
+        _check_band(features, name, values[name], band) for name, band in criteria.bands.items()
+    ]
     return (*checks, *(_check_term(features, term) for term in criteria.key_terms))
 
 
-def _check_band(name: str, value: float | None, band: Band) -> Check:
+def _check_band(features: Features, name: str, value: float | None, band: Band) -> Check:
     wording = WORDINGS[name]
     if value is None:
         message = f"The {wording.subject} could not be measured."
@@ -105,6 +109,9 @@ def _check_band(name: str, value: float | None, band: Band) -> Check:
         asked = f"{wording.shown(band.low)} to {wording.shown(band.high)}"
     message = f"{wording.finding.format(wording.shown(value))} (asked: {asked})."
     if value not in band:
+        lowest, highest = possible_range(features, name, value)
+        if highest >= (band.low or 0) and (band.high is None or lowest <= band.high):
+            return Check(name, value, band.low, band.high, None, f"{message} {IN_DOUBT}")
         message += " " + (wording.if_low if value < (band.low or 0) else wording.if_high)
     return Check(name, value, band.low, band.high, value in band, message.strip())
 
@@ -115,6 +122,9 @@ def _check_term(features: Features, term: str) -> Check:
     times = _times_said(term, [word.word for word in features.words])
     if times:
         return Check("key_term", times, 1, None, True, f"The key term “{term}” is said.")
+    if faults_of(features, "sound") or "sound" in features.marred:
+        message = f"The key term “{term}” was not heard. {IN_DOUBT}"
+        return Check("key_term", 0, 1, None, None, message)
     return Check("key_term", 0, 1, None, False, f"The key term “{term}” was not heard. Cover it.")
 
 

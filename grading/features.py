@@ -3,15 +3,18 @@
 import json
 from dataclasses import asdict, dataclass, field
 from math import ceil
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from safetensors.numpy import load, save
 
+from grading import spans
 from grading.assessment import Media, Problem, Region
 
 FEATURES_FORMAT = 1
 SIGNAL_PREFIX = "signal."
+
+Channel = Literal["picture", "sound"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Features:
     signals: dict[str, np.ndarray]
     embeddings: dict[str, np.ndarray]  # by channel; empty if no model was to read them
     timings: dict[str, float] = field(default_factory=dict)
+    lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
+    marred: tuple[Channel, ...] = ()  # by a flaw too slight to be a problem
 
     @property
     def rows(self) -> int:
@@ -44,6 +49,9 @@ class Features:
 
     def signal(self, name: str) -> np.ndarray:
         return self.signals.get(name, np.full(self.rows, np.nan, np.float32))
+
+    def lost_in(self, channel: Channel) -> np.ndarray:
+        return self.lost.get(channel, spans.none())
 
     def to_bytes(self) -> bytes:
         header = {
@@ -56,6 +64,8 @@ class Features:
             "presenter_region": self.presenter_region and asdict(self.presenter_region),
             "embeddings": list(self.embeddings),
             "timings": self.timings,
+            "lost": {channel: stretches.tolist() for channel, stretches in self.lost.items()},
+            "marred": self.marred,
         }
         arrays = {
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
@@ -89,6 +99,8 @@ class Features:
             },
             embeddings={channel: arrays[channel] for channel in header["embeddings"]},
             timings=header["timings"],
+            lost={channel: spans.merged(rows) for channel, rows in header.get("lost", {}).items()},
+            marred=tuple(header.get("marred", ())),
         )
 
 

@@ -6,15 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from grading import spans
 from grading.features import HeardWord, rows_of
 from grading.media.probe import Probe
+from grading.media.quality.condition import Condition
+from grading.media.quality.sound import mend_sound
 from grading.media.sound import read_sound
 from grading.profiles import Profile
 from grading.progress import Progress
-from grading.speech.activity import find_speech
-from grading.speech.level import loudness_db, set_level
+from grading.reliability import blanked
+from grading.speech.level import loudness_db
 from grading.speech.pitch import track_pitch
-from grading.speech.signals import speech_signals
+from grading.speech.signals import CONTEXT_SECONDS, speech_signals
 from grading.speech.transcript import transcribe
 
 
@@ -25,6 +28,7 @@ class Heard:
     pitch: np.ndarray = field(default_factory=partial(np.zeros, 0, np.float32))
     signals: dict[str, np.ndarray] = field(default_factory=dict)
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)
+    condition: Condition = field(default_factory=Condition)
 
 
 def listen_to_sound(
@@ -35,17 +39,20 @@ def listen_to_sound(
     rows = rows_of(recording.seconds)
     with progress.timed("sound"):
         sound = read_sound(path, recording)
-        set_level(sound)
-        speech = find_speech(sound)
-        pitch = track_pitch(sound, speech)
+        speech, condition = mend_sound(sound, recording.sound_bits_per_second)
+        pitch = track_pitch(
+            sound, spans.without(speech, condition.faults.get("noisy", spans.none()))
+        )
     with progress.timed("transcript"):
         words = transcribe(sound, speech, language, partial(progress.reach, "transcript"))
     progress.reach("transcript", 1)
     if not words:
-        return Heard()
+        return Heard(condition=condition)
     signals = speech_signals(rows, speech, words, pitch, loudness_db(sound))
     embeddings = {"sound": _embed(sound, rows, profile, progress)} if embed else {}
-    return Heard(tuple(words), speech, pitch, signals, embeddings)
+    blanked(signals, spans.widened(condition.lost, CONTEXT_SECONDS // 2, rows))
+    blanked(embeddings, condition.faulty)
+    return Heard(tuple(words), speech, pitch, signals, embeddings, condition)
 
 
 def _embed(sound: np.ndarray, rows: int, profile: Profile, progress: Progress) -> np.ndarray:

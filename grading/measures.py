@@ -6,6 +6,7 @@ from grading import spans
 from grading.assessment import Measures
 from grading.criteria import LONG_PAUSE_SECONDS
 from grading.features import Features
+from grading.reliability import is_usable
 
 # A silence up to this long is part of speaking: a breath, or the end of a sentence.
 BREATH_SECONDS = 0.5
@@ -13,6 +14,8 @@ LEAST_VOICED_STEPS = 30
 
 
 def measure(features: Features) -> Measures:
+    if not is_usable(features, "picture"):
+        return Measures(**_speech_measures(features))
     visible = features.signal("presenter_visible")
     return Measures(
         **_speech_measures(features),
@@ -24,20 +27,36 @@ def measure(features: Features) -> Measures:
 
 
 def long_pauses(features: Features) -> np.ndarray:
-    """Silence before the first word and after the last is not a pause."""
-    pauses = spans.gaps(features.speech)
+    """Silence before the first word and after the last is not a pause, nor is lost sound."""
+    pauses = spans.without(spans.gaps(features.speech), features.lost_in("sound"))
     return pauses[spans.lengths(pauses) > LONG_PAUSE_SECONDS]
 
 
+def talk_time(features: Features) -> np.ndarray:
+    """From the first speech to the last, without the stretches whose sound is lost."""
+    return spans.without(spans.merged(features.speech, np.inf), features.lost_in("sound"))
+
+
+def word_times(features: Features) -> np.ndarray:
+    """The middle of each word that lies outside those stretches."""
+    middles = np.array([(word.start + word.end) / 2 for word in features.words])
+    return middles[~spans.holds(features.lost_in("sound"), middles)]
+
+
+def has_speech_measures(features: Features) -> bool:
+    return len(word_times(features)) > 0 and is_usable(features, "sound")
+
+
 def _speech_measures(features: Features) -> dict[str, float | None]:
-    if not features.words:
+    minutes = spans.total(talk_time(features)) / 60
+    if not minutes or not has_speech_measures(features):
         return {}
-    minutes = float(features.speech[-1, 1] - features.speech[0, 0]) / 60
-    speaking = float(spans.lengths(spans.merged(features.speech, BREATH_SECONDS)).sum())
+    lost = features.lost_in("sound")
+    speaking = spans.total(spans.without(spans.merged(features.speech, BREATH_SECONDS), lost))
     return {
-        "words_per_minute": round(len(features.words) / minutes, 1),
+        "words_per_minute": round(len(word_times(features)) / minutes, 1),
         "long_pauses_per_minute": round(len(long_pauses(features)) / minutes, 1),
-        "speech_share": round(min(speaking / features.media.seconds, 1.0), 2),
+        "speech_share": round(min(speaking / (features.media.seconds - spans.total(lost)), 1.0), 2),
         "pitch_range_semitones": _pitch_range(features.pitch),
     }
 

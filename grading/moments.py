@@ -7,7 +7,7 @@ from grading import spans
 from grading.assessment import Moment, MomentKind, SegmentScore, Timeline
 from grading.criteria import Band, Criteria
 from grading.features import Features
-from grading.measures import long_pauses
+from grading.measures import has_speech_measures, long_pauses, talk_time, word_times
 
 PACE_WINDOW_SECONDS = 15
 # Pace swings from sentence to sentence; only a stretch this long is worth a remark.
@@ -39,7 +39,7 @@ def timeline(features: Features, segments: tuple[SegmentScore, ...]) -> Timeline
 
 
 def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
-    pauses = long_pauses(features)
+    pauses = long_pauses(features) if has_speech_measures(features) else spans.none()
     stretches = {
         "long_pause": pauses,
         **_pace_stretches(features, criteria.bands.get("words_per_minute", USUAL_PACE), pauses),
@@ -60,11 +60,10 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
 
 def _pace(features: Features) -> np.ndarray:
     """Words a minute around each second of the talk."""
-    if not features.words:
+    if not has_speech_measures(features):
         return np.full(features.rows, np.nan)
-    talk = spans.cover(spans.merged(features.speech, np.inf), features.rows)
-    middles = [(word.start + word.end) / 2 for word in features.words]
-    words = np.histogram(middles, np.arange(features.rows + 1))[0].astype(float)
+    talk = spans.cover(talk_time(features), features.rows)
+    words = np.histogram(word_times(features), np.arange(features.rows + 1))[0].astype(float)
     said, lasted = uniform_filter1d([words, talk], PACE_WINDOW_SECONDS, mode="constant")
     return np.where(talk > 0, 60 * np.maximum(said, 0) / np.maximum(lasted, 1e-6), np.nan)
 
@@ -93,8 +92,7 @@ def _picture_stretches(features: Features) -> dict[str, np.ndarray]:
 
 
 def _lasting(flags: np.ndarray, seconds: float) -> np.ndarray:
-    stretches = spans.runs(flags)
-    return stretches[spans.lengths(stretches) >= seconds]
+    return spans.lasting(spans.runs(flags), seconds)
 
 
 def _lane(values: np.ndarray, digits: int) -> tuple[float | None, ...]:

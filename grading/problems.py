@@ -1,12 +1,18 @@
-"""Faults of a recording as a whole, each with what the student can do about it."""
+"""Faults of a recording, each with what the student can do about it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from grading import spans
 from grading.assessment import Problem
 from grading.criteria import SHORTEST_SECONDS
-from grading.listening import Heard
 from grading.media.probe import Probe
-from grading.watching import Seen
+
+if TYPE_CHECKING:
+    from grading.listening import Heard
+    from grading.watching import Seen
 
 LEAST_PRESENTER_SHARE = 0.1
 # A recording trimmed to the limit can come out a frame short of it.
@@ -22,23 +28,59 @@ MESSAGES = {
     "with the camera on.",
     "no_presenter": "No presenter can be seen. If you should be in the picture, record again with "
     "your face in view.",
+    "dark": "The picture is too dark. Turn on a lamp in front of you, or face a window, and "
+    "record again.",
+    "backlit": "The light is behind you, so your face is in shadow. Turn to face the window or "
+    "lamp, and record again.",
+    "blurred": "The picture is blurred. Wipe the lens, let the camera focus on your face, and "
+    "record or export at a higher quality.",
+    "frozen": "Your picture stands still. Close other programs, check that the camera's picture "
+    "moves, and record again.",
+    "noisy": "Noise covers the voice. Record again in a quieter place, away from fans and other "
+    "people, and closer to the microphone.",
+    "clipped": "The sound is so loud that it distorts. Turn the microphone's level down, or move "
+    "further from it, and record again.",
+    "quiet": "The voice is very quiet. Move closer to the microphone, or turn its level up, and "
+    "record again.",
+    "dropouts": "The sound drops out. Use a wired or built-in microphone, check that it stays on, "
+    "and record again.",
+    "muffled": "The sound is so compressed that words are unclear. Record or export it at a "
+    "higher quality.",
 }
 
 
-def find_problems(recording: Probe, seen: Seen, heard: Heard) -> tuple[Problem, ...]:
+def find_problems(recording: Probe, seen: "Seen", heard: "Heard") -> tuple[Problem, ...]:
     visible = seen.signals.get("presenter_visible", np.zeros(0))
     visible = visible[~np.isnan(visible)]
+    # The presenter may have been there while the picture was spoilt.
+    perhaps_visible = visible.sum() + spans.total(seen.condition.lost)
+    found = {
+        "silent": recording.has_audio and not heard.words,
+        "no_presenter": perhaps_visible < LEAST_PRESENTER_SHARE * len(visible),
+    }
+    faults = file_faults(recording) | _throughout(found, recording)
+    return describe(faults | seen.condition.faults | heard.condition.faults, recording.seconds)
+
+
+def file_faults(recording: Probe) -> dict[str, np.ndarray]:
+    """Those that show without decoding."""
     found = {
         "too_short": recording.seconds < SHORTEST_SECONDS - ROUNDING_SECONDS,
-        "truncated": recording.truncated,
         "no_audio": not recording.has_audio,
-        "silent": recording.has_audio and not heard.words,
         "no_video": not recording.has_video,
-        "no_presenter": len(visible) and visible.mean() < LEAST_PRESENTER_SHARE,
     }
-    end = round(recording.seconds, 2)
+    cut = {"truncated": np.full((1, 2), recording.seconds)} if recording.truncated else {}
+    return _throughout(found, recording) | cut
+
+
+def describe(faults: Mapping[str, np.ndarray], seconds: float) -> tuple[Problem, ...]:
+    """A problem for each stretch of each code."""
     return tuple(
-        Problem(code, end if code == "truncated" else 0.0, end, MESSAGES[code])
-        for code, present in found.items()
-        if present
+        Problem(code, round(start, 2), round(end, 2), MESSAGES[code])
+        for code, stretches in faults.items()
+        for start, end in stretches.clip(0, seconds).tolist()
     )
+
+
+def _throughout(found: Mapping[str, object], recording: Probe) -> dict[str, np.ndarray]:
+    return {code: spans.whole(recording.seconds) for code, present in found.items() if present}

@@ -41,3 +41,44 @@ def time_before(spans: np.ndarray, times: np.ndarray) -> np.ndarray:
 def cover(spans: np.ndarray, steps: int, per_second: float = 1.0) -> np.ndarray:
     """The share of each step that the stretches cover."""
     return np.diff(time_before(spans, np.arange(steps + 1) / per_second)) * per_second
+
+
+def none() -> np.ndarray:
+    return np.zeros((0, 2))
+
+
+def whole(seconds: float) -> np.ndarray:
+    return np.array([[0.0, seconds]])
+
+
+def union(*groups: np.ndarray) -> np.ndarray:
+    return merged(np.concatenate([none(), *groups]))
+
+
+def without(spans: np.ndarray, removed: np.ndarray) -> np.ndarray:
+    edges = np.unique(np.concatenate([spans, removed]))
+    pieces = np.column_stack([edges[:-1], edges[1:]])
+    middles = pieces.mean(axis=1)
+    return merged(pieces[holds(spans, middles) & ~holds(removed, middles)])
+
+
+def holds(spans: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Whether each time lies in a stretch."""
+    return np.searchsorted(spans.ravel(), times, side="right") % 2 == 1
+
+
+def flags(spans: np.ndarray, steps: int, per_second: float = 1.0) -> np.ndarray:
+    """The steps that mostly lie in the stretches."""
+    return cover(spans, steps, per_second) > 0.5
+
+
+def lasting(spans: np.ndarray, seconds: float) -> np.ndarray:
+    return spans[lengths(spans) >= seconds - 1e-9]
+
+
+def widened(spans: np.ndarray, margin: float, end: float) -> np.ndarray:
+    return merged(np.clip(spans + np.array([-margin, margin]), 0, end))
+
+
+def total(spans: np.ndarray) -> float:
+    return float(lengths(spans).sum())

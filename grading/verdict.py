@@ -1,5 +1,6 @@
 """From stored features to a proposed verdict: by the course's model if it has one, or criteria."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from grading.assessment import Assessment, Check, OralScores, Problem, Verdict, Word
@@ -8,6 +9,14 @@ from grading.criteria import Criteria
 from grading.features import Features
 from grading.measures import measure
 from grading.moments import find_moments, timeline
+from grading.reliability import (
+    CODES,
+    channel_of,
+    faults_of,
+    faulty_share,
+    is_usable,
+    without_marred,
+)
 
 if TYPE_CHECKING:
     from grading.network.model import Model, Prediction
@@ -19,6 +28,12 @@ PARTIAL_PROBLEMS = frozenset({"truncated"})
 # A model that has not seen the presenter must be this sure before it proposes a fail.
 MOST_PROBABILITY_UNSEEN = 0.2
 UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
+# The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
+MOST_FAULTY_SHARE = 0.1
+MARRED = (
+    "Dim light, soft focus or noise may have lowered the model's score, so it proposes nothing. "
+    "A clearer recording would help."
+)
 
 
 def judge(
@@ -37,13 +52,13 @@ def judge(
 
     verdict: Verdict
     if barring:
-        verdict, reasons = "cannot_assess", [problem.message for problem in barring]
-    elif prediction:
-        verdict, reasons = _by_model(features, prediction, checks)
+        verdict, reasons = "cannot_assess", _messages(barring)
+    elif model and prediction:
+        verdict, reasons = _by_model(features, model, prediction, checks)
     else:
-        verdict, reasons = _by_criteria(checks)
+        verdict, reasons = _by_criteria(features, checks)
     if verdict == "unqualified" and (partial := _among(features, PARTIAL_PROBLEMS)):
-        verdict, reasons = "cannot_assess", [problem.message for problem in partial]
+        verdict, reasons = "cannot_assess", _messages(partial)
 
     return Assessment(
         file=file,
@@ -66,31 +81,47 @@ def judge(
 
 
 def barring_problems(features: Features) -> list[Problem]:
-    return _among(features, BARRING_PROBLEMS)
+    drowning = [] if is_usable(features, "sound") else faults_of(features, "sound")
+    return _among(features, BARRING_PROBLEMS) + drowning
+
+
+def _messages(problems: Iterable[Problem]) -> list[str]:
+    return list(dict.fromkeys(problem.message for problem in problems))
 
 
 def _among(features: Features, codes: frozenset[str]) -> list[Problem]:
     return [problem for problem in features.problems if problem.code in codes]
 
 
-def _by_criteria(checks: tuple[Check, ...]) -> tuple[Verdict, list[str]]:
+def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict, list[str]]:
     if not checks:
         return "cannot_assess", ["No criteria are set, so the teacher judges this alone."]
     if missed := [check.message for check in checks if check.met is False]:
         return "unqualified", missed
-    if unmeasured := [check.message for check in checks if check.met is None]:
-        return "cannot_assess", unmeasured
+    if unmeasured := [check for check in checks if check.met is None]:
+        causes = (p for check in unmeasured for p in faults_of(features, channel_of(check.measure)))
+        return "cannot_assess", [*_messages(causes), *(check.message for check in unmeasured)]
     return "qualified", [check.message for check in checks]
 
 
 def _by_model(
-    features: Features, prediction: "Prediction", checks: tuple[Check, ...]
+    features: Features, model: "Model", prediction: "Prediction", checks: tuple[Check, ...]
 ) -> tuple[Verdict, list[str]]:
     missed = [check.message for check in checks if check.met is False]
     if prediction.probability >= 0.5:
         return "qualified", ["This is like the work that was graded qualified.", *missed]
     unseen = _among(features, UNSEEN_PROBLEMS)
     if unseen and prediction.probability > MOST_PROBABILITY_UNSEEN:
-        return "cannot_assess", [problem.message for problem in unseen]
+        return "cannot_assess", _messages(unseen)
+    faulty = max(faulty_share(features, channel) for channel in CODES)
+    if prediction.probability >= 0.5 * (1 - faulty / MOST_FAULTY_SHARE):
+        return "cannot_assess", _messages(p for each in CODES for p in faults_of(features, each))
+    if features.marred and not _fails_on_the_rest(features, model):
+        return "cannot_assess", [MARRED]
     opening = "This is like the work that was graded unqualified."
     return "unqualified", [opening, *prediction.shortfalls, *missed]
+
+
+def _fails_on_the_rest(features: Features, model: "Model") -> bool:
+    rest = without_marred(features)
+    return bool(rest.signals) and model.predict(rest).probability <= MOST_PROBABILITY_UNSEEN

@@ -12,9 +12,11 @@ from grading.cores import CALLS_AT_ONCE
 from grading.features import rows_of
 from grading.media.frames import Frame, read_frames
 from grading.media.probe import Probe
+from grading.media.quality.condition import Condition
 from grading.network.picture_channel import PictureChannel
 from grading.profiles import Profile
 from grading.progress import Progress
+from grading.reliability import blanked
 from grading.vision.presenter import watch
 
 
@@ -23,6 +25,7 @@ class Seen:
     region: Region | None = None
     signals: dict[str, np.ndarray] = field(default_factory=dict)
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)
+    condition: Condition = field(default_factory=Condition)
 
 
 def watch_picture(
@@ -43,11 +46,20 @@ def watch_picture(
     ):
         channel = PictureChannel(rows, profile, pool) if embed else None
         on_crop = channel.add if channel else None
-        sightings = watch(frames(), profile.looks_per_second, on_crop, profile.crops_per_second)
+        sightings = watch(
+            frames(),
+            profile.looks_per_second,
+            on_crop,
+            profile.crops_per_second,
+            recording.picture_bits_per_frame,
+        )
         embeddings = {"picture": channel.embeddings()} if channel else {}
     progress.reach("picture", 1)
     signals = {name: _to_length(values, rows) for name, values in sightings.signals.items()}
-    return Seen(sightings.region, signals, embeddings)
+    lost = sightings.condition.lost
+    return Seen(
+        sightings.region, blanked(signals, lost), blanked(embeddings, lost), sightings.condition
+    )
 
 
 def _to_length(values: np.ndarray, rows: int) -> np.ndarray:

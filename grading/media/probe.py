@@ -2,7 +2,8 @@
 
 import math
 import struct
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +32,8 @@ GRACE_SECONDS = 0.5
 WIDEST_PIXEL_ASPECT = 4.0
 # After a seek to the limit, this many packets are enough to get past it.
 PACKETS_PAST_LIMIT = 5000
+# A bit rate counts as the peak if so many seconds reach it.
+PEAK_SECONDS = 3
 
 EMPTY = "This file is empty. Check that the recording plays, and hand it in again."
 STILL = "This is a still picture, not a video. Hand in a recording of your talk."
@@ -48,6 +51,12 @@ class _Extent:
     end: float = -math.inf
     packets: int = 0
     ends_blank: bool = False
+    bits: Counter[int] = field(default_factory=Counter)  # in each second
+
+    @property
+    def peak_bits_per_second(self) -> int:
+        whole_seconds = max(1, len(self.bits) - 2)
+        return self.bits.most_common(min(PEAK_SECONDS, whole_seconds))[-1][1]
 
 
 def probe(path: FilePath, limits: Limits = Limits()) -> Probe:  # noqa: B008
@@ -78,6 +87,8 @@ def probe(path: FilePath, limits: Limits = Limits()) -> Probe:  # noqa: B008
             origin = max(origin, container.start_time / av.time_base)
         seconds = max(0.0, max(extent.end for extent in chosen) - origin)
         found = Probe(seconds, truncated, origin, audio_stream=sound)
+        if sound is not None:
+            found = replace(found, sound_bits_per_second=extents[sound].peak_bits_per_second)
         if picture is None or frame is None:
             return found
         _check_pixels(path, frame.width, frame.height, limits)
@@ -120,6 +131,7 @@ def _with_picture(
         transposed=transposed,
         flipped_x=(c if transposed else a) < 0,
         flipped_y=(b if transposed else d) < 0,
+        picture_bits_per_frame=extent.bits.total() / extent.packets,
     )
 
 
@@ -140,6 +152,7 @@ def _extents(
         start = packet.pts * tick
         end = start + (packet.duration or 0) * tick
         extent.packets += 1
+        extent.bits[int(start)] += 8 * packet.size
         if start < extent.start:
             extent.start, earliest = start, min(earliest, start)
         if end > extent.end:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import av
 import numpy as np
+from av.container import InputContainer
 
 from grading.media.container import FilePath, decode_all, open_recording, tick_seconds
 from grading.media.description import Probe
@@ -45,24 +46,30 @@ def sound_blocks(path: FilePath, probe: Probe, rate: int) -> Iterator[SoundBlock
     """The sound in order, in blocks that never overlap and lie within `probe.seconds`."""
     if probe.audio_stream is None:
         return
+    with open_recording(path) as container:
+        yield from blocks_onward(container, probe, rate)
+
+
+def blocks_onward(container: InputContainer, probe: Probe, rate: int) -> Iterator[SoundBlock]:
+    """The sound from wherever the container stands."""
+    assert probe.audio_stream is not None
     written, total = 0, round(probe.seconds * rate)
     covariance = np.zeros((0, 0))
-    with open_recording(path) as container:
-        stream = container.streams[probe.audio_stream]
-        frames = decode_all(container, stream)
-        for start, channels, broke in _resampled(frames, tick_seconds(stream), probe.origin, rate):
-            np.nan_to_num(channels, copy=False, posinf=1, neginf=-1)
-            if len(covariance) != len(channels):
-                covariance = np.zeros((len(channels), len(channels)))
-            covariance = MIX_MEMORY * covariance + np.einsum(
-                "it,jt->ij", channels, channels, dtype=np.float64
-            )
-            weights = _mix(covariance)
-            first, last = max(start, written), min(start + channels.shape[1], total)
-            if first < last:
-                mono = np.einsum("i,it->t", weights, channels[:, first - start : last - start])
-                yield SoundBlock(first, mono.clip(-1, 1), broke or bool((weights <= 0).any()))
-                written = last
+    stream = container.streams[probe.audio_stream]
+    frames = decode_all(container, stream)
+    for start, channels, broke in _resampled(frames, tick_seconds(stream), probe.origin, rate):
+        np.nan_to_num(channels, copy=False, posinf=1, neginf=-1)
+        if len(covariance) != len(channels):
+            covariance = np.zeros((len(channels), len(channels)))
+        covariance = MIX_MEMORY * covariance + np.einsum(
+            "it,jt->ij", channels, channels, dtype=np.float64
+        )
+        weights = _mix(covariance)
+        first, last = max(start, written), min(start + channels.shape[1], total)
+        if first < last:
+            mono = np.einsum("i,it->t", weights, channels[:, first - start : last - start])
+            yield SoundBlock(first, mono.clip(-1, 1), broke or bool((weights <= 0).any()))
+            written = last
 
 
 def _mix(covariance: np.ndarray) -> np.ndarray:

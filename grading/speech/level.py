@@ -22,12 +22,18 @@ def speech_level_db(loudness: np.ndarray) -> float:
     """The level of the loud syllables, whatever the amount of silence around them."""
     if not len(loudness):
         return SILENCE_DB
-    # Half a second's worth of the loudest steps is set aside: a knock is not the voice.
-    peak = np.sort(loudness)[-min(len(loudness), STEPS_PER_SECOND // 2)]
-    return float(np.percentile(loudness[loudness >= peak - 25], 80))
+    return float(np.percentile(loudness[loudness >= without_knocks(loudness) - 25], 80))
+
+
+def without_knocks(values: np.ndarray) -> float:
+    """The highest of the steps' values once half a second's worth is set aside."""
+    return float(np.sort(values)[-min(len(values), STEPS_PER_SECOND // 2)])
+
+
+def gain_db(loudness: np.ndarray) -> float:
+    return min(SPEECH_DB - speech_level_db(loudness), MOST_GAIN_DB)
 
 
 def set_level(sound: np.ndarray) -> None:
     """Scale in place, so that no measure depends on the microphone's gain."""
-    gain_db = min(SPEECH_DB - speech_level_db(loudness_db(sound)), MOST_GAIN_DB)
-    sound *= np.float32(10 ** (gain_db / 20))
+    sound *= np.float32(10 ** (gain_db(loudness_db(sound)) / 20))

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Collection
 
+from grading.vision.exposure import exposed, into_shadows
 from grading.vision.faces import Face
+from grading.vision.geometry import Box
 from grading.vision.liveness import STILLNESS_SECONDS
 from grading.vision.search import Search
 from grading.vision.tracking import Sighting, Track, alike_in_size
@@ -14,6 +16,7 @@ SAME_PLACE_WIDTHS = 0.6
 STEP_WIDTHS = 3.0  # how far a lost face may have moved
 GLANCE_SECONDS = 5.0  # between searches while a presenter is in view
 TAKEOVER_GROWTH = 1.5
+SHADOW_SEARCH_SECONDS = 2.0
 
 
 class Candidates:
@@ -21,6 +24,18 @@ class Candidates:
         self._tracks: list[Track] = []
         self._search = Search()
         self._glanced_at = -math.inf
+        self._shadow_search = Search()
+        self._shadows_searched_at = -math.inf
+        self._gain = 1.0
+
+    def expose(self, recorded: View) -> View:
+        """The view as bright as the likeliest face needs it, or one that only then shows."""
+        face = self._tracks[0].face if self._tracks else None
+        view = exposed(recorded, face, self._gain)
+        if not self._has_live_face(view.time) and (hidden := self._face_in_shadows(view)):
+            view = max(view, exposed(recorded, hidden, self._gain), key=lambda each: each.gain)
+        self._gain = view.gain
+        return view
 
     def look(self, view: View) -> dict[Track, Sighting]:
         for track in self._tracks:
@@ -36,6 +51,16 @@ class Candidates:
         )
         del self._tracks[MOST_TRACKS:]
         return {track: track.sighting for track in self._tracks if track.sighting}
+
+    def _face_in_shadows(self, view: View) -> Box | None:
+        if view.time - self._shadows_searched_at < SHADOW_SEARCH_SECONDS:
+            return None
+        self._shadows_searched_at = view.time
+        if any(track.sighting and track.liveness.may_be_live(view.time) for track in self._tracks):
+            return None
+        lifted = into_shadows(view)
+        faces = self._shadow_search.anywhere(lifted) if lifted else []
+        return faces[0].box if faces else None
 
     def _has_live_face(self, time: float) -> bool:
         return any(track.sighting and track.is_live(time) for track in self._tracks)

@@ -75,7 +75,7 @@ def find_hands(view: View, face: Box, panel: Box) -> list[Box]:
     locate = network("body_landmarks")
     body = face.widened(BODY_WIDTHS, down=HIP_DROP_WIDTHS)
     longest = max(view.bounds.width, view.bounds.height)
-    picture = view.frame.rgb(math.ceil(longest * locate.side / body.width))
+    picture = view.rgb(math.ceil(longest * locate.side / body.width))
     shown = np.zeros_like(picture)
     view.part(shown, panel)[:] = view.part(picture, panel)
     values, (presence,), *_ = locate(cut(shown, body.scaled(view.scale_of(shown)), locate.side))

@@ -9,6 +9,9 @@ import numpy as np
 
 from grading.assessment import Region
 from grading.media.frames import Frame
+from grading.media.quality.condition import Condition
+from grading.media.quality.freezing import Freezes
+from grading.media.quality.picture import FAULTS, face_fault, picture_condition, scene_fault
 from grading.vision.candidates import Candidates, Choice
 from grading.vision.framing import CROP_PIXELS
 from grading.vision.geometry import Box
@@ -30,6 +33,7 @@ class Sightings:
 
     signals: dict[str, np.ndarray]
     region: Region | None
+    condition: Condition
 
 
 def watch(
@@ -37,12 +41,13 @@ def watch(
     per_second: float,
     on_crop: OnCrop | None = None,
     crops_per_second: float = 1,
+    bits_per_frame: float = math.inf,
 ) -> Sightings:
     """Measure the presenter in frames that come `per_second`, and hand out crops in time order.
 
     Frames beyond `LOOKS_PER_SECOND` only serve for crops, so each profile measures the same.
     """
-    watcher = _Watcher(on_crop)
+    watcher = _Watcher(on_crop, bits_per_frame)
     seconds = 0
     for frame in frames:
         instant = round(frame.time * per_second)
@@ -54,7 +59,10 @@ def watch(
         seconds = math.floor(frame.time) + 1
     watcher.decide_until(math.inf)
     crops = [look.presenter.crop for look in watcher.looks if look.presenter]
-    return Sightings(signals_by_second(watcher.looks, seconds), _typical(crops))
+    condition = picture_condition(
+        watcher.faults, 1 / min(per_second, LOOKS_PER_SECOND), watcher.freezes.stretches()
+    )
+    return Sightings(signals_by_second(watcher.looks, seconds), _typical(crops), condition)
 
 
 def _is_due(instant: int, share: float) -> bool:
@@ -78,13 +86,19 @@ class _Undecided:
     is_look: bool
     seen: dict[Track, Sighting]
     crops: dict[Track, np.ndarray]
+    faults: dict[Track | None, str | None]  # by who turns out to be the presenter
 
 
 class _Watcher:
     """Names the presenter a few seconds late, since it takes that long to tell one from a photo."""
 
-    def __init__(self, on_crop: OnCrop | None) -> None:
+    def __init__(self, on_crop: OnCrop | None, bits_per_frame: float) -> None:
         self.looks: list[Look] = []
+        self.faults: dict[float, str | None] = {}
+        self.freezes = Freezes()
+        self._bits_per_frame = bits_per_frame
+        self._faults: dict[Track | None, str | None] = {}
+        self._gain = 1.0
         self._on_crop = on_crop
         self._candidates = Candidates()
         self._gestures = Gestures()
@@ -94,10 +108,12 @@ class _Watcher:
         self._undecided: deque[_Undecided] = deque()
 
     def see(self, frame: Frame, look: bool, crop: bool) -> None:
-        view = View(frame)
+        view = View(frame).with_gain(self._gain)
         if not frame.repeated:
             self._seen_holds_until = -math.inf
         if look and frame.time >= self._seen_holds_until:
+            view = self._candidates.expose(view)
+            self._gain = view.gain
             self._look(view)
             self._seen_holds_until = frame.time + LONGEST_FRAME_SECONDS
         crops = {
@@ -105,7 +121,9 @@ class _Watcher:
             for track, sighting in self._seen.items()
             if crop and (sighting.fills_picture or track.liveness.may_be_live(frame.time))
         }
-        self._undecided.append(_Undecided(frame.time, frame.height, look, self._seen, crops))
+        self._undecided.append(
+            _Undecided(frame.time, frame.height, look, self._seen, crops, self._faults)
+        )
         self.decide_until(frame.time - EVIDENCE_SECONDS)
 
     def decide_until(self, time: float) -> None:
@@ -115,6 +133,7 @@ class _Watcher:
             if instant.is_look:
                 presenter = instant.seen[track] if track else None
                 self.looks.append(Look(instant.time, presenter, instant.picture_height))
+                self.faults[instant.time] = instant.faults.get(track)
             if self._on_crop and track in instant.crops:
                 self._on_crop(instant.time, instant.crops[track])
 
@@ -125,3 +144,22 @@ class _Watcher:
         gesturing = self._gestures.look(view, self._seen[track] if track else None)
         if track:
             self._seen[track] = replace(self._seen[track], gesturing=gesturing)
+        self.freezes.look(view, self._seen[track].face if track else None)
+        self._faults = self._find_faults(view, has_presenter=track is not None)
+
+    def _find_faults(self, view: View, has_presenter: bool) -> dict[Track | None, str | None]:
+        faults: dict[Track | None, str | None] = {
+            track: face_fault(
+                view,
+                seen.face,
+                seen.panel,
+                self._bits_per_frame if seen.fills_picture else math.inf,
+            )
+            for track, seen in self._seen.items()
+        }
+        if not has_presenter:
+            # A face that moves may be a presenter too poorly shown to be told from a photo.
+            moving = [faults[track] for track, seen in self._seen.items() if seen.motion > 0]
+            unclear = ["blurred" if fault == "soft" else fault for fault in moving]
+            faults[None] = next((f for f in unclear if f in FAULTS), None) or scene_fault(view)
+        return faults

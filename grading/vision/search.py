@@ -20,6 +20,10 @@ class Search:
         self._last_swept: np.ndarray | None = None
         self._rested_at = -math.inf
 
+    def anywhere(self, view: View) -> list[Face]:
+        """The large faces or, failing those, the small ones; the surest first."""
+        return sorted(self.glance(view) or self.sweep(view), key=lambda face: -face.score)
+
     def glance(self, view: View) -> list[Face]:
         """The faces that are large enough to find in the picture as a whole."""
         changes = view.changes_since(self._last_glanced)

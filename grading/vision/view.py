@@ -13,14 +13,31 @@ CHANGED_LEVELS = 6  # grey levels in a thumbnail, where sensor noise has average
 
 
 class View:
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, gain: float = 1.0, recorded: "View | None" = None) -> None:
         self.frame = frame
         self.time = frame.time
         self.bounds = Box(0, 0, frame.width, frame.height)
+        self.gain = gain
+        self._recorded = recorded
+
+    def with_gain(self, gain: float) -> "View":
+        """The same frame, that many times as bright as it was recorded."""
+        recorded = self._recorded or self
+        return recorded if gain == 1 else View(self.frame, gain, recorded)
+
+    @property
+    def recorded_grey(self) -> np.ndarray:
+        return self.with_gain(1).grey
+
+    @property
+    def recorded_thumbnail(self) -> np.ndarray:
+        return self.with_gain(1).thumbnail
 
     @cached_property
     def overview(self) -> np.ndarray:
-        return self.frame.rgb(OVERVIEW_PIXELS)
+        if self._recorded:
+            return self._brightened(self._recorded.overview)
+        return self.rgb(OVERVIEW_PIXELS)
 
     @cached_property
     def grey(self) -> np.ndarray:
@@ -29,6 +46,9 @@ class View:
     @cached_property
     def thumbnail(self) -> np.ndarray:
         return cv2.pyrDown(self.grey)
+
+    def rgb(self, longest_side: int) -> np.ndarray:
+        return self._brightened(self.frame.rgb(longest_side))
 
     def scale_of(self, image: np.ndarray) -> float:
         """Pixels of an image of the whole picture, for each pixel of the picture."""
@@ -47,8 +67,8 @@ class View:
         return cv2.absdiff(self.thumbnail, thumbnail) > levels
 
     def close_up(self, square: Box, side: int) -> np.ndarray:
-
-        return self.frame.crop(square.x, square.y, square.width, square.height, side)
+        rgb = self.frame.crop(square.x, square.y, square.width, square.height, side)
+        return self._brightened(rgb)
 
     def quick_close_up(self, square: Box, side: int) -> np.ndarray:
         """Cut from the overview, where that has about as much detail as is asked for."""
@@ -56,3 +76,6 @@ class View:
         if side <= in_overview.width <= 2 * side:
             return cut(self.overview, in_overview, side)
         return self.close_up(square, side)
+
+    def _brightened(self, rgb: np.ndarray) -> np.ndarray:
+        return rgb if self.gain == 1 else cv2.convertScaleAbs(rgb, alpha=self.gain)

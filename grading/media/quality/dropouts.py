@@ -1,0 +1,46 @@
+"""Tells sound that was lost from sound that a noise gate or a mute button held back."""
+
+import numpy as np
+
+from grading import spans
+from grading.speech.level import SILENCE_DB, STEPS_PER_SECOND, speech_level_db
+
+HOLE_DEPTH_DB = 55.0  # below the voice, where no room is that quiet
+SHORTEST_HOLE_SECONDS = 0.05
+# Synthetic voices and gates leave holes too, but let the sound die away first.
+CUT_DEPTH_DB, CUT_STEPS = 10.0, 5
+# A longer silence between words is taken for a pause behind a gate.
+LONGEST_DROPOUT_SECONDS = 3.5
+FEWEST_CUTS, LEAST_CUT_SHARE = 3, 0.25
+SERIES_GAP_SECONDS = 10.0
+
+MICROPHONE_OFF_SECONDS = 6.0
+GATE_HOLE_SECONDS, FEWEST_GATE_HOLES = 0.3, 3
+
+
+def find_dropouts(loudness: np.ndarray) -> np.ndarray:
+    """Short holes that come in a series and cut words off."""
+    holes = _holes(loudness)
+    holes = holes[(holes[:, 0] > 0) & (spans.lengths(holes) <= LONGEST_DROPOUT_SECONDS)]
+    starts = np.round(holes[:, 0] * STEPS_PER_SECOND).astype(int)
+    before = loudness[np.maximum(starts[:, None] - np.arange(1, CUT_STEPS + 1), 0)]
+    cuts = before.max(axis=1) > speech_level_db(loudness) - CUT_DEPTH_DB
+    dropouts = []
+    for start, end in spans.merged(holes, SERIES_GAP_SECONDS):
+        series = (holes[:, 0] >= start) & (holes[:, 1] <= end)
+        if cuts[series].sum() >= max(FEWEST_CUTS, LEAST_CUT_SHARE * series.sum()):
+            dropouts.append(holes[series])
+    return spans.union(*dropouts)
+
+
+def find_microphone_off(loudness: np.ndarray) -> np.ndarray:
+    """Long dead stretches. Behind a gate, which shuts in each pause, only those at either end."""
+    holes = _holes(loudness)
+    at_an_end = (holes[:, 0] == 0) | (holes[:, 1] == len(loudness) / STEPS_PER_SECOND)
+    gated = len(spans.lasting(holes[~at_an_end], GATE_HOLE_SECONDS)) >= FEWEST_GATE_HOLES
+    return spans.lasting(holes[at_an_end] if gated else holes, MICROPHONE_OFF_SECONDS)
+
+
+def _holes(loudness: np.ndarray) -> np.ndarray:
+    dead = loudness <= max(speech_level_db(loudness) - HOLE_DEPTH_DB, SILENCE_DB + 1)
+    return spans.lasting(spans.runs(dead, STEPS_PER_SECOND), SHORTEST_HOLE_SECONDS)

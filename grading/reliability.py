@@ -1,0 +1,64 @@
+"""How far a recording's faults put its evidence in doubt. A fail must stand despite them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from grading import spans
+from grading.assessment import Problem
+from grading.criteria import BOUNDABLE
+from grading.features import Channel, Features
+from grading.vision.signals import PICTURE_SIGNALS
+
+CODES: dict[Channel, frozenset[str]] = {
+    "picture": frozenset({"dark", "backlit", "blurred", "frozen"}),
+    "sound": frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"}),
+}
+MOST_LOST_SHARE = 0.5
+# A flaw too slight to report moves a measure by less than this share of it.
+MARRED_TOLERANCE = 0.15
+
+
+def faults_of(features: Features, channel: Channel) -> list[Problem]:
+    return [problem for problem in features.problems if problem.code in CODES[channel]]
+
+
+def faulty_share(features: Features, channel: Channel) -> float:
+    faulty = spans.merged((fault.start, fault.end) for fault in faults_of(features, channel))
+    return min(spans.total(faulty) / features.media.seconds, 1.0) if len(faulty) else 0.0
+
+
+def is_usable(features: Features, channel: Channel) -> bool:
+    return spans.total(features.lost_in(channel)) <= MOST_LOST_SHARE * features.media.seconds
+
+
+def channel_of(name: str) -> Channel:
+    """The channel that a signal, a measure or an embedding comes from."""
+    return "picture" if name in ("picture", *PICTURE_SIGNALS) else "sound"
+
+
+def possible_range(features: Features, measure: str, value: float) -> tuple[float, float]:
+    """What a faultless recording could have given, whatever the faulty stretches really held."""
+    if measure == "seconds":
+        return value, value
+    channel = channel_of(measure)
+    share = faulty_share(features, channel)
+    slack = MARRED_TOLERANCE if channel in features.marred else 0.0
+    known = value * (1 - share)
+    return known * (1 - slack), known * (1 + slack) + share * BOUNDABLE[measure]
+
+
+def without_marred(features: Features) -> Features:
+    def rest(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {
+            name: rows for name, rows in arrays.items() if channel_of(name) not in features.marred
+        }
+
+    return replace(features, signals=rest(features.signals), embeddings=rest(features.embeddings))
+
+
+def blanked(arrays: dict[str, np.ndarray], stretches: np.ndarray) -> dict[str, np.ndarray]:
+    """Sets the rows of those seconds to NaN, in place."""
+    for rows in arrays.values():
+        rows[spans.flags(stretches, len(rows))] = np.nan
+    return arrays
