@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ def check_set_up(**_: Any) -> list[checks.CheckMessage]:
     if not isinstance(getattr(settings, "CIES", {}), dict):
         hint = 'Write CIES = {"PRIVATE_ROOT": ...}.'
         return [checks.Error("CIES is not a dictionary.", hint, id="cies.E001")]
-    return [*_keys(), *_adapter(), *_storage(), *_broker(), *_urls(), *_database()]
+    return [*_keys(), *_adapter(), *_storage(), *_delivery(), *_broker(), *_urls(), *_database()]
 
 
 def _keys() -> Findings:
@@ -63,9 +64,10 @@ def _storage() -> Findings:
             'Set CIES["PRIVATE_ROOT"] to a folder, or CIES["STORAGE"] to an alias in STORAGES.',
             id="cies.E005",
         )
-    elif place := _local_folder(alias, folder):
-        for name, public in _published_folders():
-            if public and Path(place).resolve().is_relative_to(Path(public).resolve()):
+    else:
+        places = (_local_folder(alias, folder), setting("UPLOAD_ROOT"))
+        for place, (name, public) in product(places, _published_folders()):
+            if place and public and Path(place).resolve().is_relative_to(Path(public).resolve()):
                 yield checks.Error(
                     f"Students' recordings would be inside {name}, which web servers publish.",
                     f"Keep them in a folder outside {name}.",
@@ -85,6 +87,16 @@ def _published_folders() -> Iterator[tuple[str, str | None]]:
     yield "STATIC_ROOT", settings.STATIC_ROOT
     for entry in settings.STATICFILES_DIRS:
         yield "STATICFILES_DIRS", entry[1] if isinstance(entry, tuple | list) else entry
+
+
+def _delivery() -> Findings:
+    way, alias = setting("DELIVERY"), setting("STORAGE")
+    if way not in ("django", "nginx", "signed_url"):
+        hint = 'Use "django", "nginx" or "signed_url".'
+        yield checks.Error(f'CIES["DELIVERY"] cannot be "{way}".', hint, id="cies.E009")
+    elif way == "signed_url" and (alias not in settings.STORAGES or _local_folder(alias, None)):
+        hint = 'Set CIES["STORAGE"] to a storage whose URLs are signed and expire, such as S3.'
+        yield checks.Error("A local folder has no signed URLs.", hint, id="cies.E009")
 
 
 def _broker() -> Findings:

@@ -19,6 +19,20 @@ DEFAULTS: Mapping[str, Any] = {
     "MAX_JOB_SECONDS": 4 * 60 * 60,
     "MAX_UPLOAD_BYTES": 4 * 1024**3,
     "MAX_RECORDING_SECONDS": 60 * 60,
+    # Width times height: 4K, either way up.
+    "MAX_RECORDING_PIXELS": 4096 * 2160,
+    # The local folder for uploads on their way in. By default it is inside PRIVATE_ROOT.
+    "UPLOAD_ROOT": None,
+    # How long an unfinished upload is kept after its latest bytes.
+    "UPLOAD_HOURS": 48,
+    # Unfinished uploads of one person at one assignment.
+    "MAX_OPEN_UPLOADS": 5,
+    # Who sends a video once it is permitted: "django", "nginx" or "signed_url".
+    "DELIVERY": "django",
+    # For "nginx": the internal location whose alias is the folder of the recordings.
+    "NGINX_LOCATION": "/cies-private/",
+    # All that a teacher brings in at once, as sent and as unpacked.
+    "MAX_IMPORT_BYTES": 50 * 1024**3,
     "MAX_MODEL_BYTES": 256 * 1024**2,
     "INVITATION_DAYS": 14,
 }

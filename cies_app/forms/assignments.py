@@ -7,8 +7,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.forms.base import Form, Text
+from cies_app.forms.base import Text
+from cies_app.forms.terms import Deadline, ZonedForm
 from cies_app.measures import MEASURES, Measure, Unit, clock
+from cies_app.models.assignments import MOST_ATTEMPTS
+from cies_app.services.assignments import Schedule
 from grading.criteria import BOUNDABLE, Band, Criteria
 
 MOST_KEY_TERMS = 50
@@ -54,9 +57,18 @@ class BandEnd(forms.Field):
         return number
 
 
-class AssignmentForm(Form):
+class AssignmentForm(ZonedForm):
     title = forms.CharField(label=_("Title"), max_length=200)
     instructions = Text(label=_("Instructions"), rows=4, max_length=10_000, required=False)
+    due_at = Deadline(label=_("Due"), help_text=_("Later hand-ins are marked late."))
+    closes_at = Deadline(label=_("Cut-off"), help_text=_("Later hand-ins are refused."))
+    max_attempts = forms.IntegerField(
+        label=_("Attempts"),
+        required=False,
+        min_value=1,
+        max_value=MOST_ATTEMPTS,
+        help_text=_("Unusable recordings are free."),
+    )
     key_terms = Text(
         label=_("Key terms"),
         rows=2,
@@ -65,7 +77,7 @@ class AssignmentForm(Form):
         help_text=_("Words or phrases that must be said, separated by commas or lines."),
     )
 
-    def __init__(self, data: Any, criteria: Criteria, **initial: str) -> None:
+    def __init__(self, data: Any, criteria: Criteria, **initial: Any) -> None:
         super().__init__(data, initial={**initial, "key_terms": ", ".join(criteria.key_terms)})
         labels = {"low": _("%(measure)s, at least"), "high": _("%(measure)s, at most")}
         for name, most in BOUNDABLE.items():
@@ -108,4 +120,5 @@ class AssignmentForm(Form):
             "title": cleaned["title"],
             "instructions": cleaned["instructions"],
             "criteria": criteria,
+            "schedule": Schedule(cleaned["due_at"], cleaned["closes_at"], cleaned["max_attempts"]),
         }

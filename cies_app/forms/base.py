@@ -1,6 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.adapter import User, get_adapter
 
 
 class Form(forms.Form):
@@ -20,3 +24,22 @@ class Text(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class StudentChoice(forms.ModelChoiceField):
+    def __init__(self) -> None:
+        super().__init__(
+            None, label=_("Student"), error_messages={"required": _("Choose a student.")}
+        )
+
+    @staticmethod
+    def offer(form: Form, students: QuerySet[User]) -> None:
+        """By name, and with the sign-in name that tells namesakes apart."""
+        name_of = get_adapter().name_of
+        field: Any = form.fields["student"]
+        field.queryset = students
+        labels = {}
+        for student in students:
+            name, login = name_of(student), student.get_username()
+            labels[str(student.pk)] = name if name == login else f"{name} ({login})"
+        field.choices = [("", ""), *sorted(labels.items(), key=lambda pair: pair[1].casefold())]

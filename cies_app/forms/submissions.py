@@ -1,7 +1,11 @@
+from typing import Any
+
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.forms.base import Form, Text
+from cies_app.adapter import User
+from cies_app.forms.base import Form, StudentChoice, Text
 from cies_app.models import Grade
 from cies_app.services.review import Seen
 
@@ -14,6 +18,15 @@ class HandInForm(Form):
             "empty": _("This file is empty. Check that it plays, then choose it again."),
         },
     )
+
+
+class HandInForStudentForm(HandInForm):
+    student = StudentChoice()
+
+    def __init__(self, students: QuerySet[User], *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["recording"].label = _("Their recording")
+        StudentChoice.offer(self, students)
 
 
 class SeenForm(Form):

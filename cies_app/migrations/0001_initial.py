@@ -1,12 +1,15 @@
 import uuid
 
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
 import cies_app.models.courses
+import cies_app.models.imports
 import cies_app.models.submissions
+import cies_app.models.uploads
 import cies_app.storage
 
 
@@ -125,6 +128,16 @@ class Migration(migrations.Migration):
                 (
                     "instructions",
                     models.TextField(blank=True, max_length=10000, verbose_name="instructions"),
+                ),
+                ("due_at", models.DateTimeField(blank=True, null=True)),
+                ("closes_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "max_attempts",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                    ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -370,6 +383,64 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Extension",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("due_at", models.DateTimeField(blank=True, null=True)),
+                ("extra_attempts", models.PositiveSmallIntegerField(default=0)),
+                ("granted_by_name", models.CharField(max_length=400)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="extensions",
+                        to="cies_app.assignment",
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(db_index=True)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.assignment",
+                    ),
+                ),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 (
@@ -394,6 +465,56 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StagedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("size", models.PositiveBigIntegerField()),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("received", models.PositiveBigIntegerField(default=0)),
+                ("listed", models.BooleanField(default=False)),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="cies_app.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StagedPiece",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("offset", models.PositiveBigIntegerField()),
+                (
+                    "content",
+                    cies_app.storage.PrivateFileField(
+                        max_length=255, upload_to=cies_app.models.imports.piece_path
+                    ),
+                ),
+                (
+                    "staged",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pieces",
+                        to="cies_app.stagedfile",
                     ),
                 ),
             ],
@@ -426,6 +547,9 @@ class Migration(migrations.Migration):
                 ),
                 ("synthetic", models.BooleanField(default=False)),
                 ("refusal", models.TextField(blank=True)),
+                ("early_problems", models.JSONField(blank=True, null=True)),
+                ("looks_unusable", models.BooleanField(default=False)),
+                ("sent_by_name", models.CharField(blank=True, max_length=400)),
                 ("handed_in_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("file_name", models.CharField(max_length=255)),
                 ("size", models.PositiveBigIntegerField()),
@@ -513,6 +637,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "sent_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "student",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -530,6 +664,85 @@ class Migration(migrations.Migration):
                 related_name="jobs",
                 to="cies_app.submission",
             ),
+        ),
+        migrations.CreateModel(
+            name="ImportEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.PositiveIntegerField(blank=True, null=True)),
+                ("name", models.TextField()),
+                ("size", models.PositiveBigIntegerField()),
+                ("checksum", models.PositiveBigIntegerField(blank=True, null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("undecided", "Needs a choice"),
+                            ("matched", "Matched"),
+                            ("skipped", "Skipped"),
+                            ("queued", "Waiting"),
+                            ("handed_in", "Handed in"),
+                            ("already_there", "Already there"),
+                            ("refused", "Refused"),
+                        ],
+                        default="new",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "note",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("name", "By name"),
+                            ("login", "By sign-in name or email"),
+                            ("chosen", "Your choice"),
+                            ("several_students", "More than one student fits."),
+                            ("several_files", "Another file fits the same student."),
+                            ("partial", "Only part of the name fits a student."),
+                            ("nobody", "No student of this course fits."),
+                            ("document", "Not named as a recording"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("refusal", models.TextField(blank=True)),
+                ("claimed_until", models.DateTimeField(blank=True, null=True)),
+                (
+                    "student",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "staged",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="cies_app.stagedfile",
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="cies_app.submission",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="decision",
@@ -593,6 +806,65 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("file_name", models.CharField(max_length=255)),
+                ("fingerprint", models.CharField(blank=True, max_length=128)),
+                ("metadata", models.TextField(blank=True)),
+                ("length", models.PositiveBigIntegerField()),
+                ("offset", models.PositiveBigIntegerField(default=0)),
+                ("writer", models.UUIDField(blank=True, null=True)),
+                (
+                    "expires_at",
+                    models.DateTimeField(
+                        db_index=True, default=cies_app.models.uploads.next_expiry
+                    ),
+                ),
+                ("arrived_at", models.DateTimeField(blank=True, null=True)),
+                ("refusal", models.TextField(blank=True)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.assignment",
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.submission",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="criteriaversion",
             constraint=models.UniqueConstraint(
@@ -602,6 +874,24 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="enrolment",
             constraint=models.UniqueConstraint(fields=("course", "user"), name="cies_one_seat"),
+        ),
+        migrations.AddConstraint(
+            model_name="extension",
+            constraint=models.UniqueConstraint(
+                fields=("assignment", "student"), name="cies_one_extension"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="import",
+            constraint=models.UniqueConstraint(
+                fields=("assignment", "teacher"), name="cies_one_import"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="stagedfile",
+            constraint=models.UniqueConstraint(
+                fields=("batch", "fingerprint"), name="cies_staged_once"
+            ),
         ),
         migrations.AddIndex(
             model_name="submission",

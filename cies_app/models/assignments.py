@@ -1,8 +1,10 @@
-"""An assignment, and each version of the criteria that it has had."""
+"""An assignment, each version of the criteria that it has had, and students' extensions."""
 
 import uuid
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -10,12 +12,20 @@ from cies_app.models.append_only import AppendOnly
 from cies_app.models.courses import Course
 from grading.criteria import Criteria
 
+MOST_ATTEMPTS = 100
+
 
 class Assignment(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
     title = models.CharField(_("title"), max_length=200)
     instructions = models.TextField(_("instructions"), blank=True, max_length=10_000)
+    # A hand-in after the first is marked late, and one after the second is refused.
+    due_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    max_attempts = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1)]
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -26,6 +36,30 @@ class Assignment(models.Model):
 
     def current_criteria(self) -> "CriteriaVersion":
         return CriteriaVersion.objects.filter(assignment=self).latest("number")
+
+    def clean(self) -> None:
+        if self.due_at and self.closes_at and self.closes_at < self.due_at:
+            raise ValidationError({"closes_at": _("The cut-off cannot be before the due date.")})
+
+
+class Extension(models.Model):
+    """More time or more attempts for one student."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    due_at = models.DateTimeField(null=True, blank=True)
+    extra_attempts = models.PositiveSmallIntegerField(default=0)
+    granted_by_name = models.CharField(max_length=400)
+
+    assignment_id: uuid.UUID
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "student"], name="cies_one_extension")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.assignment}, extension {self.pk}"
 
 
 class CriteriaVersion(AppendOnly):

@@ -62,6 +62,16 @@ class Submission(models.Model):
     synthetic = models.BooleanField(default=False)
     refusal = models.TextField(blank=True)
 
+    # What the quick check found, until there is an assessment. Null before it has run.
+    early_problems = models.JSONField(null=True, blank=True)
+    looks_unusable = models.BooleanField(default=False)
+
+    # The teacher who uploaded it for the student. The name outlasts their account.
+    sent_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    sent_by_name = models.CharField(max_length=400, blank=True)
+    # When the last byte arrived.
     handed_in_at = models.DateTimeField(default=timezone.now)
     file_name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField()

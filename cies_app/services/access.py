@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -53,6 +54,18 @@ def course_for(user: User, course_id: UUID) -> Course:
 def assignment_for(user: User, assignment_id: UUID) -> Assignment:
     assignments = Assignment.objects.filter(course__key__in=seats(user))
     return get_object_or_404(assignments.select_related("course__model"), pk=assignment_id)
+
+
+def students_of(teacher: User, course: Course) -> QuerySet[User]:
+    require(Role.TEACHER, teacher, course)
+    return get_adapter().students_in(course.key)
+
+
+def student_for(teacher: User, course: Course, student_key: str) -> User:
+    try:
+        return get_object_or_404(students_of(teacher, course), pk=student_key)
+    except (ValueError, ValidationError):
+        raise Http404 from None
 
 
 def submissions_of(user: User) -> QuerySet[Submission]:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, Decision, Submission
 from cies_app.services import access
 from cies_app.services.progress import Phase, phase_of
+from cies_app.services.standing import with_standing
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,11 @@ class Feedback:
 
 
 def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
+    """The quick check's, until the assessment has its own."""
     access.require_sight(user, submission)
-    return submission.assessment.result["problems"] if submission.assessment else []
+    if submission.assessment:
+        return submission.assessment.result["problems"]
+    return submission.early_problems or []
 
 
 def feedback_on(user: User, submission: Submission) -> Feedback | None:
@@ -47,20 +53,40 @@ class Attempt:
     submission: Submission
     phase: Phase
     decision: Decision | None
+    late: bool
+    counts: bool
+    uses_an_attempt: bool
 
 
-def attempts_in(student: User, course: Course) -> dict[Assignment, list[Attempt]]:
-    """Each assignment of the course with the student's hand-ins, newest first."""
+def _attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
+    return [
+        Attempt(
+            each,
+            phase_of(each),
+            _released_decision(each),
+            each.late,
+            each.counts,
+            each.uses_an_attempt,
+        )
+        for each in with_standing(submissions).select_related("decision").order_by("-attempt")
+    ]
+
+
+def attempts_at(student: User, assignment: Assignment) -> list[Attempt]:
+    """Newest first."""
+    access.require(Role.STUDENT, student, assignment.course)
+    return _attempts(Submission.objects.filter(student=student, assignment=assignment))
+
+
+def attempts_beside(user: User, submission: Submission) -> list[Attempt]:
+    """This one and its student's others at the same assignment, newest first."""
+    own = {"student": submission.student, "assignment": submission.assignment_id}
+    return _attempts(access.submissions_of(user).filter(**own))
+
+
+def counting_attempts(student: User, course: Course) -> dict[Assignment, Attempt | None]:
+    """Each assignment of the course, with the student's hand-in that counts."""
     access.require(Role.STUDENT, student, course)
-    assignments = Assignment.objects.filter(course=course).in_bulk()
-    attempts: dict[Assignment, list[Attempt]] = {each: [] for each in assignments.values()}
-    own = Submission.objects.filter(student=student, assignment__in=assignments)
-    for submission in own.select_related("decision").order_by("-attempt"):
-        attempt = Attempt(submission, phase_of(submission), _released_decision(submission))
-        attempts[assignments[submission.assignment_id]].append(attempt)
-    return attempts
-
-
-def standing_attempt(attempts: list[Attempt]) -> Attempt | None:
-    """The newest, except that a refused retry does not hide an earlier hand-in."""
-    return min(attempts, key=lambda attempt: attempt.phase == Phase.REFUSED, default=None)
+    own = _attempts(Submission.objects.filter(student=student, assignment__course=course))
+    counting = {each.submission.assignment_id: each for each in own if each.counts}
+    return {each: counting.get(each.pk) for each in Assignment.objects.filter(course=course)}

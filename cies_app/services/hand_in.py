@@ -1,6 +1,7 @@
-"""A student hands in a recording: screened, hashed and stored before there is a receipt."""
+"""A recording is handed in: screened, hashed and stored before there is a receipt."""
 
 import hashlib
+from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -11,16 +12,26 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cies_app.adapter import Role, User
+from cies_app.adapter import Role, User, get_adapter
 from cies_app.conf import setting
 from cies_app.models import Assignment, Job, Submission
+from cies_app.models.submissions import submission_path
 from cies_app.services import access, jobs
+from cies_app.services.disk import full_disk_explained
+from cies_app.services.terms import terms_for
+from cies_app.storage import private_storage
 from grading.errors import RefusedRecording
 from grading.media.screening import Limits, screen
 
+JOBS_OF_A_HAND_IN = (Job.Kind.ANALYSE, Job.Kind.PLAYBACK)
+
 
 def recording_limits() -> Limits:
-    return Limits(bytes=setting("MAX_UPLOAD_BYTES"), seconds=setting("MAX_RECORDING_SECONDS"))
+    return Limits(
+        bytes=setting("MAX_UPLOAD_BYTES"),
+        seconds=setting("MAX_RECORDING_SECONDS"),
+        pixels=setting("MAX_RECORDING_PIXELS"),
+    )
 
 
 def too_large() -> str:
@@ -30,7 +41,12 @@ def too_large() -> str:
 
 def refuse_if_too_large(size: int) -> None:
     if size > recording_limits().bytes:
-        raise ValidationError(too_large())
+        raise ValidationError(too_large(), code="too_large")
+
+
+def plain_name(name: str) -> str:
+    """Without folders, by either kind of slash, and without the NUL that databases refuse."""
+    return PureWindowsPath(name.replace("\0", "")).name[-255:] or "recording"
 
 
 def hand_in(
@@ -41,22 +57,28 @@ def hand_in(
     The same file sent twice, as a second click or a retry does, gives the first receipt again.
     """
     access.require(Role.STUDENT, student, assignment.course)
-    return _receive(student, assignment, recording, synthetic=synthetic)
+    return receive(student, student, assignment, recording, timezone.now(), synthetic=synthetic)
 
 
 def hand_in_for(
     teacher: User, student: User, assignment: Assignment, recording: "File[Any]"
 ) -> Submission:
-    """As `hand_in`, by a teacher on a student's behalf."""
+    """As `hand_in`, but the receipt names the teacher, and no cut-off or limit applies."""
     access.require(Role.TEACHER, teacher, assignment.course)
     access.require(Role.STUDENT, student, assignment.course)
-    return _receive(student, assignment, recording)
+    return receive(teacher, student, assignment, recording, timezone.now())
 
 
-def _receive(
-    student: User, assignment: Assignment, recording: "File[Any]", *, synthetic: bool = False
+@full_disk_explained()
+def receive(
+    sender: User,
+    student: User,
+    assignment: Assignment,
+    recording: "File[Any]",
+    arrived_at: datetime,
+    **fields: Any,
 ) -> Submission:
-    arrived_at = timezone.now()
+    """For services that have checked who may send."""
     refuse_if_too_large(recording.size)
     path = Path(recording.file.name)  # type: ignore[union-attr]
     try:
@@ -69,35 +91,39 @@ def _receive(
         assignment=assignment,
         student=student,
         handed_in_at=arrived_at,
-        # Splits at either kind of slash.
-        file_name=PureWindowsPath(str(recording.name)).name[-255:],
+        file_name=plain_name(str(recording.name)),
         size=recording.size,
         sha256=sha256,
-        synthetic=synthetic,
+        **fields,
     )
-    # Outside the transaction, which would hold the database for the length of the copy.
-    submission.original.save("original", recording, save=False)
-    kept = None
+    if sender != student:
+        submission.sent_by, submission.sent_by_name = sender, get_adapter().name_of(sender)
+    name, kept = submission_path(submission, "original"), None
+    # What a crash may have left of an earlier try with this key.
+    private_storage.delete(name)
     try:
+        # Outside the transaction, which would hold the database for the length of the copy.
+        submission.original = name = private_storage.save(name, recording)
         kept = _register(submission)
     finally:
-        if kept is not submission:
-            submission.original.delete(save=False)
+        # Asked of the database: an interruption just after the commit must not cost the file.
+        if kept is not submission and not Submission.objects.filter(pk=submission.pk).exists():
+            private_storage.delete(name)
     return kept
 
 
 @transaction.atomic
 def _register(submission: Submission) -> Submission:
-    # Two hand-ins at once must not take the same attempt's number.
-    Assignment.objects.select_for_update().get(pk=submission.assignment_id)
-    earlier = Submission.objects.filter(
-        assignment=submission.assignment, student=submission.student
-    )
+    # Two hand-ins at once must not take the same number, nor both the last attempt.
+    assignment = Assignment.objects.select_for_update().get(pk=submission.assignment_id)
+    earlier = Submission.objects.filter(assignment=assignment, student=submission.student)
     latest = earlier.order_by("attempt").last()
     if latest and latest.sha256 == submission.sha256 and latest.state != Submission.State.REFUSED:
         return latest
+    if not submission.sent_by_name:
+        terms_for(submission.student, assignment).require_open(submission.handed_in_at)
     submission.attempt = latest.attempt + 1 if latest else 1
     submission.save(force_insert=True)
-    jobs.enqueue(submission, Job.Kind.ANALYSE)
-    jobs.enqueue(submission, Job.Kind.PLAYBACK)
+    for kind in JOBS_OF_A_HAND_IN:
+        jobs.enqueue(submission, kind)
     return submission

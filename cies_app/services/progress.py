@@ -34,6 +34,8 @@ class Progress:
     share: float
     # Why the analysis waits, if the workers say.
     stage: str
+    # The quick check of the recording is still to come.
+    checking: bool
     playable: bool
     playback_failed: bool
 
@@ -62,6 +64,7 @@ def progress_of(user: User, submission: Submission) -> Progress:
         phase=phase_of(submission),
         share=analysis.progress if analysis else 0,
         stage=str(dict(Job.Stage.choices).get(analysis.stage, "")) if analysis else "",
+        checking=False,
         playable=bool(submission.playback),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
     )

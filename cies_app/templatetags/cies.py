@@ -1,22 +1,31 @@
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django import template
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.measures import MEASURES, clock
+from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
 
 register = template.Library()
 register.filter(clock)
+register.filter(when)
 
 
 @register.filter
 def person(user: User) -> str:
     return get_adapter().name_of(user)
+
+
+@register.filter(expects_localtime=True)
+def to_the_second(time: datetime) -> str:
+    return f"{date_format(time)}, {time:%H:%M:%S} {zone_label(time)}"
 
 
 @register.filter

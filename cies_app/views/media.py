@@ -1,25 +1,51 @@
-"""A submission's playback copy and poster. No page serves the original, with its location tags."""
+"""A submission's playback copy, poster and captions. No page serves the original, with its tags."""
 
+from urllib.parse import quote, urlsplit
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.core.exceptions import ImproperlyConfigured
+from django.db.models.fields.files import FieldFile
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 
+from cies_app.conf import setting
 from cies_app.services import access
 from cies_app.views.byte_ranges import ranged_response
+from cies_app.views.captions import web_vtt
 from cies_app.views.pages import page
 
 
 @page("GET")
 def video(request: HttpRequest, submission_id: UUID) -> HttpResponseBase:
     submission = access.submission_for(request.user, submission_id)
-    if not submission.playback:
-        raise Http404
-    return ranged_response(request, submission.playback, submission.playback_type)
+    return _deliver(request, submission.playback, submission.playback_type)
 
 
 @page("GET")
 def poster(request: HttpRequest, submission_id: UUID) -> HttpResponseBase:
     submission = access.submission_for(request.user, submission_id)
-    if not submission.poster:
+    return _deliver(request, submission.poster, "image/jpeg")
+
+
+@page("GET")
+def captions(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    assessment = access.submission_for(request.user, submission_id).assessment
+    if assessment is None:
         raise Http404
-    return ranged_response(request, submission.poster, "image/jpeg")
+    return HttpResponse(
+        web_vtt(assessment.result["transcript"]),
+        content_type="text/vtt; charset=utf-8",
+        headers={"X-Content-Type-Options": "nosniff"},
+    )
+
+
+def _deliver(request: HttpRequest, file: FieldFile, content_type: str) -> HttpResponseBase:
+    if not file:
+        raise Http404
+    if setting("DELIVERY") == "nginx":
+        inside = f"{setting('NGINX_LOCATION').rstrip('/')}/{quote(str(file))}"
+        return HttpResponse(content_type=content_type, headers={"X-Accel-Redirect": inside})
+    if setting("DELIVERY") == "signed_url":
+        if not urlsplit(url := file.url).query:
+            raise ImproperlyConfigured('The storage in CIES["STORAGE"] does not sign its URLs.')
+        return HttpResponseRedirect(url)
+    return ranged_response(request, file, content_type)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -9,11 +10,27 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.forms import Form
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from cies_app import zones
+
 View = Callable[..., Any]
+
+STATUS_OF_CODE = {
+    "malformed": 400,
+    "closed": 403,
+    "conflict": 409,
+    "length": 411,
+    "version": 412,
+    "too_large": 413,
+    "media_type": 415,
+    "too_many": 429,
+    "damaged": 460,
+    "disk_full": 507,
+}
 
 
 def page(*methods: str) -> Callable[[View], View]:
@@ -22,9 +39,23 @@ def page(*methods: str) -> Callable[[View], View]:
     allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
 
     def decorate(view: View) -> View:
-        return never_cache(login_required(require_http_methods(allowed)(view)))
+        return never_cache(login_required(require_http_methods(allowed)(_in_own_zone(view))))
 
     return decorate
+
+
+def _in_own_zone(view: View) -> View:
+    @wraps(view)
+    def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        own = zones.zone_named(request.COOKIES.get(zones.COOKIE))
+        with timezone.override(own or timezone.get_current_timezone()):
+            return view(request, *args, **kwargs)
+
+    return respond
+
+
+def status_of(refusal: ValidationError) -> int:
+    return STATUS_OF_CODE.get(str(refusal.code), 422)
 
 
 def posted(request: HttpRequest) -> Any:

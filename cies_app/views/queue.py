@@ -14,7 +14,8 @@ def queue_page(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     state, verdict = request.GET.get("state", ""), request.GET.get("verdict", "")
     state = state if state in State.values else ""
     verdict = verdict if verdict in Verdict.values else ""
-    queue = queue_of(request.user, assignment, state, verdict, request.GET.get("page", "1"))
+    page, every_attempt = request.GET.get("page", "1"), request.GET.get("attempts") == "all"
+    queue = queue_of(request.user, assignment, state, verdict, page, every_attempt=every_attempt)
     others = [
         each
         for each in State
@@ -24,6 +25,7 @@ def queue_page(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         "course": assignment.course,
         "assignment": assignment,
         "queue": queue,
+        "every_attempt": every_attempt,
         "state": state,
         "verdict": verdict,
         "states": [

@@ -10,9 +10,11 @@ from cies_app.adapter import Role
 from cies_app.forms.submissions import DecisionForm, SeenForm
 from cies_app.models import Grade, Submission
 from cies_app.services import access, progress, review
-from cies_app.services.queue import later_attempt, next_to_review
+from cies_app.services.feedback import recording_problems
+from cies_app.services.queue import next_to_review
 from cies_app.services.scoring import is_outdated
 from cies_app.views.pages import errors_shown_on, page, posted
+from cies_app.views.standing import standing_of
 from cies_app.views.timeline import timeline_of
 from cies_app.views.transcript import lines_of
 
@@ -53,7 +55,8 @@ def _render(request: HttpRequest, submission: Submission, form: DecisionForm) ->
         "outdated": is_outdated(submission),
         "history": review.history(teacher, submission),
         "next": next_to_review(teacher, assignment, submission),
-        "later": later_attempt(teacher, submission),
+        **standing_of(teacher, submission),
+        "problems": recording_problems(teacher, submission),
         "decidable": submission.state in review.DECIDABLE,
         "form": form,
         "seen": seen,

@@ -1,6 +1,7 @@
 """Reading a large file from a form, after permission and size have been checked."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,13 +10,16 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_protect
 
+from cies_app.services.disk import DiskFull, full_disk_explained
+from cies_app.views.pages import status_of
+
 # The form's other fields and the multipart boundaries.
 FORM_OVERHEAD_BYTES = 16 * 1024
 
 
 def receive_upload(
     request: HttpRequest,
-    form_class: type[Form],
+    form_class: Callable[..., Form],
     refuse_if_too_large: Callable[[int], None],
     respond: Callable[[Any], HttpResponse],
 ) -> HttpResponse:
@@ -24,15 +28,20 @@ def receive_upload(
     """
     if request.method != "POST":
         return respond(form_class())
+    # The services read files from disk, small ones too.
+    request.upload_handlers = [handler := TemporaryFileUploadHandler(request)]
     try:
         refuse_if_too_large(int(request.META.get("CONTENT_LENGTH") or 0) - FORM_OVERHEAD_BYTES)
+        with full_disk_explained():
+            form = form_class(request.POST, request.FILES)
     except ValidationError as error:
+        # Closing the half-written file deletes it, even though its last write fails again.
+        with suppress(OSError):
+            handler.upload_interrupted()
         form = form_class({})
         form.errors.clear()
         form.add_error(None, error)
         response = respond(form)
-        response.status_code = 413
+        response.status_code = status_of(error) if isinstance(error, DiskFull) else 413
         return response
-    # The services read files from disk, small ones too.
-    request.upload_handlers = [TemporaryFileUploadHandler(request)]
-    return csrf_protect(lambda sent: respond(form_class(sent.POST, sent.FILES)))(request)
+    return csrf_protect(lambda _: respond(form))(request)

@@ -53,3 +53,15 @@ def clip(tmp_path_factory):
         *("-t", 20, "-pix_fmt", "yuv420p", "-g", 5, "-movflags", "+faststart", path),
     )
     return path
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """Lists every file in the private folder, unfinished uploads included."""
+    return lambda: [path for path in (tmp_path / "private").rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def unscreened(monkeypatch):
+    """Lets any bytes pass for a recording, in tests of how bytes travel and of when they count."""
+    monkeypatch.setattr("cies_app.services.hand_in.screen", lambda path, limits: None)

@@ -1,10 +1,12 @@
 // Follows a submission's analysis and playback copy until both are there.
 
 const POLL_MS = 1500;
+const CHECK_POLL_MS = 500;
 
 const desk = document.querySelector(".cies [data-status]");
 const analysis = desk?.querySelector("[data-analysis]");
 let placeholder = desk?.querySelector("[data-awaits-playback]");
+let check = desk?.querySelector("[data-recording-check][data-checking]");
 
 function showAnalysis({ phase, label, share }) {
   const heading = analysis.querySelector("h2");
@@ -15,9 +17,10 @@ function showAnalysis({ phase, label, share }) {
 }
 
 // In place, since a teacher may be typing.
-function showPlayback({ playable }) {
+function showPlayback({ playable, has_poster }) {
   if (playable) {
     const video = desk.querySelector("video");
+    if (has_poster) video.poster = video.dataset.poster;
     video.src = video.dataset.src;
     video.hidden = false;
     placeholder.remove();
@@ -27,9 +30,20 @@ function showPlayback({ playable }) {
   placeholder = null;
 }
 
+// In place too, so that the video plays on and a screen reader announces what was found.
+async function showCheck() {
+  const response = await fetch(location.href).catch(() => null);
+  if (!response?.ok) return;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.querySelector("[data-recording-check]");
+  check.hidden = !fresh || fresh.hidden;
+  check.replaceChildren(...(fresh?.children ?? []));
+  check = null;
+}
+
 async function follow() {
   while (analysis || placeholder) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await new Promise((resolve) => setTimeout(resolve, check ? CHECK_POLL_MS : POLL_MS));
     if (document.hidden) continue;
     const response = await fetch(desk.dataset.status).catch(() => null);
     if (response?.redirected || response?.status === 404) return;
@@ -38,6 +52,7 @@ async function follow() {
     const status = await response.json();
     if (analysis && !status.in_analysis) return location.reload();
     if (analysis) showAnalysis(status);
+    if (check && !status.checking) await showCheck();
     if (placeholder && !status.awaits_playback) showPlayback(status);
   }
 }

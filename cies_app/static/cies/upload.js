@@ -1,64 +1,106 @@
-// Sends the hand-in form with a progress bar. Without this, the form is sent as it is.
+// Hands in resumably, with the form's progress bar. Without this, the form is sent as it is.
 
-const form = document.querySelector(".cies [data-upload]");
+import { ask, Transfer, UploadError } from "./tus.js";
 
 function holdPage(event) {
   event.preventDefault();
 }
 
-function setBusy(busy) {
-  form.querySelector("button").disabled = busy;
+function tokenOf(form) {
+  return form.elements.csrfmiddlewaretoken.value;
+}
+
+function setBusy(form, busy) {
+  const send = form.querySelector("[data-send]");
+  const cancel = form.querySelector("[data-cancel]");
+  const hadFocus = [send, cancel].includes(document.activeElement);
+  send.hidden = send.disabled = busy;
   form.querySelector("[data-upload-progress]").hidden = !busy;
+  if (hadFocus) (busy ? cancel : send).focus();
   if (busy) addEventListener("beforeunload", holdPage);
   else removeEventListener("beforeunload", holdPage);
 }
 
-function showError(message) {
+function showError(form, message) {
   const error = form.querySelector("[data-error]");
   error.textContent = message;
   error.hidden = !message;
 }
 
-/** Resolves with the receipt page's URL. Rejects with an Error that the form already shows. */
-export function handIn(form, file) {
+function progressOf(form, size) {
   const text = form.dataset;
-  const bar = form.querySelector("[data-upload-progress] progress");
-  const label = form.querySelector("[data-upload-progress] [role=status]");
-  return new Promise((resolve, reject) => {
-    const fail = (message) => {
-      showError(message);
-      reject(new Error(message));
-    };
-    if (file.size > Number(text.mostBytes)) return fail(text.tooLarge);
-    // fetch() cannot report an upload's progress.
-    const request = new XMLHttpRequest();
-    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
-    request.upload.onload = () => {
-      label.textContent = text.checking;
-      bar.removeAttribute("value");
-    };
-    request.onloadend = () => {
-      setBusy(false);
-      const { receipt, error } = request.response ?? {};
-      if (receipt) return resolve(receipt);
-      // 200 without a receipt is the sign-in page, and 403 the refusal of an expired form.
-      const causes = { 0: text.broken, 200: text.signedOut, 403: text.signedOut };
-      fail(error ?? causes[request.status] ?? text.notStored);
-    };
-    const fields = new FormData(form);
-    fields.set("recording", file, file.name ?? "recording");
-    request.open("POST", form.action);
-    request.responseType = "json";
-    request.setRequestHeader("Accept", "application/json");
-    request.send(fields);
-    showError("");
-    bar.value = 0;
-    label.textContent = text.sending;
-    setBusy(true);
-  });
+  const panel = form.querySelector("[data-upload-progress]");
+  const [label, amount, bar] = ["[role=status]", "[data-amount]", "progress"].map((part) => panel.querySelector(part));
+  const percent = new Intl.NumberFormat(document.documentElement.lang || undefined, { style: "percent" });
+  // A screen reader would repeat a status that is set again.
+  const say = (words) => label.textContent === words || (label.textContent = words);
+  return {
+    onProgress(sent) {
+      say(sent < size ? text.sending : text.checking);
+      amount.textContent = percent.format(Math.floor((100 * sent) / size) / 100);
+      bar.value = sent / size;
+    },
+    onWaiting: () => say(text.waiting),
+  };
 }
 
-form?.addEventListener("submit", (event) => {
-  event.preventDefault();
-  handIn(form, form.elements.recording.files[0]).then((receipt) => location.assign(receipt), () => {});
-});
+function explain(error, text) {
+  if (error.name === "AbortError") return text.cancelled;
+  if (error instanceof UploadError) return error.message || text[error.reason] || text.notStored;
+  return error instanceof DOMException ? text.unreadable : text.notStored;
+}
+
+async function send(form, file) {
+  const text = form.dataset;
+  if (!file.size) throw new UploadError("empty");
+  if (file.size > Number(text.mostBytes)) throw new UploadError("tooLarge");
+  const described = { filename: file.name?.slice(-255) ?? "recording" };
+  if (form.elements.student) described.student = form.elements.student.value;
+  const [token, stop, progress] = [tokenOf(form), new AbortController(), progressOf(form, file.size)];
+  const transfer = new Transfer(file, { endpoint: text.upload, token, described, signal: stop.signal, ...progress });
+  form.querySelector("[data-cancel]").onclick = () => stop.abort();
+  progress.onProgress(0);
+  setBusy(form, true);
+  try {
+    return await transfer.run();
+  } catch (error) {
+    if (stop.signal.aborted && transfer.url) ask("DELETE", transfer.url, { token });
+    throw error;
+  } finally {
+    setBusy(form, false);
+  }
+}
+
+/** Resolves with the receipt page's URL. Rejects with an Error that the form already shows. */
+export async function handIn(form, file) {
+  if (form.querySelector("[data-send]").disabled) throw new Error(form.dataset.sending);
+  showError(form, "");
+  try {
+    return await send(form, file);
+  } catch (cause) {
+    const message = explain(cause, form.dataset);
+    showError(form, message);
+    throw new Error(message, { cause });
+  }
+}
+
+async function discard(form, button) {
+  const { status } = await ask("DELETE", button.dataset.discard, { token: tokenOf(form) });
+  if (![204, 404].includes(status)) return showError(form, form.dataset.notDiscarded);
+  button.closest(".notice").remove();
+  form.elements.recording.focus();
+}
+
+const form = document.querySelector(".cies [data-upload]");
+
+// A host that renames its static files can load this module twice, under two URLs.
+if (form && !form.onsubmit) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    handIn(form, form.elements.recording.files[0]).then((receipt) => location.assign(receipt), () => {});
+  };
+  for (const button of form.querySelectorAll("[data-discard]")) {
+    button.hidden = false;
+    button.onclick = () => discard(form, button);
+  }
+}

@@ -8,6 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from cies_app.models import Job, Submission
 from tests.cies_app.classroom import signed_in, url, waiting
 
+pytestmark = pytest.mark.django_db(transaction=True)
+
 
 @pytest.fixture
 def send(student, assignment):
@@ -16,11 +18,6 @@ def send(student, assignment):
         return signed_in(student).post(url("assignment", assignment), upload, **options)
 
     return send
-
-
-@pytest.fixture
-def stored(tmp_path):
-    return lambda: [path for path in (tmp_path / "private").rglob("*") if path.is_file()]
 
 
 def test_a_hand_in_gets_a_receipt_and_is_kept_unaltered(send, clip):
@@ -36,20 +33,17 @@ def test_a_hand_in_gets_a_receipt_and_is_kept_unaltered(send, clip):
 
 def test_the_same_file_sent_twice_is_one_hand_in(send, clip, stored, assignment, student):
     waiting(assignment, student, playback=None)
-    first, second = (send(clip.read_bytes(), headers={"Accept": "application/json"}) for _ in "12")
+    first, second = (send(clip.read_bytes()) for _ in "12")
     latest = Submission.objects.get(attempt=2)
-    assert first.json() == second.json() == {"receipt": url("submission", latest)}
+    assert first.url == second.url == url("submission", latest)
     assert (Submission.objects.count(), len(stored())) == (2, 2)
 
 
 @pytest.mark.parametrize("content", [b"My essay.\n" * 100, b""], ids=["text", "empty"])
 def test_a_file_that_is_no_recording_is_refused_with_its_cause(send, stored, content):
-    answer = send(content, headers={"Accept": "application/json"})
-    assert answer.status_code == 400
-    cause = answer.json()["error"]
+    (cause,) = send(content).context["form"].errors["recording"]
     assert len(cause.split()) > 4
     assert "/" not in cause
-    assert send(content).context["form"].errors == {"recording": [cause]}
     assert not Submission.objects.exists()
     assert not stored()
 
@@ -62,8 +56,14 @@ def test_a_file_past_the_size_limit_is_refused(send, settings, size, status):
     assert "data-error>The file is larger than 1.0\xa0KB" in answer.text
 
 
-def test_a_recording_past_the_time_limit_is_refused(send, settings, clip):
-    settings.CIES = {**settings.CIES, "MAX_RECORDING_SECONDS": 5}
+def test_the_limits_are_shown_before_the_upload(student, assignment):
+    page = signed_in(student).get(url("assignment", assignment))
+    assert "up to 4.0\xa0GB, 60 minutes and 4K." in page.text
+
+
+@pytest.mark.parametrize("limit", [{"MAX_RECORDING_SECONDS": 5}, {"MAX_RECORDING_PIXELS": 9000}])
+def test_a_recording_past_a_limit_is_refused(send, settings, clip, limit):
+    settings.CIES = settings.CIES | limit
     assert send(clip.read_bytes()).context["form"].errors
     assert not Submission.objects.exists()
 

@@ -82,8 +82,8 @@ def test_each_state_without_a_verdict_is_explained(
         assert "Synthetic" in page
 
 
-def test_next_goes_round_the_undecided(teacher, assignment, student):
-    first, second, third = (assess(waiting(assignment, student)) for _ in range(3))
+def test_next_goes_round_the_undecided(teacher, assignment):
+    first, second, third = (assess(waiting(assignment, person(name))) for name in "abc")
     decide(teacher, second)
     assert next_to_review(teacher, assignment, first) == third.pk
     assert next_to_review(teacher, assignment, third) == first.pk
@@ -128,7 +128,7 @@ def test_a_later_attempt_is_pointed_out_unless_it_was_refused(teacher, student, 
     decide(teacher, assessed, and_release=True)
     client, address = signed_in(teacher), url("submission", assessed)
     waiting(assessed.assignment, student).move_to("refused")
-    assert "handed in again" not in client.get(address).text
+    assert "Another attempt counts" not in client.get(address).text
     assert "Unqualified" in signed_in(student).get(url("course", course)).text
     later = waiting(assessed.assignment, student)
     assert f'{url("submission", later)}">Open attempt 3' in client.get(address).text

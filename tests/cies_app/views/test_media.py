@@ -1,9 +1,15 @@
+import html
+import re
+
 import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.core.files.storage import InMemoryStorage
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cies_app.views.byte_ranges import asked_range
-from tests.cies_app.classroom import PLAYBACK, signed_in, url, waiting
+from cies_app.views.captions import web_vtt
+from tests.cies_app.classroom import PLAYBACK, person, signed_in, url, waiting
 
 
 @pytest.mark.parametrize(
@@ -40,5 +46,65 @@ def test_no_header_reaches_outside_the_file(header, size):
 
 def test_the_original_never_stands_in_for_a_missing_playback_copy(teacher, assignment, student):
     submission = waiting(assignment, student, playback=None)
-    for name in ("video", "poster"):
+    for name in ("video", "poster", "captions"):
         assert signed_in(teacher).get(url(name, submission)).status_code == 404
+
+
+def test_the_player_has_the_poster_and_the_transcript_as_captions(student, assessed):
+    client = signed_in(student)
+    page = client.get(url("submission", assessed)).text
+    assert f'poster="{url("poster", assessed)}"' in page
+    assert f'<track kind="captions" src="{url("captions", assessed)}"' in page
+    captions = client.get(url("captions", assessed))
+    assert captions["Content-Type"] == "text/vtt; charset=utf-8"
+    cue = "00:00:00.500 --> 00:00:01.500\nPendulums &lt;b&gt;swing.&lt;/b&gt;\n"
+    assert captions.text == f"WEBVTT\n\n{cue}"
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text("a .<>&-\n\r", max_size=30)), st.floats(0, 500))
+def test_captions_hold_every_word_as_text_and_nothing_else(texts, step):
+    words = [{"word": text, "start": n * step, "end": n * step} for n, text in enumerate(texts)]
+    header, *cues = web_vtt(words).rstrip("\n").split("\n\n")
+    shown = []
+    for cue in cues:
+        times, text = cue.split("\n")
+        start, end = re.fullmatch(r"(\d\d:[0-5]\d:[0-5]\d\.\d{3}) --> (\S+)", times).groups()
+        assert start < end
+        assert not {"<", ">"} & set(text)
+        shown += html.unescape(text).split()
+    assert (header, shown) == ("WEBVTT", " ".join(texts).split())
+
+
+def test_nginx_is_told_the_file_only_after_the_permission_check(teacher, assessed, settings):
+    settings.CIES = settings.CIES | {"DELIVERY": "nginx"}
+    answer = signed_in(teacher).get(url("video", assessed))
+    assert answer["X-Accel-Redirect"] == f"/cies-private/{assessed.playback.name}"
+    assert (answer["Content-Type"], answer.content) == ("video/mp4", b"")
+    assert "X-Accel-Redirect" not in signed_in(person("ada")).get(url("video", assessed))
+
+
+class Bucket(InMemoryStorage):
+    def __init__(self, query):
+        super().__init__()
+        self.query = query
+
+    def url(self, name):
+        return f"https://bucket.example/{name}{self.query}"
+
+
+def test_a_storages_url_is_given_only_signed_and_after_the_permission_check(
+    teacher, assessed, settings
+):
+    def fetch(user, query):
+        bucket = {"BACKEND": f"{__name__}.Bucket", "OPTIONS": {"query": query}}
+        settings.STORAGES = settings.STORAGES | {"bucket": bucket}
+        settings.CIES = {"STORAGE": "bucket", "DELIVERY": "signed_url"}
+        return signed_in(user).get(url("video", assessed))
+
+    answer = fetch(teacher, "?signature=1")
+    assert answer.url == f"https://bucket.example/{assessed.playback.name}?signature=1"
+    assert "no-store" in answer["Cache-Control"]
+    assert fetch(person("ada"), "?signature=1").status_code == 404
+    with pytest.raises(ImproperlyConfigured):
+        fetch(teacher, "")

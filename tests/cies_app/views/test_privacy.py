@@ -5,12 +5,24 @@ from django.test import Client
 
 from cies_app import urls
 from cies_app.adapter import Role
-from cies_app.models import UnitMember
+from cies_app.models import UnitMember, Upload
 from cies_app.services.courses import create_course, roster
 from tests.cies_app import classroom
 from tests.cies_app.classroom import DARK, assess, decide, person, signed_in, url
+from tests.cies_app.tus_client import Tus
 
-OPEN_TO_ITS_STUDENT = {"course", "assignment", "submission", "status", "video", "poster"}
+METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS")
+OPEN_TO_ITS_STUDENT = {
+    "course",
+    "assignment",
+    "submission",
+    "status",
+    "video",
+    "poster",
+    "captions",
+    "new_upload",
+    "upload",
+}
 
 
 @pytest.fixture
@@ -18,6 +30,8 @@ def addresses(assessed):
     """Each URL that names a row, so that a new one is tested without being added here."""
     assignment = assessed.assignment
     rows = {"course_id": assignment.course, "assignment_id": assignment, "submission_id": assessed}
+    Tus(assessed.student, assignment).create(100)
+    rows["upload_id"] = Upload.objects.get()
     return {
         pattern.name: url(pattern.name, rows[key])
         for pattern in urls.urlpatterns
@@ -31,7 +45,7 @@ def reached(user, addresses):
     return {
         name
         for name, address in addresses.items()
-        if {client.get(address).status_code, client.post(address).status_code} - {404, 405}
+        if {client.generic(method, address).status_code for method in METHODS} - {404, 405}
     }
 
 
@@ -42,7 +56,7 @@ def test_a_student_reaches_their_own_work_and_no_teachers_page(student, addresse
 def test_a_classmate_reaches_nothing_of_anothers_submission(course, addresses):
     classmate = person("ada")
     roster().enrol(course, classmate, Role.STUDENT)
-    assert reached(classmate, addresses) == {"course", "assignment"}
+    assert reached(classmate, addresses) == {"course", "assignment", "new_upload"}
     for name in ("course", "assignment"):
         assert "/submissions/" not in signed_in(classmate).get(addresses[name]).text
 
@@ -56,13 +70,28 @@ def test_nobody_outside_the_course_reaches_anything(unit, course, student, addre
         assert reached(outsider, addresses) == set()
 
 
+def test_a_teacher_does_not_reach_a_students_unfinished_upload(teacher, addresses):
+    assert "upload" not in reached(teacher, addresses)
+
+
+def test_a_student_cannot_hand_in_for_a_classmate(course, assignment, student):
+    roster().enrol(course, classmate := person("ada"), Role.STUDENT)
+    Tus(classmate, assignment).create(100, student=student.pk)
+    assert Upload.objects.get().student == classmate
+
+
 def test_a_visitor_is_sent_to_sign_in(addresses):
     for address in [url("home"), url("new_course"), *addresses.values()]:
         assert Client().get(address).url.startswith("/accounts/sign-in/")
 
 
 def test_no_form_works_without_its_token(teacher, student, addresses):
-    for user, name in ((student, "assignment"), (teacher, "model"), (teacher, "submission")):
+    for user, name in (
+        (student, "assignment"),
+        (teacher, "model"),
+        (teacher, "hand_in_for"),
+        (teacher, "submission"),
+    ):
         assert signed_in(user, enforce_csrf_checks=True).post(addresses[name]).status_code == 403
 
 

@@ -1,0 +1,16 @@
+"""What a submission's page says about it among its student's other attempts."""
+
+from typing import Any
+
+from cies_app.adapter import User
+from cies_app.models import Submission
+from cies_app.services.feedback import attempts_beside
+
+
+def standing_of(user: User, submission: Submission) -> dict[str, Any]:
+    attempts = attempts_beside(user, submission)
+    return {
+        "attempts": attempts,
+        "this": next(each for each in attempts if each.submission == submission),
+        "counting": next(each for each in attempts if each.counts),
+    }
