@@ -34,12 +34,13 @@ def _interval(
 ) -> tuple[float, float]:
     """The 95% Jeffreys interval, which stays wide for a perfect score on few students."""
     random = np.random.default_rng(0)
-    recalls = []
+    recalls, estimate = [], 0.0
     for grade in (True, False):
         recall = np.mean(proposed[qualified == grade] == grade)
+        estimate += recall / 2
         # One student's videos are alike, so they count as one piece of evidence.
         count = len(set(students[qualified == grade]))
         hits, misses = recall * count + 0.5, (1 - recall) * count + 0.5
         recalls.append(beta.rvs(hits, misses, size=DRAWS, random_state=random))
     low, high = np.percentile(np.mean(recalls, axis=0), [2.5, 97.5])
-    return round(float(low), 3), round(float(high), 3)
+    return round(float(min(low, estimate)), 3), round(float(max(high, estimate)), 3)

@@ -9,8 +9,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from grading.features import Features
 from grading.network.head import SEGMENT_SECONDS, Head, cut_segments
 from grading.network.inputs import Inputs
+from grading.network.relevance import relevance
 
-STEPS = 150
+STEPS = 100
 LEARNING_RATE = 0.01
 # Divided by the number of videos: a prior, which more videos outweigh.
 WEIGHT_PENALTY = 0.5
@@ -18,9 +19,6 @@ SEGMENTS_PER_STEP = 3
 SEGMENT_LOSS_SHARE = 0.3
 CHANNEL_DROPOUT = 0.1
 INPUT_NOISE = 0.3
-# An embedding's components mostly tell people and rooms apart, so they need stronger evidence.
-CHANCE_Z_SIGNAL, CHANCE_Z_EMBEDDING = 1.5, 3.0
-LEAST_RELEVANCE = 0.02
 
 
 def learn(recordings: Sequence[Features], qualified: np.ndarray, seed: int) -> tuple[Inputs, Head]:
@@ -30,18 +28,9 @@ def learn(recordings: Sequence[Features], qualified: np.ndarray, seed: int) -> t
         tables = [inputs.of(recording) for recording in recordings]
         labels = torch.tensor(qualified, dtype=torch.float32)
         head = Head(len(inputs.names))
-        head.relevance = _relevance(tables, labels, inputs)
+        head.relevance = relevance(tables, labels, inputs.is_embedding)
         _descend(head, tables, labels, inputs, np.random.default_rng(seed))
     return inputs, head.eval().requires_grad_(False)
-
-
-def _relevance(tables: list[torch.Tensor], labels: torch.Tensor, inputs: Inputs) -> torch.Tensor:
-    """Turns each column down by how far chance explains its link with the grades."""
-    means = torch.stack([table.nanmean(0) for table in tables]).nan_to_num()
-    correlation = torch.corrcoef(torch.cat([labels[None], means.T]))[0, 1:].nan_to_num().abs()
-    z = correlation.clamp(max=0.95).atanh() * max(len(labels) - 3, 1) ** 0.5
-    chance = torch.where(inputs.is_embedding, CHANCE_Z_EMBEDDING, CHANCE_Z_SIGNAL)
-    return (1 - (chance / z.clamp(min=1e-3)).square()).clamp(min=LEAST_RELEVANCE)
 
 
 def _descend(

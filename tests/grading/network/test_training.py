@@ -83,3 +83,12 @@ def test_too_few_students_of_a_grade_train_nothing():
     examples = [replace(e, student="one") if e.qualified else e for e in graded_class(20, seed=0)]
     with pytest.raises(ValueError, match="1 qualified and 10 unqualified"):
         fit(examples)
+
+
+def test_a_dozen_videos_teach_two_reasons_to_fail():
+    model = fit(graded_class(12, seed=2))
+    low, high = model.card.balanced_accuracy_interval
+    assert low <= model.card.balanced_accuracy <= high
+    others = graded_class(40, seed=3)
+    right = [(judge(e.features, model=model).verdict == "qualified") == e.qualified for e in others]
+    assert np.mean(right) >= 0.85
