@@ -1,0 +1,89 @@
+"""`cies oral train`"""
+
+import json
+import sys
+from argparse import Namespace, _SubParsersAction
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grading.commands.options import printable, progress_bar
+
+if TYPE_CHECKING:
+    from grading.oral.training import Card
+
+
+def add_to(subparsers: _SubParsersAction) -> None:
+    group = subparsers.add_parser("oral", help="Look after the oral English scorer.")
+    actions = group.add_subparsers(required=True, metavar="ACTION")
+    about = "Train the oral English scorer on rated recordings, and cross-validate it by speaker."
+    parser = actions.add_parser("train", help=about, description=about)
+    parser.add_argument(
+        "scores",
+        metavar="SCORES.csv",
+        help="columns file (relative to the sheet), speaker, and any of fluency, rhythm, "
+        "pronunciation and expressiveness, from 0 to 10",
+    )
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the scorer")
+    parser.add_argument(
+        "--leave-out",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="SPEAKER",
+        help="speakers to keep out of training, so that you can test on them",
+    )
+    parser.add_argument(
+        "--compare",
+        action="store_true",
+        help="also test the published network and classical models; slow without a GPU",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON alone")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> int:
+    from grading.oral.training import train_scorer
+
+    left_out = []
+
+    def leave_out(file: Path, cause: str) -> None:
+        left_out.append({"file": str(file), "cause": cause})
+        print(f"Left out {printable(str(file))}: {cause}", file=sys.stderr)
+
+    with progress_bar("Training") as on_progress:
+        card = train_scorer(
+            arguments.scores,
+            arguments.out,
+            compare=arguments.compare,
+            leave_out=arguments.leave_out,
+            on_progress=on_progress,
+            on_left_out=leave_out,
+        )
+    if arguments.json:
+        print(json.dumps({"model": arguments.out, **asdict(card), "left_out": left_out}))
+    else:
+        _print_card(card)
+        print(f"The scorer is in {printable(arguments.out)}.")
+    return 0
+
+
+def _print_card(card: "Card") -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    from grading.oral.training import SCORER_ROW
+
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.print(f"Trained on {card.recordings} recordings of {card.speakers} speakers.")
+    for score, own in card.agreement[SCORER_ROW].items():
+        console.print(f"\n{score.capitalize()}, on speakers not trained on", style="bold")
+        table = Table("method", "r", "exact", "adjacent", "RMSE", box=None)
+        for method, scores in card.agreement.items():
+            row = scores[score]
+            figures = row.r, row.exact, row.adjacent, row.rmse
+            table.add_row(method, *("none" if each is None else f"{each:.3f}" for each in figures))
+        console.print(table)
+        if own.mean_error:
+            errors = ", ".join(f"{printable(k)} {v:+.2f}" for k, v in own.mean_error.items())
+            console.print(f" Mean error in standard deviations: {errors}")

@@ -1,0 +1,48 @@
+"""Learns the scorer from examples, and tests any way of scoring on unseen speakers."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from grading.oral.agreement import Agreement, agreements
+from grading.oral.examples import Example, names_of, scores_of, speakers_of
+from grading.oral.fitting import fit_regression, speaker_folds
+from grading.oral.phrases import pause_cost, stacked, whole_score
+from grading.oral.regression import Regression
+
+# Learns from the first examples, and gives a row of scores for each of the second.
+Method = Callable[[Sequence[Example], Sequence[Example]], np.ndarray]
+
+
+def learn(examples: Sequence[Example]) -> Regression:
+    names = names_of(examples)
+    # Scoring takes these off again, and the raters have counted them already.
+    costs = np.array([[pause_cost(name, e.times, e.speech) for name in names] for e in examples])
+    means = np.array([[example.rating.rater_means[name] for name in names] for example in examples])
+    child = [example.rating.child for example in examples]
+    return fit_regression(
+        names,
+        stacked([example.evidence for example in examples]),
+        scores_of(examples) + costs,
+        means + costs,
+        speakers_of(examples),
+        None if None in child else np.array(child),
+    )
+
+
+def shipped_method(known: Sequence[Example], unseen: Sequence[Example]) -> np.ndarray:
+    regression = learn(known)
+
+    def scores(example: Example) -> list[float]:
+        phrases = regression.predict(stacked([phrase.evidence for phrase in example.phrases]))
+        columns = zip(regression.names, phrases.T, strict=True)
+        return [whole_score(*column, example.times, example.speech) for column in columns]
+
+    return np.array([scores(example) for example in unseen])
+
+
+def cross_validate(examples: Sequence[Example], method: Method) -> dict[str, Agreement]:
+    predicted = np.zeros_like(scores_of(examples))
+    for known, unseen in speaker_folds(speakers_of(examples)):
+        predicted[unseen] = method([examples[i] for i in known], [examples[i] for i in unseen])
+    return agreements(examples, predicted)

@@ -1,0 +1,58 @@
+"""Scores spoken English phrase by phrase, with no reference text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+
+import numpy as np
+
+from grading.features import HeardWord
+from grading.oral.evidence import describe_phrases
+from grading.oral.phrases import Phrase, PhraseScore, stacked
+from grading.oral.regression import Regression
+from grading.oral.weights import SHIPPED, read_weights
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Where two regressions give the same score, the later one counts."""
+
+    regressions: tuple[Regression, ...]
+
+    @property
+    def trained(self) -> frozenset[str]:
+        """The scores learnt from ratings. Expressiveness is otherwise a stated measure."""
+        return frozenset(name for regression in self.regressions for name in regression.names)
+
+    def score(
+        self,
+        sound: np.ndarray,
+        speech: np.ndarray,
+        words: Sequence[HeardWord],
+        pitch: np.ndarray,
+        on_progress: Callable[[float], None] = lambda share: None,
+    ) -> tuple[PhraseScore, ...]:
+        """`sound` is levelled, at 16 kHz. Without words there is nothing to score."""
+        return self.score_phrases(describe_phrases(sound, speech, words, pitch, on_progress))
+
+    def score_phrases(self, phrases: Sequence[Phrase]) -> tuple[PhraseScore, ...]:
+        if not phrases:
+            return ()
+        evidence = stacked([phrase.evidence for phrase in phrases])
+        columns = {"expressiveness": np.array([p.stated_expressiveness for p in phrases])}
+        for regression in self.regressions:
+            columns.update(zip(regression.names, regression.predict(evidence).T, strict=True))
+        return tuple(
+            PhraseScore(
+                round(phrase.start, 3),
+                round(phrase.end, 3),
+                **{name: round(float(column[row]), 2) for name, column in columns.items()},
+            )
+            for row, phrase in enumerate(phrases)
+        )
+
+
+def load_scorer(folder: str | PathLike[str] | None = None) -> Scorer:
+    """The shipped scorer, with whatever scores the one in `folder` was trained for laid over it."""
+    folders = [SHIPPED] if folder is None else [SHIPPED, folder]
+    return Scorer(tuple(read_weights(each) for each in folders))
