@@ -17,6 +17,8 @@ DEFAULTS: Mapping[str, Any] = {
     "BROKER": None,
     # An attempt at a job that takes longer counts as a fault.
     "MAX_JOB_SECONDS": 4 * 60 * 60,
+    # A job whose decoding and analysis take more memory is stopped.
+    "MAX_JOB_BYTES": 6 * 1024**3,
     "MAX_UPLOAD_BYTES": 4 * 1024**3,
     "MAX_RECORDING_SECONDS": 60 * 60,
     # Width times height: 4K, either way up.

@@ -121,7 +121,7 @@ class Site(Program):
         return int(self.printed(rf"The cies_{queue} worker is process (\d+)"))
 
     def workers(self):
-        return [self.worker("grading"), self.worker("playback")]
+        return [self.worker(queue) for queue in ("preview", "grading", "playback")]
 
     def query(self, sql, *parameters):
         return query(self.data / "site.sqlite3", sql, *parameters)

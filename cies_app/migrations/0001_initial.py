@@ -58,6 +58,7 @@ class Migration(migrations.Migration):
                     "kind",
                     models.CharField(
                         choices=[
+                            ("preview", "Preview"),
                             ("analyse", "Analyse"),
                             ("playback", "Playback"),
                             ("rescore", "Rescore"),

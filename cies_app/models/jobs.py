@@ -11,6 +11,7 @@ from cies_app.models.submissions import Submission
 
 class Job(models.Model):
     class Kind(models.TextChoices):
+        PREVIEW = "preview"
         ANALYSE = "analyse"
         PLAYBACK = "playback"
         RESCORE = "rescore"
@@ -28,12 +29,14 @@ class Job(models.Model):
         MODELS_UNAVAILABLE = "models_unavailable", _("Waiting until the models can be fetched")
 
     class Queue(models.TextChoices):
-        """Each names a Dramatiq queue and its actor. Two, so that no transcode delays a verdict."""
+        """Each names a Dramatiq queue and its actor. No kind of work waits behind a slower one."""
 
+        PREVIEW = "cies_preview"
         GRADING = "cies_grading"
         PLAYBACK = "cies_playback"
 
     QUEUE_OF: Mapping[str, Queue] = {
+        Kind.PREVIEW: Queue.PREVIEW,
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
         Kind.PLAYBACK: Queue.PLAYBACK,

@@ -23,7 +23,7 @@ from cies_app.storage import private_storage
 from grading.errors import RefusedRecording
 from grading.media.screening import Limits, screen
 
-JOBS_OF_A_HAND_IN = (Job.Kind.ANALYSE, Job.Kind.PLAYBACK)
+JOBS_OF_A_HAND_IN = (Job.Kind.PREVIEW, Job.Kind.ANALYSE, Job.Kind.PLAYBACK)
 
 
 def recording_limits() -> Limits:

@@ -56,15 +56,20 @@ def _failed_kinds(latest: dict[str, Job]) -> set[str]:
     return {kind for kind, job in latest.items() if job.state == Job.State.FAILED}
 
 
+def _is_under_way(job: Job) -> bool:
+    held_up = job.stage == Job.Stage.MODELS_UNAVAILABLE
+    return job.state in (Job.State.WAITING, Job.State.RUNNING) and not held_up
+
+
 def progress_of(user: User, submission: Submission) -> Progress:
     access.require_sight(user, submission)
     latest = _latest_jobs(submission)
-    analysis = latest.get(Job.Kind.ANALYSE)
+    analysis, preview = latest.get(Job.Kind.ANALYSE), latest.get(Job.Kind.PREVIEW)
     return Progress(
         phase=phase_of(submission),
         share=analysis.progress if analysis else 0,
         stage=str(dict(Job.Stage.choices).get(analysis.stage, "")) if analysis else "",
-        checking=False,
+        checking=preview is not None and _is_under_way(preview),
         playable=bool(submission.playback),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
     )
@@ -79,7 +84,7 @@ def failed_work(teacher: User, submission: Submission) -> set[str]:
         Job.Kind.RESCORE: submission.state in (State.ASSESSED, State.DECIDED),
     }
     return {
-        kind for kind in _failed_kinds(_latest_jobs(submission)) if worth_trying[Job.Kind(kind)]
+        kind for kind in _failed_kinds(_latest_jobs(submission)) if worth_trying.get(Job.Kind(kind))
     }
 
 

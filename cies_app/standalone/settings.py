@@ -51,7 +51,7 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CIES = {"PRIVATE_ROOT": DATA_FOLDER.media}
+CIES = {"PRIVATE_ROOT": DATA_FOLDER.media, "DELIVERY": os.environ.get("CIES_DELIVERY", "django")}
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
 # The pages that take files ask for the disk themselves, once they know who is sending. With
 # Django's default, anybody could fill it through the sign-in form.

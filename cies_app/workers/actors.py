@@ -13,17 +13,23 @@ import dramatiq
 from django.db import close_old_connections, connection
 from dramatiq.middleware import Shutdown
 
-import grading
 from cies_app.conf import setting
 from cies_app.models import Job
+from cies_app.services import uploads
 from cies_app.workers import leases
 from cies_app.workers.attempts import attempt_next
+from cies_app.workers.engine import engine_of
 from grading.errors import ModelsUnavailable
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_FETCHES = 60
 SECONDS_AFTER_FAULT = 5
+SECONDS_BETWEEN_UPLOAD_SWEEPS = 60
+PREPARATION = {
+    Job.Queue.PREVIEW.value: "cies_app.workers.engine_child:prepare_preview",
+    Job.Queue.GRADING.value: "grading:prepare",
+}
 
 
 def declare_actors(
@@ -41,7 +47,7 @@ class _Lane:
         self._worker = worker
         self._busy = Lock()
         self._resting_until = 0.0
-        self._needs_models = queue == Job.Queue.GRADING
+        self._prepared = False
         self._stage = ""
         options: dict[str, Any] = {
             # The rows count the attempts.
@@ -70,10 +76,11 @@ class _Lane:
 
     def _prepare(self) -> None:
         """Before a job is taken, so that a long or killed download is not charged to a file."""
-        if self._needs_models:
-            self._stage = Job.Stage.PREPARING_MODELS
-            grading.prepare()
-            self._needs_models = False
+        engine = engine_of(self.queue)
+        if self.queue in PREPARATION and not (self._prepared and engine.is_running):
+            self._stage, self._prepared = Job.Stage.PREPARING_MODELS, False
+            engine.call(PREPARATION[self.queue], patience_seconds=setting("MAX_JOB_SECONDS"))
+            self._prepared = True
         self._stage = ""
 
     def _work(self) -> None:
@@ -110,6 +117,9 @@ class _Sweeper(dramatiq.Middleware):
         # A worker of the host's other queues would only fill ours with wake-ups.
         if lanes := [lane for lane in self._lanes if lane.queue in worker.consumers]:
             Thread(target=self._sweep, args=[lanes], name="cies-sweeper", daemon=True).start()
+        # In a thread of its own, since hashing a large upload would hold up the wake-ups.
+        if any(lane.queue == Job.Queue.PREVIEW for lane in lanes):
+            Thread(target=self._sweep_uploads, name="cies-uploads", daemon=True).start()
 
     def before_worker_shutdown(self, broker: dramatiq.Broker, worker: dramatiq.Worker) -> None:
         self._stopped.set()
@@ -124,3 +134,12 @@ class _Sweeper(dramatiq.Middleware):
             except Exception:
                 logger.exception("The sweep failed; the next one will try again.")
         connection.close()
+
+    def _sweep_uploads(self) -> None:
+        while not self._stopped.is_set():
+            try:
+                uploads.sweep()
+            except Exception:
+                logger.exception("The sweep of uploads failed; the next one will try again.")
+            connection.close()
+            self._stopped.wait(SECONDS_BETWEEN_UPLOAD_SWEEPS)

@@ -9,17 +9,25 @@ import grading
 from cies_app.models import CourseModel, CriteriaVersion, Submission
 from cies_app.services import scoring
 from cies_app.services.hand_in import recording_limits
+from cies_app.workers.engine import engine_for
 from cies_app.workers.files import finishing_with, on_disk
 from cies_app.workers.leases import Lease
 from grading.assessment import Assessment
 
 MODELS_KEPT_IN_MEMORY = 4
+STANDSTILL_SECONDS = 15 * 60
 
 
 def analyse(lease: Lease, on_progress: Callable[[float], None]) -> None:
     submission = lease.job.submission
     with on_disk(submission.original) as path:
-        features = grading.analyse(path, limits=recording_limits(), on_progress=on_progress)
+        features = engine_for(lease.job).call(
+            "grading:analyse",
+            path,
+            limits=recording_limits(),
+            on_progress=on_progress,
+            patience_seconds=STANDSTILL_SECONDS,
+        )
     judgement = _judge(submission, features)
     with finishing_with(lease, features=ContentFile(features.to_bytes(), name="features")):
         scoring.record_assessment(lease.job, *judgement)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
 from cies_app.models import Job
-from cies_app.workers import assessing, playback
+from cies_app.workers import assessing, playback, previewing
+from cies_app.workers.engine import Overrun
 from cies_app.workers.heartbeat import Heartbeat
 from cies_app.workers.leases import Lease, LeaseLost
 from grading.errors import ModelsUnavailable, RefusedRecording
@@ -14,6 +15,7 @@ from grading.errors import ModelsUnavailable, RefusedRecording
 logger = logging.getLogger(__name__)
 
 WORK = {
+    Job.Kind.PREVIEW.value: previewing.preview,
     Job.Kind.ANALYSE.value: assessing.analyse,
     Job.Kind.RESCORE.value: assessing.rescore,
     Job.Kind.PLAYBACK.value: playback.prepare_playback,
@@ -35,6 +37,8 @@ def _attempt(lease: Lease) -> None:
         logger.info("Job %d is no longer this worker's.", lease.job.pk)
     except RefusedRecording as refusal:
         lease.refuse(refusal.cause)
+    except Overrun as overrun:
+        lease.set_aside(f"Overrun: {overrun}")
     except (ModelsUnavailable, Shutdown):
         lease.hand_back()
         raise

@@ -96,9 +96,14 @@ class Lease:
                 error=error, not_before=timezone.now() + delay * 2 ** (self.job.attempts - 1)
             )
         else:
-            self._end(Job.State.FAILED, error=error)
-            self._show(Submission.State.FAILED)
-            logger.error("Job %d is set aside after %d attempts.", self.job.pk, self.job.attempts)
+            self.set_aside(error)
+
+    @transaction.atomic
+    def set_aside(self, error: str) -> None:
+        """Until a teacher asks for another try."""
+        self._end(Job.State.FAILED, error=error)
+        self._show(Submission.State.FAILED)
+        logger.error("Job %d is set aside at attempt %d: %s", self.job.pk, self.job.attempts, error)
 
     @transaction.atomic
     def hand_back(self) -> None:

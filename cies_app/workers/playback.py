@@ -2,25 +2,34 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from django.core.files import File
 
 from cies_app.models import Submission
 from cies_app.services.hand_in import recording_limits
+from cies_app.workers.engine import engine_for
 from cies_app.workers.files import finishing_with, on_disk, scratch_folder
 from cies_app.workers.leases import Lease
-from grading.media.playback import write_playback_copy, write_poster
-from grading.media.probe import probe
+
+PATIENCE_SECONDS = 600
+# Enough for a 4K transcode at a low priority on a busy machine.
+PATIENCE_PER_SECOND = 20
 
 
 def prepare_playback(lease: Lease, on_progress: Callable[[float], None]) -> None:
     submission = lease.job.submission
+    call = partial(engine_for(lease.job).call, patience_seconds=PATIENCE_SECONDS)
     with on_disk(submission.original) as path, scratch_folder() as folder, ExitStack() as opened:
-        found = probe(path, recording_limits())
-        copy = write_playback_copy(path, found, folder)
+        found = call("grading.media.probe:probe", path, recording_limits())
+        copy = call(
+            "grading.media.playback:write_playback_copy",
+            *(path, found, folder),
+            patience_seconds=PATIENCE_SECONDS + PATIENCE_PER_SECOND * found.seconds,
+        )
         made = {"playback": copy.path}
-        if write_poster(path, found, poster := folder / "poster.jpg"):
-            made["poster"] = poster
+        if call("grading.media.playback:write_poster", path, found, folder / "poster.jpg"):
+            made["poster"] = folder / "poster.jpg"
         files = {field: File(opened.enter_context(file.open("rb"))) for field, file in made.items()}
         with finishing_with(lease, **files):
             Submission.objects.filter(pk=submission.pk).update(playback_type=copy.content_type)

@@ -28,7 +28,7 @@ def test_a_hand_in_gets_a_receipt_and_is_kept_unaltered(send, clip):
     assert "A computer model assists" in receipt.text
     with Submission.objects.get().original.open() as original:
         assert original.read() == content
-    assert sorted(Job.objects.values_list("kind", flat=True)) == ["analyse", "playback"]
+    assert sorted(Job.objects.values_list("kind", flat=True)) == ["analyse", "playback", "preview"]
 
 
 def test_the_same_file_sent_twice_is_one_hand_in(send, clip, stored, assignment, student):

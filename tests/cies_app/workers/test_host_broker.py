@@ -39,7 +39,7 @@ def test_the_actors_join_the_hosts_broker_under_prefixed_names(broker):
     import_tasks()
 
     assert dramatiq.get_broker() is broker
-    assert broker.get_declared_actors() == {"cies_grading", "cies_playback"}
+    assert broker.get_declared_actors() == {"cies_preview", "cies_grading", "cies_playback"}
 
 
 def test_the_actors_need_none_of_dramatiqs_middleware(broker, monkeypatch):

@@ -1,0 +1,56 @@
+"""The child's side of `engine`. It knows nothing of Django."""
+
+import multiprocessing
+import os
+import signal
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+from threading import Thread
+from typing import Any
+
+from grading.errors import BadInput, ModelsUnavailable
+
+
+class EngineFault(Exception):
+    """A fault in the child, as text: not every exception survives pickling."""
+
+
+def answer_calls(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+    # If the machine runs out of memory, Linux then ends this process rather than the site.
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(_outcome(pipe, *pipe.recv()))
+
+
+def _outcome(
+    pipe: Any, function: str, arguments: tuple[Any, ...], options: dict[str, Any], reports: bool
+) -> tuple[str, Any]:
+    if reports:
+        options["on_progress"] = lambda share: pipe.send(("progress", share))
+    try:
+        return "returned", resolve_name(function)(*arguments, **options)
+    except (BadInput, ModelsUnavailable) as error:
+        return "raised", error
+    except Exception as fault:
+        traceback.print_exc()
+        return "raised", EngineFault(f"{type(fault).__name__}: {fault}")
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def prepare_preview() -> None:
+    """Load what the quick check needs, so that the first student does not wait for it."""
+    import_module("grading.first_look")
+    import_module("grading.vision.models").load()
+    import_module("faster_whisper.vad").get_vad_model()

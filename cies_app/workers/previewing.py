@@ -1,0 +1,37 @@
+"""The job that tells a student of a recording's problems while there is time to record again."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from cies_app.models import Submission
+from cies_app.services.hand_in import recording_limits
+from cies_app.workers.engine import engine_for
+from cies_app.workers.files import on_disk
+from cies_app.workers.leases import Lease
+from grading.assessment import Problem
+from grading.errors import RefusedRecording
+from grading.verdict import BARRING_PROBLEMS
+
+PATIENCE_SECONDS = 120
+UNREADABLE = "unreadable"
+
+
+def preview(lease: Lease, on_progress: Callable[[float], None]) -> None:
+    submission = lease.job.submission
+    problems = () if submission.assessment_id else _look(lease)
+    with lease.finishing():
+        Submission.objects.filter(pk=submission.pk).update(
+            early_problems=[asdict(problem) for problem in problems],
+            looks_unusable=any(each.code in {*BARRING_PROBLEMS, UNREADABLE} for each in problems),
+        )
+
+
+def _look(lease: Lease) -> tuple[Problem, ...]:
+    with on_disk(lease.job.submission.original) as path:
+        try:
+            return engine_for(lease.job).call(
+                "grading:preview", path, recording_limits(), patience_seconds=PATIENCE_SECONDS
+            )
+        except RefusedRecording as refusal:
+            # Only the analysis refuses a hand-in for good.
+            return (Problem(UNREADABLE, 0, 0, refusal.cause),)

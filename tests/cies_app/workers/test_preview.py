@@ -1,0 +1,45 @@
+import pytest
+
+from cies_app.models import Job, Submission
+from cies_app.workers.attempts import attempt_next
+from cies_app.workers.leases import Lease
+from tests.cies_app.classroom import DARK, assess
+from tests.cies_app.tus_client import Tus
+from tests.recordings import ffmpeg
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_a_muted_recording_is_told_while_the_analysis_is_busy_and_costs_no_attempt(
+    student, assignment, clip, tmp_path
+):
+    assignment.max_attempts = 1
+    assignment.save()
+    ffmpeg("-i", clip, "-c:v", "copy", "-af", "volume=0", muted := tmp_path / "muted.mp4")
+    tus = Tus(student, assignment)
+    receipt = tus.hand_in(muted.read_bytes())["CIES-Receipt"]
+    assert Lease.on_next(Job.Queue.GRADING, "busy")
+    assert "Checking the picture and the sound" in tus.client.get(receipt).text
+    assert tus.create(1).status_code == 403
+
+    attempt_next(Job.Queue.PREVIEW, "one")
+
+    page = tus.client.get(receipt).text
+    for shown in ("microphone is not muted", ">Record again</a>", "did not use up an attempt"):
+        assert shown in page
+    assert tus.create(1).status_code == 201
+    assess(Submission.objects.get())
+    page = tus.client.get(receipt).text
+    assert DARK in page
+    assert "microphone is not muted" not in page
+
+
+def test_the_quick_check_applies_the_sites_limits(student, assignment, clip, settings, unscreened):
+    settings.CIES = settings.CIES | {"MAX_RECORDING_SECONDS": 5}
+    Tus(student, assignment).hand_in(clip.read_bytes())
+
+    attempt_next(Job.Queue.PREVIEW, "one")
+
+    submission = Submission.objects.get()
+    assert [problem["code"] for problem in submission.early_problems] == ["unreadable"]
+    assert submission.looks_unusable
