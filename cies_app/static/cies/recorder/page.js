@@ -1,6 +1,8 @@
 // The recorder's elements and texts, and which of them each state shows.
 
 export const root = document.querySelector(".cies [data-recorder]");
+// Absent once hand-ins are closed.
+export const form = document.querySelector(".cies [data-upload]");
 
 export const part = (name) => root.querySelector(`[data-part="${name}"]`);
 

@@ -1,7 +1,7 @@
 // Leads from choosing a source, through the checks and the recording, to the list of takes.
 
 import { showChecks } from "./checks.js";
-import { clock, enter, part, root, tell } from "./page.js";
+import { clock, enter, form, part, root, tell } from "./page.js";
 import { Obstacle, devices, hindrance, openSource, shareScreen } from "./sources.js";
 import { record } from "./take.js";
 import { anyUnsaved, offerKeptTakes, showTakes } from "./takes.js";
@@ -80,7 +80,7 @@ async function open(chosen = {}) {
 
 // On each chunk, since those keep coming in a hidden tab.
 function watchLimits(take, bytes) {
-  if (take.unsaved.length === 1) tell("storage-full", "caution");
+  if (take.unsaved.length) part("storage-full").hidden = false;
   const tooLong = take.facts.seconds > mostSeconds - SPARE_SECONDS;
   if (tooLong || bytes > mostBytes * (1 - SPARE_SHARE_OF_BYTES)) interrupt("limit");
 }
@@ -126,4 +126,6 @@ if (hindrance()) {
   part("screen-mode").hidden = !navigator.mediaDevices.getDisplayMedia;
   await offerKeptTakes();
 }
-root.hidden = false;
+// After the cut-off, a kept take can still be played, downloaded for the teacher, or deleted.
+root.toggleAttribute("data-closed", !form);
+root.hidden = !form && root.dataset.state !== "review";

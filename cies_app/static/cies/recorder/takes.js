@@ -1,6 +1,7 @@
 // The list of takes: play one back, download it, delete it or hand it in.
 
-import { clock, enter, part, root, tell, text } from "./page.js";
+import { handIn } from "../upload.js";
+import { clock, enter, form, part, root, tell, text } from "./page.js";
 import { Take } from "./take.js";
 
 const player = part("playback");
@@ -39,6 +40,7 @@ function row(take, index) {
 /** The recorder at rest: with the latest take ready to play, if there is one. */
 export async function showTakes(fresh) {
   if (fresh) takes.push(fresh);
+  part("storage-full").hidden = !anyUnsaved();
   part("takes").replaceChildren(...takes.map(row));
   if (takes.length) await choose(takes.at(-1));
   enter(takes.length ? "review" : "idle");
@@ -71,15 +73,12 @@ part("delete").addEventListener("click", async () => {
 
 part("hand-in").addEventListener("click", async () => {
   if (!file) return;
-  const form = document.querySelector(".cies [data-upload]");
   player.pause();
   tell(null);
   enter("sending");
   form.scrollIntoView({ block: "nearest" });
   let receipt;
   try {
-    // By the address that the page itself loads, which may carry a hash, so that it runs once.
-    const { handIn } = await import(root.dataset.uploadScript);
     receipt = await handIn(form, file);
   } catch {
     tell("not-handed-in");

@@ -1,0 +1,92 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cies_app.services.imports.matching import Matcher, Note, Student
+
+CLASS = Matcher(
+    [
+        Student("wei", "Wei Zhang", ("s10240", "w.zhang@example.edu")),
+        Student("jose", "José María Núñez-O'Brien", ("jm@example.edu",)),
+        Student("soren", "Søren Müller", ("soren",)),
+        Student("li", "娜 李", ("li",)),
+        Student("yamada", "山田太郎", ("yamada",)),
+        Student("kim", "김민준", ("mkim",)),
+        Student("olga", "Ольга Иванова", ("olga",)),
+        Student("sam1", "Sam Lee", ("sam", "sam.lee@example.edu")),
+        Student("sam2", "Sam Lee", ("slee2", "")),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "student"),
+    [
+        ("Wei Zhang_123456_assignsubmission_file_/video.mp4", "wei"),
+        ("PHYS-Talk-77.zip/Wei Zhang_123456_assignsubmission_file/drafts/1.mov", "wei"),
+        ("ZHANG, Wei_123456_assignsubmission_file_video.mp4", "wei"),
+        ("Wei Zhang_1_assignsubmission_file/Søren Müller.mp4", "wei"),
+        ("submissions.zip/zhangwei_LATE_12345_67890_video.mp4", "wei"),
+        ("zhangwei_12345_67890_Talk - Søren Müller.mp4", "wei"),
+        ("núñezobrienjosémaría_12345_67890_talk.MOV", "jose"),
+        ("jose maria nunez obrien.mp4", "jose"),
+        (unicodedata.normalize("NFD", "José María Núñez-O\u2019Brien.mp4"), "jose"),
+        ("Mueller_Soeren.webm", "soren"),
+        ("soren-muller.webm", "soren"),
+        ("李娜_55_assignsubmission_file/作业.mp4", "li"),
+        ("太郎\u3000山田.mp4", "yamada"),
+        (unicodedata.normalize("NFD", "김민준.mp4"), "kim"),
+        ("ИВАНОВА ОЛЬГА.mp4", "olga"),
+        ("W.Zhang@Example.edu.mp4", "wei"),
+        ("w.zhang@example.edu/talk.mp4", "wei"),
+        ("jm.mp4", "jose"),
+        ("final_S10240_v2.mp4", "wei"),
+        ("Pendulums - Wei Zhang.mp4", "wei"),
+        ("class/Wei Zhang/VID_20270102_101500_1.mp4", "wei"),
+        ("Wei Zhang.zip/video.mp4", "wei"),
+        ("slee2.mp4", "sam2"),
+        ("sam.lee@example.edu.mp4", "sam1"),
+    ],
+)
+def test_a_file_finds_its_student(path, student):
+    assert CLASS.match(path).student == student
+
+
+@pytest.mark.parametrize(
+    ("path", "note", "candidates"),
+    [
+        ("Sam Lee_1_assignsubmission_file/a.mp4", Note.SEVERAL_STUDENTS, {"sam1", "sam2"}),
+        ("leesam_1_2_a.mp4", Note.SEVERAL_STUDENTS, {"sam1", "sam2"}),
+        ("Sam.mp4", Note.SEVERAL_STUDENTS, {"sam1", "sam2"}),
+        ("Wei Zhang/Søren Müller.mp4", Note.SEVERAL_STUDENTS, {"wei", "soren"}),
+        ("Wei Zhang Liu.mp4", Note.PARTIAL, {"wei"}),
+        ("Zhang.mp4", Note.PARTIAL, {"wei"}),
+        ("李娜娜的作业.mp4", Note.PARTIAL, {"li"}),
+        ("doejane_1_2_Talk - Wei Zhang.mp4", Note.PARTIAL, {"wei"}),
+        ("Jane Doe_1_assignsubmission_file/Wei Zhang.mp4", Note.NOBODY, set()),
+        ("Participant_123_assignsubmission_file/video.mp4", Note.NOBODY, set()),
+        ("anon_Xy12z_67890_video.mp4", Note.NOBODY, set()),
+        ("___.mp4", Note.NOBODY, set()),
+    ],
+)
+def test_a_doubt_is_never_settled_by_a_guess(path, note, candidates):
+    match = CLASS.match(path)
+    assert (match.student, match.note, match.candidates) == (None, note, candidates)
+
+
+names = st.tuples(*[st.text("abeéøłñ李娜ия", min_size=1, max_size=3)] * 2)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(names, min_size=1, max_size=12), st.text(max_size=20))
+def test_an_exported_file_goes_to_its_owner_or_waits_whatever_they_called_it(people, own_name):
+    matcher = Matcher(Student(str(key), " ".join(name)) for key, name in enumerate(people))
+    own_name = own_name.replace("/", "_")
+    for key, (first, last) in enumerate(people):
+        moodle = f"{first} {last}_17_assignsubmission_file/{own_name}.mp4"
+        for path in (moodle, f"{last}{first}_LATE_17_99_{own_name}.mp4"):
+            match = matcher.match(path)
+            assert str(key) in match.candidates
+            assert match.student == (str(key) if len(match.candidates) == 1 else None)
