@@ -34,6 +34,15 @@ class Seat:
     unit: str = DEFAULT_UNIT
 
 
+@dataclass(frozen=True)
+class TaughtCourse:
+    """One teacher of one course, with the key and the name that its `Seat` has."""
+
+    course_key: Any
+    course_name: str
+    teacher: User
+
+
 class Adapter(ABC):
     """A host subclasses this, writes two methods and names the class in `CIES["ADAPTER"]`."""
 
@@ -49,6 +58,18 @@ class Adapter(ABC):
         """What pages call this person. Lists call it for each row, so it should make no query."""
         full_name = user.get_full_name() if hasattr(user, "get_full_name") else ""
         return full_name or str(user)
+
+    def units_run_by(self, user: User) -> Iterable[str]:
+        """The slugs of the units whose teaching this person evaluates. By default nobody does."""
+        return ()
+
+    def teaching_in(self, unit: str) -> Iterable[TaughtCourse]:
+        """Each teacher of each of the unit's courses that can be evaluated."""
+        return ()
+
+    def staff_of(self, unit: str) -> Iterable[User]:
+        """Who can be named as an expert or a peer. By default, the unit's teachers."""
+        return {taught.teacher for taught in self.teaching_in(unit)}
 
 
 def get_adapter() -> Adapter:

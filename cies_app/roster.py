@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
 
-from cies_app.adapter import Adapter, Role, Seat, User
+from cies_app.adapter import Adapter, Role, Seat, TaughtCourse, User
 from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
 
 
@@ -33,6 +33,23 @@ class RosterAdapter(Adapter):
         return TeachingUnit.objects.filter(
             pk__in=UnitMember.objects.filter(user=user).values("unit")
         )
+
+    def units_run_by(self, user: User) -> Iterable[str]:
+        if getattr(user, "is_superuser", False):
+            return TeachingUnit.objects.values_list("slug", flat=True)
+        run = UnitMember.objects.filter(user=user, role=UnitMember.UnitRole.ADMINISTRATOR)
+        return run.values_list("unit__slug", flat=True)
+
+    def teaching_in(self, unit: str) -> Iterable[TaughtCourse]:
+        rows = Enrolment.objects.filter(course__unit__slug=unit, role=Role.TEACHER)
+        return [
+            TaughtCourse(row.course.key, row.course.name, row.user)
+            for row in rows.select_related("course", "user")
+        ]
+
+    def staff_of(self, unit: str) -> Iterable[User]:
+        members = UnitMember.objects.filter(unit__slug=unit).select_related("user")
+        return {*super().staff_of(unit), *(member.user for member in members)}
 
     def enrol(self, course: Course, user: User, role: Role) -> bool:
         """False if the person was in the course already; their role then stays as it is."""

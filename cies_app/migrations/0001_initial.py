@@ -46,6 +46,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="IndexVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("number", models.PositiveIntegerField()),
+                ("definition", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -384,6 +398,114 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Evaluation",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("course_name", models.CharField(max_length=255)),
+                ("teacher_name", models.CharField(max_length=400)),
+                ("students_asked", models.PositiveIntegerField(default=0)),
+                ("class_results", models.JSONField(blank=True, default=list)),
+                ("figures", models.JSONField(blank=True, null=True)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="cies_app.course",
+                    ),
+                ),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["course_name", "teacher_name", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Ballot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("used", models.BooleanField(default=False)),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ballots",
+                        to="cies_app.evaluation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Appraisal",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("rater_name", models.CharField(max_length=400)),
+                (
+                    "group",
+                    models.CharField(
+                        choices=[("expert", "Expert"), ("peer", "Peer"), ("student", "Student")],
+                        max_length=20,
+                    ),
+                ),
+                ("rating", models.JSONField(blank=True, null=True)),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "rater",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="appraisals",
+                        to="cies_app.evaluation",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["group", "rater_name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Extension",
             fields=[
                 (
@@ -469,6 +591,98 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Round",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("closing", "Closing"), ("closed", "Closed")],
+                        default="open",
+                        max_length=20,
+                    ),
+                ),
+                ("held_on", models.DateField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                ("sheet_sha256", models.CharField(blank=True, max_length=64)),
+                ("synthetic", models.BooleanField(default=False)),
+                ("method", models.JSONField(blank=True, null=True)),
+                (
+                    "index",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cies_app.indexversion",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cies_app.teachingunit",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-held_on", "-created_at"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RatingPool",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "group",
+                    models.CharField(
+                        choices=[("expert", "Expert"), ("peer", "Peer"), ("student", "Student")],
+                        max_length=20,
+                    ),
+                ),
+                ("ratings", models.JSONField(default=list)),
+                ("size", models.PositiveIntegerField(default=0)),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pools",
+                        to="cies_app.evaluation",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pools",
+                        to="cies_app.round",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="evaluation",
+            name="round",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="evaluations",
+                to="cies_app.round",
+            ),
         ),
         migrations.CreateModel(
             name="StagedFile",
@@ -764,6 +978,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="indexversion",
+            name="unit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="cies_app.teachingunit",
+            ),
+        ),
+        migrations.AddField(
             model_name="course",
             name="unit",
             field=models.ForeignKey(
@@ -877,6 +1100,18 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("course", "user"), name="cies_one_seat"),
         ),
         migrations.AddConstraint(
+            model_name="ballot",
+            constraint=models.UniqueConstraint(
+                fields=("evaluation", "student"), name="cies_one_ballot"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="appraisal",
+            constraint=models.UniqueConstraint(
+                fields=("evaluation", "rater"), name="cies_one_appraisal"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="extension",
             constraint=models.UniqueConstraint(
                 fields=("assignment", "student"), name="cies_one_extension"
@@ -886,6 +1121,12 @@ class Migration(migrations.Migration):
             model_name="import",
             constraint=models.UniqueConstraint(
                 fields=("assignment", "teacher"), name="cies_one_import"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ratingpool",
+            constraint=models.UniqueConstraint(
+                fields=("evaluation", "group"), name="cies_one_rating_pool"
             ),
         ),
         migrations.AddConstraint(
@@ -913,6 +1154,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["state", "not_before"], name="cies_jobs_due"),
+        ),
+        migrations.AddConstraint(
+            model_name="round",
+            constraint=models.UniqueConstraint(
+                fields=("unit", "name"), name="cies_teaching_round_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="indexversion",
+            constraint=models.UniqueConstraint(
+                fields=("unit", "number"), name="cies_teaching_index_number"
+            ),
         ),
         migrations.AddConstraint(
             model_name="unitmember",

@@ -5,23 +5,39 @@ from cies_app.models.imports import Import, ImportEntry, StagedFile, StagedPiece
 from cies_app.models.jobs import Job
 from cies_app.models.roster import Enrolment, Invitation, UnitMember
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
+from cies_app.models.teaching import (
+    Appraisal,
+    Ballot,
+    Evaluation,
+    Group,
+    IndexVersion,
+    RatingPool,
+    Round,
+)
 from cies_app.models.uploads import Upload
 
 __all__ = [
+    "Appraisal",
     "Assessment",
     "Assignment",
+    "Ballot",
     "Course",
     "CourseModel",
     "CriteriaVersion",
     "Decision",
     "Enrolment",
+    "Evaluation",
     "Extension",
     "ForbiddenChange",
     "Grade",
+    "Group",
     "Import",
     "ImportEntry",
+    "IndexVersion",
     "Invitation",
     "Job",
+    "RatingPool",
+    "Round",
     "StagedFile",
     "StagedPiece",
     "Submission",
