@@ -1,5 +1,6 @@
 """One recording's way through the engine: probe, then picture and sound side by side."""
 
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -19,7 +20,9 @@ from grading.listening import listen_to_sound
 from grading.media.probe import Limits, probe
 from grading.media.quality.condition import Condition
 from grading.network.backbone import load_backbone
-from grading.problems import find_problems
+from grading.oral.encoder import load_encoder
+from grading.oral.scorer import load_scorer
+from grading.problems import find_problems, language_problems
 from grading.profiles import named_profile
 from grading.progress import Progress
 from grading.speech.whisper import load_whisper
@@ -41,6 +44,7 @@ def prepare(
         "faces": vision_models.load,
         "voice activity": get_vad_model,
         "transcript": load_whisper,
+        "oral scores": load_encoder,
     }
     if embed:
         loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)
@@ -56,6 +60,7 @@ def analyse(
     *,
     language: str = "en",
     profile: str = "default",
+    oral_model: str | PathLike[str] | None = None,
     embed: bool = True,
     limits: Limits | None = None,
     on_progress: Callable[[float], None] | None = None,
@@ -68,16 +73,18 @@ def analyse(
     language, sampling, progress = language_code(language), named_profile(profile), Progress()
     with progress.timed("probe"):
         recording = probe(path, limits or Limits())
+    scorer = load_scorer(oral_model or os.environ.get("CIES_ORAL_MODEL") or None)
     prepare(profile=profile, embed=embed)
     with progress.timed("total"), ThreadPoolExecutor(2) as pool:
         if recording.has_video:
             progress.expect("picture")
         if recording.has_audio:
             progress.expect("transcript")
+            progress.expect("oral")
         file = Path(path)
         watching = pool.submit(watch_picture, file, recording, sampling, embed, progress)
         listening = pool.submit(
-            listen_to_sound, file, recording, sampling, language, embed, progress
+            listen_to_sound, file, recording, sampling, language, scorer, embed, progress
         )
         try:
             running = True
@@ -93,6 +100,7 @@ def analyse(
     seen, heard = watching.result(), listening.result()
     progress.timings["total"] += progress.timings["probe"]
     conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
+    spoken = heard.language or language
     return Features(
         media=Media(
             round(recording.seconds, 3),
@@ -101,9 +109,10 @@ def analyse(
             recording.has_video,
             recording.has_audio,
         ),
-        problems=find_problems(recording, seen, heard),
+        problems=find_problems(recording, seen, heard)
+        + language_problems(spoken, language, recording.seconds),
         profile=profile,
-        language=language,
+        language=spoken,
         words=heard.words,
         presenter_region=seen.region,
         speech=heard.speech,
@@ -113,6 +122,8 @@ def analyse(
         timings=progress.timings,
         lost={channel: condition.lost for channel, condition in conditions.items()},
         marred=tuple(channel for channel, condition in conditions.items() if condition.marred),
+        phrases=heard.phrases,
+        oral_trained=tuple(sorted(scorer.trained)),
     )
 
 
@@ -123,6 +134,7 @@ def assess(
     criteria: Criteria | None = None,
     language: str = "en",
     profile: str = "default",
+    oral_model: str | PathLike[str] | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Assessment:
     """Analyse a recording afresh and propose a verdict: the model's if given, else by criteria."""
@@ -130,8 +142,14 @@ def assess(
         from grading.network.model import load_model
 
         model = load_model(model)
+    language = (criteria and criteria.language) or language
     features = analyse(
-        path, language=language, profile=profile, embed=model is not None, on_progress=on_progress
+        path,
+        language=language,
+        profile=profile,
+        oral_model=oral_model,
+        embed=model is not None,
+        on_progress=on_progress,
     )
     start = time.perf_counter()
     assessment = judge(features, criteria, model, file=fspath(path))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from grading.assessment import Check, Measures
+from grading.assessment import Check, Measures, OralScores
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
 from grading.reliability import faults_of, possible_range
@@ -58,6 +58,36 @@ WORDINGS = {
         "Give listeners a moment between your points.",
         "Cue cards can help you from one point to the next.",
     ),
+    "fillers_per_minute": _Wording(
+        "rate of fillers",
+        "Fillers, such as “um”, come {} times a minute",
+        _number,
+        if_high="Try a short silence in their place.",
+    ),
+    "fluency": _Wording(
+        "fluency", "Fluency is {} of 10", _number, "Rehearse until whole sentences flow."
+    ),
+    "rhythm": _Wording(
+        "rhythm", "Rhythm is {} of 10", _number, "Stress the key words, and link the others."
+    ),
+    "pronunciation": _Wording(
+        "pronunciation",
+        "Pronunciation is {} of 10",
+        _number,
+        "Listen to a model of each hard word, and say it after.",
+    ),
+    "expressiveness": _Wording(
+        "expressiveness",
+        "Expressiveness is {} of 10",
+        _number,
+        "Vary your pitch, loudness and pace.",
+    ),
+    "text_read": _Wording(
+        "share of the text read",
+        "{} of the text is read as written",
+        _percent,
+        "Practise the words that are marked.",
+    ),
     "speech_share": _Wording(
         "share of speech",
         "There is speech in {} of the time",
@@ -88,8 +118,10 @@ WORDINGS = {
 }
 
 
-def check_criteria(features: Features, measures: Measures, criteria: Criteria) -> tuple[Check, ...]:
-    values = asdict(measures) | {"seconds": round(features.media.seconds)}
+def check_criteria(
+    features: Features, measures: Measures, oral: OralScores, criteria: Criteria
+) -> tuple[Check, ...]:
+    values = asdict(measures) | asdict(oral) | {"seconds": round(features.media.seconds)}
     checks = [
         _check_band(features, name, values[name], band) for name, band in criteria.bands.items()
     ]

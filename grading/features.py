@@ -10,6 +10,7 @@ from safetensors.numpy import load, save
 
 from grading import spans
 from grading.assessment import Media, Problem, Region
+from grading.oral.phrases import PhraseScore
 
 FEATURES_FORMAT = 1
 SIGNAL_PREFIX = "signal."
@@ -32,7 +33,7 @@ class Features:
     media: Media
     problems: tuple[Problem, ...]
     profile: str
-    language: str
+    language: str  # as spoken
     words: tuple[HeardWord, ...]
     presenter_region: Region | None
     speech: np.ndarray  # rows of start and end
@@ -42,6 +43,8 @@ class Features:
     timings: dict[str, float] = field(default_factory=dict)
     lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
     marred: tuple[Channel, ...] = ()  # by a flaw too slight to be a problem
+    phrases: tuple[PhraseScore, ...] = ()
+    oral_trained: tuple[str, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -66,6 +69,8 @@ class Features:
             "timings": self.timings,
             "lost": {channel: stretches.tolist() for channel, stretches in self.lost.items()},
             "marred": self.marred,
+            "phrases": [asdict(phrase) for phrase in self.phrases],
+            "oral_trained": self.oral_trained,
         }
         arrays = {
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
@@ -101,6 +106,8 @@ class Features:
             timings=header["timings"],
             lost={channel: spans.merged(rows) for channel, rows in header.get("lost", {}).items()},
             marred=tuple(header.get("marred", ())),
+            phrases=tuple(PhraseScore(**phrase) for phrase in header.get("phrases", ())),
+            oral_trained=tuple(header.get("oral_trained", ())),
         )
 
 

@@ -59,7 +59,7 @@ def _picture_faults(frames: list[Frame], recording: Probe) -> dict[str, np.ndarr
         if face:
             panel = find_panel(view, face)
             fills = fills_picture(view, face, panel)
-            bits = recording.picture_bits_per_frame if fills else math.inf
+            bits = recording.picture_bits_per_second if fills else math.inf
             found.append(face_fault(view, face, panel, bits))
         else:
             found.append(scene_fault(view) or "no_presenter")

@@ -12,13 +12,16 @@ from grading.media.probe import Probe
 from grading.media.quality.condition import Condition
 from grading.media.quality.sound import mend_sound
 from grading.media.sound import read_sound
+from grading.oral.phrases import PhraseScore
+from grading.oral.scorer import Scorer
+from grading.oral.summary import oral_signals
 from grading.profiles import Profile
 from grading.progress import Progress
 from grading.reliability import blanked
 from grading.speech.level import loudness_db
 from grading.speech.pitch import track_pitch
 from grading.speech.signals import CONTEXT_SECONDS, speech_signals
-from grading.speech.transcript import transcribe
+from grading.speech.transcript import listen
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,18 @@ class Heard:
     signals: dict[str, np.ndarray] = field(default_factory=dict)
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)
     condition: Condition = field(default_factory=Condition)
+    language: str | None = None
+    phrases: tuple[PhraseScore, ...] = ()
 
 
 def listen_to_sound(
-    path: Path, recording: Probe, profile: Profile, language: str, embed: bool, progress: Progress
+    path: Path,
+    recording: Probe,
+    profile: Profile,
+    language: str,
+    scorer: Scorer,
+    embed: bool,
+    progress: Progress,
 ) -> Heard:
     if not recording.has_audio:
         return Heard()
@@ -44,15 +55,22 @@ def listen_to_sound(
             sound, spans.without(speech, condition.faults.get("noisy", spans.none()))
         )
     with progress.timed("transcript"):
-        words = transcribe(sound, speech, language, partial(progress.reach, "transcript"))
+        transcript = listen(sound, speech, language, partial(progress.reach, "transcript"))
+    words = transcript.words
     progress.reach("transcript", 1)
     if not words:
         return Heard(condition=condition)
     signals = speech_signals(rows, speech, words, pitch, loudness_db(sound))
+    phrases: tuple[PhraseScore, ...] = ()
+    if transcript.language == "en":
+        with progress.timed("oral"):
+            phrases = scorer.score(sound, speech, words, pitch, partial(progress.reach, "oral"))
+        signals |= oral_signals(phrases, rows)
+    progress.reach("oral", 1)
     embeddings = {"sound": _embed(sound, rows, profile, progress)} if embed else {}
     blanked(signals, spans.widened(condition.lost, CONTEXT_SECONDS // 2, rows))
     blanked(embeddings, condition.faulty)
-    return Heard(tuple(words), speech, pitch, signals, embeddings, condition)
+    return Heard(words, speech, pitch, signals, embeddings, condition, transcript.language, phrases)
 
 
 def _embed(sound: np.ndarray, rows: int, profile: Profile, progress: Progress) -> np.ndarray:

@@ -1,29 +1,40 @@
 """The figures that sum a recording up, from its stored features."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from grading import spans
-from grading.assessment import Measures
+from grading.assessment import Measures, OralScores, ReadWord
 from grading.criteria import LONG_PAUSE_SECONDS
 from grading.features import Features
+from grading.oral.summary import oral_scores
 from grading.reliability import is_usable
+from grading.speech.disfluencies import FILLERS, is_filler
 
 # A silence up to this long is part of speaking: a breath, or the end of a sentence.
 BREATH_SECONDS = 0.5
 LEAST_VOICED_STEPS = 30
 
 
-def measure(features: Features) -> Measures:
+def measure(features: Features, reading: Sequence[ReadWord] = ()) -> Measures:
+    heard = _speech_measures(features) | {"text_read": _share_read(reading)}
     if not is_usable(features, "picture"):
-        return Measures(**_speech_measures(features))
+        return Measures(**heard)
     visible = features.signal("presenter_visible")
     return Measures(
-        **_speech_measures(features),
+        **heard,
         presenter_visible=_share(visible, np.ones_like(visible)),
         facing_camera=_share(features.signal("facing_camera"), visible),
         eyes_on_script=_share(features.signal("eyes_on_script"), visible),
         gesturing=_share(features.signal("gesturing"), visible),
     )
+
+
+def measure_oral(features: Features) -> OralScores:
+    if not is_usable(features, "sound"):
+        return OralScores()
+    return oral_scores(features.phrases, features.speech, features.lost_in("sound"))
 
 
 def long_pauses(features: Features) -> np.ndarray:
@@ -37,9 +48,10 @@ def talk_time(features: Features) -> np.ndarray:
     return spans.without(spans.merged(features.speech, np.inf), features.lost_in("sound"))
 
 
-def word_times(features: Features) -> np.ndarray:
-    """The middle of each word that lies outside those stretches."""
-    middles = np.array([(word.start + word.end) / 2 for word in features.words])
+def word_times(features: Features, fillers: bool = False) -> np.ndarray:
+    """The middle of each word, or else of each filler, that lies outside those stretches."""
+    words = [w for w in features.words if is_filler(w.word, features.language) == fillers]
+    middles = np.array([(word.start + word.end) / 2 for word in words])
     return middles[~spans.holds(features.lost_in("sound"), middles)]
 
 
@@ -53,12 +65,19 @@ def _speech_measures(features: Features) -> dict[str, float | None]:
         return {}
     lost = features.lost_in("sound")
     speaking = spans.total(spans.without(spans.merged(features.speech, BREATH_SECONDS), lost))
+    fillers = round(len(word_times(features, fillers=True)) / minutes, 1)
     return {
+        "fillers_per_minute": fillers if features.language in FILLERS else None,
         "words_per_minute": round(len(word_times(features)) / minutes, 1),
         "long_pauses_per_minute": round(len(long_pauses(features)) / minutes, 1),
         "speech_share": round(min(speaking / (features.media.seconds - spans.total(lost)), 1.0), 2),
         "pitch_range_semitones": _pitch_range(features.pitch),
     }
+
+
+def _share_read(reading: Sequence[ReadWord]) -> float | None:
+    kept = [word.status == "kept" for word in reading if word.written]
+    return round(sum(kept) / len(kept), 2) if kept else None
 
 
 def _pitch_range(pitch: np.ndarray) -> float | None:

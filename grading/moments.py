@@ -8,6 +8,7 @@ from grading.assessment import Moment, MomentKind, SegmentScore, Timeline
 from grading.criteria import Band, Criteria
 from grading.features import Features
 from grading.measures import has_speech_measures, long_pauses, talk_time, word_times
+from grading.oral.phrases import SCORES
 
 PACE_WINDOW_SECONDS = 15
 # Pace swings from sentence to sentence; only a stretch this long is worth a remark.
@@ -35,6 +36,7 @@ def timeline(features: Features, segments: tuple[SegmentScore, ...]) -> Timeline
         presenter_visible=_lane(features.signal("presenter_visible"), 2),
         facing_camera=_lane(features.signal("facing_camera"), 2),
         segments=segments,
+        **{name: _lane(features.signal(name), 1) for name in SCORES},
     )
 
 

@@ -24,6 +24,8 @@ MESSAGES = {
     "truncated": "The file is cut off before its end. Copy or export it again, and hand that in.",
     "no_audio": "The recording has no sound. Turn the microphone on and record again.",
     "silent": "No speech can be heard. Check that the microphone is not muted, and record again.",
+    "wrong_language": "The speech is not in the language that was asked for. Check that you "
+    "chose the right file.",
     "no_video": "The recording has sound but no picture. If a video was asked for, record again "
     "with the camera on.",
     "no_presenter": "No presenter can be seen. If you should be in the picture, record again with "
@@ -60,6 +62,10 @@ def find_problems(recording: Probe, seen: "Seen", heard: "Heard") -> tuple[Probl
     }
     faults = file_faults(recording) | _throughout(found, recording)
     return describe(faults | seen.condition.faults | heard.condition.faults, recording.seconds)
+
+
+def language_problems(spoken: str, asked: str, seconds: float) -> tuple[Problem, ...]:
+    return describe({"wrong_language": spans.whole(seconds)} if spoken != asked else {}, seconds)
 
 
 def file_faults(recording: Probe) -> dict[str, np.ndarray]:

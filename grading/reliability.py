@@ -6,12 +6,12 @@ import numpy as np
 
 from grading import spans
 from grading.assessment import Problem
-from grading.criteria import BOUNDABLE
+from grading.criteria import BOUNDABLE, PICTURE_FAULTS
 from grading.features import Channel, Features
 from grading.vision.signals import PICTURE_SIGNALS
 
 CODES: dict[Channel, frozenset[str]] = {
-    "picture": frozenset({"dark", "backlit", "blurred", "frozen"}),
+    "picture": PICTURE_FAULTS,
     "sound": frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"}),
 }
 MOST_LOST_SHARE = 0.5

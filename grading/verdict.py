@@ -1,14 +1,17 @@
 """From stored features to a proposed verdict: by the course's model if it has one, or criteria."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grading.assessment import Assessment, Check, OralScores, Problem, Verdict, Word
+from grading import spans
+from grading.assessment import Assessment, Check, Problem, ReadWord, Verdict, Word
 from grading.checks import check_criteria
-from grading.criteria import Criteria
+from grading.criteria import UNSEEN_PROBLEMS, Criteria
 from grading.features import Features
-from grading.measures import measure
+from grading.measures import has_speech_measures, measure, measure_oral
 from grading.moments import find_moments, timeline
+from grading.problems import language_problems
 from grading.reliability import (
     CODES,
     channel_of,
@@ -17,17 +20,18 @@ from grading.reliability import (
     is_usable,
     without_marred,
 )
+from grading.speech.disfluencies import mark
+from grading.speech.reading import compare
 
 if TYPE_CHECKING:
     from grading.network.model import Model, Prediction
 
 # With one of these, nothing can be said of the work.
-BARRING_PROBLEMS = frozenset({"no_audio", "silent", "too_short"})
+BARRING_PROBLEMS = frozenset({"no_audio", "silent", "too_short", "wrong_language"})
 # With one of these, the part that is missing might have made up for the rest.
 PARTIAL_PROBLEMS = frozenset({"truncated"})
 # A model that has not seen the presenter must be this sure before it proposes a fail.
 MOST_PROBABILITY_UNSEEN = 0.2
-UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
 # The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
 MOST_FAULTY_SHARE = 0.1
 MARRED = (
@@ -45,8 +49,10 @@ def judge(
 ) -> Assessment:
     """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
     criteria = criteria or Criteria()
-    measures = measure(features)
-    checks = check_criteria(features, measures, criteria)
+    features = _in_language(features, criteria.language)
+    reading = _reading(features, criteria.text)
+    measures, oral = measure(features, reading), measure_oral(features)
+    checks = check_criteria(features, measures, oral, criteria)
     barring = barring_problems(features)
     prediction = model.predict(features) if model and not barring else None
 
@@ -67,16 +73,42 @@ def judge(
         probability=round(prediction.probability, 4) if prediction else None,
         reasons=tuple(reasons),
         media=features.media,
-        problems=features.problems,
+        problems=tuple(problem for problem in features.problems if criteria.minds(problem.code)),
         measures=measures,
-        oral=OralScores(),
-        transcript=tuple(Word(w.word, round(w.start, 2), round(w.end, 2)) for w in features.words),
+        oral=oral,
+        transcript=_transcript(features),
         checks=checks,
         moments=find_moments(features, criteria),
         timeline=timeline(features, prediction.segments if prediction else ()),
         presenter_region=features.presenter_region,
         model_version=model.card.version if model else None,
         timings=dict(features.timings),
+        language=features.language if features.words else None,
+        reading=reading,
+        oral_trained=features.oral_trained,
+    )
+
+
+def _in_language(features: Features, asked: str | None) -> Features:
+    """A teacher may set the language after the analysis."""
+    if asked is None or not features.words:
+        return features
+    others = tuple(problem for problem in features.problems if problem.code != "wrong_language")
+    wrong = language_problems(features.language, asked, features.media.seconds)
+    return replace(features, problems=others + wrong)
+
+
+def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
+    return compare(text, features.words) if text and has_speech_measures(features) else ()
+
+
+def _transcript(features: Features) -> tuple[Word, ...]:
+    # Lost sound counts as speech, so that it is not marked as a pause.
+    speech = spans.merged([*features.speech, *features.lost_in("sound")])
+    marks = mark(features.words, speech, features.language)
+    return tuple(
+        Word(word.word, round(word.start, 2), round(word.end, 2), disfluency)
+        for word, disfluency in zip(features.words, marks, strict=True)
     )
 
 

@@ -51,7 +51,7 @@ def watch_picture(
             profile.looks_per_second,
             on_crop,
             profile.crops_per_second,
-            recording.picture_bits_per_frame,
+            recording.picture_bits_per_second,
         )
         embeddings = {"picture": channel.embeddings()} if channel else {}
     progress.reach("picture", 1)

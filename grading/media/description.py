@@ -33,7 +33,7 @@ class Probe:
     transposed: bool = False
     flipped_x: bool = False
     flipped_y: bool = False
-    picture_bits_per_frame: float = 0.0
+    picture_bits_per_second: float = 0.0
     # Where it is highest, since encoders spend next to nothing on silence.
     sound_bits_per_second: float = 0.0
 

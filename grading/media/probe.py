@@ -34,6 +34,8 @@ WIDEST_PIXEL_ASPECT = 4.0
 PACKETS_PAST_LIMIT = 5000
 # A bit rate counts as the peak if so many seconds reach it.
 PEAK_SECONDS = 3
+# A slow capture has few bits a second but sharp frames, so its bit rate is reckoned at this.
+LEAST_FRAME_RATE = 15
 
 EMPTY = "This file is empty. Check that the recording plays, and hand it in again."
 STILL = "This is a still picture, not a video. Hand in a recording of your talk."
@@ -119,6 +121,7 @@ def _with_picture(
     a, b, _, c, d = struct.unpack_from("5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
     transposed = abs(b) > abs(a)
     width, height = max(1, round(frame.width * aspect)), frame.height
+    frame_rate = extent.packets / max(extent.end - extent.start, 1.0)
     return replace(
         found,
         video_stream=stream.index,
@@ -131,7 +134,9 @@ def _with_picture(
         transposed=transposed,
         flipped_x=(c if transposed else a) < 0,
         flipped_y=(b if transposed else d) < 0,
-        picture_bits_per_frame=extent.bits.total() / extent.packets,
+        picture_bits_per_second=extent.bits.total()
+        / extent.packets
+        * max(frame_rate, LEAST_FRAME_RATE),
     )
 
 

@@ -7,10 +7,10 @@ from grading.vision.geometry import Box
 from grading.vision.view import View
 
 HIGHLIGHT_PERCENTILE = 99.5
-INNER_FACE_WIDTHS = 0.75  # eyes, nose and mouth, without the background at the corners
+INNER_FACE_WIDTHS = 0.55  # eyes, nose and mouth, without the background at the corners
 # Highlights below the first level are raised to the second.
 DIM_PICTURE_LEVEL, PICTURE_LEVEL = 150, 220
-DIM_FACE_LEVEL, FACE_LEVEL = 80, 170
+DIM_FACE_LEVEL, FACE_LEVEL = 48, 150
 MOST_GAIN = 12.0
 # A change of gain changes the whole picture, so it is held until it is this far off.
 SLACK = 1.3

@@ -41,13 +41,13 @@ def watch(
     per_second: float,
     on_crop: OnCrop | None = None,
     crops_per_second: float = 1,
-    bits_per_frame: float = math.inf,
+    bits_per_second: float = math.inf,
 ) -> Sightings:
     """Measure the presenter in frames that come `per_second`, and hand out crops in time order.
 
     Frames beyond `LOOKS_PER_SECOND` only serve for crops, so each profile measures the same.
     """
-    watcher = _Watcher(on_crop, bits_per_frame)
+    watcher = _Watcher(on_crop, bits_per_second)
     seconds = 0
     for frame in frames:
         instant = round(frame.time * per_second)
@@ -92,11 +92,11 @@ class _Undecided:
 class _Watcher:
     """Names the presenter a few seconds late, since it takes that long to tell one from a photo."""
 
-    def __init__(self, on_crop: OnCrop | None, bits_per_frame: float) -> None:
+    def __init__(self, on_crop: OnCrop | None, bits_per_second: float) -> None:
         self.looks: list[Look] = []
         self.faults: dict[float, str | None] = {}
         self.freezes = Freezes()
-        self._bits_per_frame = bits_per_frame
+        self._bits_per_second = bits_per_second
         self._faults: dict[Track | None, str | None] = {}
         self._gain = 1.0
         self._on_crop = on_crop
@@ -153,7 +153,7 @@ class _Watcher:
                 view,
                 seen.face,
                 seen.panel,
-                self._bits_per_frame if seen.fills_picture else math.inf,
+                self._bits_per_second if seen.fills_picture else math.inf,
             )
             for track, seen in self._seen.items()
         }

@@ -7,20 +7,25 @@ from grading.speech.level import SILENCE_DB, STEPS_PER_SECOND, speech_level_db
 
 HOLE_DEPTH_DB = 55.0  # below the voice, where no room is that quiet
 SHORTEST_HOLE_SECONDS = 0.05
-# Synthetic voices and gates leave holes too, but let the sound die away first.
-CUT_DEPTH_DB, CUT_STEPS = 10.0, 5
+# A hole cuts a word if the steps before it come this near to the voice's level.
+CUT_DEPTH_DB, CUT_STEPS = 12.0, 5
 # A longer silence between words is taken for a pause behind a gate.
 LONGEST_DROPOUT_SECONDS = 3.5
-FEWEST_CUTS, LEAST_CUT_SHARE = 3, 0.25
-SERIES_GAP_SECONDS = 10.0
+FEWEST_HOLES, SERIES_GAP_SECONDS = 3, 10.0
+LEAST_CUT_SHARE = 0.15  # of a series
+# Hard gates and synthetic voices stop short too, but leave no room tone between the words.
+LEAST_ROOM_TONE_SHARE, LEAST_GATED_CUT_SHARE = 0.1, 0.75
 
 MICROPHONE_OFF_SECONDS = 6.0
 GATE_HOLE_SECONDS, FEWEST_GATE_HOLES = 0.3, 3
 
 
-def find_dropouts(loudness: np.ndarray) -> np.ndarray:
+def find_dropouts(loudness: np.ndarray, speech: np.ndarray) -> np.ndarray:
     """Short holes that come in a series and cut words off."""
     holes = _holes(loudness)
+    live = spans.without(spans.whole(len(loudness) / STEPS_PER_SECOND), holes)
+    gated = spans.total(spans.without(live, speech)) < LEAST_ROOM_TONE_SHARE * spans.total(live)
+    least_cut_share = LEAST_GATED_CUT_SHARE if gated else LEAST_CUT_SHARE
     holes = holes[(holes[:, 0] > 0) & (spans.lengths(holes) <= LONGEST_DROPOUT_SECONDS)]
     starts = np.round(holes[:, 0] * STEPS_PER_SECOND).astype(int)
     before = loudness[np.maximum(starts[:, None] - np.arange(1, CUT_STEPS + 1), 0)]
@@ -28,7 +33,7 @@ def find_dropouts(loudness: np.ndarray) -> np.ndarray:
     dropouts = []
     for start, end in spans.merged(holes, SERIES_GAP_SECONDS):
         series = (holes[:, 0] >= start) & (holes[:, 1] <= end)
-        if cuts[series].sum() >= max(FEWEST_CUTS, LEAST_CUT_SHARE * series.sum()):
+        if series.sum() >= FEWEST_HOLES and cuts[series].mean() >= least_cut_share:
             dropouts.append(holes[series])
     return spans.union(*dropouts)
 

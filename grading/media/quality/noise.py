@@ -5,6 +5,7 @@ from scipy import signal
 from scipy.ndimage import percentile_filter, uniform_filter1d
 
 from grading import spans
+from grading.media.quality.condition import MARRING_SHARE
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.level import STEPS_PER_SECOND, loudness_db, speech_level_db
 
@@ -19,7 +20,7 @@ SHORTEST_NOISE_SECONDS = 0.5
 # From the loud syllables down to the floor, which is about 4 dB more than the ratio of powers.
 NOISY_CLEARANCE_DB = 12.0
 DROWNED_CLEARANCE_DB = 7.5
-CLEAR_CLEARANCE_DB = 25.0
+CLEAR_CLEARANCE_DB = 24.0
 SHORTEST_BURST_SECONDS = 1.5
 BURST_DIP_SECONDS = 0.1
 
@@ -27,24 +28,28 @@ BURST_DIP_SECONDS = 0.1
 class Noise:
     def __init__(self, sound: np.ndarray, speech: np.ndarray) -> None:
         self._speech = speech
-        self._whole = _below_voice(loudness_db(sound), speech)
         self._in_band = _below_voice(_voice_band_db(sound), speech)
-        self._clearance = _clearance(self._in_band)
-        self._seconds = len(self._whole) / STEPS_PER_SECOND
+        self._seconds = len(self._in_band) / STEPS_PER_SECOND
+        self._band_clearance = _clearance(self._in_band)
+        self._clearance = np.minimum(
+            self._band_clearance, _clearance(_below_voice(loudness_db(sound), speech))
+        )
 
     @property
     def is_audible(self) -> bool:
         return bool(np.median(self._clearance) < CLEAR_CLEARANCE_DB)
 
     def loud(self) -> np.ndarray:
-        clearance = np.minimum(self._clearance, _clearance(self._whole))
-        return spans.union(self._stretches(clearance < NOISY_CLEARANCE_DB), self._bursts())
+        steady, bursts = self._stretches(self._clearance < NOISY_CLEARANCE_DB), self._bursts()
+        # Now and then an audience laughs or claps.
+        rare = spans.total(bursts) < MARRING_SHARE * self._seconds
+        return steady if rare else spans.union(steady, bursts)
 
     def drowning(self) -> np.ndarray:
         """Where the words can't be trusted, or a silence can't be told from covered speech."""
-        noisy = self._stretches(self._clearance < NOISY_CLEARANCE_DB)
+        noisy = self._stretches(self._band_clearance < NOISY_CLEARANCE_DB)
         unexplained = spans.lasting(spans.without(noisy, self._speech), SHORTEST_BURST_SECONDS)
-        drowned = self._stretches(self._clearance < DROWNED_CLEARANCE_DB)
+        drowned = self._stretches(self._band_clearance < DROWNED_CLEARANCE_DB)
         return spans.union(drowned, unexplained, self._bursts())
 
     def _stretches(self, flags: np.ndarray) -> np.ndarray:

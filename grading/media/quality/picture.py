@@ -9,7 +9,7 @@ import numpy as np
 from grading import spans
 from grading.media.quality.condition import MARRING_SHARE, Condition
 from grading.media.quality.freezing import SHORTEST_FREEZE_SECONDS
-from grading.vision.exposure import face_light, level_at
+from grading.vision.exposure import DIM_FACE_LEVEL, face_light, level_at
 from grading.vision.geometry import Box, resized
 from grading.vision.view import View
 
@@ -18,7 +18,7 @@ from grading.vision.view import View
 DARK_LEVEL = 56
 UNLIT_FACE_LEVEL = 32
 BRIGHT_LEVEL = 150
-GLARE_LEVEL, GLARE_FACE_LEVEL = 240, 72
+GLARE_LEVEL = 240
 SURROUNDINGS_FACE_WIDTHS = 3.0
 SURROUNDINGS_PERCENTILE, GLARE_PERCENTILE = 95, 75
 # The few words on a dark slide are enough to reach this.
@@ -32,7 +32,7 @@ EDGE_PIXELS, SLOPE_PIXELS = 3, 15
 BLURRED_STEEPNESS = 0.27
 LEAST_EDGE_LEVELS = 40
 # With so few bits the encoder smears eyes and mouth, while its blocks pass for detail.
-STARVED_BITS_PER_FRAME, STARVED_DETAIL = 1200, 0.6
+STARVED_BITS_PER_SECOND, STARVED_DETAIL = 36_000, 0.6
 
 SHORTEST_FAULT_SECONDS = 2.0
 FAULT_GAP_SECONDS = 1.0
@@ -46,7 +46,7 @@ def scene_fault(view: View) -> str | None:
     return "blurred" if _has_only_soft_edges(view.grey) else None
 
 
-def face_fault(view: View, face: Box, panel: Box, bits_per_frame: float) -> str | None:
+def face_fault(view: View, face: Box, panel: Box, bits_per_second: float) -> str | None:
     """One of `FAULTS` for a face in that panel, or one of the slighter `soft` and `dim`."""
     if min(view.part(view.grey, face.within(panel)).shape) < DETAIL_MARGIN_PIXELS:
         return None
@@ -55,7 +55,7 @@ def face_fault(view: View, face: Box, panel: Box, bits_per_frame: float) -> str 
     pixels = view.part(view.grey, face)
     # A small face has little detail however sharp it is.
     detail = _detail(pixels) / min(1, len(pixels) / DETAIL_PIXELS)
-    if detail < (STARVED_DETAIL if bits_per_frame < STARVED_BITS_PER_FRAME else BLURRED_DETAIL):
+    if detail < (STARVED_DETAIL if bits_per_second < STARVED_BITS_PER_SECOND else BLURRED_DETAIL):
         return "blurred"
     if detail < SOFT_DETAIL:
         return "soft"
@@ -87,7 +87,7 @@ def _lighting_fault(view: View, face: Box, panel: Box) -> str | None:
     if max(light, surroundings) < DARK_LEVEL:
         return "dark"
     glares = level_at(around, GLARE_PERCENTILE) >= GLARE_LEVEL
-    return "backlit" if glares and light < GLARE_FACE_LEVEL else None
+    return "backlit" if glares and light < DIM_FACE_LEVEL else None
 
 
 def _detail(face: np.ndarray) -> float:

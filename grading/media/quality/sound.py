@@ -35,7 +35,7 @@ def mend_sound(sound: np.ndarray, bits_per_second: float) -> tuple[np.ndarray, C
         # Levelling makes the faintest room tone loud, which is no fault of the room.
         return speech, Condition({} if is_quiet else {"noisy": noise.loud()})
 
-    dropouts, microphone_off = find_dropouts(recorded), find_microphone_off(recorded)
+    dropouts, microphone_off = find_dropouts(recorded, speech), find_microphone_off(recorded)
     cut_words = spans.widened(dropouts, CUT_WORD_SECONDS, seconds)
     muffled = bits_per_second < MUFFLED_BITS_PER_SECOND
     faults = {
