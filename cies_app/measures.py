@@ -36,6 +36,8 @@ class Measure:
         return number_format(int(rounded) if rounded == int(rounded) else rounded)
 
 
+_OUT_OF_TEN = _("0 to 10, in English only")
+
 MEASURES = {
     "seconds": Measure(_("Length"), Unit.CLOCK, _("minutes, as 2.5 or 2:30")),
     "words_per_minute": Measure(_("Words a minute"), decimals=0),
@@ -47,8 +49,9 @@ MEASURES = {
     "facing_camera": Measure(_("Facing the camera"), Unit.PERCENT, _("% of the time in view")),
     "eyes_on_script": Measure(_("Eyes on a script or slides"), Unit.PERCENT),
     "gesturing": Measure(_("Gesturing"), Unit.PERCENT),
-    "fluency": Measure(_("Fluency")),
-    "rhythm": Measure(_("Rhythm")),
-    "pronunciation": Measure(_("Pronunciation")),
-    "expressiveness": Measure(_("Expressiveness")),
+    "fluency": Measure(_("Fluency"), hint=_OUT_OF_TEN),
+    "rhythm": Measure(_("Rhythm"), hint=_OUT_OF_TEN),
+    "pronunciation": Measure(_("Pronunciation"), hint=_OUT_OF_TEN),
+    "expressiveness": Measure(_("Expressiveness"), hint=_OUT_OF_TEN),
+    "text_read": Measure(_("Text read as written"), Unit.PERCENT, _("% of its words")),
 }

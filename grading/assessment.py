@@ -6,6 +6,7 @@ from typing import Any, Literal
 Verdict = Literal["qualified", "unqualified", "cannot_assess"]
 Basis = Literal["criteria", "model"]
 Disfluency = Literal["filler", "repeat", "restart", "pause"]
+ReadingStatus = Literal["kept", "skipped", "added", "changed"]
 MomentKind = Literal[
     "long_pause", "fast", "slow", "out_of_view", "turned_away", "eyes_on_script", "gesturing"
 ]
@@ -43,6 +44,7 @@ class Measures:
     facing_camera: float | None = None
     eyes_on_script: float | None = None
     gesturing: float | None = None
+    text_read: float | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,17 @@ class Word:
     start: float
     end: float
     disfluency: Disfluency | None = None
+
+
+@dataclass(frozen=True)
+class ReadWord:
+    """A skipped word has no length, and stands where it should have been said."""
+
+    status: ReadingStatus
+    written: str | None
+    heard: str | None
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -102,6 +115,10 @@ class Timeline:
     words_per_minute: tuple[float | None, ...] = ()
     presenter_visible: tuple[float | None, ...] = ()
     facing_camera: tuple[float | None, ...] = ()
+    fluency: tuple[float | None, ...] = ()
+    rhythm: tuple[float | None, ...] = ()
+    pronunciation: tuple[float | None, ...] = ()
+    expressiveness: tuple[float | None, ...] = ()
     segments: tuple[SegmentScore, ...] = ()
 
 
@@ -133,6 +150,10 @@ class Assessment:
     presenter_region: Region | None
     model_version: str | None
     timings: dict[str, float] = field(default_factory=dict)
+    language: str | None = None  # as spoken
+    reading: tuple[ReadWord, ...] = ()
+    # The oral scores that were learnt from people's ratings. Any other is a stated measure.
+    oral_trained: tuple[str, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
         """The line that `cies assess --json` prints."""

@@ -13,11 +13,21 @@ BOUNDABLE: Mapping[str, float] = {
     "seconds": 86_400,
     "words_per_minute": 600,
     "long_pauses_per_minute": 30,
+    "fillers_per_minute": 100,
     "speech_share": 1,
     "pitch_range_semitones": 48,
     "presenter_visible": 1,
     "facing_camera": 1,
+    "fluency": 10,
+    "rhythm": 10,
+    "pronunciation": 10,
+    "expressiveness": 10,
+    "text_read": 1,
 }
+PICTURE_MEASURES = frozenset({"presenter_visible", "facing_camera"})
+ENGLISH_MEASURES = frozenset({"fluency", "rhythm", "pronunciation", "expressiveness"})
+PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen"})
+UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,12 @@ class Criteria:
 
     bands: Mapping[str, Band] = field(default_factory=_lenient_bands)
     key_terms: tuple[str, ...] = ()
+    # Oral work needs no picture, so nothing is said about one.
+    oral: bool = False
+    # A text to read aloud.
+    text: str = ""
+    # `None` stands for the language that the recording was analysed for.
+    language: str | None = None
 
     def __post_init__(self) -> None:
         for measure, band in self.bands.items():
@@ -61,14 +77,18 @@ class Criteria:
                 raise ValueError(f"{measure} is not one of {', '.join(BOUNDABLE)}")
             if max(band.low or 0, band.high or 0) > BOUNDABLE[measure]:
                 raise ValueError(f"{measure} is at most {BOUNDABLE[measure]:g}")
+        if "text_read" in self.bands and not self.text:
+            raise ValueError("text_read needs a text to read aloud")
+
+    def minds(self, problem_code: str) -> bool:
+        picture_matters = not self.oral or not PICTURE_MEASURES.isdisjoint(self.bands)
+        return picture_matters or problem_code not in PICTURE_FAULTS | UNSEEN_PROBLEMS
 
     def as_dict(self) -> dict[str, Any]:
-        return {
-            "bands": {measure: asdict(band) for measure, band in self.bands.items()},
-            "key_terms": list(self.key_terms),
-        }
+        bands = {measure: asdict(band) for measure, band in self.bands.items()}
+        return vars(self) | {"bands": bands, "key_terms": list(self.key_terms)}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
         bands = {measure: Band(**ends) for measure, ends in stored["bands"].items()}
-        return cls(bands, tuple(stored["key_terms"]))
+        return cls(**{**stored, "bands": bands, "key_terms": tuple(stored["key_terms"])})

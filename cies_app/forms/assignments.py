@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext
+from django.utils.translation import get_language_info, gettext
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.base import Text
@@ -12,9 +12,14 @@ from cies_app.forms.terms import Deadline, ZonedForm
 from cies_app.measures import MEASURES, Measure, Unit, clock
 from cies_app.models.assignments import MOST_ATTEMPTS
 from cies_app.services.assignments import Schedule
-from grading.criteria import BOUNDABLE, Band, Criteria
+from grading.criteria import BOUNDABLE, ENGLISH_MEASURES, Band, Criteria
 
 MOST_KEY_TERMS = 50
+MOST_TEXT_CHARACTERS = 60_000
+# Those written with spaces in which the transcript is good enough to count words.
+LANGUAGES = ("en", "ca", "de", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk")
+# Oral work is judged on its speech. In the scorer's data, 6 is "fluent in general".
+ORAL_CRITERIA = Criteria({"fluency": Band(low=6), "pronunciation": Band(low=6)}, oral=True)
 SCALE = {Unit.NUMBER: 1, Unit.PERCENT: 0.01, Unit.CLOCK: 60}
 
 
@@ -76,9 +81,24 @@ class AssignmentForm(ZonedForm):
         required=False,
         help_text=_("Words or phrases that must be said, separated by commas or lines."),
     )
+    oral = forms.BooleanField(label=_("Oral work: sound alone is enough"), required=False)
+    language = forms.ChoiceField(
+        label=_("Language"),
+        required=False,
+        choices=lambda: [(code, get_language_info(code)["name_translated"]) for code in LANGUAGES],
+    )
+    text = Text(
+        label=_("Text to read aloud"),
+        rows=3,
+        max_length=MOST_TEXT_CHARACTERS,
+        required=False,
+        help_text=_("Leave this empty for free speech."),
+    )
 
     def __init__(self, data: Any, criteria: Criteria, **initial: Any) -> None:
-        super().__init__(data, initial={**initial, "key_terms": ", ".join(criteria.key_terms)})
+        asked = {"oral": criteria.oral, "language": criteria.language, "text": criteria.text}
+        terms = ", ".join(criteria.key_terms)
+        super().__init__(data, initial={**initial, **asked, "key_terms": terms})
         labels = {"low": _("%(measure)s, at least"), "high": _("%(measure)s, at most")}
         for name, most in BOUNDABLE.items():
             for end, label in labels.items():
@@ -111,11 +131,24 @@ class AssignmentForm(ZonedForm):
                 self.add_error(f"{name}_high", gettext("This is below the lower limit."))
             elif (low, high) != (None, None):
                 bands[name] = Band(low, high)
+        language = cleaned.get("language") or "en"
+        if "text_read" in bands and cleaned.get("text") == "":
+            self.add_error("text", gettext("Give the text, or take the limit on reading it away."))
+        if language != "en" and not ENGLISH_MEASURES.isdisjoint(bands):
+            self.add_error(
+                "language", gettext("Oral scores are for English. Take their limits away.")
+            )
         if self.errors:
             return cleaned
         if not bands and not cleaned["key_terms"]:
             raise ValidationError(gettext("Set at least one limit or key term."))
-        criteria = Criteria(bands, cleaned["key_terms"])
+        criteria = Criteria(
+            bands,
+            cleaned["key_terms"],
+            oral=cleaned["oral"],
+            text=cleaned["text"],
+            language=language,
+        )
         return {
             "title": cleaned["title"],
             "instructions": cleaned["instructions"],

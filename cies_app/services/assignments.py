@@ -1,7 +1,7 @@
 """Setting an assignment, changing it, and listing a course's assignments."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
@@ -39,7 +39,7 @@ def set_assignment(
     )
     assignment.full_clean()
     assignment.save()
-    _add_version(teacher, assignment, 1, criteria or Criteria())
+    _add_version(teacher, assignment, 1, _with_language(criteria or Criteria()))
     return assignment
 
 
@@ -61,10 +61,15 @@ def change_assignment(
     # This write also makes a second teacher wait before taking the next version's number.
     assignment.save(update_fields=changes)
     current = assignment.current_criteria()
+    criteria = _with_language(criteria)
     if current.criteria == criteria:
         return 0
     _add_version(teacher, assignment, current.number + 1, criteria)
     return rescore_unreleased(Submission.objects.filter(assignment=assignment))
+
+
+def _with_language(criteria: Criteria) -> Criteria:
+    return replace(criteria, language=criteria.language or "en")
 
 
 def _add_version(teacher: User, assignment: Assignment, number: int, criteria: Criteria) -> None:

@@ -11,6 +11,8 @@ from cies_app.services import access
 from cies_app.services.progress import Phase, phase_of
 from cies_app.services.standing import with_standing
 
+EVIDENCE = ("media", "moments", "problems", "transcript", "reading", "oral_trained")
+
 
 @dataclass(frozen=True)
 class Feedback:
@@ -19,6 +21,8 @@ class Feedback:
     moments: list[dict[str, Any]]
     measures: dict[str, float | None]
     oral: dict[str, float | None]
+    # What the recording holds, whatever the verdict: its transcript, lanes and the like.
+    evidence: dict[str, Any]
 
 
 def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
@@ -26,7 +30,10 @@ def recording_problems(user: User, submission: Submission) -> list[dict[str, Any
     access.require_sight(user, submission)
     if submission.assessment:
         return submission.assessment.result["problems"]
-    return submission.early_problems or []
+    if not submission.early_problems:
+        return []
+    criteria = submission.assignment.current_criteria().criteria
+    return [problem for problem in submission.early_problems if criteria.minds(problem["code"])]
 
 
 def feedback_on(user: User, submission: Submission) -> Feedback | None:
@@ -36,12 +43,17 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
         return None
     reasons = [decision.reason] if decision.reason else []
     if decision.assessment is None:
-        return Feedback(decision, reasons, [], {}, {})
+        return Feedback(decision, reasons, [], {}, {}, {})
     result = decision.assessment.result
     # The engine's reasons argue for its verdict, and would contradict any other grade.
     if decision.grade == decision.assessment.verdict:
         reasons += result["reasons"]
-    return Feedback(decision, reasons, result["moments"], result["measures"], result["oral"])
+    evidence = {name: result[name] for name in EVIDENCE}
+    # The score of the model, like its reasons, belongs to the verdict.
+    evidence["timeline"] = {**result["timeline"], "segments": []}
+    return Feedback(
+        decision, reasons, result["moments"], result["measures"], result["oral"], evidence
+    )
 
 
 def _released_decision(submission: Submission) -> Decision | None:

@@ -13,6 +13,8 @@ from cies_app.measures import MEASURES, clock
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
 
+LEAD_IN_SECONDS = 0.7
+
 register = template.Library()
 register.filter(clock)
 register.filter(when)
@@ -59,6 +61,12 @@ def demands(criteria: Criteria) -> list[tuple[Any, str]]:
     if criteria.key_terms:
         rows.append((_("Key terms"), ", ".join(criteria.key_terms)))
     return rows
+
+
+@register.filter
+def just_before(seconds: float) -> str:
+    """Where to play a spot from, so that its start is heard."""
+    return f"{max(seconds - LEAD_IN_SECONDS, 0):.2f}"
 
 
 @register.simple_tag

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.adapter import Role
-from cies_app.forms.assignments import AssignmentForm
+from cies_app.forms.assignments import ORAL_CRITERIA, AssignmentForm
 from cies_app.services import access, assignments
 from cies_app.views.hand_in import hand_in_page
 from cies_app.views.pages import announce_change, errors_shown_on, page, posted
@@ -31,7 +31,7 @@ def assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
 def new_assignment(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = access.course_for(request.user, course_id)
     access.require(Role.TEACHER, request.user, course)
-    form = AssignmentForm(posted(request), Criteria())
+    form = AssignmentForm(posted(request), ORAL_CRITERIA if "oral" in request.GET else Criteria())
     if form.is_valid():
         with errors_shown_on(form):
             assignment = assignments.set_assignment(request.user, course, **form.cleaned_data)

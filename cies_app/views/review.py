@@ -15,8 +15,7 @@ from cies_app.services.queue import next_to_review
 from cies_app.services.scoring import is_outdated
 from cies_app.views.pages import errors_shown_on, page, posted
 from cies_app.views.standing import standing_of
-from cies_app.views.timeline import timeline_of
-from cies_app.views.transcript import lines_of
+from cies_app.views.transcript import evidence_of
 
 
 def review_page(request: HttpRequest, submission: Submission) -> HttpResponse:
@@ -70,8 +69,7 @@ def _render(request: HttpRequest, submission: Submission, form: DecisionForm) ->
             "result": result,
             # Where the reasons are the checks, one list is enough.
             "show_checks": {each["message"] for each in result["checks"]} != set(result["reasons"]),
-            "timeline": timeline_of(result),
-            "transcript": lines_of(result["transcript"]),
+            **evidence_of(result),
         }
     return render(request, "cies/review.html", context)
 

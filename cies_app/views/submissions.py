@@ -11,6 +11,7 @@ from cies_app.services.terms import terms_for
 from cies_app.views.pages import page
 from cies_app.views.review import review_page
 from cies_app.views.standing import standing_of
+from cies_app.views.transcript import evidence_of
 
 
 @page("GET", "POST")
@@ -21,13 +22,15 @@ def submission(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     assignment = submission.assignment
     if request.method == "POST" or access.teaches(user, assignment.course):
         return review_page(request, submission)
+    feedback = feedback_on(user, submission)
     context = {
         "course": assignment.course,
         "assignment": assignment,
         "submission": submission,
         "progress": progress_of(user, submission),
         "problems": recording_problems(user, submission),
-        "feedback": feedback_on(user, submission),
+        "feedback": feedback,
+        **(evidence_of(feedback.evidence) if feedback and feedback.evidence else {}),
         "obstacle": terms_for(user, assignment).obstacle(timezone.now()),
         **standing_of(user, submission),
     }

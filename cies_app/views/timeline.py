@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 from cies_app.measures import MEASURES
 
 MOST_BARS = 240
+ORAL_LANES = ("fluency", "rhythm", "pronunciation", "expressiveness")
+TOP_SCORE = 10
 FULL_HEIGHT_WORDS_PER_MINUTE = 260
 # As a share of the width, so that a short stretch of a long recording still shows.
 NARROWEST_BAR = 0.004
@@ -53,6 +55,7 @@ def timeline_of(result: dict[str, Any]) -> Timeline | None:
             name: (MEASURES[name].label, _bars(lanes[name]))
             for name in ("presenter_visible", "facing_camera")
         },
+        **{name: (MEASURES[name].label, _bars(lanes[name], TOP_SCORE)) for name in ORAL_LANES},
         "moments": (_("Moments"), _spans(result["moments"], "moment")),
         "problems": (_("Problems"), _spans(result["problems"], "problem")),
     }

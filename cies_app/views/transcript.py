@@ -2,10 +2,44 @@
 
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.views.timeline import timeline_of
+
 PAUSE_THAT_ENDS_A_LINE_SECONDS = 1.5
 MOST_WORDS_IN_A_LINE = 30
 
 Word = dict[str, Any]
+
+
+MARKS = {
+    "filler": _("filler"),
+    "repeat": _("repeat"),
+    "restart": _("restart"),
+    "pause": _("pause"),
+    "skipped": _("skipped"),
+    "added": _("added"),
+    "changed": _("heard as"),
+}
+
+
+def evidence_of(result: dict[str, Any]) -> dict[str, Any]:
+    """What the timeline, the transcript and the reading need on a page."""
+    ends = [0, *(word["end"] for word in result["transcript"])]
+    spoken = [
+        {**word, "mark": MARKS.get(word["disfluency"]), "after": after}
+        for word, after in zip(result["transcript"], ends, strict=False)
+    ]
+    read = [
+        {**word, "word": word["written"] or word["heard"], "mark": MARKS.get(word["status"])}
+        for word in result["reading"]
+    ]
+    return {
+        "timeline": timeline_of(result),
+        "transcript": lines_of(spoken),
+        "reading": lines_of(read),
+        "expressiveness_is_stated": "expressiveness" not in result["oral_trained"],
+    }
 
 
 def lines_of(words: list[Word]) -> list[list[Word]]:

@@ -20,10 +20,12 @@ STANDSTILL_SECONDS = 15 * 60
 
 def analyse(lease: Lease, on_progress: Callable[[float], None]) -> None:
     submission = lease.job.submission
+    criteria = submission.assignment.current_criteria().criteria
     with on_disk(submission.original) as path:
         features = engine_for(lease.job).call(
             "grading:analyse",
             path,
+            language=criteria.language or "en",
             limits=recording_limits(),
             on_progress=on_progress,
             patience_seconds=STANDSTILL_SECONDS,

@@ -15,6 +15,9 @@ def add_to(subparsers: _SubParsersAction) -> None:
     parser.add_argument(
         "--model", metavar="DIR", help="a model from `cies train`; without it, default criteria"
     )
+    parser.add_argument(
+        "--oral-model", metavar="DIR", help="a scorer from `cies oral train`, for the shipped one"
+    )
     add_analysis_options(parser)
     parser.set_defaults(run=run)
 
@@ -32,6 +35,7 @@ def run(arguments: Namespace) -> int:
                     model=model,
                     language=arguments.language,
                     profile=arguments.profile,
+                    oral_model=arguments.oral_model,
                     on_progress=on_progress,
                 )
         except grading.RefusedRecording as refusal:

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grading.assessment import Assessment
+from grading.assessment import Assessment, Word
 from grading.checks import clock
 from grading.commands.options import printable
 
@@ -24,6 +24,12 @@ MEASURES = {
     "eyes_on_script": ("Eyes on a script", "{:.0%} of the time in view"),
     "gesturing": ("Gesturing", "{:.0%} of the time in view"),
 }
+
+
+def _marked(word: Word) -> str:
+    if word.disfluency == "pause":
+        return f"[pause] {word.word}"
+    return f"[{word.disfluency}: {word.word}]" if word.disfluency else word.word
 
 
 def print_report(assessment: Assessment) -> None:
@@ -59,5 +65,5 @@ def print_report(assessment: Assessment) -> None:
     section("Moments", ((clock(m.start), m.message) for m in assessment.moments))
     minutes: dict[int, list[str]] = {}
     for word in assessment.transcript:
-        minutes.setdefault(int(word.start // 60), []).append(word.word)
+        minutes.setdefault(int(word.start // 60), []).append(_marked(word))
     section("Transcript", ((clock(60 * at), " ".join(words)) for at, words in minutes.items()))

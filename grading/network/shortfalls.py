@@ -11,6 +11,7 @@ LEAST_LOGIT_GAIN = 0.25
 
 _AWAY = "The presenter faces the camera less. Try putting your notes beside the camera."
 _HALTING = "The speech halts more often. Rehearse until whole sentences flow."
+_UNCLEAR = "Fewer words are easy to make out. Take care over word endings."
 _SLOW = "The pace is slower. Rehearse until the sentences follow one another."
 _FAST = "The pace is faster. Slow down, and breathe between sentences."
 _PAUSES = "More of the time is silent. Cue cards can help you from one point to the next."
@@ -28,9 +29,13 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "pause": (_BREATHLESS, _PAUSES),
     "hesitation": ("", _HALTING),
     "quiet_in_speech": ("", _HALTING),
+    "fluency": (_HALTING, ""),
+    "rhythm": ("The rhythm is less natural. Stress the key words, and link the others.", ""),
+    "pronunciation": (_UNCLEAR, ""),
+    "expressiveness": ("The voice varies less. Change your pitch, loudness and pace.", ""),
     "words": (_SLOW, _FAST),
     "syllable_rate": (_SLOW, _FAST),
-    "word_confidence": ("Fewer words are easy to make out. Take care over word endings.", ""),
+    "word_confidence": (_UNCLEAR, ""),
     "pitch_spread": ("The pitch varies less. Let it rise and fall on the words that matter.", ""),
     "loudness_spread": ("The loudness varies less. Stress the words that matter.", ""),
 }

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, product, zip_longest
-from typing import Literal
 
 from rapidfuzz.distance import Indel, Opcode
 
+from grading.assessment import ReadingStatus as Status
+from grading.assessment import ReadWord
 from grading.features import HeardWord
 from grading.speech.disfluencies import is_filler
 from grading.speech.wording import english_forms, letters
 
-Status = Literal["kept", "skipped", "added", "changed"]
 # How many written words and how many heard ones go together, and how.
 _Step = tuple[Status, int, int]
 
@@ -23,17 +22,6 @@ MOST_WORDS_FOR_ONE = 8
 MOST_WORDS_FOR_SEVERAL = 3
 # A longer stretch with no word in common is another text, and not worth a search.
 MOST_WORDS_SEARCHED = 24
-
-
-@dataclass(frozen=True)
-class ReadWord:
-    """A skipped word has no length, and stands where it should have been said."""
-
-    status: Status
-    written: str | None
-    heard: str | None
-    start: float
-    end: float
 
 
 def compare(text: str, words: Sequence[HeardWord]) -> tuple[ReadWord, ...]:

@@ -26,6 +26,7 @@ def test_criteria_are_read_as_teachers_type_them(teacher, course, student):
     assert assignment.current_criteria().criteria == Criteria(
         {"seconds": Band(90, 330), "speech_share": Band(low=0.45)},
         ("period", "Simple harmonic motion"),
+        language="en",
     )
     page = signed_in(student).get(url("assignment", assignment)).text
     assert "1:30 to 5:30" in page
@@ -55,7 +56,12 @@ def test_a_wrong_limit_is_named_and_the_rest_is_kept(teacher, course, typed, cau
 @given(st.sampled_from(list(BOUNDABLE)), st.integers(0, 100), st.integers(0, 100))
 def test_saving_the_form_untouched_keeps_the_criteria(measure, one, other):
     ends = sorted(round(BOUNDABLE[measure] * share / 100, 4) for share in (one, other))
-    criteria = Criteria({measure: Band(*ends)}, ("period",))
+    criteria = Criteria(
+        {measure: Band(*ends)},
+        ("period",),
+        text="Read me.",
+        language="de" if measure == "seconds" else "en",
+    )
     form = AssignmentForm(as_shown(AssignmentForm(None, criteria, title="Pendulums")), Criteria())
     assert form.is_valid(), form.errors
     assert form.cleaned_data["criteria"] == criteria

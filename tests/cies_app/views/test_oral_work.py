@@ -1,0 +1,80 @@
+import pytest
+
+from cies_app.models import Assignment
+from cies_app.services.assignments import set_assignment
+from grading import Criteria
+from grading.assessment import ReadWord, Timeline, Word
+from tests.cies_app import classroom
+from tests.cies_app.classroom import signed_in, url
+
+ORAL = {
+    "transcript": (
+        Word("The", 0.5, 1.0),
+        Word("um", 3.0, 3.5, "filler"),
+        Word("<i>cat</i>", 8.0, 8.5, "pause"),
+    ),
+    "reading": (
+        ReadWord("kept", "The", "The", 0.5, 1.0),
+        ReadWord("skipped", "<b>black</b>", None, 1.0, 1.0),
+        ReadWord("changed", "cap", "cat", 8.0, 8.5),
+    ),
+    "timeline": Timeline(fluency=(6.4,) * 20, segments=classroom.RESULT.timeline.segments),
+    "oral_trained": ("fluency", "pronunciation", "rhythm"),
+}
+
+
+def test_a_teacher_sets_a_text_to_read_and_the_student_sees_it(teacher, course, student):
+    form = signed_in(teacher).get(url("new_assignment", course) + "?oral").context["form"]
+    typed = {field.name: field.value() or "" for field in form}
+    typed |= {"title": "Reading", "text": "The <b>black</b> cat.", "text_read_low": "80"}
+    signed_in(teacher).post(url("new_assignment", course), typed)
+    assignment = Assignment.objects.get()
+    criteria = assignment.current_criteria().criteria
+    assert criteria.oral
+    assert set(criteria.bands) == {"fluency", "pronunciation", "text_read"}
+    page = signed_in(student).get(url("assignment", assignment)).text
+    assert "The &lt;b&gt;black&lt;/b&gt; cat." in page
+    assert "A sound recording is enough" in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ({"text_read_low": "80"}, "Give the text"),
+        ({"fluency_low": "6", "language": "de"}, "Oral scores are for English"),
+    ],
+)
+def test_a_limit_that_could_never_be_measured_is_refused(teacher, course, typed, cause):
+    assert (
+        cause
+        in signed_in(teacher).post(url("new_assignment", course), {"title": "A", **typed}).text
+    )
+
+
+def test_slips_are_named_in_words_and_reach_the_student_on_release(teacher, assignment, student):
+    submission = classroom.assess(classroom.waiting(assignment, student), **ORAL)
+    address = url("submission", submission)
+    assert "filler" not in signed_in(student).get(address).text
+    classroom.decide(teacher, submission, and_release=True)
+    for person in (teacher, student):
+        page = signed_in(person).get(address).text
+        assert 'data-seek="2.30"><mark>um</mark> <small>filler</small>' in page
+        assert 'data-seek="2.80"><small>pause</small></button> &lt;i&gt;cat' in page
+        assert "<del>&lt;b&gt;black&lt;/b&gt;</del> <small>skipped</small>" in page
+        assert "<mark>cap</mark> <small>heard as cat</small>" in page
+        assert "Expressiveness is not learnt from any rater" in page
+        assert "lane-fluency" in page
+        assert ("lane-model" in page) == (person == teacher)
+
+
+def test_oral_work_gets_no_warning_about_its_picture(teacher, course, student):
+    oral = set_assignment(teacher, course, "Speaking", criteria=Criteria(oral=True))
+    submission = classroom.waiting(oral, student)
+    submission.early_problems = [
+        {"code": code, "start": 0, "end": 20, "message": f"About {code}."}
+        for code in ("no_video", "noisy")
+    ]
+    submission.save()
+    page = signed_in(student).get(url("submission", submission)).text
+    assert "About noisy." in page
+    assert "About no_video." not in page
