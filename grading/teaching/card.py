@@ -1,0 +1,38 @@
+"""What a teaching model says about itself."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from grading.teaching.figures import Figures
+
+
+@dataclass(frozen=True)
+class TeachingCard:
+    """The figures are cross-validated: each row was scored by models that had not seen it."""
+
+    method: str
+    shares: dict[str, float]  # of each method in the score
+    rows: int
+    columns: tuple[str, ...]
+    rmse: float
+    r: float | None
+    accuracy: float
+    varied_rows: int  # those that do not give one answer throughout
+    varied: Figures | None
+    stated_coverage: float
+    coverage: float
+    grades: tuple[float, ...]
+    grade_edges: tuple[float, ...]
+    comparison: tuple[Figures, ...]
+    folds: int
+    seed: int
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "TeachingCard":
+        restored = {name: tuple(fields[name]) for name in ("columns", "grades", "grade_edges")}
+        varied = fields["varied"] and Figures(**fields["varied"])
+        comparison = tuple(Figures(**row) for row in fields["comparison"])
+        return cls(**{**fields, **restored, "varied": varied, "comparison": comparison})

@@ -1,0 +1,12 @@
+"""What can be set about the ELM. The command line reads this, so it imports no numerics."""
+
+from dataclasses import dataclass
+
+ACTIVATIONS = ("sine", "sigmoid", "radial-basis", "hard-limit", "triangular")
+
+
+@dataclass(frozen=True)
+class ElmSettings:
+    activation: str = "sine"
+    hidden: int = 30
+    budget: int = 200  # hidden layers that one search tries
