@@ -1,12 +1,15 @@
-"""Tables as people save them: any separator, a title above the header, empty rows."""
+"""Tables as people save them: xlsx or any separator, a title above the header, empty rows."""
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from zipfile import ZipFile
 
 from charset_normalizer import from_bytes
 
@@ -15,6 +18,7 @@ from grading.errors import BadInput
 SEPARATORS = ",;\t|"
 # What spreadsheets write in Western and Chinese locales.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+ZIP_SIGNATURE = b"PK\x03\x04"
 MOST_BYTES = 200 * 1024**2
 MOST_ROWS_ABOVE_HEADER = 50
 
@@ -41,34 +45,52 @@ def heading(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """One way to see a file as a table: a text cut at one separator, or a workbook's tab."""
+
+    records: Callable[[], Iterator[list[str]]]
+    separator: str = ""
+    tab: str = ""
+
+
 def read_sheet(path: str | PathLike[str], required: Sequence[str]) -> Sheet:
     """The header is the first row that names each required column."""
-    text = _read_text(path)
+    data = _read_bytes(path)
+    readings = _tabs(path, data) if data.startswith(ZIP_SIGNATURE) else _cuts(path, data)
     try:
-        separator, number, header = _find_header(path, text, required)
+        reading, number, header = _find_header(path, readings, required)
         rows = []
-        for at, cells in enumerate(_records(text, separator), 1):
+        for at, cells in enumerate(reading.records(), 1):
             if at <= number or not any(cells) or cells == header:
                 continue
-            if any(cells[len(header) :]):
-                cause = f"Row {at} has more cells than the header. Quote any with “{separator}”."
-                raise BadInput(path, cause)
-            rows.append(Row(at, (cells + [""] * len(header))[: len(header)]))
+            if reading.separator and any(cells[len(header) :]):
+                cause = f"Row {at} has more cells than the header."
+                raise BadInput(path, f"{cause} Quote any with “{reading.separator}”.")
+            if any(cells := (cells + [""] * len(header))[: len(header)]):
+                rows.append(Row(at, cells))
     except csv.Error as error:
         raise BadInput(path, f"This is not a table in CSV form ({error}).") from error
     return Sheet(header, rows)
 
 
-def _read_text(path: str | PathLike[str]) -> str:
+def _read_bytes(path: str | PathLike[str]) -> bytes:
     try:
-        if Path(path).stat().st_size > MOST_BYTES:
-            raise BadInput(path, f"The table is over the limit of {MOST_BYTES // 1024**2} MB.")
-        decoded = from_bytes(Path(path).read_bytes(), cp_isolation=ENCODINGS).best()
+        _refuse_too_large(path, Path(path).stat().st_size)
+        return Path(path).read_bytes()
     except OSError as error:
         raise BadInput(path, f"{error.strerror}.") from error
-    if decoded is None:
-        raise BadInput(path, "This is not a text table. Save it as CSV (UTF-8).")
-    return str(decoded)
+
+
+def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
+    if size > MOST_BYTES:
+        raise BadInput(path, f"The table is over the limit of {MOST_BYTES // 1024**2} MB.")
+
+
+def _cuts(path: str | PathLike[str], data: bytes) -> list[_Reading]:
+    if (decoded := from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
+        raise BadInput(path, "This is not a text table. Save it as CSV (UTF-8) or xlsx.")
+    return [_Reading(partial(_records, str(decoded), each), each) for each in SEPARATORS]
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -76,21 +98,54 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     return ([cell.strip() for cell in record] for record in reader)
 
 
+def _tabs(path: str | PathLike[str], data: bytes) -> list[_Reading]:
+    from openpyxl import load_workbook
+
+    readings = []
+    try:
+        _refuse_too_large(path, sum(part.file_size for part in ZipFile(io.BytesIO(data)).filelist))
+        # openpyxl warns of each style and extension that it leaves out.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            for tab in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+                if tab.sheet_state == "visible":
+                    tab.reset_dimensions()  # some programs state too few rows
+                    rows = [
+                        ["" if cell is None else str(cell).strip() for cell in row]
+                        for row in tab.values
+                    ]
+                    readings.append(_Reading(rows.__iter__, tab=tab.title))
+    except BadInput:
+        raise
+    except Exception as error:  # a damaged workbook raises whatever its zip or XML does
+        raise BadInput(
+            path, "This is not a sound xlsx workbook. Save it as xlsx or CSV."
+        ) from error
+    return readings
+
+
 def _find_header(
-    path: str | PathLike[str], text: str, required: Sequence[str]
-) -> tuple[str, int, list[str]]:
-    def found(cells: list[str]) -> list[str]:
-        headings = [heading(cell) for cell in cells]
-        return [name for name in required if heading(name) in headings]
+    path: str | PathLike[str], readings: list[_Reading], required: Sequence[str]
+) -> tuple[_Reading, int, list[str]]:
+    def missing(cells: list[str]) -> list[str]:
+        headings = {heading(cell) for cell in cells}
+        return [name for name in required if heading(name) not in headings]
 
     candidates = [
-        (separator, number, cells)
-        for separator in SEPARATORS
-        for number, cells in enumerate(islice(_records(text, separator), MOST_ROWS_ABOVE_HEADER), 1)
+        (reading, number, cells)
+        for reading in readings
+        for number, cells in enumerate(islice(reading.records(), MOST_ROWS_ABOVE_HEADER), 1)
     ]
-    best = max(candidates, key=lambda candidate: len(found(candidate[2])), default=(",", 0, []))
-    if missing := [name for name in required if name not in found(best[2])]:
-        raise BadInput(path, f"No header row has the column {', '.join(missing)}.")
+    whole = [candidate for candidate in candidates if not missing(candidate[2])]
+    if not whole:
+        nearest = min(candidates, key=lambda each: len(missing(each[2])), default=(None, 0, []))
+        lacking = missing(nearest[2])
+        others = f" Row {nearest[1]} names the others." if len(lacking) < len(required) else ""
+        raise BadInput(path, f"No header row has the column {', '.join(lacking)}.{others}")
+    if len(tabs := list(dict.fromkeys(reading.tab for reading, _, _ in whole))) > 1:
+        cause = f"The tabs {tabs[0]!r} and {tabs[1]!r} both have these columns. Keep one of them."
+        raise BadInput(path, cause)
+    # A title may be the name of a column, alone in its row.
+    best = next((each for each in whole if sum(map(bool, each[2])) > 1), whole[0])
     for name in required:
         if [heading(cell) for cell in best[2]].count(heading(name)) > 1:
             raise BadInput(path, f"Row {best[1]} has two columns named {name}.")

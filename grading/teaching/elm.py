@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 
 import numpy as np
 from scipy.special import expit
@@ -17,9 +19,9 @@ FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "hard-limit": lambda x: (x >= 0).astype(x.dtype),
     "triangular": lambda x: np.maximum(1 - np.abs(x), 0),
 }
-PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
-# The standard deviation of what a random node is fed: small keeps the sine nearly straight.
-NODE_INPUT_SPREAD = 0.4
+PENALTIES = (0.01, 0.1, 1.0, 10.0)
+# The standard deviation of what a random node is fed: the less, the straighter its answer.
+GAINS = (0.1, 0.2, 0.4, 0.8, 1.6)
 ENSEMBLE = 5
 MOST_SEARCH_ROWS = 6000
 
@@ -61,12 +63,11 @@ def searched_elm(
     shape = rows.ratings.shape[1] + 1, settings.hidden
     trial = _Layers(rows[rng.permutation(len(rows))[:MOST_SEARCH_ROWS]], settings.activation, rng)
     probe = rng.uniform(-1, 1, shape)
-    penalty = min(PENALTIES, key=lambda each: trial.error(probe, each))
-    found = search(
-        strategy, lambda layer: trial.error(layer, penalty), shape, settings.budget, rng, ENSEMBLE
-    )
+    gain, penalty = min(product(GAINS, PENALTIES), key=lambda each: trial.error(probe, *each))
+    error_of = partial(trial.error, gain=gain, penalty=penalty)
+    found = search(strategy, error_of, shape, settings.budget, rng, ENSEMBLE)
     whole = trial if len(rows) <= MOST_SEARCH_ROWS else _Layers(rows, settings.activation, rng)
-    return whole.ensemble(found.points, penalty), found.progress
+    return whole.ensemble(found.points, gain, penalty), found.progress
 
 
 class _Layers:
@@ -76,7 +77,7 @@ class _Layers:
         self.activation = activation
         self.centre, spread = rows.centre_and_spread()
         # A weight drawn from -1 to 1 has a variance of a third.
-        self.stretch = NODE_INPUT_SPREAD * np.sqrt(3 / len(spread)) / spread
+        self.stretch = np.sqrt(3 / len(spread)) / spread
         self.mean = float(np.average(rows.overall, weights=rows.counts))
         self.raters = rows.counts.sum()
 
@@ -92,15 +93,16 @@ class _Layers:
             self.roots[at, : len(fold), 0] = np.sqrt(fold.counts)
             self.ends[at, : len(fold), 1] = fold.overall - self.mean
 
-    def error(self, layer: np.ndarray, penalty: float) -> float:
+    def error(self, layer: np.ndarray, gain: float, penalty: float) -> float:
         """The RMSE on each fold of the output weights that the other folds give."""
-        products = self._products(layer)
+        products = self._products(_amplified(layer, gain))
         outputs = _solve(products.sum(axis=0) - products, penalty)
         misses = np.concatenate([outputs, np.full((FOLDS, 1, 1), -1.0)], axis=1)
         return float(np.sqrt(max((misses * (products @ misses)).sum(), 0) / self.raters))
 
-    def ensemble(self, layers: list[np.ndarray], penalty: float) -> Elm:
+    def ensemble(self, layers: list[np.ndarray], gain: float, penalty: float) -> Elm:
         """The mean of several ELMs is one wider ELM."""
+        layers = [_amplified(layer, gain) for layer in layers]
         outputs = [_solve(self._products(layer).sum(axis=0), penalty)[:, 0] for layer in layers]
         shares = np.array(outputs) / len(layers)
         nodes = np.hstack(layers)
@@ -115,6 +117,10 @@ class _Layers:
         table = np.concatenate([hidden, self.ends], axis=2)
         table *= self.roots
         return table.mT @ table
+
+
+def _amplified(layer: np.ndarray, gain: float) -> np.ndarray:
+    return np.vstack([gain * layer[:-1], layer[-1:]])
 
 
 def _solve(products: np.ndarray, penalty: float) -> np.ndarray:

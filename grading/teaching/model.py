@@ -126,6 +126,8 @@ def fit(
         scales = np.tile([grading.grades[0], grading.grades[-1]], (len(columns), 1))
         if levels is None or outside(ratings, scales).any():
             scales = find_scales(ratings)
+    if not (np.isfinite(scales).all() and (np.diff(scales) > 0).all()):
+        raise ValueError("A scale runs from a lower number to a higher one.")
     _refuse_strays(ratings, columns, scales)
 
     rng = np.random.default_rng(seed)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 ACTIVATIONS = ("sine", "sigmoid", "radial-basis", "hard-limit", "triangular")
+SEEDS = 10  # runs of each search in a comparison
 
 
 @dataclass(frozen=True)
