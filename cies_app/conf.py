@@ -37,6 +37,8 @@ DEFAULTS: Mapping[str, Any] = {
     "MAX_IMPORT_BYTES": 50 * 1024**3,
     "MAX_MODEL_BYTES": 256 * 1024**2,
     "INVITATION_DAYS": 14,
+    # How REST knows who is asking: classes of Django REST framework.
+    "API_AUTHENTICATION": ("rest_framework.authentication.SessionAuthentication",),
 }
 
 

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from cies_app.views import (
     assignments,
@@ -47,5 +47,7 @@ urlpatterns = [
     path(_SUBMISSION + "captions/", media.captions, name="captions"),
     path(_SUBMISSION + "release/", review.release, name="release"),
     path(_SUBMISSION + "try-again/", review.try_again, name="try_again"),
+    path("teaching/", include("cies_app.views.teaching.urls")),
+    path("api/v1/", include("cies_app.api.urls")),
     path("welcome/<slug:token>/", people.invitation, name="invitation"),
 ]

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -34,12 +35,16 @@ class StudentChoice(forms.ModelChoiceField):
 
     @staticmethod
     def offer(form: Form, students: QuerySet[User]) -> None:
-        """By name, and with the sign-in name that tells namesakes apart."""
-        name_of = get_adapter().name_of
         field: Any = form.fields["student"]
         field.queryset = students
-        labels = {}
-        for student in students:
-            name, login = name_of(student), student.get_username()
-            labels[str(student.pk)] = name if name == login else f"{name} ({login})"
-        field.choices = [("", ""), *sorted(labels.items(), key=lambda pair: pair[1].casefold())]
+        field.choices = labelled_people(students)
+
+
+def labelled_people(people: Iterable[User]) -> list[tuple[str, str]]:
+    """By name, and with the sign-in name that tells namesakes apart."""
+    name_of = get_adapter().name_of
+    labels = {}
+    for person in people:
+        name, login = name_of(person), person.get_username()
+        labels[str(person.pk)] = name if name == login else f"{name} ({login})"
+    return [("", ""), *sorted(labels.items(), key=lambda pair: pair[1].casefold())]

@@ -177,6 +177,10 @@ class Appraisal(models.Model):
     def __str__(self) -> str:
         return f"Appraisal {self.pk}"
 
+    @property
+    def is_done(self) -> bool:
+        return self.rating is not None
+
 
 class Ballot(models.Model):
     """A student's right to answer once. It holds no answer, and goes when the round closes."""

@@ -15,6 +15,7 @@ from cies_app.standalone.demo.manifest import Sample, read_samples
 
 TEACHER = "teacher"
 NEW_STUDENT = "student"
+EXPERT = "expert"
 PASSWORD_LENGTH = 12
 
 
@@ -64,16 +65,17 @@ def seed_demo() -> list[Account]:
         if not User.objects.filter(username=TEACHER).exists():
             _fill(samples)
         # On each start, so that the printed password is right. The same salt signs nobody out.
-        usernames = [TEACHER, NEW_STUDENT, *(sample.student for sample in samples)]
+        usernames = [TEACHER, NEW_STUDENT, EXPERT, *(sample.student for sample in samples)]
         hashed = make_password(password, _secret("salt"))
         User.objects.filter(username__in=usernames).update(password=hashed)
     waiting = next(sample for sample in samples if sample.faults and not sample.label)
     graded = next(sample for sample in samples if sample.faults and sample.label)
     return [
-        Account(TEACHER, password, "teaches both sample courses"),
+        Account(TEACHER, password, "teaches both sample courses, and runs teaching evaluation"),
         Account(NEW_STUDENT, password, "starts with nothing handed in: upload a video"),
         Account(waiting.student, password, "has a sample for the teacher to review"),
         Account(graded.student, password, "gets a released grade with feedback"),
+        Account(EXPERT, password, "rates the teaching in a round of teaching evaluation"),
     ]
 
 
@@ -89,7 +91,8 @@ def _secret(purpose: str) -> str:
 def _fill(samples: list[Sample]) -> None:
     unit = TeachingUnit.with_slug("sample-school")
     teacher = _create_account(TEACHER)
-    UnitMember.objects.create(unit=unit, user=teacher)
+    UnitMember.objects.create(unit=unit, user=teacher, role=UnitMember.UnitRole.ADMINISTRATOR)
+    UnitMember.objects.create(unit=unit, user=_create_account(EXPERT))
     _create_account(NEW_STUDENT)
     for kind, plan in COURSES.items():
         course = create_course(teacher, unit, plan.name)

@@ -12,7 +12,8 @@ pytestmark = pytest.mark.django_db
 def test_each_printed_account_can_sign_in():
     accounts = seed_demo()
     signed_in = [authenticate(username=each.username, password=each.password) for each in accounts]
-    assert [user.username for user in signed_in] == [TEACHER, NEW_STUDENT, "student02", "student06"]
+    printed = [TEACHER, NEW_STUDENT, "student02", "student06", "expert"]
+    assert [user.username for user in signed_in] == printed
 
 
 def test_all_accounts_are_plainly_samples_and_none_is_an_administrator():

@@ -1,0 +1,1 @@
+"""How a unit evaluates its teaching: rounds, ratings and reports."""

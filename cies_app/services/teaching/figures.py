@@ -1,0 +1,101 @@
+"""A report's figures, from the ratings of one evaluation."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import comb, hypot, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from cies_app.models import IndexVersion
+from cies_app.models.teaching import Rating
+from cies_app.services.teaching.scale import LEVELS, grade_of
+from grading.teaching.intervals import COVERAGE
+
+Floats = NDArray[np.float64]
+# For rows of levels: each row's score, and how far off that may be either way.
+Scorer = Callable[[Floats], tuple[Floats, Floats]]
+
+# Raters who pick the same level can still differ by up to a step of 0.2, so agreement among a few
+# never shrinks an interval to nothing.
+LEAST_SPREAD = 0.2 / sqrt(12)
+MOST_GAINS = 3
+LEAST_GAIN = 0.001
+
+
+def figures_of(
+    groups: Mapping[str, Sequence[Rating]], index: IndexVersion, scorer: Scorer
+) -> dict[str, Any]:
+    """Each group counts equally, so that a hundred students do not drown two experts."""
+    ratings = [rating for group in groups.values() for rating in group]
+    rows = np.array([levels for levels, _ in ratings])
+    member = np.array([name for name, group in groups.items() for _ in group])
+    weights = np.array([1 / len(groups) / len(groups[name]) for name in member])
+    scores, margins = scorer(rows)
+    score = float(weights @ scores)
+    overall = [level for _, level in ratings if level is not None]
+    means = dict(zip((item.code for item in index.items), weights @ rows, strict=True))
+    return {
+        "score": round(score, 2),
+        **_interval(scores, margins, weights),
+        "grade": grade_of(score),
+        "overall": _shown(weights @ overall) if len(overall) == len(ratings) else None,
+        "groups": [
+            {"group": name, "ratings": len(group), "score": _shown(scores[member == name].mean())}
+            for name, group in groups.items()
+        ],
+        "indicators": {
+            part.code: _shown(np.mean([means[item.code] for item in part.items]))
+            for part in index.indicators
+        },
+        "items": {code: _shown(mean) for code, mean in means.items()},
+        "gains": _gains(rows, weights, scorer, score, means),
+        "agreement": _agreement(rows),
+    }
+
+
+def _shown(value: Any) -> float:
+    return round(float(value), 2)
+
+
+def _interval(scores: Floats, margins: Floats, weights: Floats) -> dict[str, float | None]:
+    """Where other raters like these would put the score. One rating cannot tell."""
+    if len(scores) == 1:
+        return {"low": None, "high": None}
+    spread = max(float(scores.std(ddof=1)), LEAST_SPREAD)
+    between_raters = stdtrit(len(scores) - 1, (1 + COVERAGE) / 2) * spread
+    margin = hypot(between_raters * np.linalg.norm(weights), np.linalg.norm(weights * margins))
+    score = weights @ scores
+    return {
+        "low": _shown(max(score - margin, LEVELS[0])),
+        "high": _shown(min(score + margin, LEVELS[-1])),
+    }
+
+
+def _gains(
+    rows: Floats, weights: Floats, scorer: Scorer, score: float, means: Mapping[str, float]
+) -> list[dict[str, Any]]:
+    """What the score gains if every rater marks one item a level higher."""
+    higher = np.array([*LEVELS[1:], LEVELS[-1]])[np.searchsorted(LEVELS, rows)]
+    trials = np.where(np.eye(len(means), dtype=bool)[:, None], higher, rows)
+    distinct, places = np.unique(trials.reshape(-1, len(means)), axis=0, return_inverse=True)
+    raised = scorer(distinct)[0][places].reshape(len(means), -1) @ weights
+    gains = {code: round(float(each - score), 3) for code, each in zip(means, raised, strict=True)}
+    # Of two equal gains, the weaker item has more room.
+    best = sorted(gains, key=lambda code: (-gains[code], means[code]))[:MOST_GAINS]
+    return [{"code": code, "gain": gains[code]} for code in best if gains[code] >= LEAST_GAIN]
+
+
+def _agreement(rows: Floats) -> dict[str, float] | None:
+    """How often two raters chose the same level for an item, or at most one apart.
+
+    Alpha and kappa fall to zero when everybody finds everything good, which would mislead here.
+    """
+    pairs = comb(len(rows), 2) * rows.shape[1]
+    if not pairs:
+        return None
+    counts = np.array([(rows == level).sum(axis=0) for level in LEVELS])
+    same = (counts * (counts - 1) // 2).sum()
+    adjacent = (counts[1:] * counts[:-1]).sum()
+    return {"same": _shown(same / pairs), "within_one": _shown((same + adjacent) / pairs)}

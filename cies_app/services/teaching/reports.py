@@ -1,0 +1,34 @@
+"""What a closed round's report says, beyond its stored figures."""
+
+from typing import Any
+
+from cies_app.adapter import User
+from cies_app.models import Appraisal, Evaluation
+from cies_app.services.teaching import access
+
+
+def comments_on(reader: User, report: Evaluation) -> list[dict[str, str]]:
+    """Unsigned, and in an order that says nothing of their writers."""
+    readable = access.reports_of(reader).filter(pk=report.pk)
+    appraisals = Appraisal.objects.filter(evaluation__in=readable).exclude(comment="")
+    ordered = appraisals.order_by("group", "comment").values_list("group", "comment")
+    return [{"group": group, "comment": comment} for group, comment in ordered]
+
+
+def change_in(report: Evaluation) -> str | None:
+    """Against the round before: "higher", "lower", "unclear" or "incomparable".
+
+    None if there was none. A change is named only where the two intervals do not meet.
+    """
+    now: Any = report.figures
+    method: Any = report.round.method
+    if not (now and now["earlier"]):
+        return None
+    before = now["earlier"][-1]
+    if (before["basis"], before["index"]) != (method["basis"], report.round.index.number):
+        return "incomparable"
+    if before["low"] is None or now["low"] is None:
+        return "unclear"
+    if now["low"] > before["high"]:
+        return "higher"
+    return "lower" if now["high"] < before["low"] else "unclear"

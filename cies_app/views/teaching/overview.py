@@ -1,0 +1,22 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cies_app.services.teaching import access
+from cies_app.services.teaching.rating import open_tasks
+from cies_app.services.teaching.rounds import rounds_of
+from cies_app.views.pages import page
+
+
+@page("GET")
+def overview(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    rounds = list(rounds_of(user))
+    context = {
+        "tasks": open_tasks(user),
+        "reports": list(access.own_reports(user)),
+        "units": [
+            (unit, [round for round in rounds if round.unit_id == unit.pk])
+            for unit in access.units_run_by(user)
+        ],
+    }
+    return render(request, "cies/teaching/overview.html", context)
