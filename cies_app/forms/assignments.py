@@ -72,7 +72,7 @@ class AssignmentForm(ZonedForm):
         required=False,
         min_value=1,
         max_value=MOST_ATTEMPTS,
-        help_text=_("Unusable recordings are free."),
+        help_text=_("An unusable recording uses none up."),
     )
     key_terms = Text(
         label=_("Key terms"),

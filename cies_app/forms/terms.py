@@ -77,7 +77,7 @@ class ZonedForm(Form):
 class ExtensionForm(ZonedForm):
     student = StudentChoice()
     due_at = Deadline(
-        label=_("New due date"), help_text=_("The cut-off moves with it, if it is earlier.")
+        label=_("New due date"), help_text=_("If it passes the cut-off, that moves too.")
     )
     extra_attempts = forms.IntegerField(
         label=_("Extra attempts"), required=False, min_value=0, max_value=MOST_ATTEMPTS

@@ -15,7 +15,6 @@ from typing import BinaryIO
 from django.core.exceptions import ValidationError
 from django.core.files import locks
 from django.db.models import QuerySet
-from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -95,7 +94,7 @@ class _Writer:
             if not unfinished.update(writer=self._token):
                 raise conflict()
             if file.seek(0, os.SEEK_END) < offset:
-                raise Http404
+                raise FileNotFoundError(f"{upload.path} is shorter than was acknowledged.")
             # Drops whatever an earlier request wrote and never acknowledged.
             file.truncate(file.seek(offset))
         upload.offset = offset

@@ -118,15 +118,22 @@ def begin(
 
 def send(upload: Upload, piece: Piece) -> None:
     """After the last byte it settles the upload. An empty piece at the end asks for that again."""
-    if upload.arrived_at is None:
-        # The upload stays, so that it can go on after an extension.
-        _require_open(upload)
-        _append(upload, piece)
-    elif (piece.offset, piece.size) != (upload.length, 0):
-        raise conflict()
-    _reload(upload)
-    if upload.arrived_at:
-        settle(upload)
+    try:
+        if upload.arrived_at is None:
+            # The upload stays, so that it can go on after an extension.
+            _require_open(upload)
+            _append(upload, piece)
+        elif (piece.offset, piece.size) != (upload.length, 0):
+            raise conflict()
+        _reload(upload)
+        if upload.arrived_at:
+            settle(upload)
+    except FileNotFoundError:
+        if Upload.objects.filter(UNSETTLED, pk=upload.pk).delete()[0]:
+            logger.warning("An upload has lost its bytes, and must start again.")
+            raise Http404 from None
+        # A rival request has finished it.
+        raise conflict() from None
 
 
 def _append(upload: Upload, piece: Piece) -> None:
@@ -134,18 +141,10 @@ def _append(upload: Upload, piece: Piece) -> None:
         with full_disk_explained():
             append(upload, piece)
     except DiskFull:
-        _throw_away(upload)
+        # The file first: the database needs its room.
+        upload.path.unlink(missing_ok=True)
+        Upload.objects.filter(pk=upload.pk).delete()
         raise
-    except (FileNotFoundError, Http404):
-        logger.warning("Upload %s has lost its bytes, and must start again.", upload.pk)
-        _throw_away(upload)
-        raise Http404 from None
-
-
-def _throw_away(upload: Upload) -> None:
-    # The file first: on a full disk, the database needs its room.
-    upload.path.unlink(missing_ok=True)
-    Upload.objects.filter(pk=upload.pk).delete()
 
 
 def _reload(upload: Upload) -> None:

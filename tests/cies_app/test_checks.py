@@ -33,6 +33,9 @@ def test_the_ready_made_site_passes():
         ({"CIES": PRIVATE | {"BROKER": "dramatiq.broker_of_mine"}}, "cies.E007"),
         ({"CIES": PRIVATE | {"BROKER": "dramatiq.__version__"}}, "cies.E007"),
         ({"ROOT_URLCONF": __name__}, "cies.E008"),
+        ({"CIES": PRIVATE | {"UPLOAD_ROOT": "/www/in"}, "MEDIA_ROOT": "/www"}, "cies.E006"),
+        ({"CIES": PRIVATE | {"DELIVERY": "apache"}}, "cies.E009"),
+        ({"CIES": PRIVATE | {"DELIVERY": "signed_url"}}, "cies.E009"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_fix(settings, changes, finding):

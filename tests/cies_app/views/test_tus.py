@@ -172,7 +172,7 @@ def test_of_requests_at_once_one_is_kept_whole(tus, student, assignment, unscree
     with ThreadPoolExecutor(4) as threads:
         statuses = list(threads.map(send, range(4)))
     assert statuses.count(204) == 1
-    assert set(statuses) <= {204, 404, 409}
+    assert set(statuses) == {204, 409}
     assert original() == bytes([statuses.index(204)]) * 2000
 
 
@@ -220,6 +220,14 @@ def test_an_upload_whose_bytes_are_gone_is_not_filled_with_zeros(tus):
     Upload.objects.get().path.write_bytes(b"")
     assert tus.patch(40, CONTENT[40:100]).status_code == 404
     assert not Upload.objects.exists()
+
+
+def test_an_arrived_upload_whose_file_is_gone_can_start_again(tus):
+    tus.create(100, fingerprint="abc")
+    Upload.objects.update(offset=100, arrived_at=timezone.now())
+    Upload.objects.get().path.unlink()
+    assert tus.patch(100, b"").status_code == 404
+    assert tus.create(100, fingerprint="abc")["Upload-Offset"] == "0"
 
 
 class Crash(Exception):
