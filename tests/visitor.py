@@ -38,7 +38,7 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         name, value = given.get("name"), given.get("value") or ""
-        if tag == "a":
+        if tag == "a" and "href" in given:
             self.links.append(link := Control(urljoin(self.url, given["href"])))
             self._open = link
         elif tag == "form":
