@@ -1,7 +1,6 @@
 """Turning queued files into hand-ins, a few at a time, so that no request runs for long."""
 
 import hashlib
-import shutil
 import time
 from contextlib import ExitStack
 from datetime import timedelta
@@ -55,10 +54,8 @@ def _outcome(teacher: User, assignment: Assignment, entry: ImportEntry) -> dict[
     try:
         # Named only once it exists, since a temporary file's path ends as its name does.
         with TemporaryUploadedFile("import", None, entry.size, None) as recording:
-            _copy(entry, recording)
+            sha256 = _copy(entry, recording)
             recording.name = PurePosixPath(entry.name).name
-            sha256 = hashlib.file_digest(recording.file, "sha256").hexdigest()  # type: ignore[arg-type]
-            recording.seek(0)
             # Any attempt counts, so that an old export never displaces a newer hand-in.
             attempts = Submission.objects.filter(assignment=assignment, student=entry.student)
             if same := attempts.filter(sha256=sha256).first():
@@ -74,11 +71,16 @@ def _outcome(teacher: User, assignment: Assignment, entry: ImportEntry) -> dict[
     return {"state": State.HANDED_IN, "submission": submission}
 
 
-def _copy(entry: ImportEntry, target: TemporaryUploadedFile) -> None:
+def _copy(entry: ImportEntry, target: TemporaryUploadedFile) -> str:
+    """Returns the SHA-256 of what was copied."""
+    digest = hashlib.sha256()
     with ExitStack() as stack:
         source: IO[bytes] = stack.enter_context(open_staged(entry.staged))
         if entry.member is not None:
             source = stack.enter_context(archives.open_member(source, entry.member))
-        shutil.copyfileobj(source, target, BLOCK_BYTES)
+        while block := source.read(BLOCK_BYTES):
+            digest.update(block)
+            target.write(block)
     target.size = target.tell()
     target.seek(0)
+    return digest.hexdigest()

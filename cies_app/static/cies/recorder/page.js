@@ -24,6 +24,6 @@ export function tell(key, tone = "poor") {
 export function enter(state) {
   root.dataset.state = state;
   for (const element of root.querySelectorAll("[data-in]")) {
-    element.hidden = !element.dataset.in.split(" ").includes(state);
+    element.toggleAttribute("hidden", !element.dataset.in.split(" ").includes(state));
   }
 }
