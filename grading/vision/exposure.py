@@ -32,7 +32,7 @@ def face_light(view: View, face: Box) -> int:
 
 def exposed(view: View, face: Box | None = None, gain_before: float = 1.0) -> View:
     """The view with the gain that the picture needs, or the face in it if that needs more."""
-    light = level_at(view.recorded_grey, HIGHLIGHT_PERCENTILE)
+    light = level_at(view.recorded_thumbnail, HIGHLIGHT_PERCENTILE)
     gain = _gain(light, DIM_PICTURE_LEVEL, PICTURE_LEVEL, gain_before)
     if face and (light := face_light(view, face)) * gain < DIM_FACE_LEVEL * SLACK:
         gain = max(gain, _gain(light, DIM_FACE_LEVEL, FACE_LEVEL, gain_before))

@@ -23,3 +23,12 @@ def test_merged_stretches_are_apart_and_their_cover_adds_up_to_their_length(foun
 def test_runs_cover_exactly_the_flags_that_are_set(flags):
     runs = spans.runs(np.array(flags, bool))
     assert spans.cover(runs, len(flags)).tolist() == flags
+
+
+@settings(derandomize=True)
+@given(stretches, stretches)
+def test_what_is_left_and_what_was_removed_make_up_their_union(found, others):
+    kept, removed = spans.merged(found), spans.merged(others)
+    left = spans.without(kept, removed)
+    together = spans.total(spans.union(kept, removed))
+    assert spans.total(left) + spans.total(removed) == pytest.approx(together)

@@ -80,11 +80,13 @@ def picture_condition(
 
 def _lighting_fault(view: View, face: Box, panel: Box) -> str | None:
     light = face_light(view, face)
+    if light >= max(DARK_LEVEL, DIM_FACE_LEVEL):
+        return None
     around = view.part(view.recorded_grey, face.widened(SURROUNDINGS_FACE_WIDTHS).within(panel))
     surroundings = level_at(around, SURROUNDINGS_PERCENTILE)
     if light < UNLIT_FACE_LEVEL:
         return "backlit" if surroundings >= BRIGHT_LEVEL else "dark"
-    if max(light, surroundings) < DARK_LEVEL:
+    if surroundings < DARK_LEVEL:
         return "dark"
     glares = level_at(around, GLARE_PERCENTILE) >= GLARE_LEVEL
     return "backlit" if glares and light < DIM_FACE_LEVEL else None
