@@ -66,6 +66,9 @@ def _outcome(teacher: User, assignment: Assignment, entry: ImportEntry) -> dict[
         raise
     except ValidationError as error:
         return {"state": State.REFUSED, "refusal": " ".join(error.messages)}
+    except FileNotFoundError:
+        cause = _("The site no longer has this file. Finish this import, and send it again.")
+        return {"state": State.REFUSED, "refusal": cause}
     except Http404:
         return {"state": State.REFUSED, "refusal": _("This student is no longer in the course.")}
     return {"state": State.HANDED_IN, "submission": submission}

@@ -37,7 +37,10 @@ async function run(form, work) {
   alert.hidden = button.hidden = true;
   try {
     await work();
-    location.replace(location.pathname);
+    // Choices made in the meantime are saved, which loads the page too.
+    const choice = [...page.querySelectorAll("select")].find((select) => select.value);
+    if (choice) choice.form.submit();
+    else location.replace(location.pathname);
   } catch (error) {
     alert.textContent = error.message;
     alert.hidden = button.hidden = false;

@@ -222,6 +222,12 @@ def test_one_damaged_member_does_not_hold_up_the_others(desk, enrol, video):
     assert handed_in() == [("wei", sha(video(2)))]
 
 
+def test_a_file_that_the_storage_has_lost_is_refused_and_not_tried_for_ever(desk, staged):
+    page = desk.send(b"video", "wei.mp4")
+    staged()[0].unlink()
+    assert "no longer has this file" in desk.go_on(page)
+
+
 def test_a_members_name_never_becomes_a_path(desk, video, tmp_path):
     desk.go_on(desk.send(zipped({f"../..{tmp_path}/Wei Zhang/out.mp4": video()})))
     assert Submission.objects.get().file_name == "out.mp4"

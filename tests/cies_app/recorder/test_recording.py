@@ -60,7 +60,11 @@ def handed_in(page):
 
 def test_a_take_outlasts_a_closed_tab_a_retake_and_a_failed_upload(visit, course, tmp_path):
     page = visit()
+    page.context.grant_permissions(["camera", "microphone"])
     set_up(page, "Camera")
+    [second] = page.get_by_label("Microphone in use").select_option(index=1)
+    page.get_by_role("button", name="Start recording").wait_for()
+    expect(page.get_by_label("Microphone in use")).to_have_value(second)
     for finding in ("The microphone hears you", "enough light", "in the middle of the picture"):
         says(page, finding)
     press(page, "Start recording")
@@ -99,6 +103,7 @@ def test_a_take_outlasts_a_closed_tab_a_retake_and_a_failed_upload(visit, course
     assert (found.has_video, found.has_audio) == (True, True)
     assert found.seconds > 1
     assert kept(visit()) == []
+    page.context.clear_permissions()
 
 
 def test_the_inset_moves_in_a_hidden_tab_until_sharing_is_stopped(visit, with_devices):

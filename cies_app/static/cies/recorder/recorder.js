@@ -40,10 +40,11 @@ function interrupt(cause) {
 
 async function listDevices(name, kind, track) {
   const inUse = track?.getSettings().deviceId;
-  const options = (await devices(kind)).map(
-    ({ label, deviceId }) => new Option(label, deviceId, false, deviceId === inUse),
-  );
-  part(name).replaceChildren(...options);
+  const options = (await devices(kind))
+    .filter(({ label }) => label)
+    .map(({ label, deviceId }) => new Option(label, deviceId, false, deviceId === inUse));
+  // A browser that allowed one use only may name no device but the one in use.
+  part(name).replaceChildren(...(options.length ? options : [new Option(track?.label, "")]));
   part(name).closest(".field").hidden = !track;
 }
 
