@@ -82,7 +82,7 @@ def _tasks(user: User, evaluations: QuerySet[Evaluation]) -> list[Task]:
     }
     taken = [key for key, seat in held.items() if seat.role == Role.STUDENT]
     ballot = Ballot.objects.filter(evaluation=OuterRef("pk"), student=user.pk)
-    as_student = (
+    as_student: QuerySet[Any] = (
         evaluations.filter(course__key__in=taken, students_asked__gt=0)
         .annotate(asked=Exists(ballot), used=Exists(ballot.filter(used=True)))
         .select_related("round__unit", "round__index")

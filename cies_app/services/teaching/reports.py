@@ -15,17 +15,22 @@ def comments_on(reader: User, report: Evaluation) -> list[dict[str, str]]:
     return [{"group": group, "comment": comment} for group, comment in ordered]
 
 
+def comparable(earlier: dict[str, Any], report: Evaluation) -> bool:
+    """Whether an earlier point of the trend has the report's index and kind of score."""
+    method: Any = report.round.method
+    return (earlier["basis"], earlier["index"]) == (method["basis"], report.round.index.number)
+
+
 def change_in(report: Evaluation) -> str | None:
     """Against the round before: "higher", "lower", "unclear" or "incomparable".
 
     None if there was none. A change is named only where the two intervals do not meet.
     """
     now: Any = report.figures
-    method: Any = report.round.method
     if not (now and now["earlier"]):
         return None
     before = now["earlier"][-1]
-    if (before["basis"], before["index"]) != (method["basis"], report.round.index.number):
+    if not comparable(before, report):
         return "incomparable"
     if before["low"] is None or now["low"] is None:
         return "unclear"

@@ -29,12 +29,13 @@ OPEN_ROUND_STEP = 3.1
 
 
 def add_past_rounds() -> None:
-    """Once: what a visitor removes stays removed while the unit has any round."""
+    """Those that are missing, until the sample round has opened. Then a removed one stays away."""
     teacher, unit = _teacher_and_unit()
-    if Round.objects.filter(unit=unit).exists():
-        return
+    present = set(Round.objects.filter(unit=unit).values_list("name", flat=True))
     codes = [item.code for item in current_index(teacher, unit).items]
     for name, days, step in PAST_ROUNDS:
+        if present & {name, OPEN_ROUND}:
+            continue
         random, sheet = Random(name), io.StringIO()
         writer = csv.DictWriter(sheet, ["course", "teacher", "role", *codes, rating.OVERALL])
         writer.writeheader()
@@ -51,7 +52,7 @@ def add_past_rounds() -> None:
 def open_sample_round() -> None:
     """The printed expert and student still have their forms to fill in, and the rest have none."""
     teacher, unit = _teacher_and_unit()
-    if Round.objects.filter(unit=unit, sheet_sha256="").exists():
+    if Round.objects.filter(unit=unit, name=OPEN_ROUND).exists():
         return
     keys = [offer.key for offer in rounds.courses_to_evaluate(teacher, unit)]
     round = rounds.open_round(teacher, unit, OPEN_ROUND, keys, synthetic=True)
@@ -59,8 +60,9 @@ def open_sample_round() -> None:
     random = Random(OPEN_ROUND)
     for student in User.objects.filter(username__regex=rf"^{NEW_STUDENT}\d+$").order_by("username"):
         for task in rating.open_tasks(student):
-            levels = _drawn(random, task.codes[:-1], OPEN_ROUND_STEP)
-            rating.rate(student, task.evaluation.pk, levels)
+            if task.evaluation.round == round:
+                levels = _drawn(random, task.codes[:-1], OPEN_ROUND_STEP)
+                rating.rate(student, task.evaluation.pk, levels)
 
 
 def _teacher_and_unit() -> tuple[User, TeachingUnit]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cies_app.models import Evaluation
+from cies_app.services.teaching.reports import comparable
 from cies_app.services.teaching.scale import GRADES, LEVELS
 
 ROW_PIXELS = 42
@@ -20,6 +21,7 @@ class Row:
     score: float
     low: float | None = None
     high: float | None = None
+    comparable: bool = True
 
     @property
     def x(self) -> str:
@@ -43,6 +45,10 @@ class Chart:
         return [(number * ROW_PIXELS, row) for number, row in enumerate(self.rows)]
 
     @property
+    def is_mixed(self) -> bool:
+        return not all(row.comparable for row in self.rows)
+
+    @property
     def height(self) -> int:
         return len(self.rows) * ROW_PIXELS + AXIS_PIXELS
 
@@ -59,6 +65,9 @@ def indicator_chart(report: Evaluation) -> Chart:
 
 def trend_chart(report: Evaluation) -> Chart:
     figures: Any = report.figures
-    points = [*figures["earlier"], {**figures, "round": report.round.name}]
-    rows = [Row(each["round"], each["score"], each["low"], each["high"]) for each in points]
-    return Chart(rows, bars=False)
+    earlier = [
+        Row(each["round"], each["score"], each["low"], each["high"], comparable(each, report))
+        for each in figures["earlier"]
+    ]
+    now = Row(report.round.name, figures["score"], figures["low"], figures["high"])
+    return Chart([*earlier, now], bars=False)

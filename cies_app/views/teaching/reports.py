@@ -25,7 +25,10 @@ def report(request: HttpRequest, evaluation_id: UUID) -> HttpResponse:
     if figures:
         items = {item.code: item for item in index.items}
         ends = [end for end in (figures["low"], figures["high"]) if end is not None]
+        weakest = min(items, key=figures["items"].get)
         context |= {
+            "weakest": items[weakest],
+            "weakest_mean": figures["items"][weakest],
             "grades_within": list(dict.fromkeys(map(grade_of, ends))),
             "indicator_chart": indicator_chart(report),
             "trend_chart": trend_chart(report),

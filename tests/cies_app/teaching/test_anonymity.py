@@ -10,6 +10,7 @@ from cies_app.models import Ballot, RatingPool
 from cies_app.services.teaching import rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.scale import LEVELS
+from grading.assessment import OralScores
 from tests.cies_app.classroom import assess, decide, signed_in, waiting
 from tests.cies_app.teaching.rounds import answer, appraise, enrol, levels, url
 
@@ -119,7 +120,8 @@ def test_class_results_hide_small_groups_and_small_changes(head, unit, teacher, 
 
     def shown_after(count, grade, and_release=True):
         for _ in range(count):
-            submission = assess(waiting(assignment, last := next(students)))
+            oral = OralScores(fluency=6.4 if grade == "qualified" else None)
+            submission = assess(waiting(assignment, last := next(students)), oral=oral)
             decide(teacher, submission, grade, reason="By rule.", and_release=and_release)
         round = rounds.open_round(head, unit, last.username, [course.key])
         close_round(head, round)
@@ -131,8 +133,6 @@ def test_class_results_hide_small_groups_and_small_changes(head, unit, teacher, 
     assert first["grades"] == {"students": 6, "qualified": None, "mostly": "qualified"}
     assert (first["words_per_minute"]["mean"], first["fluency"]["mean"]) == (61, 6.4)
     assert shown_after(4, "unqualified") == [first]
-    assert shown_after(1, "unqualified")[0]["grades"] == {
-        "students": 11,
-        "qualified": 6,
-        "mostly": None,
-    }
+    [last] = shown_after(1, "unqualified")
+    assert last["grades"] == {"students": 11, "qualified": 6, "mostly": None}
+    assert last["fluency"] == first["fluency"]

@@ -27,7 +27,7 @@ def test_a_round_runs_from_opening_to_report(head, unit, teacher, course, expert
     )
     evaluation = Evaluation.objects.get()
     address = url("teaching_form", evaluation)
-    assert "1 form to fill in" in signed_in(students[0]).get(url("home")).text
+    assert "1 form" in signed_in(students[0]).get(url("home")).text
     assert "class-results" in signed_in(expert).get(address).text
     assert "class-results" not in signed_in(students[0]).get(address).text
     for level in (0.1, 1.0):

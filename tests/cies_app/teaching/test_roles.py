@@ -83,6 +83,7 @@ def test_a_visitor_reaches_nothing(addresses):
 
 def test_nothing_changes_without_the_csrf_token(head, addresses):
     client = signed_in(head, enforce_csrf_checks=True)
-    responses = [client.post(address, {}, "application/json") for address in addresses.values()]
+    responses = [client.post(addresses.pop("api_teaching_past_ratings"))]
+    responses += [client.post(address, {}, "application/json") for address in addresses.values()]
     assert {response.status_code for response in responses} == {403}
     assert Round.objects.get().is_open
