@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 from torch import nn
 
-from grading.oral.examples import Example, scores_of
+from grading.oral.examples import Example, as_rated, scores_of
 from grading.oral.learning import Method
 from grading.oral.published.cepstra import with_differences
 from grading.oral.published.method import published_method
@@ -33,6 +33,7 @@ def _classical_method(
     known: Sequence[Example],
     unseen: Sequence[Example],
 ) -> np.ndarray:
+    known = as_rated(known)
     model = make_pipeline(StandardScaler(), MultiOutputRegressor(clone(regressor)))
     model.fit([summary(example) for example in known], scores_of(known))
     return model.predict([summary(example) for example in unseen])

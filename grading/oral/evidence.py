@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import compress
 
 import numpy as np
 
@@ -27,9 +28,8 @@ def describe_phrases(
 ) -> list[Phrase]:
     """A stretch in which no word was heard is a cough or a chair, and no phrase."""
     middles = np.array([(word.start + word.end) / 2 for word in words])
-    probabilities = np.array([word.confidence for word in words])
     worded = [
-        (stretches, probabilities[within])
+        (stretches, list(compress(words, within)))
         for stretches in split_phrases(speech)
         if (within := _within(middles, *_with_margins(stretches))).any()
     ]
@@ -39,17 +39,14 @@ def describe_phrases(
     loudness = loudness_db(sound)
     recording = Contours.cut(pitch, loudness, speech)
 
-    def describe(stretches: np.ndarray, recognised: np.ndarray) -> Phrase:
+    def describe(stretches: np.ndarray, said: list[HeardWord]) -> Phrase:
+        start, end = float(stretches[0, 0]), float(stretches[-1, 1])
         first, last = (round(time * SAMPLE_RATE) for time in _with_margins(stretches))
         contours = Contours.cut(pitch, loudness, stretches)
-        recognition = [recognised.mean(), np.log(recognised + LEAST_PROBABILITY).mean()]
         means, spreads = encoder(sound[first:last])
-        return Phrase(
-            float(stretches[0, 0]),
-            float(stretches[-1, 1]),
-            Evidence(means, spreads, prosody(contours), np.array(recognition, np.float32)),
-            expressiveness(contours, recording),
-        )
+        pace = _pace(said, end - start)
+        evidence = Evidence(means, spreads, prosody(contours), pace, _recognition(said))
+        return Phrase(start, end, evidence, expressiveness(contours, recording))
 
     phrases = []
     with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
@@ -57,6 +54,16 @@ def describe_phrases(
             phrases.append(phrase)
             on_progress(len(phrases) / len(worded))
     return phrases
+
+
+def _pace(words: Sequence[HeardWord], seconds: float) -> np.ndarray:
+    letters = sum(letter.isalnum() for word in words for letter in word.word)
+    return np.log([max(letters, 1) / seconds, seconds])
+
+
+def _recognition(words: Sequence[HeardWord]) -> np.ndarray:
+    probabilities = np.array([word.confidence for word in words])
+    return np.array([probabilities.mean(), np.log(probabilities + LEAST_PROBABILITY).mean()])
 
 
 def _with_margins(stretches: np.ndarray) -> tuple[float, float]:

@@ -16,6 +16,7 @@ class Example:
     speech: np.ndarray
     phrases: Sequence[Phrase]
     transcript: str
+    joined: bool = False  # made of several recordings: to train on, and never to test on
     # Empty unless the comparison is to read them.
     cepstra: np.ndarray = field(default_factory=partial(np.zeros, 0))
 
@@ -29,6 +30,10 @@ class Example:
         spoken = spoken_seconds(self.times, self.speech)
         parts = stacked([phrase.evidence for phrase in self.phrases])
         return Evidence(*(np.average(part, axis=0, weights=spoken) for part in parts))
+
+
+def as_rated(examples: Sequence[Example]) -> list[Example]:
+    return [example for example in examples if not example.joined]
 
 
 def names_of(examples: Sequence[Example]) -> list[str]:

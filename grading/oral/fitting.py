@@ -20,9 +20,10 @@ from grading.oral.regression import (
 FOLDS = 5
 RIDGE_STRENGTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
 MOST_DEVIATIONS = 5
-# Of the linear inputs' variance: the encoder's means, its spreads, and prosody.
-INPUT_SHARES = (0.68, 0.3, 0.02)
-RECOGNITION_WEIGHT = 0.4
+# The variance given to the encoder's means, its spreads, prosody and pace.
+INPUT_SHARES = (0.68, 0.3, 0.02, 0.03)
+# In the correction, against 1 for each estimate: the two values of pace, then of recognition.
+WORD_WEIGHTS = (0.7, 0.7, 0.4, 0.4)
 CORRECTION_COST = 0.3
 FORGIVEN_POINTS = 0.5
 TINY = 1e-6
@@ -77,7 +78,7 @@ def _fit_linear(
 def _fit_correction(inputs: np.ndarray, errors: np.ndarray, child: np.ndarray) -> Correction:
     count, known = errors.shape[1], errors.shape[1] + child.shape[1]
     centre, scale = inputs.mean(axis=0), inputs.std(axis=0) + TINY
-    scale[known:] /= RECOGNITION_WEIGHT
+    scale[known:] /= WORD_WEIGHTS
     scaled = (inputs - centre) / scale
     weights, left = np.zeros_like(errors), errors.copy()
     for column in range(count):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from grading.oral.agreement import Agreement, agreements
-from grading.oral.examples import Example, names_of, scores_of, speakers_of
+from grading.oral.examples import Example, as_rated, names_of, scores_of, speakers_of
 from grading.oral.fitting import fit_regression, speaker_folds
 from grading.oral.phrases import pause_cost, stacked, whole_score
 from grading.oral.regression import Regression
@@ -42,7 +42,10 @@ def shipped_method(known: Sequence[Example], unseen: Sequence[Example]) -> np.nd
 
 
 def cross_validate(examples: Sequence[Example], method: Method) -> dict[str, Agreement]:
-    predicted = np.zeros_like(scores_of(examples))
-    for known, unseen in speaker_folds(speakers_of(examples)):
-        predicted[unseen] = method([examples[i] for i in known], [examples[i] for i in unseen])
-    return agreements(examples, predicted)
+    tested: list[Example] = []
+    predicted = []
+    for known, held in speaker_folds(speakers_of(examples)):
+        unseen = as_rated([examples[row] for row in held])
+        predicted.append(method([examples[row] for row in known], unseen))
+        tested += unseen
+    return agreements(tested, np.concatenate(predicted))

@@ -28,6 +28,7 @@ class Evidence(NamedTuple):
     means: np.ndarray  # of the encoder's states
     spreads: np.ndarray
     prosody: np.ndarray
+    pace: np.ndarray  # the logarithms of letters a second, and of the length
     recognition: np.ndarray  # how probable the recogniser found its words
 
 
@@ -62,13 +63,13 @@ def split_phrases(speech: np.ndarray) -> list[np.ndarray]:
         pauses = spans.lengths(spans.gaps(part))
         start, end = part[0, 0], part[-1, 1]
         if pauses.max(initial=0) > LONGEST_PAUSE_SECONDS:
-            cut = pauses.argmax() + 1
+            cut = int(pauses.argmax()) + 1
         elif end - start <= LONGEST_PHRASE_SECONDS:
             phrases.append(part)
             continue
         elif len(pauses):
             shorter_side = np.minimum(part[:-1, 1] - start, end - part[1:, 0])
-            cut = np.lexsort((pauses, shorter_side >= SHORTEST_PHRASE_SECONDS))[-1] + 1
+            cut = int(np.lexsort((pauses, shorter_side >= SHORTEST_PHRASE_SECONDS))[-1]) + 1
         else:
             middle = (start + end) / 2
             part, cut = np.array([[start, middle], [middle, end]]), 1

@@ -56,9 +56,9 @@ class Regression:
 
 
 def linear_inputs(evidence: Evidence) -> np.ndarray:
-    return np.hstack([evidence.means, evidence.spreads, evidence.prosody])
+    return np.hstack([evidence.means, evidence.spreads, evidence.prosody, evidence.pace])
 
 
 def correction_inputs(estimates: np.ndarray, scores: int, evidence: Evidence) -> np.ndarray:
     child = estimates[:, scores:].clip(0, 1)
-    return np.hstack([estimates[:, :scores], child, evidence.recognition])
+    return np.hstack([estimates[:, :scores], child, evidence.pace, evidence.recognition])

@@ -10,7 +10,7 @@ from pathlib import Path
 from grading.errors import BadInput
 from grading.oral.agreement import Agreement
 from grading.oral.corpus import hear_examples
-from grading.oral.examples import Example
+from grading.oral.examples import Example, as_rated
 from grading.oral.learning import Method, cross_validate, learn, shipped_method
 from grading.oral.ratings import Rating, read_ratings
 from grading.oral.weights import check_writable, write_weights
@@ -48,8 +48,8 @@ def train_scorer(
     examples = []
     for example in hear_examples(ratings, compare, lambda r, cause: on_left_out(r.file, cause)):
         examples.append(example)
-        on_progress(LISTENING_SHARE * len(examples) / len(ratings))
-    _check_enough(sheet, [example.rating for example in examples])
+        on_progress(LISTENING_SHARE * len(as_rated(examples)) / len(ratings))
+    _check_enough(sheet, [example.rating for example in as_rated(examples)])
     card = write_scorer(examples, methods, out)
     on_progress(1)
     return card
@@ -59,7 +59,7 @@ def write_scorer(
     examples: Sequence[Example], methods: dict[str, Method], out: str | PathLike[str]
 ) -> Card:
     card = Card(
-        len(examples),
+        len(as_rated(examples)),
         len({example.rating.speaker for example in examples}),
         {name: cross_validate(examples, method) for name, method in methods.items()},
     )

@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
 from grading.network.threads import torch_threads
-from grading.oral.examples import Example, scores_of, speakers_of
+from grading.oral.examples import Example, as_rated, scores_of, speakers_of
 from grading.oral.fitting import speaker_folds
 from grading.oral.published.cepstra import with_differences
 from grading.oral.published.network import LEVELS, Batch, Cell, Network
@@ -28,6 +28,7 @@ def published_method(
     cell: Cell, with_text: bool, known: Sequence[Example], unseen: Sequence[Example]
 ) -> np.ndarray:
     """The expected level under the softmax, which correlates better than the likeliest one."""
+    known = as_rated(known)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     inputs = _Inputs(known, unseen, device)
     levels = torch.tensor(np.floor(scores_of(known) + 0.5), dtype=torch.long, device=device)
