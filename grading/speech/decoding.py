@@ -7,6 +7,7 @@ from math import ceil
 import numpy as np
 from ctranslate2 import StorageView
 from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_compression_ratio
 
 from grading.features import HeardWord
 from grading.speech.passages import Passage
@@ -15,8 +16,10 @@ from grading.speech.whisper import load_whisper
 WINDOW_FRAMES = 3000
 FRAMES_PER_SECOND = 100
 MOST_TOKENS_PER_SECOND = 12
-# Whisper tidies speech up unless the text before it was taken down word for word.
-PROMPTS: dict[str, str] = {}
+# Text that compresses better than this repeats itself, truly or not.
+LOOP_COMPRESSION = 2.4
+# Whisper's own rule for a window without speech.
+NOISE_PROBABILITY, NOISE_FIT = 0.6, -1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,15 @@ class Reading:
     tokens: list[int]
     fit: float  # the mean log probability of a token
     no_speech: float  # Whisper's probability that nobody speaks
+
+    @property
+    def loops(self) -> bool:
+        text = load_whisper().hf_tokenizer.decode(self.tokens)
+        return get_compression_ratio(text) > LOOP_COMPRESSION
+
+    @property
+    def is_noise(self) -> bool:
+        return self.no_speech > NOISE_PROBABILITY and (self.fit < NOISE_FIT or self.loops)
 
 
 def encode(sound: np.ndarray, passage: Passage) -> Window:
@@ -45,18 +57,16 @@ def language_odds(window: Window) -> dict[str, float]:
     return {token.strip("<|>"): probability for token, probability in odds}
 
 
-def read(windows: Sequence[Window], language: str, *, prompted: bool = True) -> list[Reading]:
+def read(windows: Sequence[Window], language: str) -> list[Reading]:
     whisper, tokenizer = load_whisper(), _tokenizer(language)
     prompt = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
-    if prompted and language in PROMPTS:
-        prompt = [tokenizer.sot_prev, *tokenizer.encode(PROMPTS[language]), *prompt]
     most_tokens = 20 + ceil(MOST_TOKENS_PER_SECOND * max(w.passage.seconds for w in windows))
     results = whisper.model.generate(
         _states(windows),
         [prompt] * len(windows),
         beam_size=1,
         # The library stops at half of this, to leave room for a prompt.
-        max_length=min(whisper.max_length, 2 * max(most_tokens, len(prompt) + 20)),
+        max_length=min(whisper.max_length, 2 * most_tokens),
         return_scores=True,
         return_no_speech_prob=True,
     )
@@ -64,10 +74,6 @@ def read(windows: Sequence[Window], language: str, *, prompted: bool = True) -> 
         Reading([t for t in r.sequences_ids[0] if t < tokenizer.eot], r.scores[0], r.no_speech_prob)
         for r in results
     ]
-
-
-def text_of(reading: Reading) -> str:
-    return load_whisper().hf_tokenizer.decode(reading.tokens)
 
 
 def timed_words(window: Window, reading: Reading, language: str) -> list[HeardWord]:

@@ -38,7 +38,9 @@ def is_filler(word: str, language: str) -> bool:
     return bool(re.fullmatch(FILLERS[language], letters(word)))
 
 
-def mark(words: Sequence[HeardWord], speech: np.ndarray, language: str) -> list[Disfluency | None]:
+def mark(
+    words: Sequence[HeardWord], speech: np.ndarray, language: str, lost: np.ndarray | None = None
+) -> list[Disfluency | None]:
     """One mark for each word. Repeats and restarts are told in English only."""
     marks: list[Disfluency | None] = [
         "filler" if is_filler(word.word, language) else None for word in words
@@ -51,15 +53,15 @@ def mark(words: Sequence[HeardWord], speech: np.ndarray, language: str) -> list[
         for index in _repeats(texts):
             marks[places[index]] = "repeat"
     middles = [(words[place].start + words[place].end) / 2 for place in places]
-    for start, end in long_pauses(speech):
+    for start, end in long_pauses(speech, lost):
         if 0 < (index := bisect_left(middles, (start + end) / 2)) < len(places):
             marks[places[index]] = "pause"
     return marks
 
 
-def long_pauses(speech: np.ndarray) -> np.ndarray:
-    """Silence before the first word and after the last is not a pause."""
-    pauses = spans.gaps(speech)
+def long_pauses(speech: np.ndarray, lost: np.ndarray | None = None) -> np.ndarray:
+    """Silence before the first word and after the last is not a pause, nor is lost sound."""
+    pauses = spans.gaps(speech) if lost is None else spans.without(spans.gaps(speech), lost)
     return pauses[spans.lengths(pauses) > LONG_PAUSE_SECONDS]
 
 

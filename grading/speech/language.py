@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from math import inf
 
 from grading.languages import LANGUAGES
 from grading.speech.decoding import Window, language_odds, read
 
 WINDOWS_SAMPLED = 3
 # Whisper often takes a learner's accent for their first language, so its guess is only a start.
-LEAST_PROBABILITY = 0.9
+MOST_EXPECTED_PROBABILITY = 0.07
 # In mean log probability of a token.
-LEAST_FIT = -0.8
-LEAST_FIT_GAINED = 0.2
-LEAST_SPEECH_SECONDS = 5.0
+LEAST_FIT = -0.9
+LEAST_FIT_GAINED = 0.3
+LEAST_SPEECH_SECONDS = 7.0
 
 
 def spoken_language(
@@ -39,7 +40,13 @@ def _sample(seconds: Sequence[float]) -> list[int]:
 def _language_of(window: Window, expected: str) -> str:
     odds = language_odds(window)
     other = max(LANGUAGES, key=odds.__getitem__)
-    if other == expected or odds[other] < LEAST_PROBABILITY:
+    if other == expected or odds[expected] > MOST_EXPECTED_PROBABILITY:
         return expected
-    (ours,), (theirs,) = (read([window], code, prompted=False) for code in (expected, other))
-    return other if theirs.fit >= max(LEAST_FIT, ours.fit + LEAST_FIT_GAINED) else expected
+    ours, theirs = _fit(window, expected), _fit(window, other)
+    return other if theirs >= max(LEAST_FIT, ours + LEAST_FIT_GAINED) else expected
+
+
+def _fit(window: Window, language: str) -> float:
+    """Whisper is surest of all when it loops."""
+    (reading,) = read([window], language)
+    return -inf if reading.loops or reading.is_noise else reading.fit

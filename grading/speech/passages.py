@@ -1,6 +1,7 @@
 """Speech with its silences cut out, packed into the 30-second windows that Whisper hears."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,7 @@ WINDOW_SECONDS = 29.9
 # Kept around each stretch of speech, for the soft sounds that the detector misses.
 MARGIN_SECONDS = 0.15
 LONGEST_STRETCH_SECONDS = 12.0
+LONGEST_PHRASE_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def pack(sound: np.ndarray, speech: np.ndarray) -> list[Passage]:
     windows: list[list[tuple[float, float]]] = []
     room = 0.0
     for stretch in spans.merged(widened):
-        for start, end in _split_at_breaths(sound, *stretch):
+        for start, end in _split_at_breaths(sound, *stretch, LONGEST_STRETCH_SECONDS):
             if end - start > room:
                 windows.append([])
                 room = WINDOW_SECONDS
@@ -61,11 +63,24 @@ def pack(sound: np.ndarray, speech: np.ndarray) -> list[Passage]:
     return [Passage(spans.merged(window)) for window in windows]
 
 
-def _split_at_breaths(sound: np.ndarray, start: float, end: float) -> list[tuple[float, float]]:
+def phrases(sound: np.ndarray, speech: np.ndarray, passage: Passage) -> list[Passage]:
+    """The passage cut at every pause, and wherever else it runs on for longer than a phrase."""
+    cuts = spans.gaps(speech).mean(axis=1)
+    return [
+        Passage(np.array([piece]))
+        for start, end in passage.stretches
+        for a, b in pairwise([start, *cuts[(cuts > start) & (cuts < end)], end])
+        for piece in _split_at_breaths(sound, a, b, LONGEST_PHRASE_SECONDS)
+    ]
+
+
+def _split_at_breaths(
+    sound: np.ndarray, start: float, end: float, longest: float
+) -> list[tuple[float, float]]:
     pieces = []
-    while end - start > LONGEST_STRETCH_SECONDS:
-        earliest = start + LONGEST_STRETCH_SECONDS / 3
-        latest = min(start + LONGEST_STRETCH_SECONDS, end - 1)
+    while end - start > longest:
+        earliest = start + longest / 3
+        latest = min(start + longest, end - 1)
         level = loudness_db(sound[round(earliest * SAMPLE_RATE) : round(latest * SAMPLE_RATE)])
         # Smoothed over 150 ms, as the closure of a "p" or "t" is quiet too but falls in a word.
         quietest = np.convolve(level, np.ones(15), "valid").argmin() + 7

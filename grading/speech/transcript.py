@@ -6,20 +6,22 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from faster_whisper.transcribe import get_compression_ratio
 
+from grading import spans
 from grading.cores import CALLS_AT_ONCE
 from grading.features import HeardWord
-from grading.speech.decoding import Window, encode, read, timed_words
+from grading.speech.decoding import Reading, Window, encode, read, timed_words
 from grading.speech.language import spoken_language
-from grading.speech.passages import Passage, pack
+from grading.speech.passages import Passage, pack, phrases
+from grading.speech.verbatim import verbatim
 
 WINDOWS_PER_BATCH = 2
-# Text that compresses better than this is Whisper repeating itself.
-LOOP_COMPRESSION = 2.4
 # No word lasts this long: the alignment has stretched it over speech that was skipped.
 SKIPPED_SECONDS = 3.0
-RETRIES = 2
+# With more skipped than this, the times of the other words mean nothing either.
+MOST_SKIPPED_SHARE = 0.3
+# The words that a loop adds have no sound to align with, and are squeezed below this.
+SHORTEST_WORD_SECONDS = 0.08
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ def transcribe(
 class _Listener:
     def __init__(self, sound: np.ndarray, speech: np.ndarray, language: str) -> None:
         self.sound = sound
+        self.speech = speech
         self.language = language
         self.passages = pack(sound, speech)
         self.sampled: dict[int, Window] = {}
@@ -72,35 +75,43 @@ class _Listener:
 
     def _hear_batch(self, indices: range) -> list[HeardWord]:
         windows = [self.sampled.get(i) or encode(self.sound, self.passages[i]) for i in indices]
-        return self._hear(windows, RETRIES)
+        readings = read(windows, self.language)
+        return [word for pair in zip(windows, readings, strict=True) for word in self._hear(*pair)]
 
-    def _hear(self, windows: Sequence[Window], retries: int) -> list[HeardWord]:
-        words: list[HeardWord] = []
-        for window, reading in zip(windows, read(windows, self.language), strict=True):
-            passage, aligned = window.passage, timed_words(window, reading, self.language)
-            if _loops(aligned):
-                half = passage.seconds / 2
-                again = [passage.part(0, half), passage.part(half, passage.seconds)]
-            else:
-                skipped = [(a, b) for a, b in _strides(aligned, passage) if b - a > SKIPPED_SECONDS]
-                # A passage with nothing heard would only give the same again.
-                again = [passage.part(*span) for span in skipped] if aligned and retries else []
-                words += [
-                    HeardWord(word.word, *passage.place(word.start, word.end), word.confidence)
-                    for word in aligned
-                    if not (again and any(a <= word.start < b for a, b in skipped))
-                ]
-            if again and retries:
-                words += self._hear([encode(self.sound, part) for part in again], retries - 1)
-        return words
+    def _hear(self, window: Window, reading: Reading) -> list[HeardWord]:
+        """A loop or a skip is heard again phrase by phrase, where Whisper cannot lose count."""
+        passage = window.passage
+        if reading.is_noise:
+            return []
+        words = [] if reading.loops else timed_words(window, reading, self.language)
+        starts = [0.0, *(word.start for word in words), passage.seconds]
+        skipped = spans.merged(s for s in pairwise(starts) if s[1] - s[0] > SKIPPED_SECONDS)
+        if not words or spans.lengths(skipped).sum() > MOST_SKIPPED_SHARE * passage.seconds:
+            return self._hear_again(phrases(self.sound, self.speech, passage))
+        heard = self._placed(window, words)
+        for part in (passage.part(*span) for span in skipped):
+            start, end = part.stretches[0, 0], part.stretches[-1, 1]
+            outside = [word for word in heard if not start <= word.start + 1e-6 < end]
+            if again := self._hear_again([part]):
+                heard = outside + again
+        return heard
 
+    def _hear_again(self, passages: Sequence[Passage]) -> list[HeardWord]:
+        heard: list[HeardWord] = []
+        for passage in passages:
+            window = encode(self.sound, passage)
+            (reading,) = read([window], self.language)
+            words = [] if reading.is_noise else timed_words(window, reading, self.language)
+            if reading.loops:
+                words = [word for word in words if word.end - word.start >= SHORTEST_WORD_SECONDS]
+            heard += self._placed(window, words)
+        return heard
 
-def _loops(words: list[HeardWord]) -> bool:
-    text = " ".join(word.word for word in words)
-    return bool(text) and get_compression_ratio(text) > LOOP_COMPRESSION
-
-
-def _strides(words: list[HeardWord], passage: Passage) -> list[tuple[float, float]]:
-    """From each word's start to the next one's, and from and to the passage's ends."""
-    starts = [0.0, *(word.start for word in words), passage.seconds]
-    return list(pairwise(starts))
+    def _placed(self, window: Window, words: list[HeardWord]) -> list[HeardWord]:
+        """On the recording's clock, and in English with the stumbles put back."""
+        if words and self.language == "en":
+            words = verbatim(words, window.passage.cut_from(self.sound), window.states)
+        return [
+            HeardWord(word.word, *window.passage.place(word.start, word.end), word.confidence)
+            for word in words
+        ]

@@ -10,6 +10,8 @@ from itertools import islice, product
 # The CMU Pronouncing Dictionary, as its makers ship it.
 DICTIONARY = "pocketsphinx", "pocketsphinx/model/en-us/cmudict-en-us.dict"
 MOST_PRONUNCIATIONS = 16
+# Written without spaces: a transcript's pieces are characters or scraps, and cannot be counted.
+UNSPACED_LANGUAGES = frozenset({"bo", "ja", "km", "lo", "my", "th", "zh"})
 
 
 def letters(text: str) -> str:
