@@ -12,8 +12,8 @@ import numpy as np
 from scipy.stats import ttest_rel
 from sklearn.ensemble import ExtraTreesRegressor
 
-from grading.commands.teaching_report import print_comparison
-from grading.teaching.comparison import SEARCHES, compare
+from grading.commands.teaching_report import print_card, print_comparison
+from grading.teaching.comparison import REGULARISED_ELM, SEARCHES, compare
 from grading.teaching.figures import figures
 from grading.teaching.linear import ridge
 from grading.teaching.methods import CS_ELM, PLAIN_ELM
@@ -40,9 +40,9 @@ def main() -> None:
     if arguments.ten_times:
         report_ten_times(training, sheet.columns)
         return
-    report_searches(training, test, sheet.columns)
-    report_splits(rows, sheet.columns, arguments.splits)
     report_time(training, sheet.columns)
+    report_splits(rows, sheet.columns, arguments.splits)
+    report_searches(training, test, sheet.columns)
 
 
 def split(rows: Rows, seed: int) -> tuple[Rows, Rows]:
@@ -54,7 +54,7 @@ def report_searches(training: Rows, test: Rows, columns: list[str]) -> None:
     comparison = compare(training, test, columns)
     print_comparison(comparison)
     rmses = {result.method: np.array(result.rmses) for result in comparison.results}
-    for rival in (PLAIN_ELM, "regularised ELM", *(name for name in SEARCHES if name != CS_ELM)):
+    for rival in (PLAIN_ELM, REGULARISED_ELM, *(name for name in SEARCHES if name != CS_ELM)):
         ours, theirs = rmses[CS_ELM], rmses[rival]
         print(
             f"{CS_ELM} beats {rival} on {(ours < theirs).sum()} of {len(ours)} seeds: "
@@ -78,8 +78,10 @@ def report_splits(rows: Rows, columns: list[str], splits: int) -> None:
         covered = np.mean((found.low <= test.overall) & (test.overall <= found.high))
         table.append([ours.rmse, ours.r, ours.accuracy, covered, *(peer.rmse for peer in peers)])
         print(f"{seed:5}", *(f"{each:.4f}" for each in table[-1]))
-    for name, summary in ("mean", np.mean), ("sd", np.std):
-        print(f"{name:>5}", *(f"{each:.4f}" for each in summary(np.array(table), axis=0)))
+    each_split = np.array(table, float)
+    for name, summary in ("mean", each_split.mean(axis=0)), ("sd", each_split.std(axis=0, ddof=1)):
+        print(f"{name:>5}", *(f"{each:.4f}" for each in summary))
+    print_card(fit(rows.ratings, rows.overall, columns).card)
 
 
 def report_time(training: Rows, columns: list[str]) -> None:

@@ -137,9 +137,9 @@ def _find_header(
     ]
     whole = [candidate for candidate in candidates if not missing(candidate[2])]
     if not whole:
-        nearest = min(candidates, key=lambda each: len(missing(each[2])), default=(None, 0, []))
-        lacking = missing(nearest[2])
-        others = f" Row {nearest[1]} names the others." if len(lacking) < len(required) else ""
+        rows = [(missing(cells), number) for _, number, cells in candidates]
+        lacking, number = min(rows, key=lambda row: len(row[0]), default=(list(required), 0))
+        others = f" Row {number} names the others." if len(lacking) < len(required) else ""
         raise BadInput(path, f"No header row has the column {', '.join(lacking)}.{others}")
     if len(tabs := list(dict.fromkeys(reading.tab for reading, _, _ in whole))) > 1:
         cause = f"The tabs {tabs[0]!r} and {tabs[1]!r} both have these columns. Keep one of them."

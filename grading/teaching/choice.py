@@ -14,12 +14,14 @@ from scipy.special import log_softmax, softmax
 from grading.teaching.linear import ridge
 from grading.teaching.rows import Rows, varied
 
-PENALTY = 5.0
+PENALTY = 15.0
 MOST_STEPS = 60
 PAIRED_COLUMNS = 6  # the weightiest columns, whose agreement counts pair by pair
 # The size of a trait sets how hard the one penalty bears on it.
 SINGLE_COLUMN_SIZE = 0.3
 SUPPORT_SIZE = 3.0
+RESTLESS_SIZE = 2.0
+USUAL_SHARE_OF_CHANGES = 0.25
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,12 @@ def _traits(places: np.ndarray, levels: int, weights: np.ndarray, intercept: flo
         *(miss * scatter, np.abs(miss) * scatter, miss**2 * scatter),
         np.abs(miss) * ~varied(places)[:, None],
         *(share > 0, np.sqrt(share), support, support**2 / SUPPORT_SIZE, support * scatter),
-        *(given[..., one] & given[..., other] for one, other in combinations(weightiest, 2)),
+        *(np.broadcast_to(level, miss.shape) for level in np.eye(levels)),
     ]
-    identities = np.broadcast_to(np.eye(levels), (len(places), levels, levels))
-    return np.concatenate([SINGLE_COLUMN_SIZE * given, identities, np.stack(summaries, 2)], axis=2)
+    # A rater who changes answer at most questions is less likely to repeat one here.
+    changes = (np.diff(places, axis=1) != 0).sum(axis=1, keepdims=True) / places.shape[1]
+    restless = RESTLESS_SIZE * (changes - USUAL_SHARE_OF_CHANGES)
+    pairs = [given[..., one] & given[..., other] for one, other in combinations(weightiest, 2)]
+    singles = SINGLE_COLUMN_SIZE * given
+    together = np.stack([*summaries, *(each * restless for each in summaries), *pairs], axis=2)
+    return np.concatenate([singles, together], axis=2)

@@ -24,6 +24,7 @@ HELD_OUT_ONE_IN = 4
 LEAST_COMPARED_ROWS = 2 * LEAST_ROWS
 PEER_TREES = 300
 PEER_LEAST_ROWS_A_LEAF = 3
+REGULARISED_ELM = "regularised ELM"
 DEFAULT_FIT = "default fit"
 
 
@@ -118,7 +119,7 @@ def compare(
     starts = [partial(np.random.default_rng, (seed, run)) for run in range(seeds)]
     runs = {PLAIN_ELM: [score(plain_elm(training, start(), settings=plain)) for start in starts]}
     unsearched = replace(searched, budget=1)
-    runs["regularised ELM"] = [score(cs_elm(training, s(), settings=unsearched)) for s in starts]
+    runs[REGULARISED_ELM] = [score(cs_elm(training, s(), settings=unsearched)) for s in starts]
     convergence = {}
     for name, strategy in SEARCHES.items():
         found = []

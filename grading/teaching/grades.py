@@ -10,7 +10,7 @@ PUBLISHED_LEVELS = (0.1, 0.3, 0.5, 0.7, 1.0)
 USUAL_LEVELS = ((1.0, 2.0, 3.0, 4.0, 5.0), PUBLISHED_LEVELS)
 # As shares of the step between levels: how far a score may move to reach a likelier level's
 # band, and how far inside that band it then stands.
-REACH = 0.25
+REACH = 0.5
 MARGIN = 0.02
 
 
@@ -43,7 +43,7 @@ class Grading:
         return np.array(self.grades)[np.searchsorted(self.edges, scores, side="right")]
 
     def settle(self, scores: np.ndarray, chances: np.ndarray) -> np.ndarray:
-        """Move a score near an edge to the likelier side, so that score and grade agree."""
+        """Move a score into the band of the likelier of the two levels that it lies between."""
         steps = np.diff(self.grades)
 
         def bands(inset: float) -> tuple[np.ndarray, np.ndarray]:

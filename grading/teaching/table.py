@@ -40,11 +40,17 @@ def read_rated_sheet(path: str | PathLike[str], required: Sequence[str]) -> Shee
     """Without the rows of totals or averages that close it."""
     sheet = read_sheet(path, required)
     rows = list(sheet.rows)
-    while rows and SUMMARY.fullmatch(heading(next(filter(None, rows[-1].cells)))):
+    while rows and _ends_in_a_summary(rows):
         rows.pop()
     if not rows:
         raise BadInput(path, "There are no ratings below the header.")
     return Sheet(sheet.header, rows)
+
+
+def _ends_in_a_summary(rows: list[Row]) -> bool:
+    """“Average” may also be a rater's word, but then it is not the only one in its column."""
+    at, label = next((at, cell) for at, cell in enumerate(rows[-1].cells) if cell)
+    return bool(SUMMARY.fullmatch(heading(label))) and sum(r.cells[at] == label for r in rows) == 1
 
 
 def numbers(path: str | PathLike[str], sheet: Sheet, places: Sequence[int]) -> np.ndarray:

@@ -14,12 +14,14 @@ from grading.teaching.scales import MOST_VALUES_OF_A_RATING, find_scales
 from grading.teaching.table import number, numbers, read_rated_sheet, refuse_strays
 
 IDENTIFIER = re.compile(
-    r"(.* )?(id|code)|.*(序号|编号|学号|工号)|#|index|unnamed: \d+|year|date|timestamp"
+    r"(.* )?id|.*(序号|编号|学号|工号)|#|index|unnamed: \d+|year|date|timestamp"
     r"|((row|serial|student|teacher|course|class|rater|respondent|response) ?)?"
     r"(id|no\.?|nr\.?|num|number)|row"
 )
 # These may as well head a rating, so they mark an identifier only off the ratings' scale.
-GROUP = re.compile(r"teacher|instructor|student|course|class|rater|respondent|term|semester")
+GROUP = re.compile(
+    r"teacher|instr(uctor)?|student|course|class|rater|respondent|term|semester|(.* )?code"
+)
 # Fewer numbers than this, as a share of the cells that are not blank, make a column of text.
 LEAST_NUMBERS = 0.5
 LEAST_DISTINCT_IN_AN_IDENTIFIER = 0.9
@@ -54,18 +56,22 @@ def read_training_sheet(
     names = [sheet.header[at] for at in (*places, goal)]
     values = numbers(path, sheet, [*places, goal])
     scales = find_scales(values)
-    kinds, counts = np.unique(scales[:-1], axis=0, return_counts=True)
+    kinds, counts = np.unique(scales, axis=0, return_counts=True)
     usual = (scales == kinds[counts.argmax()]).all(axis=1)
     kept = np.ones(len(names), bool)
-    for at in np.flatnonzero(~usual[:-1]):
-        if GROUP.fullmatch(heading(names[at])):
+    for at, name in enumerate(names[:-1]):
+        names_a_group = GROUP.fullmatch(heading(name))
+        if names_a_group and not usual[at]:
             kept[at] = False
-            notices.append(f"Left out column {names[at]}: it says whom or what the row is about.")
-        elif scale is None and counts.max() > 1:
-            notices.append(f"Column {names[at]} is used, though it is not on the others' scale.")
+            notices.append(f"Left out column {name}: it says whom or what the row is about.")
+        elif names_a_group:
+            notices.append(f"Column {name} is used as a rating. If it is none, use --leave-out.")
+        elif not usual[at] and scale is None:
+            notices.append(f"Column {name} is used, though it is not on the others' scale.")
     if scale is not None:
         # The overall rating may be on a scale of its own, such as a mark out of 100.
-        scales[: None if usual[-1] else -1] = scale
+        on_it = usual[-1] and counts.max() > 1
+        scales[: None if on_it else -1] = scale
     names, values, scales = list(compress(names, kept)), values[:, kept], scales[kept]
     refuse_strays(path, sheet, names, values, scales, ADVICE)
     return TrainingSheet(names[:-1], values[:, :-1], values[:, -1], scales[:-1], notices)
@@ -81,7 +87,13 @@ def _rating_columns(sheet: Sheet, unwanted: set[int]) -> tuple[list[int], list[s
             notices.append(f"Left out column {name or at + 1}: {reason}.")
         else:
             places.append(at)
-    return places, notices
+    # In the order of their names, so that moving a column does not change the model.
+    return sorted(places, key=lambda at: _in_order(sheet.header[at])), notices
+
+
+def _in_order(name: str) -> str:
+    """Q2 comes before Q10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), heading(name))
 
 
 def _why_not_ratings(name: str, cells: list[str]) -> str | None:

@@ -10,6 +10,8 @@ from grading.teaching.grades import Grading
 from grading.teaching.methods import BLEND, Learnt, Method, blend_shares, mean_over
 from grading.teaching.rows import FOLDS, Rows
 
+MOST_COST_OF_SETTLING = 0.01  # as a share of the RMSE
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -54,7 +56,8 @@ def validate(
         blended = zip(methods, blend_shares(singles, rows.overall).tolist(), strict=True)
         shares = {name: share for name, share in blended if share}
     settled = grading.settle(chosen, chances) if settlers else chosen
-    if figures(method, settled, rows.overall, grading).accuracy > best.accuracy:
+    after = figures(method, settled, rows.overall, grading)
+    if after.accuracy > best.accuracy and after.rmse <= best.rmse * (1 + MOST_COST_OF_SETTLING):
         chosen = settled
     else:
         settlers = []
