@@ -16,6 +16,8 @@ SMOOTHING_STEPS = 8
 # Any four seconds of speech hold a few dips, in which only the noise is left.
 FLOOR_SECONDS, FLOOR_PERCENTILE = 4.0, 8
 SHORTEST_NOISE_SECONDS = 0.5
+# One long breath without a dip can pass for noise, unless the floor stays up for this long.
+SHORTEST_MODERATE_NOISE_SECONDS = 2.0
 
 # From the loud syllables down to the floor, which is about 4 dB more than the ratio of powers.
 NOISY_CLEARANCE_DB = 12.0
@@ -40,7 +42,11 @@ class Noise:
         return bool(np.median(self._clearance) < CLEAR_CLEARANCE_DB)
 
     def loud(self) -> np.ndarray:
-        steady, bursts = self._stretches(self._clearance < NOISY_CLEARANCE_DB), self._bursts()
+        steady = spans.union(
+            self._stretches(self._clearance < NOISY_CLEARANCE_DB, SHORTEST_MODERATE_NOISE_SECONDS),
+            self._stretches(self._clearance < DROWNED_CLEARANCE_DB),
+        )
+        bursts = self._bursts()
         # Now and then an audience laughs or claps.
         rare = spans.total(bursts) < MARRING_SHARE * self._seconds
         return steady if rare else spans.union(steady, bursts)
@@ -52,8 +58,8 @@ class Noise:
         drowned = self._stretches(self._band_clearance < DROWNED_CLEARANCE_DB)
         return spans.union(drowned, unexplained, self._bursts())
 
-    def _stretches(self, flags: np.ndarray) -> np.ndarray:
-        found = spans.lasting(spans.runs(flags, STEPS_PER_SECOND), SHORTEST_NOISE_SECONDS)
+    def _stretches(self, flags: np.ndarray, shortest: float = SHORTEST_NOISE_SECONDS) -> np.ndarray:
+        found = spans.lasting(spans.runs(flags, STEPS_PER_SECOND), shortest)
         # The floor only rises once the noise fills nearly all of its window.
         reach = FLOOR_SECONDS * (0.5 - FLOOR_PERCENTILE / 100)
         return spans.widened(found, reach, self._seconds)

@@ -13,7 +13,8 @@ from grading.speech.level import STEP, STEPS_PER_SECOND, loudness_db, set_level,
 from grading.speech.sags import lift_sags
 
 QUIET_DB = -45.0
-MUFFLED_BITS_PER_SECOND = 14_000
+# However little it is allowed, FFmpeg's AAC encoder spends 15.5 kbit/s on one channel.
+MUFFLED_BITS_PER_SECOND = 17_000
 FULL_BITS_PER_SECOND = 24_000
 # A dropout takes the word that it cuts with it.
 CUT_WORD_SECONDS = 0.15

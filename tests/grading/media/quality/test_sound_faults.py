@@ -1,6 +1,7 @@
 """A real lecture under synthetic faults of noise, level and transmission."""
 
 import tracemalloc
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -37,6 +38,11 @@ def voice(lecture):
 def test_a_lecture_hall_with_its_audience_is_clean(lecture):
     _, condition, codes = mended(lecture)
     assert (codes, condition.marred) == (set(), False)
+
+
+def test_a_synthetic_voice_that_hardly_dips_is_clean():
+    sample = files("cies_app.standalone.demo") / "samples/tree-rings.mp4"
+    assert mended(read(sample))[2] == set()
 
 
 def test_learners_own_recordings_are_clean(shared):
