@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike, fspath
@@ -86,10 +86,11 @@ def analyse(
         listening = pool.submit(
             listen_to_sound, file, recording, sampling, language, scorer, embed, progress
         )
+        halves: list[Future] = [watching, listening]
         try:
             running = True
             while running:
-                done, left = wait([watching, listening], REPORT_EVERY_SECONDS, FIRST_EXCEPTION)  # type: ignore[misc]
+                done, left = wait(halves, REPORT_EVERY_SECONDS, FIRST_EXCEPTION)
                 for half in done:
                     half.result()
                 if on_progress:
