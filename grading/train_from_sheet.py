@@ -1,12 +1,12 @@
 """Trains a model on the recordings that a sheet of grades names."""
 
-import tempfile
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
 from grading.analysis import analyse
 from grading.errors import BadInput, RefusedRecording
+from grading.folders import check_writable
 from grading.labels import read_labels
 from grading.media.probe import probe
 from grading.network.model import Model
@@ -33,7 +33,7 @@ def train(
     graded = read_labels(labels)
     _check_enough(labels, [(label.student, label.qualified) for label in graded])
     seconds = [probe(label.file).seconds for label in graded]
-    _check_writable(out)
+    check_writable(out)
 
     examples = []
     for index, label in enumerate(graded):
@@ -64,11 +64,3 @@ def _check_enough(labels: str | PathLike[str], grades: list[tuple[str, bool]]) -
         check_enough(grades)
     except ValueError as error:
         raise BadInput(labels, str(error)) from error
-
-
-def _check_writable(folder: str | PathLike[str]) -> None:
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise BadInput(folder, f"The model cannot be written here: {error.strerror}.") from error

@@ -1,17 +1,15 @@
 """The frozen ResNet-50 that turns a picture or a spectrogram into 2,048 numbers."""
 
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 
 from grading.cache import cached_model
 from grading.cores import THREADS_PER_CALL
+from grading.onnx_models import open_session, run_exporter
 
 SOURCE = "timm/resnet50.a1_in1k"
 WEIGHTS_FILE = "model.safetensors"
@@ -38,13 +36,7 @@ def load_backbone(int8: bool) -> Backbone:
 
 
 def _load_int8() -> Backbone:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = THREADS_PER_CALL
-    # A spinning thread would take its core from the other stages.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(
-        fetch_backbone() / INT8_FILE, options, providers=["CPUExecutionProvider"]
-    )
+    session = open_session(fetch_backbone() / INT8_FILE)
     return lambda images: session.run(None, {"images": standardised(images)})[0]
 
 
@@ -66,8 +58,4 @@ def _load_float() -> Backbone:
 
 def _prepare(folder: Path) -> None:
     hf_hub_download(SOURCE, WEIGHTS_FILE, local_dir=folder)
-    # In a child, so that a worker does not keep the exporter's memory.
-    command = [sys.executable, "-m", "grading.network.quantise", str(folder)]
-    quantiser = subprocess.run(command, capture_output=True, text=True, check=False)
-    if quantiser.returncode:
-        raise RuntimeError(quantiser.stderr.strip().rpartition("\n")[2] or "quantising was killed")
+    run_exporter("grading.network.quantise", folder)

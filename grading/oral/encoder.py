@@ -1,17 +1,14 @@
 """What Whisper's encoder hears in one phrase, run at the phrase's own length."""
 
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from faster_whisper.feature_extractor import FeatureExtractor
 
 from grading.cache import cached_model
-from grading.cores import THREADS_PER_CALL
+from grading.onnx_models import open_session, run_exporter
 
 ENCODER_FILE = "encoder.onnx"
 
@@ -25,12 +22,7 @@ def fetch_encoder() -> Path:
 
 @cache
 def load_encoder() -> Encoder:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = THREADS_PER_CALL
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(
-        fetch_encoder() / ENCODER_FILE, options, providers=["CPUExecutionProvider"]
-    )
+    session = open_session(fetch_encoder() / ENCODER_FILE)
     spectrogram = FeatureExtractor()
 
     def encode(sound: np.ndarray) -> np.ndarray:
@@ -41,8 +33,4 @@ def load_encoder() -> Encoder:
 
 
 def _prepare(folder: Path) -> None:
-    # In a child, so that an analysis needs no torch.
-    command = [sys.executable, "-m", "grading.oral.export", str(folder / ENCODER_FILE)]
-    exporter = subprocess.run(command, capture_output=True, text=True, check=False)
-    if exporter.returncode:
-        raise RuntimeError(exporter.stderr.strip().rpartition("\n")[2] or "exporting was killed")
+    run_exporter("grading.oral.export", folder / ENCODER_FILE)

@@ -8,12 +8,13 @@ from os import PathLike
 from pathlib import Path
 
 from grading.errors import BadInput
+from grading.folders import check_writable
 from grading.oral.agreement import Agreement
 from grading.oral.corpus import hear_examples
 from grading.oral.examples import Example, as_rated
 from grading.oral.learning import Method, cross_validate, learn, shipped_method
 from grading.oral.ratings import Rating, read_ratings
-from grading.oral.weights import check_writable, write_weights
+from grading.oral.weights import write_weights
 
 CARD_FILE = "card.json"
 SCORER_ROW = "CIES"

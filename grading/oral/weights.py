@@ -1,7 +1,6 @@
 """A trained scorer's one file."""
 
 import json
-import tempfile
 from dataclasses import asdict, fields
 from os import PathLike
 from pathlib import Path
@@ -18,14 +17,6 @@ SHIPPED = Path(__file__).parent / "shipped"
 WEIGHTS_FILE = "oral.safetensors"
 WEIGHTS_FORMAT = 1
 HEADER_KEY = "cies_oral"
-
-
-def check_writable(folder: str | PathLike[str]) -> None:
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise BadInput(folder, f"The scorer cannot be written here: {error.strerror}.") from error
 
 
 def write_weights(regression: Regression, folder: str | PathLike[str]) -> Path:
