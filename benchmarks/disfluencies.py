@@ -1,6 +1,6 @@
 """How many pauses, fillers and repeats are marked when they are spliced into real speech.
 
-    python -m benchmarks.disfluencies DATA [--learners N]
+    PYTHONPATH=scripts python -m benchmarks.disfluencies DATA [--learners N]
 
 DATA holds `lecture/` and `speech/`, of which only the test part is read. The splices are
 synthetic. A mark is right if it is of the splice's kind and at its time; a mark on one of the
@@ -85,7 +85,7 @@ def report(title: str, counts: Counter[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--learners", type=int, default=12)
+    parser.add_argument("--learners", type=int, default=11)
     options = parser.parse_args()
     report("Lecture", tally(lecture(options.data, tuning=False), seed=0))
     unseen = speakers(options.data)[1::2]

@@ -1,6 +1,6 @@
 """Make grading/speech/fillers.safetensors, which tells a filler from a word.
 
-    python -m scripts.fit_fillers DATA
+    PYTHONPATH=scripts python -m scripts.fit_fillers DATA
 
 DATA holds `lecture/` and `speech/`, of which only the tuning part is read. The fillers are
 synthetic. Ordinary words by the same voices are spliced in too, and whole synthetic talks are
@@ -60,7 +60,7 @@ def talks(data: Path) -> Iterator[Clip]:
 
 def examples(clip: Clip, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each window its rows, and for each row the share that is a filler."""
-    starts = np.concatenate([np.arange(*span, WORD_SECONDS) for span in find_speech(clip.sound)])
+    starts = np.concatenate([np.arange(a, b, WORD_SECONDS) for a, b in find_speech(clip.sound)])
     sound, splices = splice(clip.sound, np.column_stack([starts[:-1], starts[1:]]), RECIPE, rng)
     if rng.random() < 0.3:
         sound += rng.normal(0, 10 ** rng.uniform(-3, -1.9), len(sound))

@@ -1,5 +1,6 @@
 """Whisper's steps on one window each: encode once, then read in any language and time the words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -100,7 +101,9 @@ def _with_punctuation(alignment: list[dict]) -> list[HeardWord]:
     words: list[HeardWord] = []
     opening = ""
     for piece in alignment:
-        text, spoken = piece["word"], any(letter.isalnum() for letter in piece["word"])
+        # A held vowel can come out as a hundred letters.
+        text = re.sub(r"([^\W\d])\1{3,}", r"\1\1\1", piece["word"])
+        spoken = any(letter.isalnum() for letter in text)
         attached = words and not opening and text[:1] != " " and (text.isascii() or not spoken)
         if attached:
             last = words[-1]

@@ -18,8 +18,8 @@ LEAST_MOVEMENT_DB = 0.4
 AUDIBLE_DB = -45.0
 # Cosines: an echo must reach the first, and lasts while it stays above the second.
 PEAK_LIKENESS, LASTING_LIKENESS = 0.9, 0.65
-# Of what is audible between the two beginnings: nothing else is said in between.
-LEAST_SHARE_REPEATED = 0.7
+# Of what is audible between the two beginnings: little else is said in between.
+LEAST_SHARE_REPEATED = 0.55
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from math import inf
 
 from grading.languages import LANGUAGES
 from grading.speech.decoding import Window, language_odds, read
 
 WINDOWS_SAMPLED = 3
 # Whisper often takes a learner's accent for their first language, so its guess is only a start.
-MOST_EXPECTED_PROBABILITY = 0.07
+MOST_EXPECTED_PROBABILITY = 0.12
 # In mean log probability of a token.
-LEAST_FIT = -0.9
+LEAST_FIT = -1.2
 LEAST_FIT_GAINED = 0.3
 LEAST_SPEECH_SECONDS = 7.0
 
@@ -43,10 +42,10 @@ def _language_of(window: Window, expected: str) -> str:
     if other == expected or odds[expected] > MOST_EXPECTED_PROBABILITY:
         return expected
     ours, theirs = _fit(window, expected), _fit(window, other)
-    return other if theirs >= max(LEAST_FIT, ours + LEAST_FIT_GAINED) else expected
+    return other if theirs > max(LEAST_FIT, ours + LEAST_FIT_GAINED) else expected
 
 
 def _fit(window: Window, language: str) -> float:
-    """Whisper is surest of all when it loops."""
+    """Whisper is surest of all when it loops, so such a reading counts as a poor one."""
     (reading,) = read([window], language)
-    return -inf if reading.loops or reading.is_noise else reading.fit
+    return LEAST_FIT if reading.loops or reading.is_noise else reading.fit

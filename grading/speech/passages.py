@@ -54,7 +54,7 @@ def pack(sound: np.ndarray, speech: np.ndarray) -> list[Passage]:
     windows: list[list[tuple[float, float]]] = []
     room = 0.0
     for stretch in spans.merged(widened):
-        for start, end in _split_at_breaths(sound, *stretch, LONGEST_STRETCH_SECONDS):
+        for start, end in _split_at_breaths(sound, *stretch, longest=LONGEST_STRETCH_SECONDS):
             if end - start > room:
                 windows.append([])
                 room = WINDOW_SECONDS
@@ -70,12 +70,12 @@ def phrases(sound: np.ndarray, speech: np.ndarray, passage: Passage) -> list[Pas
         Passage(np.array([piece]))
         for start, end in passage.stretches
         for a, b in pairwise([start, *cuts[(cuts > start) & (cuts < end)], end])
-        for piece in _split_at_breaths(sound, a, b, LONGEST_PHRASE_SECONDS)
+        for piece in _split_at_breaths(sound, a, b, longest=LONGEST_PHRASE_SECONDS)
     ]
 
 
 def _split_at_breaths(
-    sound: np.ndarray, start: float, end: float, longest: float
+    sound: np.ndarray, start: float, end: float, *, longest: float
 ) -> list[tuple[float, float]]:
     pieces = []
     while end - start > longest:

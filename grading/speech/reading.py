@@ -65,7 +65,7 @@ def _steps(written: list[str], heard: list[str]) -> Iterator[_Step]:
         ours = written[blocks[0].src_start : blocks[-1].src_end]
         theirs = heard[blocks[0].dest_start : blocks[-1].dest_end]
         if equal:
-            yield from [("kept", 1, 1)] * len(ours)
+            yield from (("kept", 1, 1) for _ in ours)
         elif ours and theirs and len(ours) + len(theirs) <= MOST_WORDS_SEARCHED:
             yield from _cheapest(ours, theirs)
         else:

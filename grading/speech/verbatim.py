@@ -50,8 +50,8 @@ def with_repeat(words: Sequence[HeardWord], echo: Echo) -> list[HeardWord]:
     places = places[-MOST_WORDS_REPEATED:] or [int(np.argmax(overlaps))]
     before, phrase, after = words[: places[0]], [words[i] for i in places], words[places[-1] + 1 :]
     keys = [letters(word.word) for word in phrase]
-    beside = (w for w in (*before, *after) if _overlap(w, start, echo.end) > -NEAR_SECONDS)
-    written_twice = len(set(keys)) < len(keys) or any(letters(w.word) in keys for w in beside)
+    beside = [letters(word.word) for word in (*before[-len(keys) :][:1], *after[:1])]
+    written_twice = len(set(keys)) < len(keys) or keys[0] in beside
     no_stumble = all(map(RIGHTLY_DOUBLED.fullmatch, keys))
     if written_twice or no_stumble or any(is_filler(word.word, "en") for word in phrase):
         return list(words)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from itertools import islice, product
+from pathlib import Path
 
 # The CMU Pronouncing Dictionary, as its makers ship it.
 DICTIONARY = "pocketsphinx", "pocketsphinx/model/en-us/cmudict-en-us.dict"
@@ -44,7 +45,7 @@ def _standard() -> Callable[[str], str]:
 def _dictionary() -> dict[str, tuple[str, ...]]:
     package, path = DICTIONARY
     entries: dict[str, tuple[str, ...]] = {}
-    for line in distribution(package).locate_file(path).read_text("utf-8").splitlines():
+    for line in Path(str(distribution(package).locate_file(path))).read_text("utf-8").splitlines():
         head, _, sounds = line.partition(" ")
         word = head.partition("(")[0]
         entries[word] = (*entries.get(word, ()), sounds)
