@@ -152,6 +152,13 @@ class Evaluation(models.Model):
     def __str__(self) -> str:
         return f"{self.course_name}, {self.teacher_name}"
 
+    @property
+    def person(self) -> tuple[str, str]:
+        """The same for all evaluations of one teacher."""
+        if self.teacher_id is None:
+            return "name", self.teacher_name.casefold()
+        return "account", str(self.teacher_id)
+
 
 class Appraisal(models.Model):
     """An expert or peer who was named for an evaluation, and their rating once they give it."""

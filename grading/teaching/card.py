@@ -26,6 +26,7 @@ class TeachingCard:
     comparison: tuple[Figures, ...]
     folds: int
     seed: int
+    by_teacher: bool = False  # whether those models had seen no row on the same teacher
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,6 +1,6 @@
 """Fit a model to a unit's overall ratings, and score new rows with it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
@@ -12,7 +12,7 @@ from grading.teaching.figures import figures
 from grading.teaching.grades import Grading
 from grading.teaching.intervals import COVERAGE, Intervals, checked_coverage, scatter_of
 from grading.teaching.methods import Learnt, mean_over, methods_for
-from grading.teaching.rows import FOLDS, Rows, deal, varied
+from grading.teaching.rows import FOLDS, Rows, deal, deal_by_teacher, varied
 from grading.teaching.scales import describe_stray, find_scales, outside
 from grading.teaching.settings import ElmSettings
 from grading.teaching.storage import pack, unpack
@@ -108,17 +108,23 @@ def fit(
     seed: int = 0,
     scales: np.ndarray | None = None,
     elm: ElmSettings = DEFAULT_ELM,
+    teachers: Sequence[Hashable] | None = None,
+    settle: bool = True,
 ) -> TeachingModel:
     """Raises ValueError, with a sentence for the user, on rows that cannot be learnt from.
 
     `levels` are the five values that grades take. `scales` has each column's lowest and highest
     allowed rating; without it they are those of `levels` if the ratings fit, or else found.
+    `teachers` says whom each row rates, so that the card holds for a teacher not yet seen.
+    Without `settle`, no score jumps at a grade's edge: for scores that are averaged or compared.
     """
     if len(ratings) < LEAST_ROWS:
         raise ValueError(f"A model needs {LEAST_ROWS} rated rows, and there are {len(ratings)}.")
     ratings, overall = _checked(ratings, columns), np.asarray(overall, float)
     if overall.shape != (len(ratings),) or not np.isfinite(overall).all():
         raise ValueError("Each row needs one overall rating.")
+    if teachers is not None and len(teachers) != len(ratings):
+        raise ValueError("Each row needs one teacher.")
     if not np.ptp(overall):
         raise ValueError("Every overall rating is the same, so there is nothing to learn.")
     grading = Grading.of(overall, levels)
@@ -131,10 +137,13 @@ def fit(
     _refuse_strays(ratings, columns, scales)
 
     rng = np.random.default_rng(seed)
-    rows, fold_of = Rows.of(ratings, overall), deal(len(overall), rng)
+    rows = Rows.of(ratings, overall)
+    by_teacher = None if teachers is None else deal_by_teacher(teachers)
+    fold_of = deal(len(rows), rng) if by_teacher is None else by_teacher
     possible = np.r_[overall, () if levels is None else levels]
     bounds, span = (float(possible.min()), float(possible.max())), float(np.ptp(possible))
-    outcome = validate(methods_for(rows, grading, elm), rows, fold_of, grading, bounds, rng)
+    methods = methods_for(rows, grading, elm)
+    outcome = validate(methods, rows, fold_of, grading, bounds, rng, settle=settle)
     scatter, errors = scatter_of(ratings, scales), outcome.scores - overall
     own = figures(outcome.method, outcome.scores, overall, grading)
     some = varied(ratings)
@@ -154,6 +163,7 @@ def fit(
         comparison=outcome.comparison,
         folds=FOLDS,
         seed=seed,
+        by_teacher=by_teacher is not None,
     )
     intervals = Intervals.of(scatter, errors, span)
     return TeachingModel(card, scales, bounds, outcome.learnt, outcome.settlers, intervals)

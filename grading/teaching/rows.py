@@ -1,10 +1,13 @@
 """Rated rows, and the ways to divide them."""
 
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 FOLDS = 5
+MOST_IN_A_FOLD = 0.5  # as a share of the rows
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,17 @@ class Rows:
 def deal(rows: int, rng: np.random.Generator, parts: int = FOLDS) -> np.ndarray:
     """The part that each row falls in; the parts are equal to within a row."""
     return rng.permutation(rows) % parts
+
+
+def deal_by_teacher(teachers: Sequence[Hashable]) -> np.ndarray | None:
+    """Each row's fold, with a teacher's rows in one. None if that cannot fill the folds fairly."""
+    sizes, fold_of = np.zeros(FOLDS, int), {}
+    for teacher, rows in Counter(teachers).most_common():
+        fold_of[teacher] = sizes.argmin()
+        sizes[fold_of[teacher]] += rows
+    if not sizes.all() or sizes.max() > MOST_IN_A_FOLD * len(teachers):
+        return None
+    return np.array([fold_of[teacher] for teacher in teachers])
 
 
 def varied(ratings: np.ndarray) -> np.ndarray:

@@ -32,6 +32,8 @@ def validate(
     grading: Grading,
     bounds: tuple[float, float],
     rng: np.random.Generator,
+    *,
+    settle: bool = True,
 ) -> Outcome:
     folds = [fold_of == fold for fold in range(FOLDS)]
     learnt = {name: [learn(rows[~held], rng) for held in folds] for name, learn in methods.items()}
@@ -41,7 +43,7 @@ def validate(
     for name, models in learnt.items():
         for held, model in zip(folds, models, strict=True):
             scores[name][held] = mean_over([model.predict], rows.ratings[held]).clip(*bounds)
-            if isinstance(model, LevelChoice):
+            if settle and isinstance(model, LevelChoice):
                 chances[held] = mean_over([model.chances], rows.ratings[held])
                 settlers.append(model)
 

@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_variables
@@ -60,6 +61,8 @@ class Rounds(Endpoint):
         return Response(serializers.Round(round).data, HTTP_201_CREATED)
 
 
+# A host's ATOMIC_REQUESTS would hold the database while the model is trained.
+@method_decorator(transaction.non_atomic_requests, name="dispatch")
 class PastRatings(Endpoint):
     parser_classes = [MultiPartParser]
 
@@ -104,6 +107,7 @@ class OneRater(Endpoint):
         return Response(status=HTTP_204_NO_CONTENT)
 
 
+@method_decorator(transaction.non_atomic_requests, name="dispatch")
 class Close(Endpoint):
     def post(self, request: Request, round_id: UUID) -> Response:
         round = access.round_for(request.user, round_id)

@@ -11,6 +11,7 @@ from cies_app.adapter import User
 from cies_app.models import Appraisal, Ballot, Evaluation, Group, RatingPool, Round
 from cies_app.models.teaching import Rating
 from cies_app.services.teaching import access
+from cies_app.services.teaching.reports import groups_in
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
 
 TREND_ROUNDS = 6
@@ -18,7 +19,10 @@ State = Round.State
 
 
 def close_round(administrator: User, round: Round) -> None:
-    """Safe to repeat: a second call finishes an interrupted one, or changes nothing."""
+    """Safe to repeat: a second call finishes an interrupted one, or changes nothing.
+
+    Call it outside any transaction, which on SQLite would hold back every other writer.
+    """
     access.require_administrator(administrator, round.unit)
     row = Round.objects.filter(pk=round.pk)
     with transaction.atomic():
@@ -46,11 +50,13 @@ def _reports(round: Round) -> tuple[dict[str, Any], list[Evaluation]]:
     ratings = _ratings_by_evaluation(round)
     evaluations = list(Evaluation.objects.filter(round=round, pk__in=ratings))
     history = _history(round)
-    for evaluation in evaluations:
-        given = ratings[evaluation.pk]
-        groups = {group: given[group] for group in Group.values if group in given}
-        figures = figures_of(groups, round.index, scorer)
-        earlier = [each for each in history[_who(evaluation)] if _same_course(each, evaluation)]
+    grouped = [
+        {group: given[group] for group in Group.values if group in given}
+        for given in (ratings[evaluation.pk] for evaluation in evaluations)
+    ]
+    made = figures_of(grouped, round.index, scorer)
+    for evaluation, figures in zip(evaluations, made, strict=True):
+        earlier = [each for each in history[evaluation.person] if _same_course(each, evaluation)]
         figures["earlier"] = [_point(each) for each in earlier[1 - TREND_ROUNDS :]]
         evaluation.figures = figures
     return method, evaluations
@@ -74,14 +80,8 @@ def _history(round: Round) -> dict[object, list[Evaluation]]:
     ).select_related("round__index")
     history = defaultdict(list)
     for report in reports.order_by("round__held_on", "round__created_at"):
-        history[_who(report)].append(report)
+        history[report.person].append(report)
     return history
-
-
-def _who(evaluation: Evaluation) -> object:
-    if evaluation.teacher_id is None:
-        return ("no account", evaluation.teacher_name)
-    return evaluation.teacher_id
 
 
 def _same_course(one: Evaluation, other: Evaluation) -> bool:
@@ -99,5 +99,6 @@ def _point(report: Evaluation) -> dict[str, Any]:
         "synthetic": report.round.synthetic,
         "basis": method["basis"],
         "index": report.round.index.number,
-        **{name: figures[name] for name in ("score", "low", "high")},
+        "groups": groups_in(figures),
+        **{name: figures[name] for name in ("score", "low", "high", "weighted_mean")},
     }

@@ -1,4 +1,4 @@
-"""A report's figures, from the ratings of one evaluation."""
+"""The figures of a round's reports, each from the ratings of one evaluation."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import comb, hypot, sqrt
@@ -16,6 +16,7 @@ from grading.teaching.intervals import COVERAGE
 Floats = NDArray[np.float64]
 # For rows of levels: each row's score, and how far off that may be either way.
 Scorer = Callable[[Floats], tuple[Floats, Floats]]
+Groups = Mapping[str, Sequence[Rating]]
 
 # Raters who pick the same level can still differ by up to a step of 0.2, so agreement among a few
 # never shrinks an interval to nothing.
@@ -25,22 +26,57 @@ LEAST_GAIN = 0.001
 
 
 def figures_of(
-    groups: Mapping[str, Sequence[Rating]], index: IndexVersion, scorer: Scorer
+    evaluations: Sequence[Groups], index: IndexVersion, scorer: Scorer
+) -> list[dict[str, Any]]:
+    """All are scored together, since a call to the model costs as much as many rows."""
+    rows = [np.array([levels for levels, _ in _ratings(groups)]) for groups in evaluations]
+    if not rows:
+        return []
+    distinct, places = np.unique(np.concatenate(rows), axis=0, return_inverse=True)
+    scores, margins = scorer(distinct)
+    rises = _rises(distinct, scores, scorer)
+    own_places = np.split(places, np.cumsum([len(each) for each in rows[:-1]], dtype=int))
+    return [
+        _figures(groups, index, distinct[own], scores[own], margins[own], rises[own])
+        for groups, own in zip(evaluations, own_places, strict=True)
+    ]
+
+
+def _ratings(groups: Groups) -> list[Rating]:
+    return [rating for group in groups.values() for rating in group]
+
+
+def _rises(rows: Floats, scores: Floats, scorer: Scorer) -> Floats:
+    """For each row and item, how the score moves if that item is a level higher."""
+    rises = np.zeros(rows.shape)
+    for item, levels in enumerate(rows.T):
+        if (room := levels < LEVELS[-1]).any():
+            trials = rows[room]
+            trials[:, item] = np.take(LEVELS, np.searchsorted(LEVELS, levels[room]) + 1)
+            rises[room, item] = scorer(trials)[0] - scores[room]
+    return rises
+
+
+def _figures(
+    groups: Groups,
+    index: IndexVersion,
+    rows: Floats,
+    scores: Floats,
+    margins: Floats,
+    rises: Floats,
 ) -> dict[str, Any]:
     """Each group counts equally, so that a hundred students do not drown two experts."""
-    ratings = [rating for group in groups.values() for rating in group]
-    rows = np.array([levels for levels, _ in ratings])
     member = np.array([name for name, group in groups.items() for _ in group])
     weights = np.array([1 / len(groups) / len(groups[name]) for name in member])
-    scores, margins = scorer(rows)
     score = float(weights @ scores)
-    overall = [level for _, level in ratings if level is not None]
+    overall = [level for _, level in _ratings(groups) if level is not None]
     means = dict(zip((item.code for item in index.items), weights @ rows, strict=True))
     return {
         "score": round(score, 2),
+        "weighted_mean": _shown(sum(item.share * means[item.code] for item in index.items)),
         **_interval(scores, margins, weights),
         "grade": grade_of(score),
-        "overall": _shown(weights @ overall) if len(overall) == len(ratings) else None,
+        "overall": _shown(weights @ overall) if len(overall) == len(rows) else None,
         "groups": [
             {"group": name, "ratings": len(group), "score": _shown(scores[member == name].mean())}
             for name, group in groups.items()
@@ -50,7 +86,7 @@ def figures_of(
             for part in index.indicators
         },
         "items": {code: _shown(mean) for code, mean in means.items()},
-        "gains": _gains(rows, weights, scorer, score, means),
+        "gains": _gains(weights @ rises, means),
         "agreement": _agreement(rows),
     }
 
@@ -73,15 +109,9 @@ def _interval(scores: Floats, margins: Floats, weights: Floats) -> dict[str, flo
     }
 
 
-def _gains(
-    rows: Floats, weights: Floats, scorer: Scorer, score: float, means: Mapping[str, float]
-) -> list[dict[str, Any]]:
-    """What the score gains if every rater marks one item a level higher."""
-    higher = np.array([*LEVELS[1:], LEVELS[-1]])[np.searchsorted(LEVELS, rows)]
-    trials = np.where(np.eye(len(means), dtype=bool)[:, None], higher, rows)
-    distinct, places = np.unique(trials.reshape(-1, len(means)), axis=0, return_inverse=True)
-    raised = scorer(distinct)[0][places].reshape(len(means), -1) @ weights
-    gains = {code: round(float(each - score), 3) for code, each in zip(means, raised, strict=True)}
+def _gains(rises: Floats, means: Mapping[str, float]) -> list[dict[str, Any]]:
+    """The largest. A model's score can also fall, and that is never given as advice."""
+    gains = {code: round(float(rise), 3) for code, rise in zip(means, rises, strict=True)}
     # Of two equal gains, the weaker item has more room.
     best = sorted(gains, key=lambda code: (-gains[code], means[code]))[:MOST_GAINS]
     return [{"code": code, "gain": gains[code]} for code in best if gains[code] >= LEAST_GAIN]

@@ -15,16 +15,22 @@ def comments_on(reader: User, report: Evaluation) -> list[dict[str, str]]:
     return [{"group": group, "comment": comment} for group, comment in ordered]
 
 
+def groups_in(figures: Any) -> list[str]:
+    return [each["group"] for each in figures["groups"]]
+
+
 def comparable(earlier: dict[str, Any], report: Evaluation) -> bool:
-    """Whether an earlier point of the trend has the report's index and kind of score."""
+    """Whether an earlier point of the trend has the report's index, kind of score and groups."""
     method: Any = report.round.method
-    return (earlier["basis"], earlier["index"]) == (method["basis"], report.round.index.number)
+    now = method["basis"], report.round.index.number, groups_in(report.figures)
+    return (earlier["basis"], earlier["index"], earlier["groups"]) == now
 
 
 def change_in(report: Evaluation) -> str | None:
     """Against the round before: "higher", "lower", "unclear" or "incomparable".
 
-    None if there was none. A change is named only where the two intervals do not meet.
+    None if there was none. A change is named only where the two intervals do not meet, and the
+    marks moved the same way: each round has its own model, which alone can move the score.
     """
     now: Any = report.figures
     if not (now and now["earlier"]):
@@ -34,6 +40,7 @@ def change_in(report: Evaluation) -> str | None:
         return "incomparable"
     if before["low"] is None or now["low"] is None:
         return "unclear"
-    if now["low"] > before["high"]:
+    moved = now["weighted_mean"] - before["weighted_mean"]
+    if now["low"] > before["high"] and moved > 0:
         return "higher"
-    return "lower" if now["high"] < before["low"] else "unclear"
+    return "lower" if now["high"] < before["low"] and moved < 0 else "unclear"

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
@@ -16,6 +17,8 @@ from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.uploads import receive_upload
 
 
+# A host's ATOMIC_REQUESTS would hold the database while the model is trained.
+@transaction.non_atomic_requests
 @csrf_exempt
 @page("GET", "POST")
 def bring_in(request: HttpRequest, slug: str) -> HttpResponse:

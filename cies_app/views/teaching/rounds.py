@@ -3,6 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -68,6 +69,8 @@ def withdraw_rater(request: HttpRequest, round_id: UUID) -> HttpResponse:
     return redirect("cies:teaching_round", round.pk)
 
 
+# A host's ATOMIC_REQUESTS would hold the database while the model is trained.
+@transaction.non_atomic_requests
 @page("GET", "POST")
 def close(request: HttpRequest, round_id: UUID) -> HttpResponse:
     round = access.round_for(request.user, round_id)

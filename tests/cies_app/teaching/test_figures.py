@@ -13,7 +13,8 @@ from cies_app.services.teaching.our_index import DEFINITION
 from cies_app.services.teaching.reports import change_in
 from cies_app.services.teaching.scale import LEVELS, grade_of
 from grading.teaching.model import LEAST_ROWS
-from tests.cies_app.teaching.rounds import CODES, answer, appraise, bring_in, levels, row
+from tests.cies_app.classroom import signed_in
+from tests.cies_app.teaching.rounds import CODES, answer, appraise, bring_in, levels, row, url
 
 INDEX = IndexVersion(number=1, definition=DEFINITION)
 RATINGS = st.lists(
@@ -21,9 +22,13 @@ RATINGS = st.lists(
 )
 
 
+def plain_mean(rows):
+    return rows.mean(axis=1), np.zeros(len(rows))
+
+
 def figures(**groups):
     rated = {name: [(list(each), None) for each in rows] for name, rows in groups.items()}
-    return figures_of(rated, INDEX, lambda rows: (rows.mean(axis=1), np.zeros(len(rows))))
+    return figures_of([rated], INDEX, plain_mean)[0]
 
 
 @pytest.mark.parametrize(
@@ -111,3 +116,62 @@ def test_a_change_is_named_only_when_the_intervals_part(head, unit, course):
     assert [change_in(report) for report in reports] == [None, "higher", "unclear", None]
     reports[2].refresh_from_db()
     assert [point["score"] for point in reports[2].figures["earlier"]] == [0.3, 0.7]
+
+
+def test_a_round_is_scored_at_once_and_each_report_keeps_its_own_figures():
+    drawn = np.random.default_rng(0).choice(LEVELS, (40, 3, 25)).tolist()
+    evaluations = [{"peer": [(each, None) for each in rows]} for rows in drawn]
+    calls = []
+
+    def counted(rows):
+        calls.append(len(rows))
+        return plain_mean(rows)
+
+    together = figures_of(evaluations, INDEX, counted)
+    assert together == [figures(peer=rows) for rows in drawn]
+    assert len(calls) == 1 + len(CODES)
+
+
+def test_a_gain_is_what_the_score_gains_and_a_loss_is_no_advice():
+    def scorer(rows):
+        return 0.5 + 0.5 * rows[:, 0] - 0.3 * rows[:, 1], np.zeros(len(rows))
+
+    rated = {"peer": [([0.5] * 25, None), ([0.7] * 25, None)], "expert": [([1.0] * 25, None)]}
+    [found] = figures_of([rated], INDEX, scorer)
+    assert found["gains"] == [{"code": "A1", "gain": pytest.approx(0.0625, abs=0.001)}]
+
+
+def test_the_lowest_mark_is_named_though_the_model_gives_it_no_weight(head, unit):
+    rows = [row(1, "", "", A1=level, overall=level) for level in LEVELS] * (LEAST_ROWS // 5)
+    report = bring_in(head, unit, [*rows, row(1, E5=0.1)]).round.evaluations.get()
+    assert report.figures["gains"] == []
+    assert "The lowest mark, 0.10" in signed_in(head).get(url("teaching_report", report)).text
+
+
+def test_the_models_error_is_measured_on_teachers_it_has_not_seen(head, unit):
+    random = np.random.default_rng(0)
+    rows = [
+        ["Physics", f"Teacher {number}", "peer", *marks]
+        for number, marks in enumerate(random.choice(LEVELS, (20, 26)))
+    ]
+    report = bring_in(head, unit, rows * 6).round.evaluations.first()
+    # The overall ratings are noise, which only a model that has seen the teacher can foretell.
+    assert report.round.method["card"]["rmse"] > 0.2
+    assert "unseen teachers" in signed_in(head).get(url("teaching_report", report)).text
+
+
+def test_other_groups_of_raters_make_no_trend(head, unit, course):
+    bring_in(head, unit, [row(0.3)] * 3, "Experts", 2019)
+    report = bring_in(head, unit, [row(1, role="student")] * 5).round.evaluations.get()
+    assert change_in(report) == "incomparable"
+
+
+def test_a_new_model_alone_makes_no_trend(head, unit, course):
+    def report(year, overall, others):
+        rows = [row(0.5, overall="")] * 20 + [row(0.5, "", "", overall=overall)] * others
+        rows += [row(1, "", "")] * 10
+        return bring_in(head, unit, rows, str(year), year).round.evaluations.get()
+
+    before, now = report(2019, 0.3, LEAST_ROWS), report(2020, 1, 4 * LEAST_ROWS)
+    assert now.figures["low"] > before.figures["high"]
+    assert change_in(now) == "unclear"

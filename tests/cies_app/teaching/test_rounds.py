@@ -2,16 +2,17 @@ from copy import deepcopy
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.http import Http404
 
 from cies_app.adapter import Role
 from cies_app.models import Appraisal, Round, TeachingUnit, UnitMember
 from cies_app.services.courses import create_course, roster
-from cies_app.services.teaching import access, indices, raters, rating, rounds
+from cies_app.services.teaching import access, indices, raters, rating, rounds, scorers
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.our_index import DEFINITION
 from tests.cies_app.classroom import person, signed_in
-from tests.cies_app.teaching.rounds import answer, appraise, levels, url
+from tests.cies_app.teaching.rounds import answer, appraise, levels, row, sheet, url
 
 
 def test_a_unit_starts_with_five_times_five_indicators(head, unit):
@@ -113,3 +114,23 @@ def test_an_interrupted_closing_stays_closed_and_can_be_finished(
         answer(evaluation, students[5:])
     assert "Make the reports" in signed_in(head).get(url("teaching_round", evaluation.round)).text
     assert closed()["score"] == 0.7
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("way", ["teaching", "api_teaching"])
+def test_training_holds_no_transaction_even_where_the_host_wraps_each_request(
+    head, unit, evaluation, monkeypatch, way
+):
+    held, scorer_for = [], scorers.scorer_for
+
+    def watched(round):
+        held.append(connection.in_atomic_block)
+        return scorer_for(round)
+
+    monkeypatch.setattr(scorers, "scorer_for", watched)
+    monkeypatch.setitem(connection.settings_dict, "ATOMIC_REQUESTS", True)
+    client = signed_in(head)
+    client.post(url(f"{way}_close", evaluation.round))
+    form = {"name": "Old", "held_on": "2020-01-31", "scale": "levels", "group": "peer"}
+    client.post(url(f"{way}_past_ratings", unit.slug), {**form, "file": sheet([row()])})
+    assert held == [False, False]

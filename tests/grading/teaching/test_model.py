@@ -159,3 +159,21 @@ def test_a_comparison_chooses_its_settings_without_the_test_rows():
     assert one.results != other.results
     for chosen in ("activations", "sweep", "search_settings", "plain_settings", "convergence"):
         assert getattr(one, chosen) == getattr(other, chosen)
+
+
+@pytest.mark.parametrize(
+    ("teachers", "by_teacher"),
+    [(np.arange(60) % 5, True), (np.arange(60) % 4, False), (np.arange(60).clip(40), False)],
+)
+def test_folds_go_by_teacher_where_the_teachers_can_fill_them(teachers, by_teacher):
+    model = fit(*survey(60), COLUMNS, teachers=teachers.tolist(), elm=QUICK)
+    assert TeachingModel.from_bytes(model.to_bytes()).card.by_teacher == by_teacher
+
+
+def test_unsettled_scores_do_not_jump_at_a_grades_edge(real):
+    rows, _, columns = real
+    settled, smooth = (
+        fit(rows.ratings, rows.overall, columns, elm=QUICK, settle=each) for each in (True, False)
+    )
+    assert (bool(settled.settlers), smooth.settlers) == (True, [])
+    assert smooth.card.rmse == min(row.rmse for row in smooth.card.comparison)
