@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
 from cies_app.forms.base import Form, StudentChoice, Text
-from cies_app.models import Grade
+from cies_app.models import Decision, Grade
 from cies_app.services.review import Seen
 
 
@@ -52,3 +52,8 @@ class DecisionForm(SeenForm):
         help_text=_("Needed unless you confirm the verdict. The student reads it."),
     )
     comment = Text(label=_("Comment for the student"), rows=3, max_length=10_000, required=False)
+    # Set by the player.
+    played = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    def how(self) -> Decision.How:
+        return Decision.How.WATCHED if self.cleaned_data["played"] else Decision.How.UNWATCHED

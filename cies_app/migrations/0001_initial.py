@@ -324,6 +324,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("blind", "Blind"),
                             ("watched", "After watching"),
+                            ("unwatched", "Without watching"),
                             ("bulk", "In bulk"),
                         ],
                         max_length=20,

@@ -45,6 +45,7 @@ class Decision(Judgement):
     class How(models.TextChoices):
         BLIND = "blind", _("Blind")
         WATCHED = "watched", _("After watching")
+        UNWATCHED = "unwatched", _("Without watching")
         BULK = "bulk", _("In bulk")
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="decisions")

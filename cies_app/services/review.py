@@ -52,7 +52,7 @@ def decide(
     *,
     reason: str = "",
     comment: str = "",
-    how: str = Decision.How.WATCHED,
+    how: str = Decision.How.UNWATCHED,
     and_release: bool = False,
 ) -> Decision:
     """Any grade but the verdict needs a reason. After release, a new decision is a correction."""

@@ -25,9 +25,10 @@ def review_page(request: HttpRequest, submission: Submission) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             and_release = "release" in request.POST
-            typed = {name: form.cleaned_data[name] for name in ("reason", "comment")}
-            grade = form.cleaned_data["grade"]
-            review.decide(teacher, submission, form.seen(), grade, **typed, and_release=and_release)
+            typed = {name: form.cleaned_data[name] for name in ("grade", "reason", "comment")}
+            review.decide(
+                teacher, submission, form.seen(), **typed, how=form.how(), and_release=and_release
+            )
             saved = _("Your decision is saved. The student sees it once you release it.")
             messages.success(request, _("The grade is released.") if and_release else saved)
             return redirect("cies:submission", submission.pk)

@@ -4,6 +4,7 @@ const KEY_SECONDS = { ArrowLeft: -5, ArrowRight: 5, ArrowDown: -1, ArrowUp: 1 };
 
 const video = document.querySelector(".cies video");
 const playhead = document.querySelector(".cies [data-playhead]");
+const played = document.querySelector(".cies .decision [name=played]");
 
 function showTime(seconds) {
   playhead.value = seconds;
@@ -21,11 +22,14 @@ if (video) {
     const button = target.closest(".cies [data-seek]");
     if (!button) return;
     seek(Number(button.dataset.seek));
-    video.scrollIntoView({ block: "nearest" });
+    // With nothing to see, the reader keeps their place in the text.
+    if (!video.matches(".sound-only")) video.scrollIntoView({ block: "nearest" });
     // A pause or a second click interrupts the request to play, which is no error.
     video.play().catch(() => {});
   });
 }
+
+if (video && played) video.addEventListener("playing", () => (played.value = "true"));
 
 if (video && playhead) {
   showTime(0);

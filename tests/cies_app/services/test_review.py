@@ -24,7 +24,7 @@ def test_a_decision_names_what_was_judged_and_by_whom(teacher, course, assessed,
     decision = decide(teacher, assess(assessed))
     assert decision.assessment == assessed.assessment
     assert (decision.file_sha256, decision.model_version) == (assessed.sha256, "a1b2c3")
-    assert (decision.criteria.number, decision.teacher, decision.how) == (1, teacher, "watched")
+    assert (decision.criteria.number, decision.teacher, decision.how) == (1, teacher, "unwatched")
     assert not decision.overrides
 
 

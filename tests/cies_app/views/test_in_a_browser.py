@@ -8,7 +8,7 @@ import pytest
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect, sync_playwright
 
-from cies_app.models import Job, Submission, Upload
+from cies_app.models import Decision, Job, Submission, Upload
 from tests.cies_app.classroom import DARK, assess, signed_in, url, waiting
 from tests.cies_app.tus_client import Tus
 from tests.recordings import require
@@ -149,6 +149,26 @@ def test_the_timeline_seeks_by_pointer_and_keyboard(teacher, student, assignment
     expect(page.get_by_label("Reason")).to_be_hidden()
     page.get_by_label("Override: Qualified").check()
     expect(page.get_by_label("Reason")).to_be_visible()
+
+
+def test_a_decision_says_whether_the_recording_was_played(
+    teacher, student, assignment, clip, visit
+):
+    submission = assess(waiting(assignment, student, playback=clip.read_bytes()))
+    page = visit(teacher, url("submission", submission))
+    page.get_by_role("button", name="Save decision").click()
+    expect(page.get_by_text("Without watching")).to_be_visible()
+
+    page.get_by_role("button", name="Play from 0:12").click()
+    expect(page.locator("[name=played]")).to_have_value("true")
+    page.get_by_text("Change the decision").click()
+    page.get_by_label("Override: Qualified").check()
+    page.get_by_role("button", name="Save decision").click()
+    expect(page.get_by_text("Give a reason for this grade")).to_be_visible()
+    page.get_by_label("Reason").fill("Slow, but clear.")
+    page.get_by_role("button", name="Save decision").click()
+    expect(page.get_by_text("After watching")).to_be_visible()
+    assert [each.how for each in Decision.objects.order_by("pk")] == ["unwatched", "watched"]
 
 
 def test_no_page_scrolls_sideways_on_a_phone(teacher, student, course, assessed, visit):
