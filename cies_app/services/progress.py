@@ -37,6 +37,7 @@ class Progress:
     # The quick check of the recording is still to come.
     checking: bool
     playable: bool
+    sound_only: bool
     playback_failed: bool
 
     @property
@@ -71,6 +72,7 @@ def progress_of(user: User, submission: Submission) -> Progress:
         stage=str(dict(Job.Stage.choices).get(analysis.stage, "")) if analysis else "",
         checking=preview is not None and _is_under_way(preview),
         playable=bool(submission.playback),
+        sound_only=submission.playback_type.startswith("audio/"),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
     )
 

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -50,6 +50,15 @@ def upload_for(sender: User, upload_id: UUID) -> Upload:
 
 def open_uploads(sender: User, assignment: Assignment) -> QuerySet[Upload]:
     return _uploads_of(sender).filter(UNSETTLED, assignment=assignment).order_by("expires_at")
+
+
+def arrived_without_receipt(sender: User, assignment: Assignment) -> QuerySet[Upload]:
+    """Those that await one, and the latest if it was refused: nobody may have heard the answer."""
+    later = Upload.objects.filter(
+        assignment=assignment, student=OuterRef("student"), arrived_at__gt=OuterRef("arrived_at")
+    )
+    arrived = _uploads_of(sender).filter(assignment=assignment, arrived_at__isnull=False)
+    return arrived.filter(Q(refusal="") | ~Exists(later), submission=None).order_by("arrived_at")
 
 
 def _new(sender: User, student: User, assignment: Assignment, name: str, length: int) -> Upload:

@@ -6,6 +6,7 @@ from django import template
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language_info
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
@@ -60,6 +61,8 @@ def demands(criteria: Criteria) -> list[tuple[Any, str]]:
                 rows.append((measure.label, _("%(low)s to %(high)s") % ends))
     if criteria.key_terms:
         rows.append((_("Key terms"), ", ".join(criteria.key_terms)))
+    if criteria.language:
+        rows.append((_("Language"), get_language_info(criteria.language)["name_translated"]))
     return rows
 
 

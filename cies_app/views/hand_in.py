@@ -29,9 +29,11 @@ def hand_in_page(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         if receipt := _receipt(request, assignment, form):
             return receipt
         terms, now = terms_for(student, assignment), timezone.now()
+        criteria = assignment.current_criteria().criteria
         context = {
             **_form_context(request, assignment, form),
-            "criteria": assignment.current_criteria().criteria,
+            "criteria": criteria,
+            "sound_is_enough": not criteria.minds("no_video"),
             "attempts": attempts_at(student, assignment),
             "terms": terms,
             "obstacle": terms.obstacle(now),
@@ -73,7 +75,8 @@ def _form_context(request: HttpRequest, assignment: Assignment, form: HandInForm
         "course": assignment.course,
         "assignment": assignment,
         "form": form,
-        "open_uploads": uploads.open_uploads(request.user, assignment),
+        "open_uploads": uploads.open_uploads(request.user, assignment).filter(arrived_at=None),
+        "arrivals": uploads.arrived_without_receipt(request.user, assignment),
         "most_bytes": limits.bytes,
         "most_minutes": limits.seconds / 60,
         "most_picture": PICTURE_NAMES.get(limits.pixels, f"{limits.pixels / 1e6:.1f} MP"),

@@ -50,6 +50,7 @@ def status(request: HttpRequest, submission_id: UUID) -> HttpResponse:
             "checking": progress.checking,
             "has_poster": bool(submission.poster),
             "playable": progress.playable,
+            "sound_only": progress.sound_only,
             "awaits_playback": progress.awaits_playback,
         }
     )

@@ -37,9 +37,20 @@ def evidence_of(result: dict[str, Any]) -> dict[str, Any]:
     return {
         "timeline": timeline_of(result),
         "transcript": lines_of(spoken),
-        "reading": lines_of(read),
+        "reading": [_with_runs_joined(line) for line in lines_of(read)],
         "expressiveness_is_stated": "expressiveness" not in result["oral_trained"],
     }
+
+
+def _with_runs_joined(line: list[Word]) -> list[Word]:
+    """A skipped or added phrase gets one mark, not one for each word."""
+    joined: list[Word] = []
+    for word in line:
+        if joined and word["status"] == joined[-1]["status"] in ("skipped", "added"):
+            joined[-1] = {**joined[-1], "word": f"{joined[-1]['word']} {word['word']}"}
+        else:
+            joined.append(word)
+    return joined
 
 
 def lines_of(words: list[Word]) -> list[list[Word]]:

@@ -17,10 +17,11 @@ function showAnalysis({ phase, label, share }) {
 }
 
 // In place, since a teacher may be typing.
-function showPlayback({ playable, has_poster }) {
+function showPlayback({ playable, has_poster, sound_only }) {
   if (playable) {
     const video = desk.querySelector("video");
     if (has_poster) video.poster = video.dataset.poster;
+    video.classList.toggle("sound-only", sound_only);
     video.src = video.dataset.src;
     video.hidden = false;
     placeholder.remove();

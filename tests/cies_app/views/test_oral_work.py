@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
-from cies_app.models import Assignment
+from cies_app.models import Assignment, Submission
 from cies_app.services.assignments import set_assignment
 from grading import Criteria
 from grading.assessment import ReadWord, Timeline, Word
+from grading.criteria import Band
 from tests.cies_app import classroom
 from tests.cies_app.classroom import signed_in, url
 
@@ -35,6 +38,44 @@ def test_a_teacher_sets_a_text_to_read_and_the_student_sees_it(teacher, course, 
     page = signed_in(student).get(url("assignment", assignment)).text
     assert "The &lt;b&gt;black&lt;/b&gt; cat." in page
     assert "A sound recording is enough" in page
+    assert page.index("Read this aloud") < page.index("Record here") < page.index('type="file"')
+
+
+@pytest.mark.parametrize(
+    ("criteria", "mode"),
+    [
+        (Criteria(oral=True), "sound"),
+        (Criteria(), "camera"),
+        (Criteria({"facing_camera": Band(low=0.5)}, oral=True), "camera"),
+    ],
+)
+def test_the_recorder_starts_on_sound_where_sound_is_enough(
+    teacher, course, student, criteria, mode
+):
+    assignment = set_assignment(teacher, course, "Speaking", criteria=criteria)
+    page = signed_in(student).get(url("assignment", assignment)).text
+    assert re.findall(r'name="recorder-mode" value="(\w+)" checked', page) == [mode]
+    assert ("A sound recording is enough" in page) == (mode == "sound")
+
+
+def test_a_student_is_told_which_language_to_speak(teacher, course, student):
+    assignment = set_assignment(teacher, course, "Pendel", criteria=Criteria(language="de"))
+    assert "Language</dt><dd>German" in signed_in(student).get(url("assignment", assignment)).text
+
+
+def test_a_skipped_phrase_has_one_mark(teacher, assignment, student):
+    skipped = tuple(ReadWord("skipped", word, None, 1.0, 1.0) for word in ("very", "old"))
+    submission = classroom.assess(classroom.waiting(assignment, student), reading=skipped)
+    page = signed_in(teacher).get(url("submission", submission)).text
+    assert re.findall("<del>(.*?)</del>", page) == ["very old"]
+
+
+@pytest.mark.parametrize("kind", ["audio", "video"])
+def test_sound_alone_gets_a_player_without_a_screen(assessed, kind):
+    Submission.objects.update(playback_type=f"{kind}/mp4")
+    client = signed_in(assessed.student)
+    assert ("sound-only" in client.get(url("submission", assessed)).text) == (kind == "audio")
+    assert client.get(url("status", assessed)).json()["sound_only"] == (kind == "audio")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
+from django.utils.html import escape
 from django.utils.http import parse_http_date
 
 from cies_app.models import Assignment, Submission, Upload
@@ -265,6 +266,27 @@ def test_a_crash_after_the_last_byte_keeps_the_file_and_its_time(
     uploads.sweep()
     assert before < Submission.objects.get().handed_in_at < crashed
     assert (original(), len(stored())) == (CONTENT, 1)
+
+
+def test_a_student_learns_what_the_sweep_made_of_their_file_even_after_the_cut_off(
+    tus, assignment, clip
+):
+    def page():
+        return tus.client.get(url("assignment", assignment)).text
+
+    tus.create(len(CONTENT), filename="essay.mp4")
+    Upload.objects.get().path.write_bytes(CONTENT)
+    Upload.objects.update(offset=len(CONTENT), arrived_at=timezone.now())
+    Assignment.objects.update(closes_at=timezone.now())
+    assert "Its receipt is on the way" in page()
+
+    uploads.sweep()
+    assert f"and was not accepted. {escape(Upload.objects.get().refusal)}" in page()
+    assert "Its receipt is on the way" not in page()
+
+    Assignment.objects.update(closes_at=None)
+    tus.hand_in(clip.read_bytes())
+    assert "essay.mp4" not in page()
 
 
 def test_the_cut_off_stops_an_upload_and_an_extension_lets_it_go_on(
