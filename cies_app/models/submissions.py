@@ -64,6 +64,7 @@ class Submission(models.Model):
 
     # What the quick check found, until there is an assessment. Null before it has run.
     early_problems = models.JSONField(null=True, blank=True)
+    # By its problems alone, the quick check's and then the analysis's. So a student may know it.
     looks_unusable = models.BooleanField(default=False)
 
     # The teacher who uploaded it for the student. The name outlasts their account.

@@ -1,6 +1,6 @@
 """The job that tells a student of a recording's problems while there is time to record again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
 from cies_app.models import Submission
@@ -20,10 +20,15 @@ def preview(lease: Lease, on_progress: Callable[[float], None]) -> None:
     submission = lease.job.submission
     problems = () if submission.assessment_id else _look(lease)
     with lease.finishing():
-        Submission.objects.filter(pk=submission.pk).update(
+        # An analysis that finished first has the last word.
+        Submission.objects.filter(pk=submission.pk, assessment=None).update(
             early_problems=[asdict(problem) for problem in problems],
-            looks_unusable=any(each.code in {*BARRING_PROBLEMS, UNREADABLE} for each in problems),
+            looks_unusable=leaves_nothing_to_assess(problems),
         )
+
+
+def leaves_nothing_to_assess(problems: Iterable[Problem]) -> bool:
+    return any(problem.code in {*BARRING_PROBLEMS, UNREADABLE} for problem in problems)
 
 
 def _look(lease: Lease) -> tuple[Problem, ...]:

@@ -1,11 +1,14 @@
 import pytest
+from django.core.files.base import ContentFile
 
 from cies_app.models import Job, Submission
+from cies_app.services import jobs
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.leases import Lease
-from tests.cies_app.classroom import DARK, assess
+from tests.cies_app.classroom import DARK, assess, signed_in, url, waiting
 from tests.cies_app.tus_client import Tus
 from tests.recordings import ffmpeg
+from tests.synthetic_features import features
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -43,3 +46,28 @@ def test_the_quick_check_applies_the_sites_limits(student, assignment, clip, set
     submission = Submission.objects.get()
     assert [problem["code"] for problem in submission.early_problems] == ["unreadable"]
     assert submission.looks_unusable
+
+
+@pytest.mark.parametrize(
+    ("found", "unusable"),
+    [
+        ({"language": "de"}, True),
+        ({"problems": ["silent"]}, True),
+        ({"problems": ["too_short"]}, True),
+        ({"words_per_minute": 40, "problems": ["dark"]}, False),
+    ],
+)
+def test_the_analysis_has_the_last_word_on_what_a_student_is_told_is_unusable(
+    student, course, assignment, found, unusable
+):
+    submission = assess(waiting(assignment, student))
+    submission.looks_unusable = not unusable
+    submission.features.save("features", ContentFile(features(**found).to_bytes()))
+    for kind in (Job.Kind.RESCORE, Job.Kind.PREVIEW):
+        jobs.enqueue(submission, kind)
+        attempt_next(Job.QUEUE_OF[kind], "one")
+
+    client = signed_in(student)
+    assert ("is unusable as it is" in client.get(url("submission", submission)).text) == unusable
+    for listing in (url("course", course), url("assignment", assignment)):
+        assert ("Unusable recording" in client.get(listing).text) == unusable
