@@ -62,7 +62,7 @@ def demands(criteria: Criteria) -> list[tuple[Any, str]]:
     if criteria.key_terms:
         rows.append((_("Key terms"), ", ".join(criteria.key_terms)))
     if criteria.language:
-        rows.append((_("Language"), get_language_info(criteria.language)["name_translated"]))
+        rows.append((_("Language"), str(get_language_info(criteria.language)["name_translated"])))
     return rows
 
 

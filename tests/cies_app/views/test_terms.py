@@ -94,6 +94,12 @@ def test_a_late_retry_leaves_the_on_time_one_standing_until_an_extension(
     assert counting_attempts(student, course)[assignment].submission == assessed
 
 
+def test_only_the_attempt_that_counts_promises_a_grade(student, assessed):
+    newer = assess(waiting(assessed.assignment, student))
+    pages = (signed_in(student).get(url("submission", each)).text for each in (assessed, newer))
+    assert ["Your grade and feedback appear here" in page for page in pages] == [False, True]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_student_and_teacher_agree_on_the_one_attempt_that_counts(
     teacher, course, assignment, seed
