@@ -2,6 +2,8 @@
 
 import csv
 import io
+import math
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,8 +18,11 @@ from charset_normalizer import from_bytes
 from grading.errors import BadInput
 
 SEPARATORS = ",;\t|"
-# What spreadsheets write in Western and Chinese locales.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+# What spreadsheets write in Western and Chinese locales. The wider gb18030 is left out, since it
+# reads an accent and the letter after it as one Chinese character.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb2312"]
+# No Western word has these. Another script's code page, or a file that is no text, is full of them.
+NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{3}|\x00")
 ZIP_SIGNATURE = b"PK\x03\x04"
 MOST_BYTES = 200 * 1024**2
 MOST_ROWS_ABOVE_HEADER = 50
@@ -88,8 +93,15 @@ def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
 
 
 def _cuts(path: str | PathLike[str], data: bytes) -> list[_Reading]:
-    if (decoded := from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
-        raise BadInput(path, "This is not a text table. Save it as CSV (UTF-8) or xlsx.")
+    possible = [
+        each
+        for each in from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+        if not (each.encoding == "cp1252" and NOT_WESTERN.search(str(each)))
+    ]
+    # Bytes are not UTF-8 by chance, however odd a few names may look.
+    if (decoded := min(possible, key=lambda each: each.encoding != "utf_8", default=None)) is None:
+        cause = "This is not a text table, or its encoding is unclear."
+        raise BadInput(path, f"{cause} Save it as CSV (UTF-8) or xlsx.")
     return [_Reading(partial(_records, str(decoded), each), each) for each in SEPARATORS]
 
 

@@ -7,6 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from grading.errors import BadInput
+from grading.sheets import read_sheet
 from grading.teaching.table import read_ratings
 from grading.teaching.training_sheet import read_training_sheet
 from tests.grading.teaching.surveys import COLUMNS, as_text, survey
@@ -64,6 +65,25 @@ def with_column(name, cells):
 )
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(saved, text, encoding):
     assert read(saved(text, encoding)) == [[0.7, 1], [0.1, 0.5]]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Éloïse", "Peña", "Jääskeläinen", "Conceição")),
+        *((name, "utf-8") for name in ("Jääskeläinen", "欧阳娜娜", "Иванова")),
+        *((name, "gbk") for name in ("张伟", "陈静")),
+    ],
+)
+def test_a_name_in_a_short_sheet_keeps_its_letters(saved, name, encoding):
+    path = saved(f"teacher;Clarity;Pace\n{name};0,7;1\n", encoding)
+    assert read_sheet(path, ["teacher"]).rows[0].cells[0] == name
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("王玥", "gbk"), ("Иванова", "cp1251")])
+def test_a_name_that_would_be_garbled_is_refused_with_the_remedy(saved, name, encoding):
+    with pytest.raises(BadInput, match=r"encoding is unclear\. Save it as CSV"):
+        read(saved(CLEAN.replace("Optics", name), encoding))
 
 
 def test_a_last_row_that_a_rater_called_average_is_kept(saved):
