@@ -127,12 +127,20 @@ def run_fit(arguments: Namespace) -> int:
 
 
 def run_predict(arguments: Namespace) -> int:
+    import numpy as np
+
     from grading.commands.teaching_report import print_scores
     from grading.teaching.files import load_model
+    from grading.teaching.scales import describe_stray, outside, with_leeway
     from grading.teaching.table import read_ratings
 
     model = load_model(arguments.model)
-    ratings = read_ratings(arguments.table, model.card.columns, model.scales)
+    columns, scales = model.card.columns, model.scales
+    ratings = read_ratings(arguments.table, columns, with_leeway(scales))
+    for row, at in np.argwhere(outside(ratings.values, scales)):
+        number, value = ratings.rows[row].number, ratings.values[row, at]
+        stray = describe_stray(number, columns[at], value, scales[at])
+        print(printable(f"{stray} It counts as the nearer end."), file=sys.stderr)
     prediction = model.predict(ratings.values)
     if arguments.json:
         lists = {name: values.tolist() for name, values in vars(prediction).items()}

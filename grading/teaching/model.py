@@ -13,7 +13,7 @@ from grading.teaching.grades import Grading
 from grading.teaching.intervals import COVERAGE, Intervals, checked_coverage, scatter_of
 from grading.teaching.methods import Learnt, mean_over, methods_for
 from grading.teaching.rows import FOLDS, Rows, deal, deal_by_teacher, varied
-from grading.teaching.scales import describe_stray, find_scales, outside
+from grading.teaching.scales import describe_stray, find_scales, outside, with_leeway
 from grading.teaching.settings import ElmSettings
 from grading.teaching.storage import pack, unpack
 from grading.teaching.threads import one_thread
@@ -52,7 +52,9 @@ class TeachingModel:
     def predict(self, ratings: np.ndarray) -> Prediction:
         """`ratings` has a row for each score wanted, in the order of the card's columns."""
         ratings = _checked(ratings, self.card.columns)
-        _refuse_strays(ratings, self.card.columns, self.scales)
+        _refuse_strays(ratings, self.card.columns, with_leeway(self.scales))
+        # Far from what they learnt, the methods' curves mean nothing.
+        ratings = ratings.clip(*self.scales.T)
         scores = np.zeros(len(ratings))
         for name, share in self.card.shares.items():
             predictors = [model.predict for model in self.learnt[name]]

@@ -9,6 +9,7 @@ MOST_STRAYS_IN_ALL = 0.01
 # A measured column that passes a scale's end by under this share of it is not on that scale.
 SPILL = 0.1
 MOST_VALUES_OF_A_RATING = 20
+LEEWAY = 2  # in widths of the scale
 
 
 def find_scales(table: np.ndarray) -> np.ndarray:
@@ -24,6 +25,16 @@ def find_scales(table: np.ndarray) -> np.ndarray:
         scales[left[on_it]] = scale
         left = left[~on_it]
     return scales
+
+
+def with_leeway(scales: np.ndarray) -> np.ndarray:
+    """What a new row may hold. Only columns that share a scale show that it has firm ends.
+
+    One that stands apart, such as the size of a class, may well pass all that was seen.
+    """
+    _, kind, columns = np.unique(scales, axis=0, return_inverse=True, return_counts=True)
+    apart = (columns[kind] == 1) & (len(scales) > 1)
+    return scales + apart[:, None] * np.diff(scales) * (-LEEWAY, LEEWAY)
 
 
 def outside(table: np.ndarray, scales: np.ndarray) -> np.ndarray:

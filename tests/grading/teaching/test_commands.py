@@ -88,3 +88,20 @@ def test_compare_gives_each_search_one_budget_and_draws_it(cies, tmp_path):
 def test_the_commands_load_no_numerics_until_one_runs():
     code = "import sys, grading.commands; print({'scipy', 'sklearn', 'openpyxl'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_an_unusual_value_of_a_measured_column_is_scored_with_a_notice(cies, tmp_path):
+    header, *lines = as_text(*survey(120)).splitlines()
+    sized = [f"{line},{20 + 10 * (at % 7)}" for at, line in enumerate(lines)]
+    (tmp_path / "past.csv").write_text("\n".join([f"{header},Size", *sized]))
+    cies(*FIT, "--out", "model")
+
+    def predict(*rows):
+        (tmp_path / "new.csv").write_text("\n".join(["pace,fairness,feedback,clarity,size", *rows]))
+        return cies("predict", "new.csv", "--model", "model", "--json")
+
+    status, out, notice = predict("5,1,1,5,100", "5,1,1,5,240")
+    scores = json.loads(out)["scores"]
+    assert (status, scores[0]) == (0, pytest.approx(scores[1]))
+    assert notice.startswith("Row 3, column Size: 240 is outside")
+    assert predict("5,1,1,5,2400")[0] == 2
