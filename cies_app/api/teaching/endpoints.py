@@ -75,7 +75,11 @@ class PastRatings(Endpoint):
     def post(self, request: Request, slug: str) -> Response:
         unit = access.unit_for(request.user, slug)
         came = past_ratings.bring_in(request.user, unit, **valid(serializers.PastRatings, request))
-        counts = {"kept": came.kept, "left_out": came.left_out}
+        counts = {
+            "kept": came.kept,
+            "left_out": came.left_out,
+            "unused_columns": came.unused_columns,
+        }
         return Response({**serializers.Round(came.round).data, **counts}, HTTP_201_CREATED)
 
 

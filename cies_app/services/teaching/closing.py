@@ -73,7 +73,7 @@ def _ratings_by_evaluation(round: Round) -> dict[UUID, dict[str, list[Rating]]]:
     return ratings
 
 
-def _history(round: Round) -> dict[object, list[Evaluation]]:
+def _history(round: Round) -> dict[tuple[str, str], list[Evaluation]]:
     """The unit's reports up to this round's day, by teacher and oldest first."""
     reports = Evaluation.objects.filter(
         round__unit=round.unit, round__held_on__lte=round.held_on, figures__isnull=False

@@ -86,7 +86,7 @@ def _figures(
             for part in index.indicators
         },
         "items": {code: _shown(mean) for code, mean in means.items()},
-        "gains": _gains(weights @ rises, means),
+        **_gains(weights @ rises, means),
         "agreement": _agreement(rows),
     }
 
@@ -109,12 +109,17 @@ def _interval(scores: Floats, margins: Floats, weights: Floats) -> dict[str, flo
     }
 
 
-def _gains(rises: Floats, means: Mapping[str, float]) -> list[dict[str, Any]]:
+def _gains(rises: Floats, means: Mapping[str, float]) -> dict[str, Any]:
     """The largest. A model's score can also fall, and that is never given as advice."""
     gains = {code: round(float(rise), 3) for code, rise in zip(means, rises, strict=True)}
     # Of two equal gains, the weaker item has more room.
-    best = sorted(gains, key=lambda code: (-gains[code], means[code]))[:MOST_GAINS]
-    return [{"code": code, "gain": gains[code]} for code in best if gains[code] >= LEAST_GAIN]
+    ranked = sorted(gains, key=lambda code: (-gains[code], means[code]))
+    ranked = [code for code in ranked if gains[code] >= LEAST_GAIN]
+    best, rest = ranked[:MOST_GAINS], ranked[MOST_GAINS:]
+    return {
+        "gains": [{"code": code, "gain": gains[code]} for code in best],
+        "equal_gains": sum(gains[code] == gains[best[-1]] for code in rest),
+    }
 
 
 def _agreement(rows: Floats) -> dict[str, float] | None:

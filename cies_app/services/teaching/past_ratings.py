@@ -35,6 +35,7 @@ class Outcome:
     kept: int
     # Students' ratings of courses that fewer than five of them rated.
     left_out: int
+    unused_columns: list[str]
 
 
 def refuse_if_too_large(size: int) -> None:
@@ -65,7 +66,7 @@ def bring_in(
         path = Path(folder, "ratings.xlsx" if is_xlsx else "ratings.csv")
         path.write_bytes(content)
         try:
-            ratings = read_past_ratings(path, [item.code for item in index.items], scale, group)
+            sheet = read_past_ratings(path, [item.code for item in index.items], scale, group)
         except ValidationError as error:
             raise ValidationError({"file": error.messages}) from error
     digest = hashlib.sha256(content).hexdigest()
@@ -86,10 +87,10 @@ def bring_in(
         )
         if round.index != index:
             raise ValidationError(_("The indicators changed just now. Check the sheet's columns."))
-        _store(administrator, round, ratings)
+        _store(administrator, round, sheet.ratings)
     close_round(administrator, round)
     kept = sum(RatingPool.objects.filter(round=round).values_list("size", flat=True))
-    return Outcome(round, kept, len(ratings) - kept)
+    return Outcome(round, kept, len(sheet.ratings) - kept, sheet.unused_columns)
 
 
 def _store(administrator: User, round: Round, ratings: list[PastRating]) -> None:

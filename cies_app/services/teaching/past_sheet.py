@@ -42,12 +42,18 @@ class PastRating:
     rating: Rating
 
 
+@dataclass(frozen=True)
+class PastSheet:
+    ratings: list[PastRating]
+    unused_columns: list[str]
+
+
 def fault_at(row: int, column: str, cause: str) -> str:
     place = gettext("Row %(row)d, column %(column)s:") % {"row": row, "column": column}
     return f"{place} {cause}"
 
 
-def read_past_ratings(path: Path, codes: Sequence[str], scale: str, group: str) -> list[PastRating]:
+def read_past_ratings(path: Path, codes: Sequence[str], scale: str, group: str) -> PastSheet:
     """`group` is for rows that name no role."""
     try:
         sheet = read_rated_sheet(path, codes)
@@ -74,7 +80,16 @@ def read_past_ratings(path: Path, codes: Sequence[str], scale: str, group: str) 
             break
     if faults:
         raise ValidationError(faults[:MOST_FAULTS_SHOWN])
-    return ratings
+    if not any(each.teacher or each.rating[1] is not None for each in ratings):
+        raise ValidationError(
+            gettext(
+                "These ratings would make no report and train no model. Add the columns “course” "
+                "and “teacher”, or “overall”, under just those names."
+            )
+        )
+    used = set(places.values())
+    unused = [name for place, name in enumerate(sheet.header) if name and place not in used]
+    return PastSheet(ratings, unused)
 
 
 @dataclass(frozen=True)

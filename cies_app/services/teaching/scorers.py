@@ -59,7 +59,8 @@ def _examples(round: Round) -> Iterator[tuple[Rating, Hashable, Round]]:
         # does not cut off the highest.
         rated = sorted((each, teacher_of.get(of, ())) for each, of in given if each[1] is not None)
         for place in np.random.default_rng(0).permutation(len(rated)):
-            yield *rated[place], source
+            rating, teacher = rated[place]
+            yield rating, teacher, source
 
 
 def _weighted_mean(index: IndexVersion, rows: Floats) -> tuple[Floats, Floats]:

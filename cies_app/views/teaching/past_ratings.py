@@ -5,6 +5,7 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
@@ -15,6 +16,8 @@ from cies_app.services.teaching.indices import current_index
 from cies_app.services.teaching.past_sheet import MOST_ROWS
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.uploads import receive_upload
+
+LONGEST_LIST = 200  # characters
 
 
 # A host's ATOMIC_REQUESTS would hold the database while the model is trained.
@@ -30,6 +33,10 @@ def bring_in(request: HttpRequest, slug: str) -> HttpResponse:
             with errors_shown_on(form):
                 outcome = past_ratings.bring_in(user, unit, **form.cleaned_data)
                 messages.success(request, _summary(outcome))
+                if outcome.unused_columns:
+                    note = _("These columns were not read: %(names)s.")
+                    names = Truncator(", ".join(outcome.unused_columns)).chars(LONGEST_LIST)
+                    messages.warning(request, note % {"names": names})
                 return redirect("cies:teaching_round", outcome.round.pk)
         context = {
             "unit": unit,

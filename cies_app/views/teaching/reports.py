@@ -29,6 +29,7 @@ def report(request: HttpRequest, evaluation_id: UUID) -> HttpResponse:
         context |= {
             "weakest": items[weakest],
             "weakest_mean": figures["items"][weakest],
+            "as_weak": list(figures["items"].values()).count(figures["items"][weakest]) - 1,
             "grades_within": list(dict.fromkeys(map(grade_of, ends))),
             "indicator_chart": indicator_chart(report),
             "trend_chart": trend_chart(report),

@@ -148,6 +148,13 @@ def test_the_lowest_mark_is_named_though_the_model_gives_it_no_weight(head, unit
     assert "The lowest mark, 0.10" in signed_in(head).get(url("teaching_report", report)).text
 
 
+def test_rows_that_tie_are_not_passed_off_as_the_weakest(head, unit):
+    report = bring_in(head, unit, [row(0.5, E5=1)]).round.evaluations.get()
+    page = signed_in(head).get(url("teaching_report", report)).text
+    assert "21 other rows would gain as much" in page
+    assert "23 other rows have the same" in page
+
+
 def test_the_models_error_is_measured_on_teachers_it_has_not_seen(head, unit):
     random = np.random.default_rng(0)
     rows = [

@@ -14,7 +14,7 @@ from cies_app.services.teaching.our_index import DEFINITION
 from cies_app.standalone.demo import seed
 from cies_app.standalone.demo.teaching import add_past_rounds, open_sample_round
 from tests.cies_app.classroom import signed_in
-from tests.cies_app.teaching.rounds import answer, appraise, levels, row, sheet, url
+from tests.cies_app.teaching.rounds import HEADER, answer, appraise, levels, row, sheet, url
 
 MARKUP = "<img src=x>"
 
@@ -103,6 +103,14 @@ def test_past_ratings_come_in_and_go_again(head, unit, course):
     assert "1 rating came in. 1 was left out" in page.text
     client.post(url("teaching_remove", Round.objects.get()))
     assert not Round.objects.exists()
+
+
+def test_a_column_that_was_not_read_is_named(head, unit):
+    file = sheet([row()], [*HEADER[:-1], "Overall rating"])
+    form = {"name": "Old", "held_on": "2020-01-31", "scale": "levels", "group": "peer"}
+    address = url("teaching_past_ratings", unit.slug)
+    page = signed_in(head).post(address, {**form, "file": file}, follow=True).text
+    assert "These columns were not read: Overall rating." in page
 
 
 def test_queries_do_not_grow_with_courses_raters_or_rounds(head, unit, teacher, expert, students):

@@ -59,6 +59,7 @@ def test_a_sheet_as_people_save_it_gives_the_clean_result(
         (sheet([row(teacher="")]), "Row 2, column teacher: it is empty"),
         (sheet([row()], [name.replace("D3", "D33") for name in HEADER]), "column D3"),
         (sheet([]), "no ratings"),
+        (sheet([row()], ["Kurs", "Dozent", *HEADER[2:-1], "Gesamt"]), "no report and train no"),
         (sheet(row(course=str(number)) for number in range(501)), "limit is 500"),
         (ContentFile(b"PK\x03\x04 cut short", "ratings.xlsx"), "."),
         (ContentFile(b" " * (past_ratings.MOST_BYTES + 1), "ratings.csv"), "at most"),
