@@ -150,6 +150,8 @@ class Assessment:
     presenter_region: Region | None
     model_version: str | None
     timings: dict[str, float] = field(default_factory=dict)
+    # False if the recording itself should be made or sent again. It gives no verdict away.
+    usable: bool = True
     language: str | None = None  # as spoken
     reading: tuple[ReadWord, ...] = ()
     # The oral scores that were learnt from people's ratings. Any other is a stated measure.

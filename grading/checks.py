@@ -1,17 +1,18 @@
 """Each criterion held against the measures, in words that a student can act on."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
+from grading import spans
 from grading.assessment import Check, Measures, OralScores
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
-from grading.reliability import faults_of, possible_range
+from grading.reliability import faulty_share, possible_range
+from grading.speech.key_terms import times_said
+from grading.speech.wording import UNSPACED_LANGUAGES
 
-# A key term counts as said in any of these forms.
-ENDINGS = ("", "s", "es", "d", "ed", "ing")
+# A shorter loss of sound takes nothing from the length of a talk.
+DEAD_SECONDS = 6.0
 IN_DOUBT = "The quality of the recording may be the cause, so this can't be judged."
 
 
@@ -121,10 +122,14 @@ WORDINGS = {
 def check_criteria(
     features: Features, measures: Measures, oral: OralScores, criteria: Criteria
 ) -> tuple[Check, ...]:
-    values = asdict(measures) | asdict(oral) | {"seconds": round(features.media.seconds)}
-    checks = [
-        _check_band(features, name, values[name], band) for name, band in criteria.bands.items()
-    ]
+    values = asdict(measures) | asdict(oral) | {"seconds": features.media.seconds}
+    # As pages show them, so that a reason and the figure beside it agree.
+    digits = {"seconds": 0, "words_per_minute": 0, **dict.fromkeys(asdict(oral), 1)}
+    values |= {name: values[name] and round(values[name], n) for name, n in digits.items()}
+    bands = dict(criteria.bands)
+    if features.language in UNSPACED_LANGUAGES:
+        bands.pop("words_per_minute", None)
+    checks = [_check_band(features, name, values[name], band) for name, band in bands.items()]
     return (*checks, *(_check_term(features, term) for term in criteria.key_terms))
 
 
@@ -140,6 +145,10 @@ def _check_band(features: Features, name: str, value: float | None, band: Band) 
     else:
         asked = f"{wording.shown(band.low)} to {wording.shown(band.high)}"
     message = f"{wording.finding.format(wording.shown(value))} (asked: {asked})."
+    dead = spans.total(spans.lasting(features.lost_in("sound"), DEAD_SECONDS))
+    if name == "seconds" and value in band and value - dead < (band.low or 0):
+        silent = "Part of that has no sound, so this can't be judged."
+        return Check(name, value, band.low, band.high, None, f"{message} {silent}")
     if value not in band:
         lowest, highest = possible_range(features, name, value)
         if highest >= (band.low or 0) and (band.high is None or lowest <= band.high):
@@ -151,34 +160,10 @@ def _check_band(features: Features, name: str, value: float | None, band: Band) 
 def _check_term(features: Features, term: str) -> Check:
     if not features.words:
         return Check("key_term", None, 1, None, None, f"“{term}” could not be listened for.")
-    times = _times_said(term, [word.word for word in features.words])
+    times = times_said(term, [word.word for word in features.words], features.language)
     if times:
         return Check("key_term", times, 1, None, True, f"The key term “{term}” is said.")
-    if faults_of(features, "sound") or "sound" in features.marred:
+    if faulty_share(features, "sound") or "sound" in features.marred:
         message = f"The key term “{term}” was not heard. {IN_DOUBT}"
         return Check("key_term", 0, 1, None, None, message)
     return Check("key_term", 0, 1, None, False, f"The key term “{term}” was not heard. Cover it.")
-
-
-def _times_said(term: str, words: list[str]) -> int:
-    """Spaces, hyphens, accents and letter case are the transcriber's choice, and ignored."""
-    wanted = _letters(term)
-    forms = {wanted + ending for ending in ENDINGS}
-    forms |= {wanted.removesuffix("s"), re.sub("y$", "ies", wanted), re.sub("e$", "ing", wanted)}
-    pieces = [_letters(piece) for word in words for piece in re.split(r"[-/'’]", word)]  # noqa: RUF001
-    longest = max(map(len, forms))
-    times = 0
-    for first in range(len(pieces)):
-        phrase = ""
-        for piece in pieces[first : first + longest]:
-            phrase += piece
-            if not phrase or len(phrase) > longest:
-                break
-            if phrase in forms:
-                times += 1
-                break
-    return times
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

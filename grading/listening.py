@@ -1,10 +1,11 @@
 """The sound's half of an analysis."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from grading import spans
 from grading.features import HeardWord, rows_of
@@ -22,6 +23,9 @@ from grading.speech.level import loudness_db
 from grading.speech.pitch import track_pitch
 from grading.speech.signals import CONTEXT_SECONDS, speech_signals
 from grading.speech.transcript import listen
+
+MOST_LOST_IN_CONTEXT = 0.25
+WORD_REACH_SECONDS, LEAST_WORDLESS_SECONDS = 1.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ def listen_to_sound(
     progress.reach("transcript", 1)
     if not words:
         return Heard(condition=condition)
+    condition = replace(condition, lost=spans.union(condition.lost, _wordless(speech, words)))
     signals = speech_signals(rows, speech, words, pitch, loudness_db(sound))
     phrases: tuple[PhraseScore, ...] = ()
     if transcript.language == "en":
@@ -68,9 +73,19 @@ def listen_to_sound(
         signals |= oral_signals(phrases, rows)
     progress.reach("oral", 1)
     embeddings = {"sound": _embed(sound, rows, profile, progress)} if embed else {}
-    blanked(signals, spans.widened(condition.lost, CONTEXT_SECONDS // 2, rows))
-    blanked(embeddings, condition.faulty)
+    lost_around = uniform_filter1d(spans.cover(condition.lost, rows), CONTEXT_SECONDS)
+    blanked(signals, spans.runs(lost_around > MOST_LOST_IN_CONTEXT))
+    # A series of dropouts is one fault, and the sound between its holes is whole.
+    lasting = (times for code, times in condition.faults.items() if code != "dropouts")
+    blanked(embeddings, spans.union(condition.lost, *lasting))
     return Heard(words, speech, pitch, signals, embeddings, condition, transcript.language, phrases)
+
+
+def _wordless(speech: np.ndarray, words: tuple[HeardWord, ...]) -> np.ndarray:
+    """Speech that the transcript has no words for, which must not read as a slow pace."""
+    worded = spans.merged((w.start - WORD_REACH_SECONDS, w.end + WORD_REACH_SECONDS) for w in words)
+    talk = spans.merged(speech, WORD_REACH_SECONDS)
+    return spans.lasting(spans.without(talk, worded), LEAST_WORDLESS_SECONDS)
 
 
 def _embed(sound: np.ndarray, rows: int, profile: Profile, progress: Progress) -> np.ndarray:

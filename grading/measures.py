@@ -6,11 +6,11 @@ import numpy as np
 
 from grading import spans
 from grading.assessment import Measures, OralScores, ReadWord
-from grading.criteria import LONG_PAUSE_SECONDS
 from grading.features import Features
 from grading.oral.summary import oral_scores
 from grading.reliability import is_usable
-from grading.speech.disfluencies import FILLERS, is_filler
+from grading.speech.disfluencies import FILLERS, is_filler, long_pauses
+from grading.speech.wording import UNSPACED_LANGUAGES
 
 # A silence up to this long is part of speaking: a breath, or the end of a sentence.
 BREATH_SECONDS = 0.5
@@ -32,15 +32,7 @@ def measure(features: Features, reading: Sequence[ReadWord] = ()) -> Measures:
 
 
 def measure_oral(features: Features) -> OralScores:
-    if not is_usable(features, "sound"):
-        return OralScores()
     return oral_scores(features.phrases, features.speech, features.lost_in("sound"))
-
-
-def long_pauses(features: Features) -> np.ndarray:
-    """Silence before the first word and after the last is not a pause, nor is lost sound."""
-    pauses = spans.without(spans.gaps(features.speech), features.lost_in("sound"))
-    return pauses[spans.lengths(pauses) > LONG_PAUSE_SECONDS]
 
 
 def talk_time(features: Features) -> np.ndarray:
@@ -65,11 +57,12 @@ def _speech_measures(features: Features) -> dict[str, float | None]:
         return {}
     lost = features.lost_in("sound")
     speaking = spans.total(spans.without(spans.merged(features.speech, BREATH_SECONDS), lost))
+    pace = round(len(word_times(features)) / minutes, 1)
     fillers = round(len(word_times(features, fillers=True)) / minutes, 1)
     return {
         "fillers_per_minute": fillers if features.language in FILLERS else None,
-        "words_per_minute": round(len(word_times(features)) / minutes, 1),
-        "long_pauses_per_minute": round(len(long_pauses(features)) / minutes, 1),
+        "words_per_minute": None if features.language in UNSPACED_LANGUAGES else pace,
+        "long_pauses_per_minute": round(len(long_pauses(features.speech, lost)) / minutes, 1),
         "speech_share": round(min(speaking / (features.media.seconds - spans.total(lost)), 1.0), 2),
         "pitch_range_semitones": _pitch_range(features.pitch),
     }

@@ -7,8 +7,10 @@ from grading import spans
 from grading.assessment import Moment, MomentKind, SegmentScore, Timeline
 from grading.criteria import Band, Criteria
 from grading.features import Features
-from grading.measures import has_speech_measures, long_pauses, talk_time, word_times
+from grading.measures import has_speech_measures, talk_time, word_times
 from grading.oral.phrases import SCORES
+from grading.speech.disfluencies import long_pauses
+from grading.speech.wording import UNSPACED_LANGUAGES
 
 PACE_WINDOW_SECONDS = 15
 # Pace swings from sentence to sentence; only a stretch this long is worth a remark.
@@ -18,7 +20,7 @@ SHORTEST_LOOK_SECONDS = 3
 USUAL_PACE = Criteria().bands["words_per_minute"]
 
 ADVICE: dict[MomentKind, str] = {
-    "long_pause": "You pause for {seconds} seconds. A cue card can help you to the next point.",
+    "long_pause": "You pause for {seconds} seconds. Rehearse the way into what comes next.",
     "fast": "You speak quickly here. Slow down, and breathe between sentences.",
     "slow": "You speak slowly here. Rehearse this part until it flows.",
     "out_of_view": "You are out of view for {seconds} seconds.",
@@ -41,7 +43,8 @@ def timeline(features: Features, segments: tuple[SegmentScore, ...]) -> Timeline
 
 
 def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
-    pauses = long_pauses(features) if has_speech_measures(features) else spans.none()
+    speech = features.speech if has_speech_measures(features) else spans.none()
+    pauses = long_pauses(speech, features.lost_in("sound"))
     stretches = {
         "long_pause": pauses,
         **_pace_stretches(features, criteria.bands.get("words_per_minute", USUAL_PACE), pauses),
@@ -62,7 +65,7 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
 
 def _pace(features: Features) -> np.ndarray:
     """Words a minute around each second of the talk."""
-    if not has_speech_measures(features):
+    if not has_speech_measures(features) or features.language in UNSPACED_LANGUAGES:
         return np.full(features.rows, np.nan)
     talk = spans.cover(talk_time(features), features.rows)
     words = np.histogram(word_times(features), np.arange(features.rows + 1))[0].astype(float)

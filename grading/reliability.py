@@ -17,14 +17,20 @@ CODES: dict[Channel, frozenset[str]] = {
 MOST_LOST_SHARE = 0.5
 # A flaw too slight to report moves a measure by less than this share of it.
 MARRED_TOLERANCE = 0.15
+# Under these faults speech can still be timed, and no more than this share of it goes unheard.
+MEASURED_FAULTS = frozenset({"clipped", "quiet", "muffled"})
+TIMING = frozenset({"words_per_minute", "long_pauses_per_minute", "speech_share"})
+MEASURED_TOLERANCE = 0.5
+FASTEST_WORDS_PER_MINUTE = 250
 
 
 def faults_of(features: Features, channel: Channel) -> list[Problem]:
     return [problem for problem in features.problems if problem.code in CODES[channel]]
 
 
-def faulty_share(features: Features, channel: Channel) -> float:
-    faulty = spans.merged((fault.start, fault.end) for fault in faults_of(features, channel))
+def faulty_share(features: Features, channel: Channel, but: frozenset[str] = frozenset()) -> float:
+    faults = [(f.start, f.end) for f in faults_of(features, channel) if f.code not in but]
+    faulty = spans.merged([*faults, *features.lost_in(channel)])
     return min(spans.total(faulty) / features.media.seconds, 1.0) if len(faulty) else 0.0
 
 
@@ -42,10 +48,12 @@ def possible_range(features: Features, measure: str, value: float) -> tuple[floa
     if measure == "seconds":
         return value, value
     channel = channel_of(measure)
-    share = faulty_share(features, channel)
+    share = faulty_share(features, channel, MEASURED_FAULTS if measure in TIMING else frozenset())
     slack = MARRED_TOLERANCE if channel in features.marred else 0.0
+    slack = max(slack, MEASURED_TOLERANCE * (faulty_share(features, channel) - share))
     known = value * (1 - share)
-    return known * (1 - slack), known * (1 + slack) + share * BOUNDABLE[measure]
+    most = FASTEST_WORDS_PER_MINUTE if measure == "words_per_minute" else BOUNDABLE[measure]
+    return known * (1 - slack), known / (1 - slack) + share * most
 
 
 def without_marred(features: Features) -> Features:

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grading import spans
 from grading.assessment import Assessment, Check, Problem, ReadWord, Verdict, Word
 from grading.checks import check_criteria
 from grading.criteria import UNSEEN_PROBLEMS, Criteria
 from grading.features import Features
+from grading.languages import language_code
 from grading.measures import has_speech_measures, measure, measure_oral
 from grading.moments import find_moments, timeline
 from grading.problems import language_problems
@@ -30,10 +30,11 @@ if TYPE_CHECKING:
 BARRING_PROBLEMS = frozenset({"no_audio", "silent", "too_short", "wrong_language"})
 # With one of these, the part that is missing might have made up for the rest.
 PARTIAL_PROBLEMS = frozenset({"truncated"})
-# A model that has not seen the presenter must be this sure before it proposes a fail.
-MOST_PROBABILITY_UNSEEN = 0.2
+# Without its flawed channel, a model must be this sure before it proposes a fail.
+MOST_PROBABILITY_FLAWED = 0.2
 # The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
 MOST_FAULTY_SHARE = 0.1
+UNHEARD = "Too little of the speech could be made out. A clearer recording would help."
 MARRED = (
     "Dim light, soft focus or noise may have lowered the model's score, so it proposes nothing. "
     "A clearer recording would help."
@@ -49,7 +50,7 @@ def judge(
 ) -> Assessment:
     """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
     criteria = criteria or Criteria()
-    features = _in_language(features, criteria.language)
+    features = _as_asked(_in_language(features, criteria.language), criteria)
     reading = _reading(features, criteria.text)
     measures, oral = measure(features, reading), measure_oral(features)
     checks = check_criteria(features, measures, oral, criteria)
@@ -73,7 +74,7 @@ def judge(
         probability=round(prediction.probability, 4) if prediction else None,
         reasons=tuple(reasons),
         media=features.media,
-        problems=tuple(problem for problem in features.problems if criteria.minds(problem.code)),
+        problems=features.problems,
         measures=measures,
         oral=oral,
         transcript=_transcript(features),
@@ -84,6 +85,7 @@ def judge(
         model_version=model.card.version if model else None,
         timings=dict(features.timings),
         language=features.language if features.words else None,
+        usable=not barring and not _among(features, PARTIAL_PROBLEMS),
         reading=reading,
         oral_trained=features.oral_trained,
     )
@@ -94,8 +96,19 @@ def _in_language(features: Features, asked: str | None) -> Features:
     if asked is None or not features.words:
         return features
     others = tuple(problem for problem in features.problems if problem.code != "wrong_language")
-    wrong = language_problems(features.language, asked, features.media.seconds)
+    wrong = language_problems(features.language, language_code(asked), features.media.seconds)
     return replace(features, problems=others + wrong)
+
+
+def _as_asked(features: Features, criteria: Criteria) -> Features:
+    if criteria.minds("no_video"):
+        return features
+    return replace(
+        features,
+        problems=tuple(problem for problem in features.problems if criteria.minds(problem.code)),
+        lost={"sound": features.lost_in("sound")},
+        marred=tuple(channel for channel in features.marred if channel == "sound"),
+    )
 
 
 def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
@@ -103,9 +116,7 @@ def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
 
 
 def _transcript(features: Features) -> tuple[Word, ...]:
-    # Lost sound counts as speech, so that it is not marked as a pause.
-    speech = spans.merged([*features.speech, *features.lost_in("sound")])
-    marks = mark(features.words, speech, features.language)
+    marks = mark(features.words, features.speech, features.language, features.lost_in("sound"))
     return tuple(
         Word(word.word, round(word.start, 2), round(word.end, 2), disfluency)
         for word, disfluency in zip(features.words, marks, strict=True)
@@ -140,14 +151,19 @@ def _by_model(
     features: Features, model: "Model", prediction: "Prediction", checks: tuple[Check, ...]
 ) -> tuple[Verdict, list[str]]:
     missed = [check.message for check in checks if check.met is False]
+    unseen = _among(features, UNSEEN_PROBLEMS)
+    if not is_usable(features, "picture"):
+        unseen += faults_of(features, "picture")
+    if unseen and model.depends_on_picture(features):
+        return "cannot_assess", _messages(unseen)
+    if not has_speech_measures(features):
+        return "cannot_assess", [UNHEARD]
     if prediction.probability >= 0.5:
         return "qualified", ["This is like the work that was graded qualified.", *missed]
-    unseen = _among(features, UNSEEN_PROBLEMS)
-    if unseen and prediction.probability > MOST_PROBABILITY_UNSEEN:
-        return "cannot_assess", _messages(unseen)
     faulty = max(faulty_share(features, channel) for channel in CODES)
     if prediction.probability >= 0.5 * (1 - faulty / MOST_FAULTY_SHARE):
-        return "cannot_assess", _messages(p for each in CODES for p in faults_of(features, each))
+        faults = _messages(p for each in CODES for p in faults_of(features, each))
+        return "cannot_assess", faults or [MARRED]
     if features.marred and not _fails_on_the_rest(features, model):
         return "cannot_assess", [MARRED]
     opening = "This is like the work that was graded unqualified."
@@ -156,4 +172,4 @@ def _by_model(
 
 def _fails_on_the_rest(features: Features, model: "Model") -> bool:
     rest = without_marred(features)
-    return bool(rest.signals) and model.predict(rest).probability <= MOST_PROBABILITY_UNSEEN
+    return bool(rest.signals) and model.predict(rest).probability <= MOST_PROBABILITY_FLAWED

@@ -1,10 +1,12 @@
 """Recordings in the odd forms that students hand in, and what each should lead to."""
 
 import csv
+import os
 import shutil
 import subprocess
 
 import pytest
+from filelock import FileLock
 
 from tests.recordings import require
 
@@ -19,8 +21,14 @@ def expectations(folder):
 def odd(shared, talk, tmp_path_factory):
     """A folder with the `talk` as `clean.mp4`, in each odd form, and an `expected.csv`."""
     require(shutil.which("ffmpeg"), "ffmpeg")
-    folder = tmp_path_factory.mktemp("odd")
-    subprocess.run(["bash", shared / "media/make_odd.sh", talk, folder], check=True)
+    # Made once for all of pytest's processes, whose own folders lie side by side.
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "odd"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            partial = tmp_path_factory.mktemp("partial")
+            subprocess.run(["bash", shared / "media/make_odd.sh", talk, partial], check=True)
+            partial.rename(folder)
     return folder
 
 

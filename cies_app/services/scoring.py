@@ -13,7 +13,9 @@ State = Submission.State
 def standard_for(submission: Submission) -> tuple[CriteriaVersion, CourseModel | None]:
     """The criteria and the trained model to judge by, read afresh."""
     assignment = Assignment.objects.select_related("course__model").get(submissions=submission)
-    return assignment.current_criteria(), assignment.course.model
+    version = assignment.current_criteria()
+    # The model has learnt the standard of presentations, which is not that of oral work.
+    return version, None if version.criteria.oral else assignment.course.model
 
 
 @transaction.atomic
@@ -35,7 +37,9 @@ def record_assessment(
     )
     if submission.state != State.RELEASED:
         state = State.DECIDED if submission.state == State.DECIDED else State.ASSESSED
-        submission.move_to(state, assessment=assessment, verdict=result.verdict)
+        submission.move_to(
+            state, assessment=assessment, verdict=result.verdict, looks_unusable=not result.usable
+        )
         if standard_for(submission) != (criteria, model):
             # A teacher changed the standard while this job ran.
             jobs.enqueue(submission, Job.Kind.RESCORE)

@@ -18,18 +18,16 @@ from django.db.models import (
     When,
 )
 
-from cies_app.models import Extension, Submission, Verdict
+from cies_app.models import Extension, Submission
 
 State = Submission.State
 
 BY_STUDENT = Q(sent_by_name="")
 ACCEPTED = ~Q(state=State.REFUSED)
 # A recording is taken to be usable until the quick check or the analysis finds otherwise.
-USABLE = (
-    Q(state__in=[State.WAITING, State.ANALYSING], looks_unusable=False)
-    | Q(verdict__in=[Verdict.QUALIFIED, Verdict.UNQUALIFIED])
-    | Q(state=State.RELEASED)
-)
+# What the verdict is plays no part, or a student could read it from their attempts.
+_IN_HAND = Q(state__in=[State.WAITING, State.ANALYSING]) | ~Q(verdict="")
+USABLE = (_IN_HAND & Q(looks_unusable=False)) | Q(state=State.RELEASED)
 USES_AN_ATTEMPT = BY_STUDENT & USABLE
 
 

@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 import grading.commands
 from cies_app.standalone import commands
+from grading.commands.options import printable
 from grading.errors import BadInput, ModelsUnavailable
 
 INTERRUPTED = 130
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return int(options.run(options))
     except BadInput as error:
-        print(f"cies: {error}", file=sys.stderr)
+        print(printable(f"cies: {error}"), file=sys.stderr)
         return 2
     except ModelsUnavailable as error:
         print("cies:", *str(error).split(), file=sys.stderr)

@@ -6,13 +6,12 @@ from functools import lru_cache
 from django.core.files.base import ContentFile
 
 import grading
-from cies_app.models import CourseModel, CriteriaVersion, Job, Submission
+from cies_app.models import CourseModel, CriteriaVersion, Submission
 from cies_app.services import scoring
 from cies_app.services.hand_in import recording_limits
 from cies_app.workers.engine import engine_for
 from cies_app.workers.files import finishing_with, on_disk
 from cies_app.workers.leases import Lease
-from cies_app.workers.previewing import leaves_nothing_to_assess
 from grading.assessment import Assessment
 
 MODELS_KEPT_IN_MEMORY = 4
@@ -33,7 +32,7 @@ def analyse(lease: Lease, on_progress: Callable[[float], None]) -> None:
         )
     judgement = _judge(submission, features)
     with finishing_with(lease, features=ContentFile(features.to_bytes(), name="features")):
-        _keep(lease.job, *judgement)
+        scoring.record_assessment(lease.job, *judgement)
 
 
 def rescore(lease: Lease, on_progress: Callable[[float], None]) -> None:
@@ -43,7 +42,7 @@ def rescore(lease: Lease, on_progress: Callable[[float], None]) -> None:
         features = grading.Features.from_bytes(stored.read())
     judgement = _judge(submission, features)
     with lease.finishing():
-        _keep(lease.job, *judgement)
+        scoring.record_assessment(lease.job, *judgement)
 
 
 def _judge(
@@ -57,15 +56,6 @@ def _judge(
         file=submission.file_name,
     )
     return result, version, model
-
-
-def _keep(
-    job: Job, result: Assessment, criteria: CriteriaVersion, model: CourseModel | None
-) -> None:
-    assessment = scoring.record_assessment(job, result, criteria, model)
-    Submission.objects.filter(pk=job.submission.pk, assessment=assessment).update(
-        looks_unusable=leaves_nothing_to_assess(result.problems)
-    )
 
 
 @lru_cache(maxsize=MODELS_KEPT_IN_MEMORY)

@@ -10,7 +10,7 @@ from cies_app.workers.files import on_disk
 from cies_app.workers.leases import Lease
 from grading.assessment import Problem
 from grading.errors import RefusedRecording
-from grading.verdict import BARRING_PROBLEMS
+from grading.verdict import BARRING_PROBLEMS, PARTIAL_PROBLEMS
 
 PATIENCE_SECONDS = 120
 UNREADABLE = "unreadable"
@@ -23,12 +23,14 @@ def preview(lease: Lease, on_progress: Callable[[float], None]) -> None:
         # An analysis that finished first has the last word.
         Submission.objects.filter(pk=submission.pk, assessment=None).update(
             early_problems=[asdict(problem) for problem in problems],
-            looks_unusable=leaves_nothing_to_assess(problems),
+            looks_unusable=_looks_unusable(problems),
         )
 
 
-def leaves_nothing_to_assess(problems: Iterable[Problem]) -> bool:
-    return any(problem.code in {*BARRING_PROBLEMS, UNREADABLE} for problem in problems)
+def _looks_unusable(problems: Iterable[Problem]) -> bool:
+    return any(
+        problem.code in {*BARRING_PROBLEMS, *PARTIAL_PROBLEMS, UNREADABLE} for problem in problems
+    )
 
 
 def _look(lease: Lease) -> tuple[Problem, ...]:

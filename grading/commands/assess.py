@@ -39,13 +39,24 @@ def run(arguments: Namespace) -> int:
                     on_progress=on_progress,
                 )
         except grading.RefusedRecording as refusal:
-            status = 2
-            print(f"{printable(file)}: {refusal.cause}", file=sys.stderr)
-            if arguments.json:
-                print(json.dumps({"file": file, "error": refusal.cause}), flush=True)
+            status = status or 2
+            _report_error(file, refusal.cause, arguments.json)
+            continue
+        except (grading.BadInput, grading.ModelsUnavailable):
+            raise
+        except Exception as fault:
+            # One file's fault must not cost a class's batch the rest of its verdicts.
+            status = 1
+            _report_error(file, f"The analysis failed: {fault!r}", arguments.json)
             continue
         if arguments.json:
             print(json.dumps(assessment.as_dict(), allow_nan=False), flush=True)
         else:
             print_report(assessment)
     return status
+
+
+def _report_error(file: str, cause: str, as_json: bool) -> None:
+    print(printable(f"{file}: {cause}"), file=sys.stderr)
+    if as_json:
+        print(json.dumps({"file": file, "error": cause}), flush=True)

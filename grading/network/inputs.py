@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from grading.features import Features
-from grading.vision.signals import PICTURE_SIGNALS
+from grading.reliability import channel_of
 
 EMBEDDINGS = ("picture", "sound")
 COMPONENTS = 8
@@ -53,7 +53,7 @@ class Inputs:
 
     @property
     def from_picture(self) -> torch.Tensor:
-        return torch.tensor([name in ("picture", *PICTURE_SIGNALS) for name in self.names])
+        return torch.tensor([channel_of(name) == "picture" for name in self.names])
 
     @property
     def is_embedding(self) -> torch.Tensor:

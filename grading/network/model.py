@@ -19,6 +19,9 @@ from grading.network.inputs import Inputs
 from grading.network.shortfalls import find_shortfalls
 from grading.network.threads import torch_threads
 
+# How far from the course's mean a poor or a good picture lies.
+EXTREME_SPREADS = 2
+
 
 @dataclass(frozen=True)
 class Prediction:
@@ -49,6 +52,18 @@ class Model:
             tuple(scores),
             find_shortfalls(self.head, self.inputs.names, segments),
         )
+
+    @torch_threads()
+    def depends_on_picture(self, features: Features) -> bool:
+        """Whether a poor picture and a good one would give different verdicts."""
+        table = self.inputs.of(features).masked_fill(self.inputs.from_picture, 0)
+        segments = cut_segments(table, segment_starts(features.rows))
+        # An input that training never saw has no spread, and can't move.
+        movable = self.inputs.from_picture & self.inputs.spread.isfinite()
+        logit, good = self.head(segments).mean(), torch.zeros(len(movable))
+        for step in torch.eye(len(movable))[movable]:
+            good += EXTREME_SPREADS * step * (self.head(segments + step).mean() - logit).sign()
+        return bool(self.head(segments - good).mean() < 0 <= self.head(segments + good).mean())
 
     def save(self, folder: str | PathLike[str]) -> Path:
         file = Path(folder, MODEL_FILE)

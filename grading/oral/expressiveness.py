@@ -28,13 +28,13 @@ PACE_LOG_RATIO = Part(0.2, flat=0.15, lively=0.55)
 
 
 def expressiveness(phrase: Contours, recording: Contours) -> float:
-    """A phrase with too little voice to measure takes the recording's figure."""
+    """A phrase with too little voice to measure takes the recording's. NaN if that has none."""
     measurable = (
         phrase.voiced.sum() >= LEAST_VOICED_STEPS and len(phrase.syllables) >= LEAST_SYLLABLES
     )
     voice = phrase if measurable else recording
     if not voice.voiced.any():
-        return 0.0
+        return np.nan
     # A quartile, as the tracker's slips of an octave would swell a standard deviation.
     departures = np.abs(voice.pitch[voice.voiced] - recording.usual_pitch)
     measured = {

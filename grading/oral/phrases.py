@@ -82,7 +82,8 @@ def overall(phrases: Sequence[PhraseScore], speech: np.ndarray) -> OralScores:
         return OralScores()
     times = np.array([(phrase.start, phrase.end) for phrase in phrases])
     columns = {name: np.array([getattr(phrase, name) for phrase in phrases]) for name in SCORES}
-    return OralScores(**{name: whole_score(name, columns[name], times, speech) for name in SCORES})
+    scores = {name: whole_score(name, columns[name], times, speech) for name in SCORES}
+    return OralScores(**{name: score for name, score in scores.items() if not np.isnan(score)})
 
 
 def whole_score(name: str, scores: np.ndarray, times: np.ndarray, speech: np.ndarray) -> float:

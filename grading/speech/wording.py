@@ -26,16 +26,21 @@ def letters(text: str) -> str:
 def english_forms(text: str) -> frozenset[str]:
     """Spellings and pronunciations. Two texts that share one can be said alike."""
     plain = re.sub(r"[()\[\]<>]", " ", text.lower().replace("’", "'").replace("&", " and "))  # noqa: RUF001
-    spellings = {plain, plain.replace("'s", " has").replace("'d", " had"), _standard()(plain)}
+    spellings = {plain, plain.replace("'s", " has").replace("'d", " had"), standard_english(plain)}
     entries = _dictionary()
     sounds = product(*(entries.get(part, ()) for part in re.findall(r"\w+(?:'\w+)?", plain)))
     spoken = (" ".join(parts) for parts in islice(sounds, MOST_PRONUNCIATIONS))
     return frozenset({*map(letters, spellings), *spoken} - {""})
 
 
-@cache
-def _standard() -> Callable[[str], str]:
+@lru_cache(maxsize=8)
+def standard_english(text: str) -> str:
     """Writes numbers in digits, contractions in full, and British spellings as American ones."""
+    return _normaliser()(text)
+
+
+@cache
+def _normaliser() -> Callable[[str], str]:
     from whisper_normalizer.english import EnglishTextNormalizer
 
     return EnglishTextNormalizer()

@@ -45,7 +45,8 @@ def test_a_talk_that_is_mostly_room_tone_is_unqualified_for_its_pauses(talk, tmp
     assert assessment.verdict == "unqualified"
     assert any("Long pauses" in reason for reason in assessment.reasons)
     pauses = [moment for moment in assessment.moments if moment.kind == "long_pause"]
-    assert [round(pause.start) for pause in pauses] == [2, 8, 14]
+    for pause, start in zip(pauses, (2, 8, 14), strict=True):
+        assert pause.start < start + 0.3 < start + 3.7 < pause.end
 
 
 def test_a_silent_recording_has_no_words_and_keeps_its_picture_measures(talk, tmp_path):
@@ -75,3 +76,20 @@ def test_an_error_in_the_progress_callback_ends_the_analysis(talk):
 
     with pytest.raises(TimeoutError):
         grading.analyse(talk, on_progress=give_up)
+
+
+def test_brief_dropouts_leave_the_model_its_sound_channel(talk, tmp_path):
+    holes = "asetnsamples=480,volume=0:enable='lt(mod(t+1,2),0.1)':eval=frame"
+    ffmpeg("-i", talk, "-vn", "-af", holes, tmp_path / "holes.wav")
+    features = grading.analyse(tmp_path / "holes.wav")
+    assert "dropouts" in [problem.code for problem in features.problems]
+    assert np.isfinite(features.signal("speech")).mean() > 0.5
+    assert np.isfinite(features.embeddings["sound"]).mean() > 0.5
+
+
+def test_a_microphone_that_dies_three_times_is_no_slow_pace(shared, tmp_path):
+    dead = "volume=0:enable='between(mod(t,11),4,11)*lt(t,33)':eval=frame"
+    ffmpeg("-i", shared / "data/lecture/physics.webm", "-t", 36, "-af", dead, tmp_path / "a.wav")
+    assessment = grading.assess(tmp_path / "a.wav")
+    assert assessment.verdict != "unqualified"
+    assert "dropouts" in [problem.code for problem in assessment.problems]

@@ -53,3 +53,18 @@ def test_a_reading_is_held_against_its_text():
     assert Criteria.from_dict(criteria.as_dict()) == criteria
     with pytest.raises(ValueError, match="needs a text"):
         Criteria({"text_read": Band(low=0.9)})
+
+
+def test_dead_sound_before_the_speech_leaves_its_scores():
+    late = features(40, [(30, 40)], phrases=(PhraseScore(30, 40, 8, 7, 6, 5),))
+    assert judge(replace(late, lost={"sound": np.array([[0.0, 30.0]])})).oral == judge(late).oral
+
+
+def test_speech_without_a_pitch_has_no_expressiveness():
+    oral = judge(features(phrases=(PhraseScore(0, 60, 8, 7, 6, np.nan),))).oral
+    assert (oral.fluency, oral.expressiveness) == (8, None)
+
+
+def test_a_language_without_spaces_has_no_pace_and_is_judged_on_the_rest():
+    assessment = judge(features(words_per_minute=260, language="zh"), Criteria(language="zh-CN"))
+    assert (assessment.verdict, assessment.measures.words_per_minute) == ("qualified", None)

@@ -83,3 +83,28 @@ def test_a_model_proposes_no_fail_that_may_rest_on_a_flawed_channel():
         replace(away, marred=("picture",)),
     ):
         assert judge(flawed, model=model).verdict == "cannot_assess"
+
+
+def test_hiding_from_the_camera_does_not_pass_a_student():
+    model = fit(graded_class(40, seed=0))
+    for seed in range(10):
+        hidden = student(np.random.default_rng(seed), False, True, problems=["no_video"])
+        del hidden.signals["facing_camera"], hidden.embeddings["picture"]
+        assert judge(hidden, model=model).verdict != "qualified"
+        assert "About no_video." not in judge(hidden, Criteria(oral=True), model).reasons
+
+
+@pytest.mark.parametrize(("pace", "verdict"), [(12, "unqualified"), (60, "cannot_assess")])
+def test_a_quiet_voice_excuses_a_slow_pace_only_so_far(pace, verdict):
+    assert judge(features(words_per_minute=pace, problems=["quiet"])).verdict == verdict
+
+
+def test_dead_sound_does_not_make_up_the_length():
+    padded = losing(features(180), [(100, 180)])
+    assert judge(padded, Criteria({"seconds": Band(low=180)})).verdict == "cannot_assess"
+    assert judge(padded, Criteria({"seconds": Band(low=90)})).verdict == "qualified"
+
+
+def test_a_key_term_may_have_been_under_applause_that_is_no_problem():
+    talk = features(lost={"sound": spans.merged([(10, 15)])})
+    assert judge(talk, Criteria({}, ("pendulum",))).verdict == "cannot_assess"

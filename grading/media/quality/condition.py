@@ -17,7 +17,3 @@ class Condition:
     lost: np.ndarray = field(default_factory=spans.none)
     # Too slight a flaw to tell the student of, which may still move a measure a little.
     marred: bool = False
-
-    @property
-    def faulty(self) -> np.ndarray:
-        return spans.union(*self.faults.values())

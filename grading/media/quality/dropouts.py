@@ -42,7 +42,8 @@ def find_microphone_off(loudness: np.ndarray) -> np.ndarray:
     """Long dead stretches. Behind a gate, which shuts in each pause, only those at either end."""
     holes = _holes(loudness)
     at_an_end = (holes[:, 0] == 0) | (holes[:, 1] == len(loudness) / STEPS_PER_SECOND)
-    gated = len(spans.lasting(holes[~at_an_end], GATE_HOLE_SECONDS)) >= FEWEST_GATE_HOLES
+    inner = spans.lengths(spans.lasting(holes[~at_an_end], GATE_HOLE_SECONDS))
+    gated = (inner < MICROPHONE_OFF_SECONDS).sum() >= FEWEST_GATE_HOLES
     return spans.lasting(holes[at_an_end] if gated else holes, MICROPHONE_OFF_SECONDS)
 
 

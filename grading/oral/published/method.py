@@ -82,7 +82,7 @@ def _train(
     least, best_epoch, best = float("inf"), 0, network.state_dict()
     for epoch in range(MOST_EPOCHS):
         network.train()
-        for rows in learning[torch.randperm(len(learning))].split(BATCH_SIZE):
+        for rows in _batches(inputs, learning):
             optimiser.zero_grad()
             loss(network(inputs.batch(rows)), rows).backward()
             nn.utils.clip_grad_norm_(network.parameters(), MOST_GRADIENT_NORM)
@@ -93,6 +93,15 @@ def _train(
         elif epoch - best_epoch >= PATIENCE_EPOCHS:
             break
     network.load_state_dict(best)
+
+
+def _batches(inputs: _Inputs, rows: torch.Tensor) -> list[torch.Tensor]:
+    """Shuffled batches of like lengths, which halves the padding."""
+    batches: list[torch.Tensor] = []
+    for pool in rows[torch.randperm(len(rows))].split(8 * BATCH_SIZE):
+        lengths = torch.tensor([len(inputs.frames[row]) for row in pool.tolist()])
+        batches += pool[lengths.argsort()].split(BATCH_SIZE)
+    return [batches[index] for index in torch.randperm(len(batches)).tolist()]
 
 
 @torch.no_grad()

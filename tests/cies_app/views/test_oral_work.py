@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from cies_app.models import Assignment, Submission
+from cies_app.models import Assignment, CourseModel, Submission
 from cies_app.services.assignments import set_assignment
+from cies_app.services.scoring import standard_for
 from grading import Criteria
 from grading.assessment import ReadWord, Timeline, Word
 from grading.criteria import Band
@@ -106,6 +107,16 @@ def test_slips_are_named_in_words_and_reach_the_student_on_release(teacher, assi
         assert "Expressiveness is not learnt from any rater" in page
         assert "lane-fluency" in page
         assert ("lane-model" in page) == (person == teacher)
+
+
+def test_oral_work_is_judged_on_its_criteria_in_a_course_with_a_model(
+    teacher, course, assignment, student
+):
+    course.model = CourseModel.objects.create(unit=course.unit, version="a1", figures={})
+    course.save()
+    oral = set_assignment(teacher, course, "Speaking", criteria=Criteria(oral=True))
+    assert standard_for(classroom.waiting(oral, student))[1] is None
+    assert standard_for(classroom.waiting(assignment, student))[1] == course.model
 
 
 def test_oral_work_gets_no_warning_about_its_picture(teacher, course, student):

@@ -119,6 +119,7 @@ def test_student_and_teacher_agree_on_the_one_attempt_that_counts(
         for attempt, hour in enumerate(hours, 1):
             state, verdict = chance.choice(usable + unusable)
             row = {"state": state, "verdict": verdict, "handed_in_at": due + hour * HOUR}
+            row["looks_unusable"] = verdict == "cannot_assess"
             made.append(
                 Submission.objects.create(
                     assignment=assignment, student=student, attempt=attempt, size=1, **row
@@ -138,12 +139,18 @@ def test_student_and_teacher_agree_on_the_one_attempt_that_counts(
     assert (queue.total, queue.late) == (15, sum(expected.values()))
 
 
+@pytest.mark.parametrize("verdict", ["qualified", "unqualified", "cannot_assess"])
+def test_the_count_of_attempts_gives_no_verdict_away(student, assignment, verdict):
+    assess(waiting(assignment, student), verdict=verdict)
+    assert [attempt.uses_an_attempt for attempt in attempts_at(student, assignment)] == [True]
+
+
 def test_only_a_usable_recording_uses_up_an_attempt(teacher, student, assignment, unscreened):
     set_terms(assignment, max_attempts=1)
     tus = Tus(student, assignment)
     waiting(assignment, student).move_to("refused")
     fail(waiting(assignment, student))
-    assess(waiting(assignment, student), verdict="cannot_assess")
+    assess(waiting(assignment, student), verdict="cannot_assess", usable=False)
     waiting(assignment, student).move_to("analysing", looks_unusable=True)
 
     tus.create(6)

@@ -54,6 +54,7 @@ def test_the_quick_check_applies_the_sites_limits(student, assignment, clip, set
         ({"language": "de"}, True),
         ({"problems": ["silent"]}, True),
         ({"problems": ["too_short"]}, True),
+        ({"problems": ["truncated"]}, True),
         ({"words_per_minute": 40, "problems": ["dark"]}, False),
     ],
 )
