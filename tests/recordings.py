@@ -40,3 +40,15 @@ def talk(shared, tmp_path_factory):
         *("-c:a", "aac", "-ar", 48000, "-movflags", "+faststart", path),
     )
     return path
+
+
+@pytest.fixture(scope="session")
+def halting_talk(talk):
+    """The talk with 4 seconds of every 6 replaced by quiet room tone."""
+    path = talk.with_name("halting.mp4")
+    graph = (
+        "[0:a]volume=0:enable='gte(mod(t,6),2)':eval=frame[speech];"
+        "anoisesrc=color=pink:amplitude=0.003:seed=1[room];[speech][room]amix=duration=first[a]"
+    )
+    ffmpeg("-i", talk, "-filter_complex", graph, "-map", "0:v", "-map", "[a]", "-c:v", "copy", path)
+    return path

@@ -34,14 +34,8 @@ def test_each_second_has_both_embeddings_and_the_signals(features):
     assert np.isfinite(features.embeddings["picture"]).all()
 
 
-def test_a_talk_that_is_mostly_room_tone_is_unqualified_for_its_pauses(talk, tmp_path):
-    graph = (
-        "[0:a]volume=0:enable='gte(mod(t,6),2)':eval=frame[speech];"
-        "anoisesrc=color=pink:amplitude=0.003:seed=1[room];[speech][room]amix=duration=first[a]"
-    )
-    halting = tmp_path / "halting.mp4"
-    ffmpeg("-i", talk, "-filter_complex", graph, "-map", "[a]", halting)
-    assessment = grading.assess(halting)
+def test_a_talk_that_is_mostly_room_tone_is_unqualified_for_its_pauses(halting_talk):
+    assessment = grading.assess(halting_talk)
     assert assessment.verdict == "unqualified"
     assert any("Long pauses" in reason for reason in assessment.reasons)
     pauses = [moment for moment in assessment.moments if moment.kind == "long_pause"]

@@ -75,8 +75,11 @@ def test_the_preview_finds_the_same_problems(odd):
         ("long.ts", "dark.mp4", "dark"),
     ],
 )
-def test_a_long_file_is_previewed_without_torch(odd, tmp_path, name, source, found):
-    ffmpeg("-stream_loop", 9, "-i", odd / source, "-c", "copy", tmp_path / name)
+def test_a_long_file_is_previewed_without_torch(odd, talk, tmp_path, name, source, found):
+    # Looped, the two mutes of the odd files would be a series of dropouts.
+    sound = odd / source if found == "noisy" else talk
+    looped = [part for file in (odd / source, sound) for part in ("-stream_loop", 9, "-i", file)]
+    ffmpeg(*looped, "-map", "0:v", "-map", "1:a", "-c", "copy", tmp_path / name)
     script = (
         "import grading, sys; print(*(p.code for p in grading.preview(sys.argv[1])));"
         "sys.exit('torch' in sys.modules)"

@@ -1,6 +1,5 @@
 import grading
 from tests.journeys.school import key_of
-from tests.recordings import ffmpeg
 
 
 def stored_features(school, receipt):
@@ -10,12 +9,10 @@ def stored_features(school, receipt):
 
 
 def test_a_courses_model_gives_the_verdicts_of_old_and_new_hand_ins(
-    school, physics, talk, tmp_path
+    school, physics, talk, halting_talk, tmp_path
 ):
-    halting = tmp_path / "halting.mp4"
-    ffmpeg("-i", talk, "-c:v", "copy", "-af", "volume=0.001:enable='gt(mod(t,6),2)'", halting)
     receipts = [
-        physics.new_student().hand_in(physics.assignment, path).url for path in (talk, halting)
+        physics.new_student().hand_in(physics.assignment, path).url for path in (talk, halting_talk)
     ]
     school.wait_until_idle()
     # The opposite of what criteria say, so that a verdict shows where it came from.

@@ -29,7 +29,7 @@ def test_any_contour_gives_35_finite_values_and_an_expressiveness_in_range(seed,
     values = prosody(contours)
     assert values.shape == (35,)
     assert np.isfinite(values).all()
-    assert 0 <= stated(contours) <= 10
+    assert 0 <= stated(contours) <= 10 if contours.voiced.any() else np.isnan(stated(contours))
 
 
 def test_syllables_are_found_at_their_pace():
