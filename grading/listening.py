@@ -58,6 +58,8 @@ def listen_to_sound(
         pitch = track_pitch(
             sound, spans.without(speech, condition.faults.get("noisy", spans.none()))
         )
+    # An hour of it would outweigh the models. Each reader widens the piece that it takes.
+    sound = sound.astype(np.float16)
     with progress.timed("transcript"):
         transcript = listen(sound, speech, language, partial(progress.reach, "transcript"))
     words = transcript.words

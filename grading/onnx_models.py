@@ -14,6 +14,8 @@ def open_session(file: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = THREADS_PER_CALL
     # A spinning thread would take its core from the other stages.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # A plan of its memory for each shape of input would pile up over phrases of every length.
+    options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
 
 

@@ -28,7 +28,7 @@ def embed_sound(sound: np.ndarray, rows: int, profile: Profile) -> Iterator[np.n
     weight, bias = projection[f"{profile.name}.weight"], projection[f"{profile.name}.bias"]
     for first in range(0, rows, SECONDS_PER_BATCH):
         count = min(SECONDS_PER_BATCH, rows - first)
-        batch = sound[first * SAMPLE_RATE : (first + count) * SAMPLE_RATE]
+        batch = sound[first * SAMPLE_RATE : (first + count) * SAMPLE_RATE].astype(np.float32)
         seconds = np.pad(batch, (0, count * SAMPLE_RATE - len(batch))).reshape(count, -1)
         yield np.einsum("ij,jk->ik", backbone_answer(seconds, profile), weight) + bias
 

@@ -43,7 +43,7 @@ def describe_phrases(
         start, end = float(stretches[0, 0]), float(stretches[-1, 1])
         first, last = (round(time * SAMPLE_RATE) for time in _with_margins(stretches))
         contours = Contours.cut(pitch, loudness, stretches)
-        means, spreads = encoder(sound[first:last])
+        means, spreads = encoder(sound[first:last].astype(np.float32))
         pace = _pace(said, end - start)
         evidence = Evidence(means, spreads, prosody(contours), pace, _recognition(said))
         return Phrase(start, end, evidence, expressiveness(contours, recording))

@@ -14,7 +14,7 @@ MOST_GAIN_DB = 50.0
 def loudness_db(sound: np.ndarray) -> np.ndarray:
     """The level of each whole step, in decibels below full scale."""
     steps = sound[: len(sound) // STEP * STEP].reshape(-1, STEP)
-    power = np.einsum("ij,ij->i", steps, steps) / STEP
+    power = np.einsum("ij,ij->i", steps, steps, dtype=np.float32, casting="same_kind") / STEP
     return 10 * np.log10(np.maximum(power, 10 ** (SILENCE_DB / 10)))
 
 

@@ -29,7 +29,7 @@ class Passage:
 
     def cut_from(self, sound: np.ndarray) -> np.ndarray:
         samples = np.round(self.stretches * SAMPLE_RATE).astype(int)
-        return np.concatenate([sound[start:end] for start, end in samples])
+        return np.concatenate([sound[start:end] for start, end in samples], dtype=np.float32)
 
     def overlaps(self, start: float, end: float) -> np.ndarray:
         """The stretches of the recording that the passage plays between two of its own times."""

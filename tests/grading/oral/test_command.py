@@ -58,5 +58,5 @@ def test_too_few_speakers_and_an_unwritable_folder_are_refused(sheet, tmp_path):
 def test_the_shipped_scorer_beat_each_method_that_it_was_compared_with():
     rivals = json.loads((SHIPPED / "card.json").read_text())["agreement"]
     own = rivals.pop("CIES")
-    assert rivals
+    assert "GRU, speech and text (published)" in rivals
     assert all(own[score]["r"] > rival[score]["r"] for rival in rivals.values() for score in own)
