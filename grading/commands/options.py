@@ -1,8 +1,10 @@
 """Options and the progress bar that the engine's commands share."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from grading.profiles import PROFILES
 
@@ -38,6 +40,12 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
     ) as progress:
         task = progress.add_task(printable(title), total=1)
         yield lambda share: progress.update(task, completed=share)
+
+
+def note_left_out(left_out: list[dict[str, str]], file: Path, cause: str) -> None:
+    """Say at once that training goes on without a file, and keep that for the JSON."""
+    left_out.append({"file": str(file), "cause": cause})
+    print(f"Left out {printable(str(file))}: {cause}", file=sys.stderr)
 
 
 def printable(text: str) -> str:

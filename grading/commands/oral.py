@@ -1,13 +1,12 @@
 """`cies oral train`"""
 
 import json
-import sys
 from argparse import Namespace, _SubParsersAction
 from dataclasses import asdict
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING
 
-from grading.commands.options import printable, progress_bar
+from grading.commands.options import note_left_out, printable, progress_bar
 
 if TYPE_CHECKING:
     from grading.oral.training import Card
@@ -45,12 +44,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
 def run(arguments: Namespace) -> int:
     from grading.oral.training import train_scorer
 
-    left_out = []
-
-    def leave_out(file: Path, cause: str) -> None:
-        left_out.append({"file": str(file), "cause": cause})
-        print(f"Left out {printable(str(file))}: {cause}", file=sys.stderr)
-
+    left_out: list[dict[str, str]] = []
     with progress_bar("Training") as on_progress:
         card = train_scorer(
             arguments.scores,
@@ -58,7 +52,7 @@ def run(arguments: Namespace) -> int:
             compare=arguments.compare,
             leave_out=arguments.leave_out,
             on_progress=on_progress,
-            on_left_out=leave_out,
+            on_left_out=partial(note_left_out, left_out),
         )
     if arguments.json:
         print(json.dumps({"model": arguments.out, **asdict(card), "left_out": left_out}))

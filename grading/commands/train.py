@@ -3,10 +3,10 @@
 import json
 import sys
 from argparse import ArgumentTypeError, Namespace, _SubParsersAction
-from pathlib import Path
+from functools import partial
 
 import grading
-from grading.commands.options import add_analysis_options, printable, progress_bar
+from grading.commands.options import add_analysis_options, note_left_out, progress_bar
 
 SUMMARY = """\
 Trained on {videos} videos of {students} students, of which {qualified} are qualified.
@@ -39,12 +39,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    left_out = []
-
-    def leave_out(file: Path, cause: str) -> None:
-        left_out.append({"file": str(file), "cause": cause})
-        print(f"Left out {printable(str(file))}: {cause}", file=sys.stderr)
-
+    left_out: list[dict[str, str]] = []
     with progress_bar("Training") as on_progress:
         card = grading.train(
             arguments.labels,
@@ -53,7 +48,7 @@ def run(arguments: Namespace) -> int:
             profile=arguments.profile,
             seed=arguments.seed,
             on_progress=on_progress,
-            on_left_out=leave_out,
+            on_left_out=partial(note_left_out, left_out),
         ).card
     figures = {"model": arguments.out, **card.as_dict(), "left_out": left_out}
     print(json.dumps(figures) if arguments.json else SUMMARY.format(**figures))
