@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from django.contrib.auth import get_user_model
 from django.db.models import QuerySet, TextChoices
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
@@ -58,6 +59,14 @@ class Adapter(ABC):
         """What pages call this person. Lists call it for each row, so it should make no query."""
         full_name = user.get_full_name() if hasattr(user, "get_full_name") else ""
         return full_name or str(user)
+
+    def email_of(self, user: User) -> str:
+        """Where notices go. Empty for none."""
+        return getattr(user, user.get_email_field_name(), "") or ""
+
+    def teachers_in(self, course_key: str) -> QuerySet[User]:
+        """Who can be named as a marker, and is told of an appeal. By default nobody."""
+        return get_user_model()._default_manager.none()
 
     def units_run_by(self, user: User) -> Iterable[str]:
         """The slugs of the units whose teaching this person evaluates. By default nobody does."""

@@ -1,4 +1,16 @@
+from importlib import import_module
+
 from django.apps import AppConfig
+
+# Importing each registers its system checks or connects it to its signals.
+LISTENERS = (
+    "auth",
+    "checks",
+    "services.learning.starting",
+    "services.notices",
+    "services.retention",
+    "services.uploads",
+)
 
 
 class CiesConfig(AppConfig):
@@ -7,4 +19,5 @@ class CiesConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from cies_app import checks  # noqa: F401
+        for module in LISTENERS:
+            import_module(f"cies_app.{module}")

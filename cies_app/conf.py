@@ -37,6 +37,18 @@ DEFAULTS: Mapping[str, Any] = {
     "MAX_IMPORT_BYTES": 50 * 1024**3,
     "MAX_MODEL_BYTES": 256 * 1024**2,
     "INVITATION_DAYS": 14,
+    # Such as "https://lms.example.edu". Links in email start with it.
+    "SITE_URL": None,
+    # A longer recording is analysed in blocks of about this length, which workers share.
+    "BLOCK_SECONDS": 5 * 60,
+    # The bearer token that opens the metrics to Prometheus. Without one they are closed.
+    "METRICS_TOKEN": None,
+    # Each is a dict that docs/directory.md or docs/lti.md describes.
+    "LDAP": None,
+    "KERBEROS": None,
+    "LTI": None,
+    # Changes to the limits in cies_app.services.rates.
+    "RATE_LIMITS": {},
     # How REST knows who is asking: classes of Django REST framework.
     "API_AUTHENTICATION": ("rest_framework.authentication.SessionAuthentication",),
 }

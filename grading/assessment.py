@@ -120,6 +120,26 @@ class Timeline:
     pronunciation: tuple[float | None, ...] = ()
     expressiveness: tuple[float | None, ...] = ()
     segments: tuple[SegmentScore, ...] = ()
+    # The seconds at which the slide changes.
+    slide_changes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Influence:
+    """How far one channel moved the log-odds of `qualified` in one stretch."""
+
+    channel: Literal["picture", "sound", "signals"]
+    start: float
+    end: float
+    effect: float
+
+
+@dataclass(frozen=True)
+class ProposedLevel:
+    """On an ordered scale, worst first."""
+
+    level: int
+    probabilities: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -156,6 +176,16 @@ class Assessment:
     reading: tuple[ReadWord, ...] = ()
     # The oral scores that were learnt from people's ratings. Any other is a stated measure.
     oral_trained: tuple[str, ...] = ()
+    # From 0, sure, to 1. With criteria, how near a measure lies to the end of its band.
+    doubt: float = 0.0
+    look_closely: tuple[Literal["doubtful", "unfamiliar"], ...] = ()
+    # The model's proposal for each scale and rubric row that it has learnt, by the caller's key.
+    levels: dict[str, ProposedLevel] = field(default_factory=dict)
+    # The stretches that moved the model most, strongest first, and each channel's whole effect.
+    influences: tuple[Influence, ...] = ()
+    channel_effects: dict[str, float] = field(default_factory=dict)
+    # The bands of `Criteria.advice`, held against the recording.
+    advice: tuple[Check, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
         """The line that `cies assess --json` prints."""

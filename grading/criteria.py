@@ -28,6 +28,7 @@ PICTURE_MEASURES = frozenset({"presenter_visible", "facing_camera"})
 ENGLISH_MEASURES = frozenset({"fluency", "rhythm", "pronunciation", "expressiveness"})
 PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen"})
 UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
+_LISTS = ("key_terms", "off", "waived")
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,12 @@ class Criteria:
     text: str = ""
     # `None` stands for the language that the recording was analysed for.
     language: str | None = None
+    # Bands that give advice and never decide a verdict.
+    advice: Mapping[str, Band] = field(default_factory=dict)
+    # Measures that are neither shown nor advised on.
+    off: tuple[str, ...] = ()
+    # One student's accommodation: measures, or "picture" or "sound", that nothing may rest on.
+    waived: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for measure, band in self.bands.items():
@@ -85,10 +92,12 @@ class Criteria:
         return picture_matters or problem_code not in PICTURE_FAULTS | UNSEEN_PROBLEMS
 
     def as_dict(self) -> dict[str, Any]:
-        bands = {measure: asdict(band) for measure, band in self.bands.items()}
-        return vars(self) | {"bands": bands, "key_terms": list(self.key_terms)}
+        return asdict(self) | {name: list(getattr(self, name)) for name in _LISTS}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        bands = {measure: Band(**ends) for measure, ends in stored["bands"].items()}
-        return cls(**{**stored, "bands": bands, "key_terms": tuple(stored["key_terms"])})
+        bands = {
+            name: {measure: Band(**ends) for measure, ends in stored.get(name, {}).items()}
+            for name in ("bands", "advice")
+        }
+        return cls(**{**stored, **bands, **{name: tuple(stored.get(name, ())) for name in _LISTS}})

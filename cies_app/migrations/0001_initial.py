@@ -8,6 +8,7 @@ from django.db import migrations, models
 
 import cies_app.models.courses
 import cies_app.models.imports
+import cies_app.models.learning
 import cies_app.models.submissions
 import cies_app.models.uploads
 import cies_app.storage
@@ -60,61 +61,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("preview", "Preview"),
-                            ("analyse", "Analyse"),
-                            ("playback", "Playback"),
-                            ("rescore", "Rescore"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="waiting",
-                        max_length=20,
-                    ),
-                ),
-                ("attempts", models.PositiveIntegerField(default=0)),
-                ("worker", models.CharField(blank=True, max_length=255)),
-                ("lease_token", models.UUIDField(blank=True, null=True)),
-                ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("progress", models.FloatField(default=0)),
-                (
-                    "stage",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("preparing_models", "Preparing the models"),
-                            ("models_unavailable", "Waiting until the models can be fetched"),
-                        ],
-                        max_length=50,
-                    ),
-                ),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="TeachingUnit",
             fields=[
                 (
@@ -154,6 +100,10 @@ class Migration(migrations.Migration):
                         validators=[django.core.validators.MinValueValidator(1)],
                     ),
                 ),
+                ("practice_runs", models.PositiveSmallIntegerField(default=3)),
+                ("anonymous", models.BooleanField(default=False)),
+                ("double_marking", models.BooleanField(default=False)),
+                ("blind_share", models.FloatField(default=0.1)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "course",
@@ -180,7 +130,7 @@ class Migration(migrations.Migration):
                 (
                     "file",
                     cies_app.storage.PrivateFileField(
-                        max_length=255, upload_to=cies_app.models.courses.model_path
+                        max_length=255, upload_to=cies_app.models.learning.model_path
                     ),
                 ),
                 ("version", models.CharField(max_length=100)),
@@ -230,6 +180,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("number", models.PositiveIntegerField()),
                 ("definition", models.JSONField()),
+                ("scheme_definition", models.JSONField(blank=True, default=dict)),
                 (
                     "assignment",
                     models.ForeignKey(
@@ -283,14 +234,6 @@ class Migration(migrations.Migration):
                         to="cies_app.criteriaversion",
                     ),
                 ),
-                (
-                    "job",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="assessment",
-                        to="cies_app.job",
-                    ),
-                ),
             ],
             options={
                 "abstract": False,
@@ -315,6 +258,8 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("rubric", models.JSONField(blank=True, default=dict)),
                 ("overrides", models.BooleanField(default=False)),
                 ("reason", models.TextField(blank=True)),
                 ("comment", models.TextField(blank=True)),
@@ -594,6 +539,79 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("preview", "Preview"),
+                            ("analyse", "Analyse"),
+                            ("playback", "Playback"),
+                            ("rescore", "Rescore"),
+                            ("train", "Train"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=20,
+                    ),
+                ),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("worker", models.CharField(blank=True, max_length=255)),
+                ("lease_token", models.UUIDField(blank=True, null=True)),
+                ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
+                ("progress", models.FloatField(default=0)),
+                (
+                    "stage",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("preparing_models", "Preparing the models"),
+                            ("models_unavailable", "Waiting until the models can be fetched"),
+                        ],
+                        max_length=50,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="cies_app.course",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="assessment",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="assessment",
+                to="cies_app.job",
+            ),
+        ),
+        migrations.CreateModel(
             name="Round",
             fields=[
                 (
@@ -762,6 +780,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("synthetic", models.BooleanField(default=False)),
+                ("practice", models.BooleanField(default=False)),
                 ("refusal", models.TextField(blank=True)),
                 ("early_problems", models.JSONField(blank=True, null=True)),
                 ("looks_unusable", models.BooleanField(default=False)),
@@ -813,6 +832,10 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("doubt", models.FloatField(default=0)),
+                ("look_closely", models.BooleanField(default=False)),
+                ("has_problems", models.BooleanField(default=False)),
+                ("blind", models.BooleanField(default=False)),
                 ("released_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "assessment",
@@ -843,7 +866,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "marker",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "released_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "second_marker",
                     models.ForeignKey(
                         blank=True,
                         null=True,
@@ -872,10 +915,62 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Mark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("teacher_name", models.CharField(max_length=400)),
+                (
+                    "grade",
+                    models.CharField(
+                        choices=[("qualified", "Qualified"), ("unqualified", "Unqualified")],
+                        max_length=20,
+                    ),
+                ),
+                ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("rubric", models.JSONField(blank=True, default=dict)),
+                (
+                    "criteria",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="cies_app.criteriaversion",
+                    ),
+                ),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marks",
+                        to="cies_app.submission",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddField(
             model_name="job",
             name="submission",
             field=models.ForeignKey(
+                blank=True,
+                null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="jobs",
                 to="cies_app.submission",
@@ -969,6 +1064,42 @@ class Migration(migrations.Migration):
                 to="cies_app.submission",
             ),
         ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.CharField(max_length=400)),
+                ("seconds", models.FloatField()),
+                ("text", models.TextField()),
+                ("released", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comments",
+                        to="cies_app.submission",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["seconds", "pk"],
+            },
+        ),
         migrations.AddField(
             model_name="assessment",
             name="submission",
@@ -995,6 +1126,50 @@ class Migration(migrations.Migration):
                 related_name="courses",
                 to="cies_app.teachingunit",
             ),
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("action", models.CharField(max_length=40)),
+                ("subject", models.CharField(max_length=300)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="cies_app.course",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.teachingunit",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="UnitMember",
@@ -1090,6 +1265,42 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Accommodation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("waived", models.JSONField(default=list)),
+                ("granted_by_name", models.CharField(max_length=400)),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="accommodations",
+                        to="cies_app.course",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("course", "student"), name="cies_one_accommodation"
+                    )
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="criteriaversion",
             constraint=models.UniqueConstraint(
@@ -1149,7 +1360,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="submission",
             constraint=models.UniqueConstraint(
-                fields=("assignment", "student", "attempt"), name="cies_attempt_number"
+                fields=("assignment", "student", "practice", "attempt"), name="cies_attempt_number"
             ),
         ),
         migrations.AddIndex(

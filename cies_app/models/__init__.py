@@ -1,8 +1,12 @@
+from cies_app.models import appeals, directory, notices, operations  # noqa: F401
 from cies_app.models.assessments import Assessment, Decision, Grade
-from cies_app.models.assignments import Assignment, CriteriaVersion, Extension
-from cies_app.models.courses import Course, CourseModel, TeachingUnit
+from cies_app.models.assignments import Accommodation, Assignment, CriteriaVersion, Extension
+from cies_app.models.audit import AuditEntry
+from cies_app.models.courses import Course
 from cies_app.models.imports import Import, ImportEntry, StagedFile, StagedPiece
 from cies_app.models.jobs import Job
+from cies_app.models.learning import CourseModel
+from cies_app.models.marking import Comment, Mark
 from cies_app.models.roster import Enrolment, Invitation, UnitMember
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
@@ -14,13 +18,17 @@ from cies_app.models.teaching import (
     RatingPool,
     Round,
 )
+from cies_app.models.units import TeachingUnit
 from cies_app.models.uploads import Upload
 
 __all__ = [
+    "Accommodation",
     "Appraisal",
     "Assessment",
     "Assignment",
+    "AuditEntry",
     "Ballot",
+    "Comment",
     "Course",
     "CourseModel",
     "CriteriaVersion",
@@ -36,6 +44,7 @@ __all__ = [
     "IndexVersion",
     "Invitation",
     "Job",
+    "Mark",
     "RatingPool",
     "Round",
     "StagedFile",

@@ -54,6 +54,9 @@ class Decision(Judgement):
         Assessment, models.RESTRICT, null=True, blank=True, related_name="decisions"
     )
     grade = models.CharField(max_length=20, choices=Grade)
+    # On the scale and the rubric of `criteria.scheme`: an index, and one by each row's key.
+    level = models.PositiveSmallIntegerField(null=True, blank=True)
+    rubric = models.JSONField(default=dict, blank=True)
     overrides = models.BooleanField(default=False)
     # The student reads both.
     reason = models.TextField(blank=True)

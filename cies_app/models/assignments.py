@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.models.append_only import AppendOnly
 from cies_app.models.courses import Course
+from cies_app.scheme import Scheme
 from grading.criteria import Criteria
 
 MOST_ATTEMPTS = 100
@@ -26,6 +27,13 @@ class Assignment(models.Model):
     max_attempts = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1)]
     )
+    # For each student. They give advice and no grade.
+    practice_runs = models.PositiveSmallIntegerField(default=3)
+    # Markers see a code in place of each name.
+    anonymous = models.BooleanField(default=False)
+    double_marking = models.BooleanField(default=False)
+    # The share of hand-ins whose verdict is hidden until a teacher has decided.
+    blind_share = models.FloatField(default=0.1)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -62,10 +70,29 @@ class Extension(models.Model):
         return f"{self.assignment}, extension {self.pk}"
 
 
+class Accommodation(models.Model):
+    """What is not held against one student in one course."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="accommodations")
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Names of measures, or of a whole channel: see `Criteria.waived`.
+    waived = models.JSONField(default=list)
+    granted_by_name = models.CharField(max_length=400)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course", "student"], name="cies_one_accommodation")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.course}, accommodation {self.pk}"
+
+
 class CriteriaVersion(AppendOnly):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="criteria_versions")
     number = models.PositiveIntegerField()
     definition = models.JSONField()
+    scheme_definition = models.JSONField(default=dict, blank=True)
     set_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -81,3 +108,7 @@ class CriteriaVersion(AppendOnly):
     @property
     def criteria(self) -> Criteria:
         return Criteria.from_dict(self.definition)
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme.from_dict(self.scheme_definition)

@@ -1,11 +1,13 @@
 """Work for the workers. The row is the truth; a broker's message only wakes a worker."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.models.courses import Course
 from cies_app.models.submissions import Submission
 
 
@@ -15,6 +17,7 @@ class Job(models.Model):
         ANALYSE = "analyse"
         PLAYBACK = "playback"
         RESCORE = "rescore"
+        TRAIN = "train"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -39,10 +42,15 @@ class Job(models.Model):
         Kind.PREVIEW: Queue.PREVIEW,
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
+        Kind.TRAIN: Queue.GRADING,
         Kind.PLAYBACK: Queue.PLAYBACK,
     }
 
-    submission = models.ForeignKey(Submission, models.CASCADE, related_name="jobs")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="jobs")
+    # None for work on a whole course.
+    submission = models.ForeignKey(
+        Submission, models.CASCADE, null=True, blank=True, related_name="jobs"
+    )
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempts = models.PositiveIntegerField(default=0)
@@ -61,3 +69,8 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
+
+    def save(self, **kwargs: Any) -> None:
+        if self.submission:
+            self.course = self.submission.assignment.course
+        super().save(**kwargs)

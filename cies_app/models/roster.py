@@ -5,7 +5,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role
-from cies_app.models.courses import Course, TeachingUnit
+from cies_app.models.courses import Course
+from cies_app.models.units import TeachingUnit
 
 
 class UnitMember(models.Model):

@@ -60,6 +60,8 @@ class Submission(models.Model):
     attempt = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     synthetic = models.BooleanField(default=False)
+    # Its student's alone: it gets advice, and no teacher, grade or model ever sees it.
+    practice = models.BooleanField(default=False)
     refusal = models.TextField(blank=True)
 
     # What the quick check found, until there is an assessment. Null before it has run.
@@ -89,6 +91,18 @@ class Submission(models.Model):
         "Assessment", models.SET_NULL, null=True, blank=True, related_name="+"
     )
     verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
+    # Copied from the assessment too. Doubt runs from 0, sure, to 1.
+    doubt = models.FloatField(default=0)
+    look_closely = models.BooleanField(default=False)
+    has_problems = models.BooleanField(default=False)
+    # Drawn by lot at the first assessment.
+    blind = models.BooleanField(default=False)
+    marker = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    second_marker = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     decision = models.ForeignKey(
         "Decision", models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -104,7 +118,7 @@ class Submission(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["assignment", "student", "attempt"], name="cies_attempt_number"
+                fields=["assignment", "student", "practice", "attempt"], name="cies_attempt_number"
             )
         ]
         indexes = [
@@ -114,6 +128,11 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+    @property
+    def verdict_hidden(self) -> bool:
+        """From teachers too, with all that gives it away: probability, reasons and doubt."""
+        return self.blind and self.decision_id is None
 
     def move_to(self, state: str, **fields: Any) -> None:
         """Set the state and these fields in one write, if the stored state allows it."""

@@ -13,7 +13,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.models.append_only import AppendOnly
-from cies_app.models.courses import Course, TeachingUnit
+from cies_app.models.courses import Course
+from cies_app.models.units import TeachingUnit
 
 # A level for each secondary indicator, in the index's order, and the overall level if given.
 Rating: TypeAlias = tuple[list[float], float | None]

@@ -69,11 +69,12 @@ def student_for(teacher: User, course: Course, student_key: str) -> User:
 
 
 def submissions_of(user: User) -> QuerySet[Submission]:
-    """All those in the courses that they teach, and their own in those that they take."""
+    """All hand-ins in the courses that they teach, and their own work in those that they take."""
     held = seats(user)
     taught = [key for key, seat in held.items() if seat.role == Role.TEACHER]
     return Submission.objects.filter(
-        Q(assignment__course__key__in=taught) | Q(assignment__course__key__in=held, student=user.pk)
+        Q(assignment__course__key__in=taught, practice=False)
+        | Q(assignment__course__key__in=held, student=user.pk)
     )
 
 

@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Decision, Grade, Submission
-from cies_app.services import access
+from cies_app.services import access, audit
+from cies_app.signals import grade_released
 
 State = Submission.State
 DECIDABLE = {State.ASSESSED, State.FAILED, State.DECIDED, State.RELEASED}
@@ -98,6 +99,8 @@ def release(teacher: User, submission: Submission, seen: Seen) -> None:
 
 def _show_to_student(teacher: User, submission: Submission) -> None:
     submission.move_to(State.RELEASED, released_at=timezone.now(), released_by=teacher)
+    audit.record(teacher, "released", submission)
+    grade_released.send(Submission, submission=submission, decision=submission.decision)
 
 
 def history(teacher: User, submission: Submission) -> list[Decision]:

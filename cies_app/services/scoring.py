@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from cies_app.models import Assessment, Assignment, CourseModel, CriteriaVersion, Job, Submission
 from cies_app.services import jobs
+from cies_app.signals import assessed
 from grading import assessment as engine
 
 State = Submission.State
@@ -43,6 +44,7 @@ def record_assessment(
         if standard_for(submission) != (criteria, model):
             # A teacher changed the standard while this job ran.
             jobs.enqueue(submission, Job.Kind.RESCORE)
+        assessed.send(Submission, submission=submission)
     return assessment
 
 

@@ -12,6 +12,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -26,6 +27,7 @@ from cies_app.services.disk import DiskFull, full_disk_explained
 from cies_app.services.imports import staging
 from cies_app.services.terms import terms_for
 from cies_app.services.upload_bytes import Piece, append, conflict, locked
+from cies_app.signals import housekeeping
 from cies_app.storage import PrivateFolder, Unchanging
 
 logger = logging.getLogger(__name__)
@@ -232,7 +234,8 @@ def discard_expired() -> None:
                 path.unlink()
 
 
-def sweep() -> None:
+@receiver(housekeeping)
+def sweep(**_: Any) -> None:
     """Give a receipt to what a crash or a full disk left without one, and clear out the rest."""
     discard_expired()
     staging.delete_expired()

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.measures import MEASURES, clock
+from cies_app.services.names import name_for_markers
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
 
@@ -19,6 +20,7 @@ LEAD_IN_SECONDS = 0.7
 register = template.Library()
 register.filter(clock)
 register.filter(when)
+register.filter(name_for_markers)
 
 
 @register.filter

@@ -15,8 +15,8 @@ from dramatiq.middleware import Shutdown
 
 from cies_app.conf import setting
 from cies_app.models import Job
-from cies_app.services import uploads
-from cies_app.workers import leases
+from cies_app.signals import housekeeping
+from cies_app.workers import leases, turns
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.engine import engine_of
 from grading.errors import ModelsUnavailable
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_FETCHES = 60
 SECONDS_AFTER_FAULT = 5
-SECONDS_BETWEEN_UPLOAD_SWEEPS = 60
+SECONDS_BETWEEN_CHORES = 10
 PREPARATION = {
     Job.Queue.PREVIEW.value: "cies_app.workers.engine_child:prepare_preview",
     Job.Queue.GRADING.value: "grading:prepare",
@@ -68,7 +68,7 @@ class _Lane:
         self._wake_if_needed()
 
     def _wake_if_needed(self) -> None:
-        if self._is_rested() and not self._busy.locked() and leases.due(self.queue).exists():
+        if self._is_rested() and not self._busy.locked() and turns.next_job(self.queue):
             self.actor.send()
 
     def _is_rested(self) -> bool:
@@ -119,7 +119,7 @@ class _Sweeper(dramatiq.Middleware):
             Thread(target=self._sweep, args=[lanes], name="cies-sweeper", daemon=True).start()
         # In a thread of its own, since hashing a large upload would hold up the wake-ups.
         if any(lane.queue == Job.Queue.PREVIEW for lane in lanes):
-            Thread(target=self._sweep_uploads, name="cies-uploads", daemon=True).start()
+            Thread(target=self._keep_house, name="cies-chores", daemon=True).start()
 
     def before_worker_shutdown(self, broker: dramatiq.Broker, worker: dramatiq.Worker) -> None:
         self._stopped.set()
@@ -135,11 +135,9 @@ class _Sweeper(dramatiq.Middleware):
                 logger.exception("The sweep failed; the next one will try again.")
         connection.close()
 
-    def _sweep_uploads(self) -> None:
+    def _keep_house(self) -> None:
         while not self._stopped.is_set():
-            try:
-                uploads.sweep()
-            except Exception:
-                logger.exception("The sweep of uploads failed; the next one will try again.")
+            # Django logs a receiver's fault, and the next round tries again.
+            housekeeping.send_robust(None)
             connection.close()
-            self._stopped.wait(SECONDS_BETWEEN_UPLOAD_SWEEPS)
+            self._stopped.wait(SECONDS_BETWEEN_CHORES)

@@ -9,10 +9,11 @@ from datetime import timedelta
 from typing import Any, Self
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from cies_app.models import Job, Submission
+from cies_app.workers import turns
 
 logger = logging.getLogger(__name__)
 
@@ -27,19 +28,8 @@ class LeaseLost(Exception):
     """The job was given to another worker or deleted, so this one's result must not be kept."""
 
 
-def _waiting(queue: str) -> QuerySet[Job]:
-    kinds = [kind for kind, its_queue in Job.QUEUE_OF.items() if its_queue == queue]
-    return Job.objects.filter(state=Job.State.WAITING, kind__in=kinds)
-
-
-def due(queue: str) -> QuerySet[Job]:
-    """First come, first served, except that a person never waits behind a sample."""
-    ready = _waiting(queue).filter(not_before__lte=timezone.now())
-    return ready.order_by("submission__synthetic", "pk")
-
-
 def explain_wait(queue: str, stage: str) -> None:
-    stale = _waiting(queue).exclude(stage=stage)
+    stale = turns.waiting(queue).exclude(stage=stage)
     # Asked first, since even an update of no row takes SQLite's one write lock.
     if stale.exists():
         stale.update(stage=stage)
@@ -53,9 +43,9 @@ class Lease:
 
     @classmethod
     def on_next(cls, queue: str, worker: str) -> Self | None:
-        while job := due(queue).first():
+        while job := turns.next_job(queue):
             with transaction.atomic():
-                won = Job.objects.filter(
+                won = turns.admit(job) and Job.objects.filter(
                     pk=job.pk, state=Job.State.WAITING, attempts=job.attempts
                 ).update(
                     state=Job.State.RUNNING,

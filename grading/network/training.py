@@ -1,7 +1,7 @@
 """Cross-validation by student, then the model on all of the graded work."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
@@ -24,6 +24,10 @@ class Example:
     features: Features
     student: str
     qualified: bool
+    # By a key of the caller's for each ordered scale: the level given, and how many it has.
+    levels: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    # As in `Criteria.waived`.
+    waived: tuple[str, ...] = ()
 
 
 def check_enough(grades: Sequence[tuple[str, bool]]) -> None:

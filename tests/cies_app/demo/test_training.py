@@ -9,7 +9,7 @@ from cies_app.standalone.demo.manifest import read_samples
 from cies_app.standalone.demo.seed import TEACHER, sample_course, seed_demo
 from cies_app.standalone.demo.training import train_when_analysed
 from cies_app.workers.attempts import attempt_next
-from cies_app.workers.leases import due
+from cies_app.workers.turns import next_job
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -21,7 +21,7 @@ def seed_with_only(samples):
 
 
 def run_the_worker():
-    while due(Job.Queue.GRADING).exists():
+    while next_job(Job.Queue.GRADING):
         attempt_next(Job.Queue.GRADING, "test")
 
 

@@ -1,4 +1,4 @@
-"""Settings of the ready-made site. docs/running.md lists the environment variables."""
+"""The site itself: its data, its address and what it runs on."""
 
 import os
 from pathlib import Path

@@ -1,0 +1,1 @@
+"""Signing in through a directory and by Kerberos."""

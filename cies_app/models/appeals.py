@@ -1,0 +1,1 @@
+"""A student's appeal and its answer."""

@@ -1,0 +1,1 @@
+"""Accounts that come from a directory, and limits on signing in."""

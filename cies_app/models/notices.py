@@ -1,0 +1,1 @@
+"""Email that waits to be sent."""

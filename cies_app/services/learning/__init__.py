@@ -1,0 +1,1 @@
+"""A course's model learns from its teachers."""

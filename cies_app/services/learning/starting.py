@@ -1,0 +1,1 @@
+"""Training starts by itself as labels accumulate."""

@@ -1,0 +1,1 @@
+"""Work is deleted when its unit's retention period ends."""

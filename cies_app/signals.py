@@ -1,0 +1,13 @@
+"""What a host, and the parts of CIES, can listen to."""
+
+from django.dispatch import Signal
+
+# With `submission` and `decision`, also for each correction. It is sent inside the release's
+# transaction: what a receiver writes is committed with it, and its exception undoes the release.
+grade_released = Signal()
+
+# With `submission`, inside the transaction that stores a new assessment of it.
+assessed = Signal()
+
+# Sent every few seconds in each worker, on any number of machines at once, for periodic chores.
+housekeeping = Signal()

@@ -1,0 +1,1 @@
+"""Ways in beside a local password: a directory, Kerberos and LTI."""

@@ -1,0 +1,18 @@
+from django.urls import include, path
+
+from cies_app.urls import courses, desk, imports, learning, operations, sign_in, students, units
+
+app_name = "cies"
+
+urlpatterns = [
+    *courses.urlpatterns,
+    *students.urlpatterns,
+    *desk.urlpatterns,
+    *imports.urlpatterns,
+    *learning.urlpatterns,
+    *units.urlpatterns,
+    *operations.urlpatterns,
+    *sign_in.urlpatterns,
+    path("teaching/", include("cies_app.views.teaching.urls")),
+    path("api/v1/", include("cies_app.api.urls")),
+]

@@ -1,0 +1,5 @@
+"""Running the installation."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

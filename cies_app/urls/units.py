@@ -1,0 +1,5 @@
+"""Running a teaching unit."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
