@@ -1,30 +1,70 @@
 """Keeping each unreleased verdict in step with the criteria and the model in force."""
 
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
 from django.db import transaction
 from django.db.models import QuerySet
 
-from cies_app.models import Assessment, Assignment, CourseModel, CriteriaVersion, Job, Submission
+from cies_app.adapter import User
+from cies_app.models import (
+    Accommodation,
+    Assessment,
+    Assignment,
+    Course,
+    CourseModel,
+    CriteriaVersion,
+    Job,
+    Submission,
+    Verdict,
+)
 from cies_app.services import jobs
 from cies_app.signals import assessed
 from grading import assessment as engine
+from grading.criteria import Criteria
 
 State = Submission.State
 
+# A teacher checks a new assignment's criteria against the first verdicts.
+HAND_INS_NEVER_BLIND = 5
 
-def standard_for(submission: Submission) -> tuple[CriteriaVersion, CourseModel | None]:
-    """The criteria and the trained model to judge by, read afresh."""
+
+class Standard(NamedTuple):
+    """All that a verdict depends on besides the recording."""
+
+    version: CriteriaVersion
+    model: CourseModel | None
+    waived: tuple[str, ...] = ()
+
+    @property
+    def criteria(self) -> Criteria:
+        return replace(self.version.criteria, waived=self.waived)
+
+
+def standard_for(submission: Submission) -> Standard:
+    """Read afresh, with the student's accommodation."""
     assignment = Assignment.objects.select_related("course__model").get(submissions=submission)
     version = assignment.current_criteria()
+    granted = Accommodation.objects.filter(
+        course=assignment.course, student=submission.serializable_value("student")
+    )
+    waived = granted.values_list("waived", flat=True).first() or ()
     # The model has learnt the standard of presentations, which is not that of oral work.
-    return version, None if version.criteria.oral else assignment.course.model
+    model = None if version.criteria.oral else assignment.course.model
+    return Standard(version, model, tuple(sorted(waived)))
 
 
 @transaction.atomic
 def record_assessment(
-    job: Job, result: engine.Assessment, criteria: CriteriaVersion, model: CourseModel | None
+    job: Job,
+    result: engine.Assessment,
+    criteria: CriteriaVersion,
+    model: CourseModel | None,
+    waived: tuple[str, ...] = (),
 ) -> Assessment:
     """Keep what a worker found by that standard. A decision, and released work, stay as is."""
-    submission = Submission.objects.select_for_update().get(jobs=job)
+    submission = Submission.objects.select_for_update().get(pk=job.serializable_value("submission"))
     assessment = Assessment.objects.create(
         submission=submission,
         job=job,
@@ -34,33 +74,64 @@ def record_assessment(
         verdict=result.verdict,
         probability=result.probability,
         # The engine names the worker's own copy of the file.
-        result={**result.as_dict(), "file": submission.file_name},
+        result={**result.as_dict(), "file": submission.file_name, "waived": list(waived)},
     )
     if submission.state != State.RELEASED:
-        state = State.DECIDED if submission.state == State.DECIDED else State.ASSESSED
         submission.move_to(
-            state, assessment=assessment, verdict=result.verdict, looks_unusable=not result.usable
+            State.DECIDED if submission.state == State.DECIDED else State.ASSESSED,
+            assessment=assessment,
+            verdict=result.verdict,
+            looks_unusable=not result.usable,
+            doubt=result.doubt,
+            look_closely=bool(result.look_closely),
+            has_problems=bool(result.problems),
+            blind=submission.blind or _is_drawn_blind(submission, result),
         )
-        if standard_for(submission) != (criteria, model):
+        if standard_for(submission) != (criteria, model, waived):
             # A teacher changed the standard while this job ran.
             jobs.enqueue(submission, Job.Kind.RESCORE)
         assessed.send(Submission, submission=submission)
     return assessment
 
 
+def _is_drawn_blind(submission: Submission, result: engine.Assessment) -> bool:
+    seen_before = submission.assessment_id or submission.decision_id
+    if seen_before or submission.practice or result.verdict == Verdict.CANNOT_ASSESS:
+        return False
+    # The file's hash is the lot, so sending a file again does not draw again.
+    if Random(f"blind {submission.sha256}").random() >= submission.assignment.blind_share:
+        return False
+    earlier = Submission.objects.filter(
+        assignment=submission.assignment_id,
+        practice=False,
+        handed_in_at__lt=submission.handed_in_at,
+    )
+    return earlier[:HAND_INS_NEVER_BLIND].count() == HAND_INS_NEVER_BLIND
+
+
 def rescore_unreleased(submissions: QuerySet[Submission]) -> int:
     """Work that is still being analysed needs no job: `record_assessment` sees the change."""
-    unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED]).exclude(verdict="")
+    unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED], practice=False)
+    unreleased = unreleased.exclude(verdict="")
     for submission in unreleased:
         jobs.enqueue(submission, Job.Kind.RESCORE)
     return len(unreleased)
 
 
+def rescore_student(course: Course, student: User) -> int:
+    """For when their accommodation has changed."""
+    return rescore_unreleased(Submission.objects.filter(assignment__course=course, student=student))
+
+
 def is_outdated(submission: Submission) -> bool:
     """Its verdict is from an earlier standard, and a new one is due."""
     assessment = submission.assessment
-    if assessment is None or submission.state == State.RELEASED:
+    if assessment is None or submission.practice or submission.state == State.RELEASED:
         return False
-    criteria, model = standard_for(submission)
-    version = model.version if model else ""
-    return (assessment.criteria_id, assessment.model_version) != (criteria.pk, version)
+    version, model, waived = standard_for(submission)
+    judged_by = (
+        assessment.criteria_id,
+        assessment.model_version,
+        tuple(assessment.result.get("waived", ())),
+    )
+    return judged_by != (version.pk, model.version if model else "", waived)
