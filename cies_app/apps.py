@@ -8,6 +8,7 @@ LISTENERS = (
     "checks",
     "services.learning.starting",
     "services.notices",
+    "services.quotas",
     "services.retention",
     "services.uploads",
 )

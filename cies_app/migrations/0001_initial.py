@@ -71,6 +71,98 @@ class Migration(migrations.Migration):
                 ),
                 ("slug", models.SlugField(max_length=60, unique=True)),
                 ("name", models.CharField(max_length=200, verbose_name="name")),
+                (
+                    "storage_gb",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Storage, in GB",
+                    ),
+                ),
+                (
+                    "minutes_a_month",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Analysed minutes a month",
+                    ),
+                ),
+                (
+                    "analyses_at_once",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Analyses at once",
+                    ),
+                ),
+                (
+                    "student_storage_gb",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Storage, in GB",
+                    ),
+                ),
+                (
+                    "student_minutes_a_month",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Analysed minutes a month",
+                    ),
+                ),
+                (
+                    "student_analyses_at_once",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Analyses at once",
+                    ),
+                ),
+                (
+                    "practice_days",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Practice runs",
+                    ),
+                ),
+                (
+                    "recording_days",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The grade, the feedback and the transcript stay.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Recordings of graded work",
+                    ),
+                ),
+                (
+                    "work_days",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="All of it goes, the grade too.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Graded work",
+                    ),
+                ),
+                (
+                    "audit_days",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Audit log",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["name"],
@@ -1137,14 +1229,23 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("actor_name", models.CharField(blank=True, max_length=400)),
                 ("action", models.CharField(max_length=40)),
                 ("subject", models.CharField(max_length=300)),
                 (
                     "actor",
                     models.ForeignKey(
-                        db_constraint=False,
                         null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -1152,9 +1253,9 @@ class Migration(migrations.Migration):
                 (
                     "course",
                     models.ForeignKey(
-                        db_constraint=False,
                         null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
                         to="cies_app.course",
                     ),
                 ),
@@ -1167,9 +1268,57 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.CreateModel(
+            name="AnalysedTime",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("month", models.DateField()),
+                ("seconds", models.FloatField()),
+                (
+                    "account",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.teachingunit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("queue", models.CharField(max_length=40)),
+                ("taken_at", models.DateTimeField()),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.teachingunit",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="UnitMember",
@@ -1378,6 +1527,18 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("unit", "number"), name="cies_teaching_index_number"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="auditentry",
+            index=models.Index(fields=["unit", "-id"], name="cies_audit_order"),
+        ),
+        migrations.AddIndex(
+            model_name="analysedtime",
+            index=models.Index(fields=["unit", "month", "account"], name="cies_analysed_time"),
+        ),
+        migrations.AddConstraint(
+            model_name="turn",
+            constraint=models.UniqueConstraint(fields=("unit", "queue"), name="cies_one_turn"),
         ),
         migrations.AddConstraint(
             model_name="unitmember",

@@ -20,9 +20,11 @@ from cies_app.models.teaching import (
 )
 from cies_app.models.units import TeachingUnit
 from cies_app.models.uploads import Upload
+from cies_app.models.usage import AnalysedTime, Turn
 
 __all__ = [
     "Accommodation",
+    "AnalysedTime",
     "Appraisal",
     "Assessment",
     "Assignment",
@@ -51,6 +53,7 @@ __all__ = [
     "StagedPiece",
     "Submission",
     "TeachingUnit",
+    "Turn",
     "UnitMember",
     "Upload",
     "Verdict",

@@ -10,17 +10,22 @@ from cies_app.models.units import TeachingUnit
 
 class AuditEntry(AppendOnly):
     unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
-    course = models.ForeignKey(Course, models.DO_NOTHING, null=True, db_constraint=False)
+    course = models.ForeignKey(Course, models.SET_NULL, null=True, related_name="+")
     actor = models.ForeignKey(
-        settings.AUTH_USER_MODEL,
-        models.DO_NOTHING,
-        null=True,
-        db_constraint=False,
-        related_name="+",
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # It outlasts their account, unless they are a student whose data is erased.
+    actor_name = models.CharField(max_length=400, blank=True)
+    # Whose work it was.
+    student = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     action = models.CharField(max_length=40)
     # The kind and the key of a row, which the entry outlasts.
     subject = models.CharField(max_length=300)
+
+    class Meta:
+        indexes = [models.Index(fields=["unit", "-id"], name="cies_audit_order")]
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject}"

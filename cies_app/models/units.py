@@ -1,24 +1,56 @@
-"""A teaching unit."""
+"""A teaching unit, with its quotas and retention periods."""
 
-from typing import Self
+from typing import Any, Self
 
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import DEFAULT_UNIT
 
 
+def _limit(label: Any, help_text: Any = "") -> Any:
+    return models.PositiveIntegerField(
+        label, null=True, blank=True, validators=[MinValueValidator(1)], help_text=help_text
+    )
+
+
 class TeachingUnit(models.Model):
     """A school or department. No course, model or file crosses its border."""
 
+    # Also the first part of the name of each of its files.
     slug = models.SlugField(unique=True, max_length=60)
     name = models.CharField(_("name"), max_length=200)
+
+    # Empty is no limit. These three share out the installation, so a superuser sets them.
+    UNIT_QUOTAS = ("storage_gb", "minutes_a_month", "analyses_at_once")
+    storage_gb = _limit(_("Storage, in GB"))
+    minutes_a_month = _limit(_("Analysed minutes a month"))
+    analyses_at_once = _limit(_("Analyses at once"))
+
+    STUDENT_QUOTAS = ("student_storage_gb", "student_minutes_a_month", "student_analyses_at_once")
+    student_storage_gb = _limit(_("Storage, in GB"))
+    student_minutes_a_month = _limit(_("Analysed minutes a month"))
+    student_analyses_at_once = _limit(_("Analyses at once"))
+
+    # Empty is for ever.
+    PERIODS = ("practice_days", "recording_days", "work_days", "audit_days")
+    practice_days = _limit(_("Practice runs"))
+    recording_days = _limit(
+        _("Recordings of graded work"), _("The grade, the feedback and the transcript stay.")
+    )
+    work_days = _limit(_("Graded work"), _("All of it goes, the grade too."))
+    audit_days = _limit(_("Audit log"))
 
     class Meta:
         ordering = ["name"]
 
     def __str__(self) -> str:
         return self.name
+
+    def locked(self) -> "TeachingUnit":
+        """As it is now, held until the transaction ends. Rows that refer to it can be added."""
+        return TeachingUnit.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     @classmethod
     def with_slug(cls, slug: str = DEFAULT_UNIT) -> Self:

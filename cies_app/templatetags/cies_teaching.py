@@ -7,6 +7,7 @@ from django.utils.translation import ngettext
 
 from cies_app.adapter import User
 from cies_app.models import Group
+from cies_app.services import units
 from cies_app.services.teaching import access
 from cies_app.services.teaching.rating import open_tasks
 from cies_app.services.teaching.scale import GRADES
@@ -54,6 +55,6 @@ def teaching_entrance(user: User) -> dict[str, Any]:
     return {
         "due": sum(not task.done for task in tasks),
         "shown": bool(tasks)
-        or access.units_run_by(user).exists()
+        or units.units_run_by(user).exists()
         or access.own_reports(user).exists(),
     }

@@ -26,6 +26,7 @@ STATUS_OF_CODE = {
     "length": 411,
     "version": 412,
     "too_large": 413,
+    "quota": 413,
     "media_type": 415,
     "too_many": 429,
     "damaged": 460,

@@ -12,6 +12,7 @@ from rest_framework.status import HTTP_201_CREATED, HTTP_204_NO_CONTENT
 
 from cies_app.api.base import Endpoint, valid
 from cies_app.api.teaching import serializers
+from cies_app.services import units
 from cies_app.services.teaching import access, export, indices, past_ratings, raters, rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.reports import change_in, comments_on
@@ -19,16 +20,16 @@ from cies_app.services.teaching.reports import change_in, comments_on
 
 class Units(Endpoint):
     def get(self, request: Request) -> Response:
-        return self.paged(access.units_run_by(request.user), serializers.Unit)
+        return self.paged(units.units_run_by(request.user), serializers.Unit)
 
 
 class Index(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
-        index = indices.current_index(request.user, access.unit_for(request.user, slug))
+        index = indices.current_index(request.user, units.unit_for(request.user, slug))
         return Response(serializers.Index(index).data)
 
     def put(self, request: Request, slug: str) -> Response:
-        unit = access.unit_for(request.user, slug)
+        unit = units.unit_for(request.user, slug)
         given = valid(serializers.NewIndex, request)
         indicators = [
             {**part, "items": [item["text"] for item in part["items"]]}
@@ -40,23 +41,23 @@ class Index(Endpoint):
 
 class Courses(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
-        offers = rounds.courses_to_evaluate(request.user, access.unit_for(request.user, slug))
+        offers = rounds.courses_to_evaluate(request.user, units.unit_for(request.user, slug))
         return self.paged(offers, serializers.Course)
 
 
 class Staff(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
-        staff = raters.staff_of(request.user, access.unit_for(request.user, slug))
+        staff = raters.staff_of(request.user, units.unit_for(request.user, slug))
         return self.paged(list(staff.values()), serializers.Person)
 
 
 class Rounds(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
-        unit = access.unit_for(request.user, slug)
+        unit = units.unit_for(request.user, slug)
         return self.paged(access.rounds_run_by(request.user).filter(unit=unit), serializers.Round)
 
     def post(self, request: Request, slug: str) -> Response:
-        unit = access.unit_for(request.user, slug)
+        unit = units.unit_for(request.user, slug)
         round = rounds.open_round(request.user, unit, **valid(serializers.NewRound, request))
         return Response(serializers.Round(round).data, HTTP_201_CREATED)
 
@@ -73,7 +74,7 @@ class PastRatings(Endpoint):
         super().initial(request, *args, **kwargs)
 
     def post(self, request: Request, slug: str) -> Response:
-        unit = access.unit_for(request.user, slug)
+        unit = units.unit_for(request.user, slug)
         came = past_ratings.bring_in(request.user, unit, **valid(serializers.PastRatings, request))
         counts = {
             "kept": came.kept,

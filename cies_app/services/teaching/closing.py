@@ -10,7 +10,7 @@ from django.utils import timezone
 from cies_app.adapter import User
 from cies_app.models import Appraisal, Ballot, Evaluation, Group, RatingPool, Round
 from cies_app.models.teaching import Rating
-from cies_app.services.teaching import access
+from cies_app.services import units
 from cies_app.services.teaching.reports import groups_in
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
 
@@ -23,7 +23,7 @@ def close_round(administrator: User, round: Round) -> None:
 
     Call it outside any transaction, which on SQLite would hold back every other writer.
     """
-    access.require_administrator(administrator, round.unit)
+    units.require_administrator(administrator, round.unit)
     row = Round.objects.filter(pk=round.pk)
     with transaction.atomic():
         row.filter(state=State.OPEN).update(state=State.CLOSING, closed_at=timezone.now())

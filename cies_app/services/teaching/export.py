@@ -10,6 +10,7 @@ from django.http import Http404
 
 from cies_app.adapter import User
 from cies_app.models import Evaluation, Group, Round, TeachingUnit
+from cies_app.services import units
 from cies_app.services.teaching import access
 from cies_app.services.teaching.indices import current_index
 
@@ -26,7 +27,7 @@ Table = Sequence[Sequence[Any]]
 
 
 def round_sheet(administrator: User, round: Round, kind: str) -> bytes:
-    access.require_administrator(administrator, round.unit)
+    units.require_administrator(administrator, round.unit)
     if round.state != Round.State.CLOSED:
         raise Http404
     return _written(_table(round, access.reports_of(administrator).filter(round=round)), kind)

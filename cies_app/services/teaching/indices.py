@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.models import IndexVersion, TeachingUnit
-from cies_app.services.teaching import access
+from cies_app.services import units
 from cies_app.services.teaching.our_index import DEFINITION
 
 MOST_ITEMS = 10
@@ -19,7 +19,7 @@ HEAVIEST = 100
 
 
 def current_index(administrator: User, unit: TeachingUnit) -> IndexVersion:
-    access.require_administrator(administrator, unit)
+    units.require_administrator(administrator, unit)
     versions = IndexVersion.objects.filter(unit=unit)
     return (
         versions.order_by("number").last()
@@ -32,7 +32,7 @@ def revise_index(
     administrator: User, unit: TeachingUnit, seen: int, indicators: Sequence[Mapping[str, Any]]
 ) -> IndexVersion:
     """`seen` is the number of the version that was edited. No change makes no version."""
-    access.lock(administrator, unit)
+    units.lock(administrator, unit)
     current = current_index(administrator, unit)
     if current.number != seen:
         message = _("Someone saved version %(number)d meanwhile. Saving again replaces it.")

@@ -20,7 +20,8 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Evaluation, Group, RatingPool, Round, TeachingUnit
 from cies_app.models.teaching import Rating
-from cies_app.services.teaching import access, rounds
+from cies_app.services import units
+from cies_app.services.teaching import rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.indices import current_index
 from cies_app.services.teaching.past_sheet import PastRating, Scale, fault_at, read_past_ratings
@@ -71,7 +72,7 @@ def bring_in(
             raise ValidationError({"file": error.messages}) from error
     digest = hashlib.sha256(content).hexdigest()
     with transaction.atomic():
-        access.lock(administrator, unit)
+        units.lock(administrator, unit)
         if twin := Round.objects.filter(unit=unit, sheet_sha256=digest).first():
             message = _("This file came in already, as “%(name)s”.") % {"name": twin.name}
             raise ValidationError({"file": message})
@@ -144,7 +145,7 @@ class _Directory:
 
 def remove(administrator: User, round: Round) -> None:
     """For a sheet brought in by mistake. A round that was held here cannot be removed."""
-    access.require_administrator(administrator, round.unit)
+    units.require_administrator(administrator, round.unit)
     if not round.is_imported:
         raise Http404
     round.delete()

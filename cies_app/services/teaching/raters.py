@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Appraisal, Evaluation, Group, Round, TeachingUnit
+from cies_app.services import units
 from cies_app.services.access import seats
-from cies_app.services.teaching import access
 from cies_app.services.teaching.rounds import hold_open
 
 NAMED_GROUPS = [Group.EXPERT, Group.PEER]
@@ -19,7 +19,7 @@ NAMED_GROUPS = [Group.EXPERT, Group.PEER]
 
 def staff_of(administrator: User, unit: TeachingUnit) -> dict[str, User]:
     """Those who can be named, by their key as text and in the order of their names."""
-    access.require_administrator(administrator, unit)
+    units.require_administrator(administrator, unit)
     adapter = get_adapter()
     staff = sorted(adapter.staff_of(unit.slug), key=lambda user: adapter.name_of(user).casefold())
     return {str(user.pk): user for user in staff if user.is_active}
@@ -60,7 +60,7 @@ def name_rater(
 @transaction.atomic
 def withdraw_rater(administrator: User, round: Round, appraisal_id: UUID) -> None:
     """Only before they have rated, so that nobody can pick among the ratings."""
-    access.require_administrator(administrator, round.unit)
+    units.require_administrator(administrator, round.unit)
     hold_open(round)
     appraisal = get_object_or_404(Appraisal, evaluation__round=round, pk=appraisal_id)
     if appraisal.is_done:

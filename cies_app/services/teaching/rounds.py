@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Ballot, Course, Evaluation, Group, RatingPool, Round, TeachingUnit
+from cies_app.services import units
 from cies_app.services.teaching import access, class_results
 from cies_app.services.teaching.indices import current_index
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
@@ -30,7 +31,7 @@ class Offer:
 
 
 def courses_to_evaluate(administrator: User, unit: TeachingUnit) -> list[Offer]:
-    access.require_administrator(administrator, unit)
+    units.require_administrator(administrator, unit)
     # A course stays in the unit that first held it, and so do its results.
     elsewhere = set(Course.objects.exclude(unit=unit).values_list("key", flat=True))
     teachers: dict[tuple[str, str], dict[Any, User]] = defaultdict(dict)
@@ -47,7 +48,7 @@ def add_round(
     administrator: User, unit: TeachingUnit, name: str, held_on: date, **fields: Any
 ) -> Round:
     """An empty round on the unit's current index. Call it in the transaction that fills it."""
-    access.lock(administrator, unit)
+    units.lock(administrator, unit)
     name = " ".join(name.split())
     if Round.objects.filter(unit=unit, name__iexact=name).exists():
         raise ValidationError({"name": _("The unit already has a round of this name.")})
@@ -114,7 +115,7 @@ def evaluations_in(administrator: User, round: Round) -> QuerySet[Any]:
 
     An exact count would show who had just answered, to anyone who watched it.
     """
-    access.require_administrator(administrator, round.unit)
+    units.require_administrator(administrator, round.unit)
     pool = RatingPool.objects.filter(evaluation=OuterRef("pk"), group=Group.STUDENT)
     size = Coalesce(Subquery(pool.values("size")), 0)
     return (

@@ -4,14 +4,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from cies_app.forms.teaching import IndexForm
-from cies_app.services.teaching import access, indices
+from cies_app.services import units
+from cies_app.services.teaching import indices
 from cies_app.views.pages import errors_shown_on, page, posted
 
 
 @page("GET", "POST")
 def edit_index(request: HttpRequest, slug: str) -> HttpResponse:
     user = request.user
-    unit = access.unit_for(user, slug)
+    unit = units.unit_for(user, slug)
     index = indices.current_index(user, unit)
     form = IndexForm(index, posted(request))
     if form.is_valid():

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from cies_app.services import units
 from cies_app.services.teaching import access
 from cies_app.services.teaching.rating import open_tasks
 from cies_app.services.teaching.rounds import rounds_of
@@ -16,7 +17,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "reports": list(access.own_reports(user)),
         "units": [
             (unit, [round for round in rounds if round.unit_id == unit.pk])
-            for unit in access.units_run_by(user)
+            for unit in units.units_run_by(user)
         ],
     }
     return render(request, "cies/teaching/overview.html", context)

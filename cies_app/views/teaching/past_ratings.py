@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.forms.teaching import PastRatingsForm
+from cies_app.services import units
 from cies_app.services.teaching import access, past_ratings
 from cies_app.services.teaching.indices import current_index
 from cies_app.services.teaching.past_sheet import MOST_ROWS
@@ -26,7 +27,7 @@ LONGEST_LIST = 200  # characters
 @page("GET", "POST")
 def bring_in(request: HttpRequest, slug: str) -> HttpResponse:
     user = request.user
-    unit = access.unit_for(user, slug)
+    unit = units.unit_for(user, slug)
 
     def respond(form: PastRatingsForm) -> HttpResponse:
         if form.is_valid():

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from cies_app.services import units
 from cies_app.services.teaching import access, export
 from cies_app.services.teaching.reports import change_in, comments_on
 from cies_app.services.teaching.scale import grade_of
@@ -20,7 +21,7 @@ def report(request: HttpRequest, evaluation_id: UUID) -> HttpResponse:
         "report": report,
         "figures": figures,
         "method": report.round.method,
-        "administers": access.administers(request.user, report.round.unit),
+        "administers": units.administers(request.user, report.round.unit),
     }
     if figures:
         items = {item.code: item for item in index.items}
@@ -61,7 +62,7 @@ def round_sheet(request: HttpRequest, round_id: UUID, kind: str) -> HttpResponse
 
 @page("GET")
 def blank_sheet(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
-    unit = access.unit_for(request.user, slug)
+    unit = units.unit_for(request.user, slug)
     return _download(export.blank_sheet(request.user, unit, kind), "past ratings", kind)
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cies_app.forms.teaching import RaterForm, RoundForm
+from cies_app.services import units
 from cies_app.services.teaching import access, raters, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.views.pages import errors_shown_on, page, posted
@@ -19,7 +20,7 @@ PAGE_SIZE = 50
 
 @page("GET", "POST")
 def new_round(request: HttpRequest, slug: str) -> HttpResponse:
-    unit = access.unit_for(request.user, slug)
+    unit = units.unit_for(request.user, slug)
     offers = rounds.courses_to_evaluate(request.user, unit)
     form = RoundForm(offers, posted(request))
     if form.is_valid():

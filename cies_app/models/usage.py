@@ -1,0 +1,38 @@
+"""What each unit has had of the workers."""
+
+from django.conf import settings
+from django.db import models
+
+from cies_app.models.units import TeachingUnit
+
+
+class AnalysedTime(models.Model):
+    """Of one recording. Deleting a recording gives none of it back."""
+
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    account = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # Its first day.
+    month = models.DateField()
+    seconds = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index(fields=["unit", "month", "account"], name="cies_analysed_time")]
+
+    def __str__(self) -> str:
+        return f"{self.unit}, {self.month:%Y-%m}"
+
+
+class Turn(models.Model):
+    """When a job of this unit last started in this queue."""
+
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    queue = models.CharField(max_length=40)
+    taken_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["unit", "queue"], name="cies_one_turn")]
+
+    def __str__(self) -> str:
+        return f"{self.unit} in {self.queue}"

@@ -1,0 +1,114 @@
+"""How much a unit and each of its students may store, and have analysed.
+
+Spent storage refuses an upload before its first byte. Spent minutes only make an analysis wait.
+"""
+
+from collections import Counter
+from datetime import date
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet, Sum
+from django.dispatch import receiver
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import User
+from cies_app.conf import setting
+from cies_app.models import AnalysedTime, Assignment, Job, Submission, TeachingUnit, Upload
+from cies_app.signals import assessed
+
+GB = 1024**3
+
+
+def recordings_in(unit: TeachingUnit) -> QuerySet[Submission]:
+    return Submission.objects.filter(assignment__course__unit=unit).exclude(original="")
+
+
+def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
+    """Recordings as they were handed in, and the room that open uploads were promised."""
+    promised = Upload.objects.filter(
+        Q(expires_at__gt=timezone.now()) | Q(arrived_at__isnull=False),
+        assignment__course__unit=unit,
+        submission=None,
+        refusal="",
+        **whose,
+    )
+    kept = recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))
+    return kept["sum"] + promised.aggregate(sum=Sum("length", default=0))["sum"]
+
+
+def require_room(assignment: Assignment, student: User, size: int) -> None:
+    """Call it in the transaction that takes the room, so that rivals wait for its outcome."""
+    unit = TeachingUnit.objects.get(courses__assignments=assignment)
+    if not (unit.storage_gb or unit.student_storage_gb):
+        return
+    unit = unit.locked()
+    if unit.student_storage_gb:
+        left = unit.student_storage_gb * GB - stored_bytes(unit, student=student)
+        if size > left:
+            raise ValidationError(
+                _(
+                    "This file needs %(size)s, and only %(left)s of the student's storage is "
+                    "free. Delete practice runs or unfinished uploads, send a smaller file, or "
+                    "tell the teacher."
+                )
+                % {"size": filesizeformat(size), "left": filesizeformat(max(left, 0))},
+                code="quota",
+            )
+    if unit.storage_gb and size > unit.storage_gb * GB - stored_bytes(unit):
+        raise ValidationError(
+            _("The storage of %(unit)s is full. Keep your file, and tell your teacher.")
+            % {"unit": unit.name},
+            code="quota",
+        )
+
+
+def this_month() -> date:
+    return timezone.localdate(timezone=timezone.get_default_timezone()).replace(day=1)
+
+
+def analysed_this_month(unit: TeachingUnit) -> QuerySet[AnalysedTime]:
+    return AnalysedTime.objects.filter(unit=unit, month=this_month())
+
+
+@receiver(assessed)
+def _charge(submission: Submission, **_: Any) -> None:
+    assessment = submission.assessment
+    if assessment and assessment.job.kind == Job.Kind.ANALYSE and not submission.synthetic:
+        AnalysedTime.objects.create(
+            unit_id=submission.assignment.course.unit_id,
+            account=submission.student,
+            month=this_month(),
+            seconds=assessment.result["media"]["seconds"],
+        )
+
+
+def may_start(unit: TeachingUnit, under_way: Counter[Any]) -> Q | None:
+    """Which of the unit's analyses may start, or None for none. `under_way` is by student."""
+    spent = analysed_this_month(unit)
+    if unit.minutes_a_month or unit.analyses_at_once:
+        seconds = spent.aggregate(sum=Sum("seconds", default=0))["sum"]
+        if _is_full(unit.minutes_a_month, seconds, unit.analyses_at_once, under_way.total()):
+            return None
+    by_student: dict[Any, float] = {}
+    if unit.student_minutes_a_month:
+        by_student = dict(spent.values_list("account").annotate(Sum("seconds")))
+    held = [
+        student
+        for student in {*by_student, *under_way} - {None}
+        if _is_full(
+            unit.student_minutes_a_month,
+            by_student.get(student, 0),
+            unit.student_analyses_at_once,
+            under_way[student],
+        )
+    ]
+    return ~Q(submission__student__in=held) if held else Q()
+
+
+def _is_full(minutes: int | None, seconds: float, at_once: int | None, running: int) -> bool:
+    # A length is known only once it is decoded, so until then each counts as the longest.
+    seconds += running * setting("MAX_RECORDING_SECONDS")
+    return bool((minutes and seconds >= minutes * 60) or (at_once and running >= at_once))
