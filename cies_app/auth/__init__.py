@@ -1,1 +1,3 @@
-"""Signing in through a directory and by Kerberos."""
+"""Signing in: limits on guessing, a directory and Kerberos."""
+
+from cies_app.services import rates  # noqa: F401 (connects its housekeeping)

@@ -1,0 +1,123 @@
+"""Limits on guessing passwords, with which a stranger cannot lock the owner's browser out."""
+
+import ipaddress
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.crypto import salted_hmac
+
+from cies_app.auth.logins import folded
+from cies_app.conf import setting
+from cies_app.services import rates
+
+KNOWN_FOR = timedelta(days=365)
+# Classrooms share computers.
+ACCOUNTS_KNOWN_TO_A_BROWSER = 20
+COOKIE = "cies_browser"
+# Whoever has one IPv6 address has all of its network.
+IPV6_PREFIX_BITS = 64
+
+
+class Unavailable(ValidationError):
+    """Nobody can tell at the moment whether the password is right."""
+
+
+@dataclass
+class Outcome:
+    """What the backend tells the middleware about one request."""
+
+    refusal: rates.RateLimited | Unavailable | None = None
+    signed_in_as: str | None = None
+
+
+def outcome_of(request: HttpRequest | None) -> Outcome:
+    return getattr(request, "cies_sign_in", None) or Outcome()
+
+
+def address_of(request: HttpRequest) -> str:
+    """Only the entries that the site's own proxies added to X-Forwarded-For are believed."""
+    proxies = setting("RATE_LIMITS").get("proxies", 1 if settings.SECURE_PROXY_SSL_HEADER else 0)
+    forwarded = request.headers.get("X-Forwarded-For", "").split(",")
+    hops = [hop.strip() for hop in (*forwarded, request.META.get("REMOTE_ADDR", "")) if hop.strip()]
+    nearest = hops[-1 - proxies :][0] if hops else ""
+    # Some load balancers add the port.
+    for written in (nearest, nearest.rpartition(":")[0]):
+        with suppress(ValueError):
+            address = ipaddress.ip_address(written.strip("[]"))
+            if isinstance(address, ipaddress.IPv4Address):
+                return str(address)
+            network = ipaddress.IPv6Network((int(address), IPV6_PREFIX_BITS), strict=False)
+            return str(address.ipv4_mapped or network)
+    return "unknown"
+
+
+def begin(request: HttpRequest | None, login: str) -> rates.Spent:
+    """Counted before the password is checked, so that guesses sent at once cannot all pass."""
+    account = folded(login)
+    if request and (browser := _known_accounts(request).get(_tag(account))):
+        return rates.spend("sign_in", f"browser {browser}")
+    address = address_of(request) if request else "unknown"
+    return rates.spend_each(
+        {"sign_in": f"{address} {account}", "sign_in_account": account, "sign_in_address": address}
+    )
+
+
+def _tag(account: str) -> str:
+    return salted_hmac(COOKIE, account.encode(errors="replace"), algorithm="sha256").hexdigest()[
+        :24
+    ]
+
+
+def _known_accounts(request: HttpRequest) -> dict[str, str]:
+    """For each account that this browser has signed in to, the name of its own count."""
+    try:
+        return signing.loads(request.COOKIES.get(COOKIE, ""), salt=COOKIE, max_age=KNOWN_FOR)
+    except signing.BadSignature:
+        return {}
+
+
+def _remember(request: HttpRequest, response: HttpResponseBase, login: str) -> None:
+    known, tag = _known_accounts(request), _tag(folded(login))
+    known[tag] = known.pop(tag, None) or secrets.token_urlsafe(9)
+    latest = dict(list(known.items())[-ACCOUNTS_KNOWN_TO_A_BROWSER:])
+    response.set_cookie(
+        COOKIE,
+        signing.dumps(latest, salt=COOKIE),
+        max_age=KNOWN_FOR,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+class SignInMiddleware:
+    """Gives a refusal on any sign-in form its status, and remembers a browser that got in."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        outcome = request.cies_sign_in = Outcome()  # type: ignore[attr-defined]
+        response = self.get_response(request)
+        if isinstance(outcome.refusal, rates.RateLimited):
+            response.status_code = 429
+            response["Retry-After"] = outcome.refusal.retry_after
+        elif outcome.refusal:
+            response.status_code = 503
+        elif outcome.signed_in_as:
+            _remember(request, response, outcome.signed_in_as)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """Where no form shows the refusal, as with HTTP Basic authentication."""
+        refusal = outcome_of(request).refusal
+        if refusal is None or error is not refusal:
+            return None
+        return HttpResponse(refusal.messages[0], content_type="text/plain; charset=utf-8")

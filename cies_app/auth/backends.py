@@ -1,0 +1,42 @@
+"""The authentication backend, which takes the place of Django's `ModelBackend`."""
+
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.contrib.auth import get_user_model
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest
+
+from cies_app.adapter import User
+from cies_app.auth import attempts
+from cies_app.services.rates import RateLimited
+
+
+class AccountBackend(ModelBackend):
+    """Its refusals are `ValidationError`s, which any form that calls `authenticate` shows."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **credentials: Any,
+    ) -> User | None:
+        users: User = get_user_model()
+        login = username or credentials.get(users.USERNAME_FIELD)
+        if not (login and password):
+            return None
+        outcome = attempts.outcome_of(request)
+        try:
+            spent = attempts.begin(request, str(login))
+            user = super().authenticate(request, login, password)
+        except (RateLimited, attempts.Unavailable) as refusal:
+            outcome.refusal = refusal
+            raise
+        if user:
+            spent.refund()
+            outcome.signed_in_as = str(login)
+        return user
+
+    async def aauthenticate(self, *args: Any, **credentials: Any) -> User | None:
+        return await sync_to_async(self.authenticate)(*args, **credentials)
