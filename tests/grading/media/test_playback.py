@@ -14,7 +14,7 @@ from grading.media.sound import SAMPLE_RATE, read_sound
 from tests.odd_recordings import expectations
 from tests.recordings import ffmpeg, require
 
-PLAY_AND_SEEK = """async ([source, time]) => {
+PLAY_AND_SEEK = """async ([source, time, expected]) => {
     const video = Object.assign(document.createElement("video"), {src: source, muted: true});
     document.body.replaceChildren(video);
     const event = name => new Promise((resolve, reject) => {
@@ -26,16 +26,27 @@ PLAY_AND_SEEK = """async ([source, time]) => {
     video.currentTime = time;
     await event("seeked");
     const sought = video.currentTime;
-    const canvas = new OffscreenCanvas(16, 16).getContext("2d");
-    canvas.imageSmoothingQuality = "high";
-    canvas.drawImage(video, 0, 0, 16, 16);
+    const difference = () => {
+        const canvas = new OffscreenCanvas(16, 16).getContext("2d");
+        canvas.imageSmoothingQuality = "high";
+        canvas.drawImage(video, 0, 0, 16, 16);
+        const colours = canvas.getImageData(0, 0, 16, 16).data.filter((_, at) => at % 4 < 3);
+        const sum = expected.reduce((sum, value, at) => sum + Math.abs(value - colours[at]), 0);
+        return sum / colours.length;
+    };
+    // On a busy machine "seeked" comes before the frame reaches the compositor, which is drawn.
+    const deadline = performance.now() + 30000;
+    let unlike;
+    while ((unlike = difference()) >= 10 && performance.now() < deadline) {
+        await new Promise(resolve => setTimeout(resolve, 50));
+    }
     video.currentTime = Math.max(0, video.duration - 0.1);
     await event("seeked");
     await Promise.all([event("ended"), video.play()]);
     return {
         sought, seconds: video.duration, width: video.videoWidth, height: video.videoHeight,
         heard: video.webkitAudioDecodedByteCount > 0,
-        pixels: [...canvas.getImageData(0, 0, 16, 16).data],
+        unlike,
     };
 }"""
 
@@ -70,15 +81,15 @@ def test_every_copy_plays_and_seeks_upright_in_chromium(copies, tmp_path, subtes
             with subtests.test(path.name):
                 found = probe(path)
                 time = round(found.seconds * 0.43, 2)
-                seen = page.evaluate(PLAY_AND_SEEK, [copy.path.as_uri(), time])
+                expected = thumbnail(path, time).ravel().tolist() if found.has_video else []
+                seen = page.evaluate(PLAY_AND_SEEK, [copy.path.as_uri(), time, expected])
                 assert seen["sought"] == pytest.approx(time, abs=0.01)
                 assert seen["seconds"] == pytest.approx(found.seconds, abs=0.15)
                 assert seen["heard"] == found.has_audio
                 if found.has_video:
                     shape = seen["width"] / seen["height"]
                     assert shape == pytest.approx(found.width / found.height, rel=0.01)
-                    pixels = np.reshape(seen["pixels"], (16, 16, 4))[..., :3]
-                    assert abs(pixels - thumbnail(path, time)).mean() < 10
+                    assert seen["unlike"] < 10
         browser.close()
 
 
