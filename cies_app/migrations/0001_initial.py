@@ -360,7 +360,6 @@ class Migration(migrations.Migration):
                 ),
                 ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("rubric", models.JSONField(blank=True, default=dict)),
-                ("overrides", models.BooleanField(default=False)),
                 ("reason", models.TextField(blank=True)),
                 ("comment", models.TextField(blank=True)),
                 (
@@ -376,13 +375,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("teacher_name", models.CharField(max_length=400)),
+                ("overrides", models.BooleanField(default=False)),
+                (
+                    "settled",
+                    models.CharField(
+                        blank=True,
+                        choices=[("agreed", "Both markers agreed"), ("moderated", "Moderated")],
+                        max_length=20,
+                    ),
+                ),
                 (
                     "assessment",
                     models.ForeignKey(
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="decisions",
+                        related_name="%(class)ss",
                         to="cies_app.assessment",
                     ),
                 ),
@@ -804,6 +812,29 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="SavedComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="StagedFile",
             fields=[
                 (
@@ -1016,6 +1047,54 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="MarkingEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("assigned", "Markers assigned"),
+                            ("unassigned", "Markers removed"),
+                            ("released", "Released"),
+                            ("comments_released", "New comments released"),
+                            ("comment_edited", "Comment edited"),
+                            ("comment_deleted", "Comment deleted"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("teacher_name", models.CharField(max_length=400)),
+                ("detail", models.TextField(blank=True)),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marking_events",
+                        to="cies_app.submission",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Mark",
             fields=[
                 (
@@ -1025,7 +1104,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("teacher_name", models.CharField(max_length=400)),
+                ("file_sha256", models.CharField(max_length=64)),
+                ("model_version", models.CharField(blank=True, max_length=100)),
                 (
                     "grade",
                     models.CharField(
@@ -1035,6 +1115,31 @@ class Migration(migrations.Migration):
                 ),
                 ("level", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("rubric", models.JSONField(blank=True, default=dict)),
+                ("reason", models.TextField(blank=True)),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "how",
+                    models.CharField(
+                        choices=[
+                            ("blind", "Blind"),
+                            ("watched", "After watching"),
+                            ("unwatched", "Without watching"),
+                            ("bulk", "In bulk"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("teacher_name", models.CharField(max_length=400)),
+                (
+                    "assessment",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="%(class)ss",
+                        to="cies_app.assessment",
+                    ),
+                ),
                 (
                     "criteria",
                     models.ForeignKey(
@@ -1173,6 +1278,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("key", models.UUIDField(default=uuid.uuid4)),
                 ("author_name", models.CharField(max_length=400)),
                 ("seconds", models.FloatField()),
                 ("text", models.TextField()),
@@ -1423,6 +1529,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Visit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("open_until", models.DateTimeField(blank=True, db_index=True, null=True)),
+                ("desk_logged_at", models.DateTimeField(blank=True, null=True)),
+                ("video_logged_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.submission",
+                    ),
+                ),
+                (
+                    "teacher",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Accommodation",
             fields=[
                 (
@@ -1525,6 +1661,12 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["state", "not_before"], name="cies_jobs_due"),
         ),
         migrations.AddConstraint(
+            model_name="comment",
+            constraint=models.UniqueConstraint(
+                fields=("submission", "key"), name="cies_one_comment"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="round",
             constraint=models.UniqueConstraint(
                 fields=("unit", "name"), name="cies_teaching_round_name"
@@ -1551,5 +1693,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="unitmember",
             constraint=models.UniqueConstraint(fields=("unit", "user"), name="cies_one_unit_role"),
+        ),
+        migrations.AddConstraint(
+            model_name="visit",
+            constraint=models.UniqueConstraint(
+                fields=("submission", "teacher"), name="cies_one_visit"
+            ),
         ),
     ]

@@ -1,5 +1,7 @@
 """What the engine said and what a teacher decided. Neither is ever changed."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -8,6 +10,7 @@ from cies_app.models.append_only import AppendOnly
 from cies_app.models.assignments import CriteriaVersion
 from cies_app.models.jobs import Job
 from cies_app.models.submissions import Submission, Verdict
+from cies_app.scheme import RubricRow
 
 
 class Grade(models.TextChoices):
@@ -41,23 +44,24 @@ class Assessment(Judgement):
         return f"{self.verdict} ({self.pk})"
 
 
-class Decision(Judgement):
+class Grading(Judgement):
+    """A grade as one teacher gives it."""
+
     class How(models.TextChoices):
         BLIND = "blind", _("Blind")
         WATCHED = "watched", _("After watching")
         UNWATCHED = "unwatched", _("Without watching")
         BULK = "bulk", _("In bulk")
 
-    submission = models.ForeignKey(Submission, models.CASCADE, related_name="decisions")
     # The one that the teacher had before them; none if the analysis failed.
     assessment = models.ForeignKey(
-        Assessment, models.RESTRICT, null=True, blank=True, related_name="decisions"
+        Assessment, models.RESTRICT, null=True, blank=True, related_name="%(class)ss"
     )
+    assessment_id: int | None
     grade = models.CharField(max_length=20, choices=Grade)
     # On the scale and the rubric of `criteria.scheme`: an index, and one by each row's key.
     level = models.PositiveSmallIntegerField(null=True, blank=True)
     rubric = models.JSONField(default=dict, blank=True)
-    overrides = models.BooleanField(default=False)
     # The student reads both.
     reason = models.TextField(blank=True)
     comment = models.TextField(blank=True)
@@ -65,8 +69,36 @@ class Decision(Judgement):
     teacher = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    teacher_id: Any
     # A grade still names who gave it after their account is gone.
     teacher_name = models.CharField(max_length=400)
 
+    class Meta:
+        abstract = True
+
     def __str__(self) -> str:
         return f"{self.grade} ({self.pk})"
+
+    @property
+    def level_name(self) -> str:
+        if self.level is None:
+            return ""
+        scale = self.criteria.scheme.scale
+        return scale.levels[self.level] if scale else ""
+
+    @property
+    def rubric_rows(self) -> list[tuple[RubricRow, int]]:
+        """Each row that was marked, with the index of its level."""
+        rows = self.criteria.scheme.rubric if self.rubric else ()
+        return [(row, self.rubric[row.key]) for row in rows if row.key in self.rubric]
+
+
+class Decision(Grading):
+    class Settled(models.TextChoices):
+        AGREED = "agreed", _("Both markers agreed")
+        MODERATED = "moderated", _("Moderated")
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="decisions")
+    overrides = models.BooleanField(default=False)
+    # Empty without double marking.
+    settled = models.CharField(max_length=20, choices=Settled, blank=True)

@@ -1,38 +1,33 @@
-"""What markers write on their way to a decision."""
+"""What markers write and do on their way to a decision."""
+
+import uuid
+from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from cies_app.models.append_only import AppendOnly
-from cies_app.models.assessments import Grade
-from cies_app.models.assignments import CriteriaVersion
+from cies_app.models.assessments import Grading
 from cies_app.models.submissions import Submission
 
 
-class Mark(AppendOnly):
+class Mark(Grading):
     """One marker's own grade under double marking. Their latest stands."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="marks")
-    criteria = models.ForeignKey(CriteriaVersion, models.RESTRICT, related_name="+")
-    teacher = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
-    )
-    teacher_name = models.CharField(max_length=400)
-    grade = models.CharField(max_length=20, choices=Grade)
-    level = models.PositiveSmallIntegerField(null=True, blank=True)
-    rubric = models.JSONField(default=dict, blank=True)
-
-    def __str__(self) -> str:
-        return f"{self.grade} ({self.pk})"
 
 
 class Comment(models.Model):
     """A remark on one moment of a recording."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="comments")
+    # Chosen by the sender, so that a comment that is sent twice is kept once.
+    key = models.UUIDField(default=uuid.uuid4)
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    author_id: Any
     author_name = models.CharField(max_length=400)
     seconds = models.FloatField()
     text = models.TextField()
@@ -42,6 +37,66 @@ class Comment(models.Model):
 
     class Meta:
         ordering = ["seconds", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["submission", "key"], name="cies_one_comment")
+        ]
 
     def __str__(self) -> str:
         return f"Comment {self.pk}"
+
+
+class SavedComment(models.Model):
+    """A sentence in one teacher's own comment bank."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Saved comment {self.pk}"
+
+
+class MarkingEvent(AppendOnly):
+    """A step in a submission's history that leaves no row of its own."""
+
+    class Kind(models.TextChoices):
+        ASSIGNED = "assigned", _("Markers assigned")
+        UNASSIGNED = "unassigned", _("Markers removed")
+        RELEASED = "released", _("Released")
+        COMMENTS_RELEASED = "comments_released", _("New comments released")
+        COMMENT_EDITED = "comment_edited", _("Comment edited")
+        COMMENT_DELETED = "comment_deleted", _("Comment deleted")
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="marking_events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    teacher = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    teacher_id: Any
+    teacher_name = models.CharField(max_length=400)
+    # The markers' names, or a comment's former text.
+    detail = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.pk})"
+
+
+class Visit(models.Model):
+    """When a teacher last had a submission open, and when that was last put in the audit log."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="+")
+    submission_id: uuid.UUID
+    teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    open_until = models.DateTimeField(null=True, blank=True, db_index=True)
+    desk_logged_at = models.DateTimeField(null=True, blank=True)
+    video_logged_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["submission", "teacher"], name="cies_one_visit")
+        ]
+
+    def __str__(self) -> str:
+        return f"Visit {self.pk}"

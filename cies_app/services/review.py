@@ -1,47 +1,28 @@
 """A teacher decides on a grade, and releases it."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Decision, Grade, Submission
-from cies_app.services import access, audit
+from cies_app.adapter import User, get_adapter
+from cies_app.models import Comment, Decision, Grade, Submission
+from cies_app.models.assessments import Grading
+from cies_app.models.marking import MarkingEvent
+from cies_app.services import audit, grades, history
+from cies_app.services.grades import Choice
+from cies_app.services.marks import marks_on
+from cies_app.services.seen import Seen, StalePage, criteria_to_grade_by, locked, require_unchanged
 from cies_app.signals import grade_released
 
+__all__ = ["DECIDABLE", "Seen", "StalePage", "decide", "release"]
+
+How = Decision.How
 State = Submission.State
 DECIDABLE = {State.ASSESSED, State.FAILED, State.DECIDED, State.RELEASED}
-
-
-@dataclass(frozen=True)
-class Seen:
-    """The keys of the assessment and the decision that were on the teacher's page."""
-
-    assessment: int | None
-    decision: int | None
-
-    @classmethod
-    def of(cls, submission: Submission) -> Self:
-        return cls(submission.assessment_id, submission.decision_id)
-
-
-class StalePage(ValidationError):
-    """What the teacher saw no longer stands."""
-
-
-def _as_seen(teacher: User, submission: Submission, seen: Seen) -> Submission:
-    """The row as it is now, locked until the transaction ends."""
-    access.require(Role.TEACHER, teacher, submission.assignment.course)
-    current = Submission.objects.select_for_update().get(pk=submission.pk)
-    if current.decision_id != seen.decision:
-        raise StalePage(_("A decision was saved since you opened this page. Look at it first."))
-    if current.assessment_id != seen.assessment:
-        raise StalePage(_("This was scored again since you opened it. Look at the verdict first."))
-    return current
 
 
 @transaction.atomic
@@ -49,62 +30,114 @@ def decide(
     teacher: User,
     submission: Submission,
     seen: Seen,
-    grade: str,
+    grade: str = "",
     *,
+    level: int | None = None,
+    rubric: Mapping[str, int] | None = None,
     reason: str = "",
     comment: str = "",
-    how: str = Decision.How.UNWATCHED,
+    how: str = How.UNWATCHED,
     and_release: bool = False,
 ) -> Decision:
-    """Any grade but the verdict needs a reason. After release, a new decision is a correction."""
-    current = _as_seen(teacher, submission, seen)
-    if current.state not in DECIDABLE:
-        raise ValidationError(_("This submission cannot be graded now."))
+    """After two marks that differ this is the moderation, and after release a correction."""
+    current, choice = locked(teacher, submission), Choice(grade, level, rubric or {})
+    standing = current.decision
+    resent = standing is not None and standing.pk != seen.decision
+    if standing and resent and is_repeat(standing, teacher, choice, reason, comment):
+        # The answer to the first request was lost.
+        if and_release and current.state != State.RELEASED:
+            _show_to_student(teacher, submission, standing)
+        return standing
+    require_unchanged(current, seen)
     if current.state == State.RELEASED and not and_release:
         raise StalePage(_("This grade was released since you opened this page."))
-    if grade not in Grade.values:
-        raise ValidationError({"grade": _("Choose a grade.")})
-    if grade != current.verdict and not reason.strip():
-        raise ValidationError({"reason": _("Give a reason for this grade. The student reads it.")})
-    assessment = current.assessment
-    decision = Decision.objects.create(
-        submission=current,
-        assessment=assessment,
-        file_sha256=current.sha256,
-        criteria=assessment.criteria if assessment else current.assignment.current_criteria(),
-        model_version=assessment.model_version if assessment else "",
-        grade=grade,
-        overrides=current.verdict in Grade.values and grade != current.verdict,
-        reason=reason.strip(),
-        comment=comment.strip(),
-        how=Decision.How(how),
-        teacher=teacher,
-        teacher_name=get_adapter().name_of(teacher),
+    marks = marks_on(current)
+    if marks.sealed:
+        raise StalePage(_("This needs two independent marks before it can be decided."))
+    fields = checked_grading(teacher, current, seen, choice, reason, comment, how)
+    settled = Decision.Settled.MODERATED if len(marks.standing) > 1 else ""
+    decision = record_decision(current, submission, settled=settled, **fields)
+    if and_release:
+        _show_to_student(teacher, submission, decision)
+    return decision
+
+
+def is_repeat(given: Grading, teacher: User, choice: Choice, reason: str, comment: str) -> bool:
+    return (
+        given.teacher_id == teacher.pk
+        and choice.grade in (given.grade, "" if given.level is not None else given.grade)
+        and (choice.level, choice.rubric) == (given.level, given.rubric)
+        and (reason.strip(), comment.strip()) == (given.reason, given.comment)
     )
+
+
+def checked_grading(
+    teacher: User,
+    current: Submission,
+    seen: Seen,
+    choice: Choice,
+    reason: str,
+    comment: str,
+    how: str,
+) -> dict[str, Any]:
+    """The fields of a decision or a mark. Any grade but a verdict in sight needs a reason."""
+    if current.state not in DECIDABLE:
+        raise ValidationError(_("This submission cannot be graded now."))
+    criteria = criteria_to_grade_by(current, seen)
+    choice = grades.checked_choice(choice, criteria.scheme)
+    reason = grades.checked_text("reason", reason, grades.MOST_REASON_CHARACTERS)
+    if choice.grade != current.verdict and not reason and not current.verdict_hidden:
+        raise ValidationError({"reason": _("Give a reason for this grade. The student reads it.")})
+    if how not in How.values or (how == How.BLIND and not current.verdict_hidden):
+        raise ValidationError(_("A grade is given after watching, without watching or in bulk."))
+    assessment = current.assessment
+    return {
+        **vars(choice),
+        "assessment": assessment,
+        "file_sha256": current.sha256,
+        "criteria": criteria,
+        "model_version": assessment.model_version if assessment else "",
+        "reason": reason,
+        "comment": grades.checked_text("comment", comment, grades.MOST_FEEDBACK_CHARACTERS),
+        "how": How.BLIND if current.verdict_hidden and how != How.BULK else How(how),
+        "teacher": teacher,
+        "teacher_name": get_adapter().name_of(teacher),
+    }
+
+
+def record_decision(current: Submission, submission: Submission, **fields: Any) -> Decision:
+    """`current` is the locked row, and `submission` the caller's own, which is kept up to date."""
+    overrides = current.verdict in Grade.values and fields["grade"] != current.verdict
+    decision = Decision.objects.create(submission=current, overrides=overrides, **fields)
     state = State.RELEASED if current.state == State.RELEASED else State.DECIDED
     submission.move_to(state, decision=decision)
-    if and_release:
-        _show_to_student(teacher, submission)
+    audit.record(decision.teacher, "decided", submission)
     return decision
 
 
 @transaction.atomic
 def release(teacher: User, submission: Submission, seen: Seen) -> None:
-    current = _as_seen(teacher, submission, seen)
-    if current.decision_id is None:
+    """Of work that is released already, this releases the comments made since."""
+    current = locked(teacher, submission)
+    require_unchanged(current, seen)
+    if current.decision is None:
         raise ValidationError(_("Decide on a grade before you release it."))
     if current.state != State.RELEASED:
-        _show_to_student(teacher, submission)
+        _show_to_student(teacher, submission, current.decision)
+    elif _release_comments(submission):
+        history.event(teacher, submission, MarkingEvent.Kind.COMMENTS_RELEASED).save()
+        audit.record(teacher, "released_comments", submission)
 
 
-def _show_to_student(teacher: User, submission: Submission) -> None:
-    submission.move_to(State.RELEASED, released_at=timezone.now(), released_by=teacher)
+def _release_comments(submission: Submission) -> int:
+    return Comment.objects.filter(submission=submission, released=False).update(released=True)
+
+
+def _show_to_student(teacher: User, submission: Submission, decision: Decision) -> None:
+    submission.move_to(
+        State.RELEASED, decision=decision, released_at=timezone.now(), released_by=teacher
+    )
+    _release_comments(submission)
+    history.event(teacher, submission, MarkingEvent.Kind.RELEASED).save()
     audit.record(teacher, "released", submission)
-    grade_released.send(Submission, submission=submission, decision=submission.decision)
-
-
-def history(teacher: User, submission: Submission) -> list[Decision]:
-    """Newest first."""
-    access.require(Role.TEACHER, teacher, submission.assignment.course)
-    decisions = Decision.objects.filter(submission=submission)
-    return list(decisions.select_related("criteria").order_by("-pk"))
+    grade_released.send(Submission, submission=submission, decision=decision)

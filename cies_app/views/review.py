@@ -11,6 +11,7 @@ from cies_app.forms.submissions import DecisionForm, SeenForm
 from cies_app.models import Grade, Submission
 from cies_app.services import access, progress, review
 from cies_app.services.feedback import recording_problems
+from cies_app.services.history import history_of
 from cies_app.services.queue import next_to_review
 from cies_app.services.scoring import is_outdated
 from cies_app.views.pages import errors_shown_on, page, posted
@@ -53,7 +54,7 @@ def _render(request: HttpRequest, submission: Submission, form: DecisionForm) ->
         "progress": progress.progress_of(teacher, submission),
         "failed_work": progress.failed_work(teacher, submission),
         "outdated": is_outdated(submission),
-        "history": review.history(teacher, submission),
+        "history": [s.row for s in history_of(teacher, submission) if s.kind == "decision"],
         "next": next_to_review(teacher, assignment, submission),
         **standing_of(teacher, submission),
         "problems": recording_problems(teacher, submission),

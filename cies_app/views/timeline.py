@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from cies_app.measures import MEASURES
+from cies_app.models import Comment
 
 MOST_BARS = 240
 ORAL_LANES = ("fluency", "rhythm", "pronunciation", "expressiveness")
@@ -44,7 +45,7 @@ class Timeline:
     ticks: list[float]
 
 
-def timeline_of(result: dict[str, Any]) -> Timeline | None:
+def timeline_of(result: dict[str, Any], comments: Sequence[Comment] = ()) -> Timeline | None:
     seconds, lanes = result["media"]["seconds"], result["timeline"]
     pace = FULL_HEIGHT_WORDS_PER_MINUTE
     bars = {
@@ -58,6 +59,7 @@ def timeline_of(result: dict[str, Any]) -> Timeline | None:
         **{name: (MEASURES[name].label, _bars(lanes[name], TOP_SCORE)) for name in ORAL_LANES},
         "moments": (_("Moments"), _spans(result["moments"], "moment")),
         "problems": (_("Problems"), _spans(result["problems"], "problem")),
+        "comments": (_("Comments"), [Bar(c.seconds, c.seconds, 1, "comment") for c in comments]),
     }
     drawn = [
         Lane(name, label, paths)

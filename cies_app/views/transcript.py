@@ -1,9 +1,11 @@
 """A transcript's words, broken into lines that can be read and jumped to."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.models import Comment
 from cies_app.views.timeline import timeline_of
 
 PAUSE_THAT_ENDS_A_LINE_SECONDS = 1.5
@@ -23,7 +25,7 @@ MARKS = {
 }
 
 
-def evidence_of(result: dict[str, Any]) -> dict[str, Any]:
+def evidence_of(result: dict[str, Any], comments: Sequence[Comment] = ()) -> dict[str, Any]:
     """What the timeline, the transcript and the reading need on a page."""
     ends = [0, *(word["end"] for word in result["transcript"])]
     spoken = [
@@ -35,7 +37,7 @@ def evidence_of(result: dict[str, Any]) -> dict[str, Any]:
         for word in result["reading"]
     ]
     return {
-        "timeline": timeline_of(result),
+        "timeline": timeline_of(result, comments),
         "transcript": lines_of(spoken),
         "reading": [_with_runs_joined(line) for line in lines_of(read)],
         "expressiveness_is_stated": "expressiveness" not in result["oral_trained"],

@@ -7,6 +7,7 @@ from cies_app.models import Decision, Job
 from cies_app.services import progress, review, trained_models
 from cies_app.services.assignments import change_assignment
 from cies_app.services.feedback import feedback_on
+from cies_app.services.history import history_of
 from cies_app.services.scoring import is_outdated, standard_for
 from grading.criteria import Band, Criteria
 from tests.cies_app.classroom import TOO_SLOW, assess, decide, fail, model_file, waiting
@@ -53,7 +54,7 @@ def test_a_student_can_do_nothing_that_is_the_teachers(teacher, student, course,
     for attempt in (
         lambda: decide(student, assessed, "qualified", reason="Please."),
         lambda: review.release(student, assessed, review.Seen.of(assessed)),
-        lambda: review.history(student, assessed),
+        lambda: history_of(student, assessed),
         lambda: progress.try_again(student, assessed),
         lambda: change_assignment(student, assessed.assignment, "Mine", "", SLOWER),
         lambda: trained_models.take_model_away(student, course),

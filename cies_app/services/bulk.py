@@ -1,0 +1,98 @@
+"""Confirming or releasing many submissions at once, each as the summary showed it."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Assignment, Decision, Grade, Submission
+from cies_app.services import access, review
+from cies_app.services.grades import proposal_for
+from cies_app.services.scoring import is_outdated
+from cies_app.services.seen import Seen, locked
+
+MOST_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Outcome:
+    done: list[Submission] = field(default_factory=list)
+    # Each with the sentence that says why.
+    skipped: list[tuple[Submission, str]] = field(default_factory=list)
+
+
+def obstacle_to_confirming(submission: Submission) -> str:
+    """Empty if there is none. The order keeps a hidden verdict hidden."""
+    obstacles = (
+        (submission.decision_id is not None, _("It has a decision already.")),
+        (submission.assignment.double_marking, _("It needs two independent marks.")),
+        (submission.verdict_hidden, _("It is to be marked blind.")),
+        (submission.verdict not in Grade.values, _("It has no proposed grade.")),
+        (submission.look_closely, _("It needs a close look.")),
+    )
+    return next((sentence for applies, sentence in obstacles if applies), "")
+
+
+def confirm(
+    teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen], *, and_release: bool = False
+) -> Outcome:
+    """The rubric stays unmarked, since no teacher has looked at the model's proposals for it."""
+
+    def confirm_one(current: Submission) -> None:
+        if obstacle := obstacle_to_confirming(current):
+            raise ValidationError(obstacle)
+        if is_outdated(current):
+            raise ValidationError(_("It is being scored again."))
+        scheme = current.assignment.current_criteria().scheme
+        proposal = proposal_for(current, scheme)
+        if scheme.scale and proposal.level is None:
+            raise ValidationError(_("It has no proposed level."))
+        review.decide(
+            teacher,
+            current,
+            seen[current.pk],
+            proposal.grade,
+            level=proposal.level,
+            how=Decision.How.BULK,
+            and_release=and_release,
+        )
+
+    return _with_each(teacher, assignment, seen, confirm_one)
+
+
+def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> Outcome:
+    def release_one(current: Submission) -> None:
+        if current.state == Submission.State.RELEASED:
+            raise ValidationError(_("It is released already."))
+        review.release(teacher, current, seen[current.pk])
+
+    return _with_each(teacher, assignment, seen, release_one)
+
+
+def chosen(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> QuerySet[Submission]:
+    """Keys of other work are passed over."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    if len(keys) > MOST_AT_ONCE:
+        raise ValidationError(_("Choose at most %(most)d at once.") % {"most": MOST_AT_ONCE})
+    rows = Submission.objects.filter(assignment=assignment, practice=False, pk__in=list(keys))
+    return rows.order_by("handed_in_at", "pk")
+
+
+def _with_each(
+    teacher: User, assignment: Assignment, keys: Collection[UUID], act: Callable[[Submission], None]
+) -> Outcome:
+    outcome = Outcome()
+    for row in chosen(teacher, assignment, keys).select_related("assignment__course", "student"):
+        try:
+            # One transaction each, so that a long list holds up nobody else.
+            with transaction.atomic():
+                act(current := locked(teacher, row))
+            outcome.done.append(current)
+        except ValidationError as refusal:
+            outcome.skipped.append((row, refusal.messages[0]))
+    return outcome

@@ -1,0 +1,79 @@
+"""What a teacher chooses on an assignment's scale and rubric, and what the model proposes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, ProhibitNullCharactersValidator
+from django.utils.translation import gettext as _
+
+from cies_app.models import Grade, Submission
+from cies_app.models.assessments import Grading
+from cies_app.scheme import Scheme
+
+MOST_REASON_CHARACTERS = 2000
+MOST_FEEDBACK_CHARACTERS = 10_000
+
+
+@dataclass(frozen=True)
+class Choice:
+    grade: str = ""
+    level: int | None = None
+    rubric: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, given: Grading, scheme: Scheme) -> Self:
+        """As much of an earlier grade as means the same in this scheme."""
+        level = given.level if given.criteria.scheme.scale == scheme.scale else None
+        rows = {row.key: given.rubric[row.key] for row in scheme.rubric if row.key in given.rubric}
+        return cls(given.grade, level, rows)
+
+
+def _is_one_of(index: Any, levels: tuple[str, ...]) -> bool:
+    return type(index) is int and 0 <= index < len(levels)
+
+
+def checked_choice(choice: Choice, scheme: Scheme) -> Choice:
+    """With a scale, the grade follows the level. Rows of the rubric may stay unmarked."""
+    grade, level, scale = choice.grade, choice.level, scheme.scale
+    if scale:
+        if level is None or not _is_one_of(level, scale.levels):
+            raise ValidationError({"level": _("Choose a level.")})
+        if grade not in ("", scale.grade_at(level)):
+            raise ValidationError({"level": _("This level does not give that grade.")})
+        grade = scale.grade_at(level)
+    elif level is not None:
+        raise ValidationError(_("This assignment has no scale of levels."))
+    if grade not in Grade.values:
+        raise ValidationError({"grade": _("Choose a grade.")})
+    rows = {row.key: row.levels for row in scheme.rubric}
+    if not all(_is_one_of(index, rows.get(key, ())) for key, index in choice.rubric.items()):
+        raise ValidationError(_("The rubric has no such row or level."))
+    return Choice(grade, level, dict(choice.rubric))
+
+
+def checked_text(name: str, text: str, most_characters: int) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    try:
+        MaxLengthValidator(most_characters)(text)
+        ProhibitNullCharactersValidator()(text)
+        text.encode()
+    except ValidationError as error:
+        raise ValidationError({name: error}) from None
+    except UnicodeEncodeError:
+        raise ValidationError({name: _("This text holds a broken character.")}) from None
+    return text
+
+
+def proposal_for(submission: Submission, scheme: Scheme) -> Choice:
+    """Nothing while the verdict is hidden, and no level that contradicts the verdict."""
+    assessment, scale = submission.assessment, scheme.scale
+    if submission.verdict_hidden or assessment is None or assessment.verdict not in Grade.values:
+        return Choice()
+    levels = {key: each["level"] for key, each in assessment.result["levels"].items()}
+    level = levels.get(scale.key) if scale else None
+    if scale and level is not None and scale.grade_at(level) != assessment.verdict:
+        level = None
+    rows = {row.key: levels[row.key] for row in scheme.rubric if row.key in levels}
+    return Choice(assessment.verdict, level, rows)

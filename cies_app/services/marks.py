@@ -1,0 +1,24 @@
+"""Where double marking stands on one submission, and what that lets each teacher see."""
+
+from dataclasses import dataclass
+
+from cies_app.adapter import User
+from cies_app.models import Mark, Submission
+
+
+@dataclass(frozen=True)
+class Marks:
+    # Each marker's latest, in the order in which they first marked.
+    standing: list[Mark]
+    # Two independent marks are still to come, so no teacher sees another's mark or comments.
+    sealed: bool
+
+    def by(self, teacher: User) -> Mark | None:
+        return next((mark for mark in self.standing if mark.teacher_id == teacher.pk), None)
+
+
+def marks_on(submission: Submission) -> Marks:
+    marks = Mark.objects.filter(submission=submission).select_related("criteria").order_by("pk")
+    latest = {mark.teacher_id or mark.teacher_name: mark for mark in marks}
+    undecided = submission.assignment.double_marking and submission.decision_id is None
+    return Marks(list(latest.values()), sealed=undecided and len(latest) < 2)
