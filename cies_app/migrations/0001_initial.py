@@ -69,6 +69,95 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField(default=1)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("analysing", "Analysing"),
+                            ("assessed", "To review"),
+                            ("decided", "Ready to release"),
+                            ("released", "Released"),
+                            ("refused", "Refused"),
+                            ("failed", "Analysis failed"),
+                        ],
+                        default="waiting",
+                        max_length=20,
+                    ),
+                ),
+                ("synthetic", models.BooleanField(default=False)),
+                ("practice", models.BooleanField(default=False)),
+                ("refusal", models.TextField(blank=True)),
+                ("early_problems", models.JSONField(blank=True, null=True)),
+                ("looks_unusable", models.BooleanField(default=False)),
+                ("sent_by_name", models.CharField(blank=True, max_length=400)),
+                ("handed_in_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("file_name", models.CharField(max_length=255)),
+                ("size", models.PositiveBigIntegerField()),
+                ("sha256", models.CharField(max_length=64)),
+                (
+                    "original",
+                    cies_app.storage.PrivateFileField(
+                        max_length=255, upload_to=cies_app.models.submissions.submission_path
+                    ),
+                ),
+                (
+                    "playback",
+                    cies_app.storage.PrivateFileField(
+                        blank=True,
+                        max_length=255,
+                        upload_to=cies_app.models.submissions.submission_path,
+                    ),
+                ),
+                ("playback_type", models.CharField(blank=True, max_length=100)),
+                (
+                    "poster",
+                    cies_app.storage.PrivateFileField(
+                        blank=True,
+                        max_length=255,
+                        upload_to=cies_app.models.submissions.submission_path,
+                    ),
+                ),
+                (
+                    "features",
+                    cies_app.storage.PrivateFileField(
+                        blank=True,
+                        max_length=255,
+                        upload_to=cies_app.models.submissions.submission_path,
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("qualified", "Qualified"),
+                            ("unqualified", "Unqualified"),
+                            ("cannot_assess", "Cannot assess"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("doubt", models.FloatField(default=0)),
+                ("look_closely", models.BooleanField(default=False)),
+                ("has_problems", models.BooleanField(default=False)),
+                ("blind", models.BooleanField(default=False)),
+                ("released_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "base_manager_name": "objects",
+            },
+        ),
+        migrations.CreateModel(
             name="TeachingUnit",
             fields=[
                 (
@@ -197,13 +286,30 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(
                         blank=True,
                         null=True,
-                        validators=[django.core.validators.MinValueValidator(1)],
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
                     ),
                 ),
-                ("practice_runs", models.PositiveSmallIntegerField(default=3)),
+                (
+                    "practice_runs",
+                    models.PositiveSmallIntegerField(
+                        default=3, validators=[django.core.validators.MaxValueValidator(20)]
+                    ),
+                ),
                 ("anonymous", models.BooleanField(default=False)),
                 ("double_marking", models.BooleanField(default=False)),
-                ("blind_share", models.FloatField(default=0.1)),
+                (
+                    "blind_share",
+                    models.FloatField(
+                        default=0.1,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "course",
@@ -885,166 +991,120 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Submission",
+            name="Standing",
             fields=[
                 (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    "submission",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="standing",
+                        serialize=False,
+                        to="cies_app.submission",
                     ),
                 ),
-                ("attempt", models.PositiveIntegerField(default=1)),
+                ("name", models.CharField(max_length=400)),
+                ("code", models.CharField(max_length=40)),
+                ("handed_in_at", models.DateTimeField()),
+                ("counts", models.BooleanField()),
+                ("late", models.BooleanField()),
                 (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("analysing", "Analysing"),
-                            ("assessed", "To review"),
-                            ("decided", "Ready to release"),
-                            ("released", "Released"),
-                            ("refused", "Refused"),
-                            ("failed", "Analysis failed"),
-                        ],
-                        default="waiting",
-                        max_length=20,
+                    "rank",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Look Closely"), (1, "To Review"), (2, "Other")]
                     ),
                 ),
-                ("synthetic", models.BooleanField(default=False)),
-                ("practice", models.BooleanField(default=False)),
-                ("refusal", models.TextField(blank=True)),
-                ("early_problems", models.JSONField(blank=True, null=True)),
-                ("looks_unusable", models.BooleanField(default=False)),
-                ("sent_by_name", models.CharField(blank=True, max_length=400)),
-                ("handed_in_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("file_name", models.CharField(max_length=255)),
-                ("size", models.PositiveBigIntegerField()),
-                ("sha256", models.CharField(max_length=64)),
-                (
-                    "original",
-                    cies_app.storage.PrivateFileField(
-                        max_length=255, upload_to=cies_app.models.submissions.submission_path
-                    ),
-                ),
-                (
-                    "playback",
-                    cies_app.storage.PrivateFileField(
-                        blank=True,
-                        max_length=255,
-                        upload_to=cies_app.models.submissions.submission_path,
-                    ),
-                ),
-                ("playback_type", models.CharField(blank=True, max_length=100)),
-                (
-                    "poster",
-                    cies_app.storage.PrivateFileField(
-                        blank=True,
-                        max_length=255,
-                        upload_to=cies_app.models.submissions.submission_path,
-                    ),
-                ),
-                (
-                    "features",
-                    cies_app.storage.PrivateFileField(
-                        blank=True,
-                        max_length=255,
-                        upload_to=cies_app.models.submissions.submission_path,
-                    ),
-                ),
-                (
-                    "verdict",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("qualified", "Qualified"),
-                            ("unqualified", "Unqualified"),
-                            ("cannot_assess", "Cannot assess"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("doubt", models.FloatField(default=0)),
-                ("look_closely", models.BooleanField(default=False)),
-                ("has_problems", models.BooleanField(default=False)),
-                ("blind", models.BooleanField(default=False)),
-                ("released_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "assessment",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="cies_app.assessment",
-                    ),
-                ),
-                (
-                    "assignment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="submissions",
-                        to="cies_app.assignment",
-                    ),
-                ),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="cies_app.decision",
-                    ),
-                ),
-                (
-                    "marker",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "released_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "second_marker",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "sent_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "student",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ("state", models.CharField(max_length=20)),
+                ("verdict", models.CharField(blank=True, max_length=20)),
+                ("doubt", models.FloatField()),
+                ("look_closely", models.BooleanField()),
+                ("has_problems", models.BooleanField()),
+                ("tallied", models.JSONField(default=list)),
             ],
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="assessment",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cies_app.assessment",
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="assignment",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="submissions",
+                to="cies_app.assignment",
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="decision",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="cies_app.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="marker",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="released_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="second_marker",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="sent_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="submission",
+            name="student",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.CreateModel(
             name="MarkingEvent",
@@ -1314,6 +1374,29 @@ class Migration(migrations.Migration):
                 related_name="assessments",
                 to="cies_app.submission",
             ),
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("topic", models.CharField(max_length=300)),
+                ("key", models.TextField()),
+                ("size", models.IntegerField()),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.assignment",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="indexversion",
@@ -1640,15 +1723,52 @@ class Migration(migrations.Migration):
                 fields=("batch", "fingerprint"), name="cies_staged_once"
             ),
         ),
-        migrations.AddIndex(
-            model_name="submission",
-            index=models.Index(
-                fields=["assignment", "handed_in_at", "id"], name="cies_queue_order"
+        migrations.AddField(
+            model_name="standing",
+            name="assignment",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="cies_app.assignment",
             ),
         ),
-        migrations.AddIndex(
-            model_name="submission",
-            index=models.Index(fields=["assignment", "state", "verdict"], name="cies_queue_counts"),
+        migrations.AddField(
+            model_name="standing",
+            name="marker",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="standing",
+            name="person",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="standing",
+            name="second_marker",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddConstraint(
             model_name="submission",
@@ -1665,6 +1785,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("submission", "key"), name="cies_one_comment"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="tally",
+            index=models.Index(fields=["assignment", "topic"], name="cies_tally_topic"),
         ),
         migrations.AddConstraint(
             model_name="round",
@@ -1698,6 +1822,79 @@ class Migration(migrations.Migration):
             model_name="visit",
             constraint=models.UniqueConstraint(
                 fields=("submission", "teacher"), name="cies_one_visit"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["person", "assignment"], name="cies_standing_owner"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "handed_in_at", "submission"], name="cies_by_time"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "rank", "handed_in_at", "submission", "counts"],
+                name="cies_by_rank",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "name", "handed_in_at", "submission", "counts"],
+                name="cies_by_name",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "code", "handed_in_at", "submission", "counts"],
+                name="cies_by_code",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "verdict", "handed_in_at", "submission", "counts"],
+                name="cies_by_verdict",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "doubt", "handed_in_at", "submission", "counts"],
+                name="cies_by_doubt",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "has_problems", "handed_in_at", "submission", "counts"],
+                name="cies_by_has_problems",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "late", "handed_in_at", "submission", "counts"],
+                name="cies_by_late",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "marker", "handed_in_at", "submission", "counts"],
+                name="cies_by_marker",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=["assignment", "state", "handed_in_at", "submission", "counts"],
+                name="cies_by_state",
             ),
         ),
     ]

@@ -1,10 +1,11 @@
 """An assignment, each version of the criteria that it has had, and students' extensions."""
 
 import uuid
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +15,7 @@ from cies_app.scheme import Scheme
 from grading.criteria import Criteria
 
 MOST_ATTEMPTS = 100
+MOST_PRACTICE_RUNS = 20
 
 
 class Assignment(models.Model):
@@ -25,15 +27,19 @@ class Assignment(models.Model):
     due_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
     max_attempts = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(1)]
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_ATTEMPTS)]
     )
     # For each student. They give advice and no grade.
-    practice_runs = models.PositiveSmallIntegerField(default=3)
+    practice_runs = models.PositiveSmallIntegerField(
+        default=3, validators=[MaxValueValidator(MOST_PRACTICE_RUNS)]
+    )
     # Markers see a code in place of each name.
     anonymous = models.BooleanField(default=False)
     double_marking = models.BooleanField(default=False)
     # The share of hand-ins whose verdict is hidden until a teacher has decided.
-    blind_share = models.FloatField(default=0.1)
+    blind_share = models.FloatField(
+        default=0.1, validators=[MinValueValidator(0), MaxValueValidator(1)]
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -60,6 +66,7 @@ class Extension(models.Model):
     granted_by_name = models.CharField(max_length=400)
 
     assignment_id: uuid.UUID
+    student_id: Any
 
     class Meta:
         constraints = [

@@ -1,7 +1,7 @@
 """One hand-in, its files and the states that it passes through."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -9,12 +9,16 @@ from typing import Any
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models.signals import post_delete
-from django.dispatch import receiver
+from django.dispatch import Signal, receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.models import standing  # noqa: F401
 from cies_app.models.assignments import Assignment
 from cies_app.storage import PrivateFileField
+
+# With `owners`, the keys of an assignment and a student, inside the transaction of each write.
+submissions_changed = Signal()
 
 
 class Verdict(models.TextChoices):
@@ -30,6 +34,25 @@ class ForbiddenChange(Exception):
 def submission_path(submission: "Submission", name: str) -> str:
     unit = submission.assignment.course.unit
     return f"{unit.slug}/submissions/{submission.pk}/{PurePosixPath(name).name}"
+
+
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    """Django sends no signal for these writes, and the stored standing must follow them."""
+
+    def update(self, **changes: Any) -> int:
+        with transaction.atomic(savepoint=False):
+            rows = list(self.values_list("pk", "assignment", "student"))
+            # By key, so that no row changes unannounced.
+            chosen = self.filter(pk__in=[row[0] for row in rows])
+            changed = models.QuerySet.update(chosen, **changes)
+            submissions_changed.send(Submission, owners={row[1:] for row in rows})
+        return changed
+
+    def bulk_create(self, objs: Iterable["Submission"], *args: Any, **options: Any) -> list[Any]:
+        with transaction.atomic(savepoint=False):
+            created = super().bulk_create(objs, *args, **options)
+            submissions_changed.send(Submission, owners={each.owner for each in created})
+        return created
 
 
 class Submission(models.Model):
@@ -111,23 +134,34 @@ class Submission(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
 
+    objects = SubmissionQuerySet.as_manager()
+
     assignment_id: uuid.UUID
+    student_id: Any
     assessment_id: int | None
     decision_id: int | None
 
     class Meta:
+        # So that what Django itself writes, as when a marker's account goes, is announced too.
+        base_manager_name = "objects"
         constraints = [
             models.UniqueConstraint(
                 fields=["assignment", "student", "practice", "attempt"], name="cies_attempt_number"
             )
         ]
-        indexes = [
-            models.Index(fields=["assignment", "handed_in_at", "id"], name="cies_queue_order"),
-            models.Index(fields=["assignment", "state", "verdict"], name="cies_queue_counts"),
-        ]
 
     def __str__(self) -> str:
         return str(self.pk)
+
+    def save(self, **options: Any) -> None:
+        with transaction.atomic(savepoint=False):
+            super().save(**options)
+            submissions_changed.send(Submission, owners={self.owner})
+
+    @property
+    def owner(self) -> tuple[uuid.UUID, Any]:
+        """What the attempts of one student at one assignment share."""
+        return self.assignment_id, self.student_id
 
     @property
     def verdict_hidden(self) -> bool:
@@ -145,6 +179,7 @@ class Submission(models.Model):
 
 
 @receiver(post_delete, sender=Submission)
-def _delete_files(instance: Submission, **_: Any) -> None:
+def _clear_up(instance: Submission, **_: Any) -> None:
+    submissions_changed.send(Submission, owners={instance.owner})
     for file in (instance.original, instance.playback, instance.poster, instance.features):
         transaction.on_commit(partial(file.delete, save=False))

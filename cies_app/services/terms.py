@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Extension, Submission
-from cies_app.services import access
+from cies_app.services import access, audit
 from cies_app.services.standing import USES_AN_ATTEMPT
 from cies_app.zones import when
 
@@ -84,6 +85,7 @@ def extensions_of(teacher: User, assignment: Assignment) -> list[Extension]:
     return sorted(extensions, key=lambda extension: name_of(extension.student).casefold())
 
 
+@transaction.atomic
 def extend(
     teacher: User,
     student: User,
@@ -108,9 +110,19 @@ def extend(
         "extra_attempts": extra_attempts,
         "granted_by_name": get_adapter().name_of(teacher),
     }
+    _wait_for_hand_ins(assignment)
+    audit.record(teacher, "gave_extension", assignment)
     return Extension.objects.update_or_create(granted, assignment=assignment, student=student)[0]
 
 
+@transaction.atomic
 def withdraw_extension(teacher: User, assignment: Assignment, extension_id: int) -> None:
     access.require(Role.TEACHER, teacher, assignment.course)
-    Extension.objects.filter(assignment=assignment, pk=extension_id).delete()
+    _wait_for_hand_ins(assignment)
+    if Extension.objects.filter(assignment=assignment, pk=extension_id).delete()[0]:
+        audit.record(teacher, "withdrew_extension", assignment)
+
+
+def _wait_for_hand_ins(assignment: Assignment) -> None:
+    """A hand-in takes the same lock, so none is marked late by terms that have just changed."""
+    Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)

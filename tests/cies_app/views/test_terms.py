@@ -31,8 +31,8 @@ def edit(client, assignment, **typed):
 
 
 def set_terms(assignment, **terms):
-    Assignment.objects.filter(pk=assignment.pk).update(**terms)
-    assignment.refresh_from_db()
+    vars(assignment).update(terms)
+    assignment.save()
 
 
 def test_each_reads_the_due_date_on_their_own_clock(teacher, student, assignment):
