@@ -126,9 +126,9 @@ class Timeline:
 
 @dataclass(frozen=True)
 class Influence:
-    """How far one channel moved the log-odds of `qualified` in one stretch."""
+    """How far one channel, with its measured signals, moved the log-odds of `qualified`."""
 
-    channel: Literal["picture", "sound", "signals"]
+    channel: Literal["picture", "sound"]
     start: float
     end: float
     effect: float

@@ -122,18 +122,32 @@ WORDINGS = {
 def check_criteria(
     features: Features, measures: Measures, oral: OralScores, criteria: Criteria
 ) -> tuple[Check, ...]:
+    bands = {name: band for name, band in criteria.bands.items() if not criteria.waives(name)}
+    terms = () if "sound" in criteria.waived else criteria.key_terms
+    checks = _check_bands(features, measures, oral, bands, "asked")
+    return (*checks, *(_check_term(features, term) for term in terms))
+
+
+def check_advice(
+    features: Features, measures: Measures, oral: OralScores, criteria: Criteria
+) -> tuple[Check, ...]:
+    bands = {name: band for name, band in criteria.advice.items() if not criteria.hides(name)}
+    return _check_bands(features, measures, oral, bands, "advised")
+
+
+def _check_bands(
+    features: Features, measures: Measures, oral: OralScores, bands: dict[str, Band], verb: str
+) -> tuple[Check, ...]:
     values = asdict(measures) | asdict(oral) | {"seconds": features.media.seconds}
     # As pages show them, so that a reason and the figure beside it agree.
     digits = {"seconds": 0, "words_per_minute": 0, **dict.fromkeys(asdict(oral), 1)}
     values |= {name: values[name] and round(values[name], n) for name, n in digits.items()}
-    bands = dict(criteria.bands)
     if features.language in UNSPACED_LANGUAGES:
         bands.pop("words_per_minute", None)
-    checks = [_check_band(features, name, values[name], band) for name, band in bands.items()]
-    return (*checks, *(_check_term(features, term) for term in criteria.key_terms))
+    return tuple(_check_band(features, name, values[name], bands[name], verb) for name in bands)
 
 
-def _check_band(features: Features, name: str, value: float | None, band: Band) -> Check:
+def _check_band(features: Features, name: str, value: float | None, band: Band, verb: str) -> Check:
     wording = WORDINGS[name]
     if value is None:
         message = f"The {wording.subject} could not be measured."
@@ -144,7 +158,7 @@ def _check_band(features: Features, name: str, value: float | None, band: Band) 
         asked = f"at least {wording.shown(band.low)}"
     else:
         asked = f"{wording.shown(band.low)} to {wording.shown(band.high)}"
-    message = f"{wording.finding.format(wording.shown(value))} (asked: {asked})."
+    message = f"{wording.finding.format(wording.shown(value))} ({verb}: {asked})."
     dead = spans.total(spans.lasting(features.lost_in("sound"), DEAD_SECONDS))
     if name == "seconds" and value in band and value - dead < (band.low or 0):
         silent = "Part of that has no sound, so this can't be judged."

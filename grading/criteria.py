@@ -1,7 +1,7 @@
 """The standard that a teacher sets over measured evidence."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -24,10 +24,14 @@ BOUNDABLE: Mapping[str, float] = {
     "expressiveness": 10,
     "text_read": 1,
 }
-PICTURE_MEASURES = frozenset({"presenter_visible", "facing_camera"})
+MEASURES = (*BOUNDABLE, "eyes_on_script", "gesturing")
+WAIVABLE = ("picture", "sound", *MEASURES)
+PICTURE_MEASURES = frozenset({"presenter_visible", "facing_camera", "eyes_on_script", "gesturing"})
 ENGLISH_MEASURES = frozenset({"fluency", "rhythm", "pronunciation", "expressiveness"})
 PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen"})
 UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
+SOUND_FAULTS = frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"})
+UNHEARD_PROBLEMS = frozenset({"no_audio", "silent", "wrong_language"})
 _LISTS = ("key_terms", "off", "waived")
 
 
@@ -49,6 +53,12 @@ class Band:
 
     def __contains__(self, value: float) -> bool:
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
+
+
+def _check_names(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"{name} is not one of {', '.join(known)}")
 
 
 def _lenient_bands() -> dict[str, Band]:
@@ -79,17 +89,33 @@ class Criteria:
     waived: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for measure, band in self.bands.items():
-            if measure not in BOUNDABLE:
-                raise ValueError(f"{measure} is not one of {', '.join(BOUNDABLE)}")
+        _check_names((*self.bands, *self.advice), BOUNDABLE)
+        _check_names(self.off, MEASURES)
+        _check_names(self.waived, WAIVABLE)
+        for measure, band in (*self.bands.items(), *self.advice.items()):
             if max(band.low or 0, band.high or 0) > BOUNDABLE[measure]:
                 raise ValueError(f"{measure} is at most {BOUNDABLE[measure]:g}")
-        if "text_read" in self.bands and not self.text:
+        if "text_read" in (*self.bands, *self.advice) and not self.text:
             raise ValueError("text_read needs a text to read aloud")
+        if hidden := [measure for measure in self.off if measure in self.bands]:
+            raise ValueError(f"{hidden[0]} is off, so it cannot decide a verdict")
+
+    def waives(self, measure: str) -> bool:
+        channel = "picture" if measure in PICTURE_MEASURES else "sound"
+        return measure in self.waived or (measure != "seconds" and channel in self.waived)
+
+    def hides(self, measure: str) -> bool:
+        return measure in self.off or self.waives(measure)
 
     def minds(self, problem_code: str) -> bool:
-        picture_matters = not self.oral or not PICTURE_MEASURES.isdisjoint(self.bands)
-        return picture_matters or problem_code not in PICTURE_FAULTS | UNSEEN_PROBLEMS
+        if problem_code in SOUND_FAULTS | UNHEARD_PROBLEMS:
+            return "sound" not in self.waived
+        if problem_code not in PICTURE_FAULTS | UNSEEN_PROBLEMS:
+            return True
+        if problem_code == "no_presenter" and self.waives("presenter_visible"):
+            return False
+        asked = any(name in PICTURE_MEASURES and not self.waives(name) for name in self.bands)
+        return asked or not (self.oral or "picture" in self.waived)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self) | {name: list(getattr(self, name)) for name in _LISTS}

@@ -1,11 +1,14 @@
 """The figures that sum a recording up, from its stored features."""
 
 from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import TypeVar
 
 import numpy as np
 
 from grading import spans
 from grading.assessment import Measures, OralScores, ReadWord
+from grading.criteria import Criteria
 from grading.features import Features
 from grading.oral.summary import oral_scores
 from grading.reliability import is_usable
@@ -15,6 +18,8 @@ from grading.speech.wording import UNSPACED_LANGUAGES
 # A silence up to this long is part of speaking: a breath, or the end of a sentence.
 BREATH_SECONDS = 0.5
 LEAST_VOICED_STEPS = 30
+
+Figures = TypeVar("Figures", Measures, OralScores)
 
 
 def measure(features: Features, reading: Sequence[ReadWord] = ()) -> Measures:
@@ -33,6 +38,11 @@ def measure(features: Features, reading: Sequence[ReadWord] = ()) -> Measures:
 
 def measure_oral(features: Features) -> OralScores:
     return oral_scores(features.phrases, features.speech, features.lost_in("sound"))
+
+
+def as_shown(figures: Figures, criteria: Criteria) -> Figures:
+    hidden = {field.name: None for field in fields(figures) if criteria.hides(field.name)}
+    return replace(figures, **hidden)
 
 
 def talk_time(features: Features) -> np.ndarray:

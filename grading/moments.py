@@ -29,25 +29,43 @@ ADVICE: dict[MomentKind, str] = {
     "If you use notes, try putting them beside the camera.",
     "gesturing": "You use your hands here, which can help listeners to follow.",
 }
+# With one of these off or waived, that kind of moment is not remarked on.
+MEASURES_BEHIND: dict[MomentKind, tuple[str, ...]] = {
+    "long_pause": ("long_pauses_per_minute",),
+    "fast": ("words_per_minute",),
+    "slow": ("words_per_minute",),
+    "out_of_view": ("presenter_visible",),
+    "turned_away": ("facing_camera",),
+    "eyes_on_script": ("eyes_on_script", "facing_camera"),
+    "gesturing": ("gesturing",),
+}
 
 
-def timeline(features: Features, segments: tuple[SegmentScore, ...]) -> Timeline:
-    return Timeline(
-        speech=_lane(features.signal("speech"), 2),
-        words_per_minute=_lane(_pace(features), 0),
-        presenter_visible=_lane(features.signal("presenter_visible"), 2),
-        facing_camera=_lane(features.signal("facing_camera"), 2),
-        segments=segments,
+def timeline(
+    features: Features, criteria: Criteria, segments: tuple[SegmentScore, ...]
+) -> Timeline:
+    lanes = {
+        "words_per_minute": _lane(_pace(features), 0),
+        "presenter_visible": _lane(features.signal("presenter_visible"), 2),
+        "facing_camera": _lane(features.signal("facing_camera"), 2),
         **{name: _lane(features.signal(name), 1) for name in SCORES},
+    }
+    changes = np.flatnonzero(features.signal("slide_change") > 0.5)
+    return Timeline(
+        speech=() if criteria.hides("speech_share") else _lane(features.signal("speech"), 2),
+        segments=segments,
+        slide_changes=tuple(changes.astype(float).tolist()),
+        **{name: lane for name, lane in lanes.items() if not criteria.hides(name)},
     )
 
 
 def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
     speech = features.speech if has_speech_measures(features) else spans.none()
     pauses = long_pauses(speech, features.lost_in("sound"))
+    pace = {"words_per_minute": USUAL_PACE, **criteria.bands, **criteria.advice}["words_per_minute"]
     stretches = {
         "long_pause": pauses,
-        **_pace_stretches(features, criteria.bands.get("words_per_minute", USUAL_PACE), pauses),
+        **_pace_stretches(features, pace, pauses),
         **_picture_stretches(features),
     }
     moments = [
@@ -58,6 +76,7 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
             advice.format(seconds=round(end - start)),
         )
         for kind, advice in ADVICE.items()
+        if not any(map(criteria.hides, MEASURES_BEHIND[kind]))
         for start, end in stretches.get(kind, ())
     ]
     return tuple(sorted(moments, key=lambda moment: moment.start))

@@ -6,13 +6,13 @@ import numpy as np
 
 from grading import spans
 from grading.assessment import Problem
-from grading.criteria import BOUNDABLE, PICTURE_FAULTS
+from grading.criteria import BOUNDABLE, PICTURE_FAULTS, SOUND_FAULTS, Criteria
 from grading.features import Channel, Features
 from grading.vision.signals import PICTURE_SIGNALS
 
 CODES: dict[Channel, frozenset[str]] = {
     "picture": PICTURE_FAULTS,
-    "sound": frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"}),
+    "sound": SOUND_FAULTS,
 }
 MOST_LOST_SHARE = 0.5
 # A flaw too slight to report moves a measure by less than this share of it.
@@ -54,6 +54,17 @@ def possible_range(features: Features, measure: str, value: float) -> tuple[floa
     known = value * (1 - share)
     most = FASTEST_WORDS_PER_MINUTE if measure == "words_per_minute" else BOUNDABLE[measure]
     return known * (1 - slack), known / (1 - slack) + share * most
+
+
+def as_minded(features: Features, criteria: Criteria) -> Features:
+    """Without the faults of a channel that is waived, or that the work does not need."""
+    minded = [channel for channel, codes in CODES.items() if all(map(criteria.minds, codes))]
+    return replace(
+        features,
+        problems=tuple(problem for problem in features.problems if criteria.minds(problem.code)),
+        lost={channel: lost for channel, lost in features.lost.items() if channel in minded},
+        marred=tuple(channel for channel in features.marred if channel in minded),
+    )
 
 
 def without_marred(features: Features) -> Features:

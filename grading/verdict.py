@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grading.assessment import Assessment, Check, Problem, ReadWord, Verdict, Word
-from grading.checks import check_criteria
-from grading.criteria import UNSEEN_PROBLEMS, Criteria
+from grading.assessment import Assessment, Check, Disfluency, Problem, ReadWord, Verdict, Word
+from grading.checks import check_advice, check_criteria
+from grading.criteria import UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
+from grading.doubt import DOUBTFUL, doubt_of_checks, doubt_of_model
 from grading.features import Features
 from grading.languages import language_code
-from grading.measures import has_speech_measures, measure, measure_oral
+from grading.measures import as_shown, has_speech_measures, measure, measure_oral
 from grading.moments import find_moments, timeline
 from grading.problems import language_problems
 from grading.reliability import (
     CODES,
+    as_minded,
     channel_of,
     faults_of,
     faulty_share,
@@ -27,13 +29,21 @@ if TYPE_CHECKING:
     from grading.network.model import Model, Prediction
 
 # With one of these, nothing can be said of the work.
-BARRING_PROBLEMS = frozenset({"no_audio", "silent", "too_short", "wrong_language"})
+BARRING_PROBLEMS = UNHEARD_PROBLEMS | {"too_short"}
 # With one of these, the part that is missing might have made up for the rest.
 PARTIAL_PROBLEMS = frozenset({"truncated"})
 # Without its flawed channel, a model must be this sure before it proposes a fail.
 MOST_PROBABILITY_FLAWED = 0.2
 # The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
 MOST_FAULTY_SHARE = 0.1
+# The measure that each mark in the transcript belongs to.
+MARKED_FOR: dict[Disfluency, str] = {
+    "filler": "fillers_per_minute",
+    "pause": "long_pauses_per_minute",
+    "repeat": "fluency",
+    "restart": "fluency",
+}
+NOTHING_LEFT = "The accommodation leaves nothing to judge by, so the teacher judges this alone."
 UNHEARD = "Too little of the speech could be made out. A clearer recording would help."
 MARRED = (
     "Dim light, soft focus or noise may have lowered the model's score, so it proposes nothing. "
@@ -50,8 +60,8 @@ def judge(
 ) -> Assessment:
     """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
     criteria = criteria or Criteria()
-    features = _as_asked(_in_language(features, criteria.language), criteria)
-    reading = _reading(features, criteria.text)
+    features = as_minded(_in_language(features, criteria.language), criteria)
+    reading = _reading(features, "" if criteria.hides("text_read") else criteria.text)
     measures, oral = measure(features, reading), measure_oral(features)
     checks = check_criteria(features, measures, oral, criteria)
     barring = barring_problems(features)
@@ -62,10 +72,15 @@ def judge(
         verdict, reasons = "cannot_assess", _messages(barring)
     elif model and prediction:
         verdict, reasons = _by_model(features, model, prediction, checks)
+    elif not checks and criteria.waived and (criteria.bands or criteria.key_terms):
+        verdict, reasons = "cannot_assess", [NOTHING_LEFT]
     else:
         verdict, reasons = _by_criteria(features, checks)
     if verdict == "unqualified" and (partial := _among(features, PARTIAL_PROBLEMS)):
         verdict, reasons = "cannot_assess", _messages(partial)
+    doubt = 0.0
+    if verdict != "cannot_assess":
+        doubt = doubt_of_model(prediction.probability) if prediction else doubt_of_checks(checks)
 
     return Assessment(
         file=file,
@@ -75,12 +90,12 @@ def judge(
         reasons=tuple(reasons),
         media=features.media,
         problems=features.problems,
-        measures=measures,
-        oral=oral,
-        transcript=_transcript(features),
+        measures=as_shown(measures, criteria),
+        oral=as_shown(oral, criteria),
+        transcript=_transcript(features, criteria),
         checks=checks,
         moments=find_moments(features, criteria),
-        timeline=timeline(features, prediction.segments if prediction else ()),
+        timeline=timeline(features, criteria, prediction.segments if prediction else ()),
         presenter_region=features.presenter_region,
         model_version=model.card.version if model else None,
         timings=dict(features.timings),
@@ -88,6 +103,9 @@ def judge(
         usable=not barring and not _among(features, PARTIAL_PROBLEMS),
         reading=reading,
         oral_trained=features.oral_trained,
+        doubt=doubt,
+        look_closely=("doubtful",) if doubt >= DOUBTFUL else (),
+        advice=check_advice(features, measures, oral, criteria),
     )
 
 
@@ -100,26 +118,16 @@ def _in_language(features: Features, asked: str | None) -> Features:
     return replace(features, problems=others + wrong)
 
 
-def _as_asked(features: Features, criteria: Criteria) -> Features:
-    if criteria.minds("no_video"):
-        return features
-    return replace(
-        features,
-        problems=tuple(problem for problem in features.problems if criteria.minds(problem.code)),
-        lost={"sound": features.lost_in("sound")},
-        marred=tuple(channel for channel in features.marred if channel == "sound"),
-    )
-
-
 def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
     return compare(text, features.words) if text and has_speech_measures(features) else ()
 
 
-def _transcript(features: Features) -> tuple[Word, ...]:
+def _transcript(features: Features, criteria: Criteria) -> tuple[Word, ...]:
     marks = mark(features.words, features.speech, features.language, features.lost_in("sound"))
+    shown = {kind: kind for kind, name in MARKED_FOR.items() if not criteria.hides(name)}
     return tuple(
-        Word(word.word, round(word.start, 2), round(word.end, 2), disfluency)
-        for word, disfluency in zip(features.words, marks, strict=True)
+        Word(word.word, round(word.start, 2), round(word.end, 2), kind and shown.get(kind))
+        for word, kind in zip(features.words, marks, strict=True)
     )
 
 

@@ -17,7 +17,7 @@ SAMPLED_ROWS = 2000
 # An input further from the training mean than this many spreads counts as only this far.
 MOST_SPREADS = 3.0
 # How large a face is in the picture says where the camera stood, and nothing of the work.
-UNUSED_SIGNALS = frozenset({"face_size"})
+UNUSED_SIGNALS = frozenset({"face_size", "slide_change"})
 # To turn left is as much as to turn right.
 UNSIGNED_SIGNALS = frozenset({"yaw"})
 
