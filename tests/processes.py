@@ -123,7 +123,7 @@ class Site(Program):
         return int(self.printed(rf"The cies_{queue} worker is process (\d+)"))
 
     def workers(self):
-        return [self.worker(queue) for queue in ("preview", "grading", "playback")]
+        return [self.worker(queue) for queue in ("preview", "grading", "sound", "playback")]
 
     def query(self, sql, *parameters):
         return query(self.data / "site.sqlite3", sql, *parameters)

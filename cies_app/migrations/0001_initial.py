@@ -765,11 +765,14 @@ class Migration(migrations.Migration):
                     "kind",
                     models.CharField(
                         choices=[
-                            ("preview", "Preview"),
-                            ("analyse", "Analyse"),
-                            ("playback", "Playback"),
-                            ("rescore", "Rescore"),
-                            ("train", "Train"),
+                            ("preview", "Quick check"),
+                            ("analyse", "Analysis"),
+                            ("playback", "Playback copy"),
+                            ("rescore", "New score"),
+                            ("train", "Training"),
+                            ("picture_block", "Picture block"),
+                            ("sound_block", "Sound block"),
+                            ("gather", "Gathering of blocks"),
                         ],
                         max_length=20,
                     ),
@@ -805,13 +808,32 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("error", models.TextField(blank=True)),
+                ("set_aside", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("plan", models.TextField(blank=True)),
+                ("block", models.PositiveIntegerField(blank=True, null=True)),
+                ("weight", models.FloatField(default=0)),
+                (
+                    "result",
+                    cies_app.storage.PrivateFileField(blank=True, max_length=255, upload_to=""),
+                ),
                 (
                     "course",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="jobs",
                         to="cies_app.course",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="cies_app.job",
                     ),
                 ),
             ],
@@ -1642,6 +1664,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Worker",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[
+                            ("cies_preview", "Quick checks"),
+                            ("cies_grading", "Grading"),
+                            ("cies_sound", "Sound blocks"),
+                            ("cies_playback", "Playback copies"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("preparing_models", "Preparing the models"),
+                            ("models_unavailable", "Waiting until the models can be fetched"),
+                        ],
+                        max_length=50,
+                    ),
+                ),
+                ("seen_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("name", "queue"), name="cies_one_worker")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Accommodation",
             fields=[
                 (
@@ -1779,6 +1842,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["state", "not_before"], name="cies_jobs_due"),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(fields=["kind", "finished_at"], name="cies_jobs_finished"),
         ),
         migrations.AddConstraint(
             model_name="comment",

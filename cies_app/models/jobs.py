@@ -1,23 +1,31 @@
 """Work for the workers. The row is the truth; a broker's message only wakes a worker."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.models.courses import Course
 from cies_app.models.submissions import Submission
+from cies_app.storage import PrivateFileField
 
 
 class Job(models.Model):
     class Kind(models.TextChoices):
-        PREVIEW = "preview"
-        ANALYSE = "analyse"
-        PLAYBACK = "playback"
-        RESCORE = "rescore"
-        TRAIN = "train"
+        PREVIEW = "preview", _("Quick check")
+        ANALYSE = "analyse", _("Analysis")
+        PLAYBACK = "playback", _("Playback copy")
+        RESCORE = "rescore", _("New score")
+        TRAIN = "train", _("Training")
+        # The parts of a long recording's analysis.
+        PICTURE_BLOCK = "picture_block", _("Picture block")
+        SOUND_BLOCK = "sound_block", _("Sound block")
+        GATHER = "gather", _("Gathering of blocks")
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -34,15 +42,20 @@ class Job(models.Model):
     class Queue(models.TextChoices):
         """Each names a Dramatiq queue and its actor. No kind of work waits behind a slower one."""
 
-        PREVIEW = "cies_preview"
-        GRADING = "cies_grading"
-        PLAYBACK = "cies_playback"
+        PREVIEW = "cies_preview", _("Quick checks")
+        GRADING = "cies_grading", _("Grading")
+        # Apart from the picture's, so that one machine works on both at once.
+        SOUND = "cies_sound", _("Sound blocks")
+        PLAYBACK = "cies_playback", _("Playback copies")
 
     QUEUE_OF: Mapping[str, Queue] = {
         Kind.PREVIEW: Queue.PREVIEW,
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
         Kind.TRAIN: Queue.GRADING,
+        Kind.PICTURE_BLOCK: Queue.GRADING,
+        Kind.GATHER: Queue.GRADING,
+        Kind.SOUND_BLOCK: Queue.SOUND,
         Kind.PLAYBACK: Queue.PLAYBACK,
     }
 
@@ -62,10 +75,26 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     stage = models.CharField(max_length=50, choices=Stage, blank=True)
     error = models.TextField(blank=True)
+    # It failed by the site's fault rather than the file's, so another try may help.
+    set_aside = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    # An analysis in blocks is running, with no lease, until its parts end it. Its plan is JSON.
+    plan = models.TextField(blank=True)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
+    # A block's place in the plan, its share of the whole, and what was found in it.
+    block = models.PositiveIntegerField(null=True, blank=True)
+    weight = models.FloatField(default=0)
+    result = PrivateFileField(blank=True)
+
+    parent_id: int | None
 
     class Meta:
-        indexes = [models.Index(fields=["state", "not_before"], name="cies_jobs_due")]
+        indexes = [
+            models.Index(fields=["state", "not_before"], name="cies_jobs_due"),
+            models.Index(fields=["kind", "finished_at"], name="cies_jobs_finished"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
@@ -74,3 +103,9 @@ class Job(models.Model):
         if self.submission:
             self.course = self.submission.assignment.course
         super().save(**kwargs)
+
+
+@receiver(post_delete, sender=Job)
+def _delete_result(instance: Job, **_: Any) -> None:
+    if instance.result:
+        transaction.on_commit(partial(instance.result.delete, save=False), robust=True)

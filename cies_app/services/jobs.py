@@ -1,11 +1,18 @@
 """Asking the workers for something."""
 
+import logging
+from functools import partial
+
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 from dramatiq import Broker, Message
 
 from cies_app.conf import setting
+from cies_app.faults import describe
 from cies_app.models import Course, Job, Submission
+
+logger = logging.getLogger(__name__)
 
 
 def enqueue(submission: Submission, kind: str) -> Job:
@@ -22,9 +29,28 @@ def _enqueue(kind: str, **subject: Course | Submission | None) -> Job:
     waiting = Job.objects.filter(kind=kind, state=Job.State.WAITING, **subject)
     # Locked, so that no worker starts it before what the caller changed can be read.
     job = waiting.select_for_update().first() or Job.objects.create(kind=kind, **subject)
-    # Robust, so that a broker that is down costs no hand-in: the sweeper finds the row.
-    transaction.on_commit(lambda: _wake_a_worker(Job.QUEUE_OF[kind].value), robust=True)
+    wake_on_commit(kind)
     return job
+
+
+@transaction.atomic
+def enqueue_many(submissions: QuerySet[Submission], kind: str) -> int:
+    """As `enqueue` for each, with one wake-up. Returns how many submissions there were."""
+    courses = dict(submissions.values_list("pk", "assignment__course"))
+    waiting = Job.objects.filter(kind=kind, state=Job.State.WAITING, submission__in=submissions)
+    served = set(waiting.select_for_update().order_by("pk").values_list("submission", flat=True))
+    Job.objects.bulk_create(
+        Job(kind=kind, submission_id=submission, course_id=course)
+        for submission, course in courses.items()
+        if submission not in served
+    )
+    if courses:
+        wake_on_commit(kind)
+    return len(courses)
+
+
+def wake_on_commit(kind: str) -> None:
+    transaction.on_commit(partial(_wake_a_worker, Job.QUEUE_OF[kind].value))
 
 
 def host_broker() -> Broker | None:
@@ -33,5 +59,9 @@ def host_broker() -> Broker | None:
 
 
 def _wake_a_worker(queue: str) -> None:
-    if broker := host_broker():
-        broker.enqueue(Message(queue_name=queue, actor_name=queue, args=(), kwargs={}, options={}))
+    try:
+        if broker := host_broker():
+            broker.enqueue(Message(queue, queue, args=(), kwargs={}, options={}))
+    except Exception as fault:
+        # A broker that is down costs no hand-in: the sweeper finds the row.
+        logger.warning("No worker of %s was woken: %s", queue, describe(fault))

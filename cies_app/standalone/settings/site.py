@@ -2,7 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
+
+from environ import Env
 
 from cies_app.standalone.data_folder import DEFAULT_SITE, DataFolder
 
@@ -51,7 +54,11 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CIES = {"PRIVATE_ROOT": DATA_FOLDER.media, "DELIVERY": os.environ.get("CIES_DELIVERY", "django")}
+CIES: dict[str, Any] = {
+    "PRIVATE_ROOT": DATA_FOLDER.media,
+    "DELIVERY": os.environ.get("CIES_DELIVERY", "django"),
+    "SITE_URL": os.environ.get("CIES_URL", "").rstrip("/") or None,
+}
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
 # The pages that take files ask for the disk themselves, once they know who is sending. With
 # Django's default, anybody could fill it through the sign-in form.
@@ -105,7 +112,12 @@ if _public.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
+globals().update(Env.email_url_config(os.environ.get("CIES_EMAIL_URL") or "dummymail://"))
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = os.environ.get("CIES_EMAIL_FROM") or f"cies@{_public.hostname or 'localhost'}"
+
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = os.environ.get("CIES_TIME_ZONE", "UTC")
 
 # With DEBUG off, Django's default is to mail errors to ADMINS and print nothing.

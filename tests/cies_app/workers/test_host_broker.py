@@ -39,7 +39,8 @@ def test_the_actors_join_the_hosts_broker_under_prefixed_names(broker):
     import_tasks()
 
     assert dramatiq.get_broker() is broker
-    assert broker.get_declared_actors() == {"cies_preview", "cies_grading", "cies_playback"}
+    assert broker.get_declared_actors() == set(Job.Queue.values)
+    assert all(name.startswith("cies_") for name in Job.Queue.values)
 
 
 def test_the_actors_need_none_of_dramatiqs_middleware(broker, monkeypatch):

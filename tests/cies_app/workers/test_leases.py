@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cies_app.models import Job, Submission
-from cies_app.services.jobs import enqueue
+from cies_app.services.jobs import enqueue, enqueue_many
 from cies_app.workers import leases
 from cies_app.workers.leases import MAX_ATTEMPTS, Lease, LeaseLost
 
@@ -153,3 +153,16 @@ def test_in_any_order_of_events_a_job_ends_once_and_by_its_latest_holder(job, ev
                 ("failed", "failed"),
             }
         transaction.set_rollback(True)
+
+
+def test_many_jobs_are_added_in_a_few_queries_and_none_twice(
+    job, new_submission, django_assert_max_num_queries
+):
+    for _ in range(20):
+        new_submission()
+
+    with django_assert_max_num_queries(5):
+        assert enqueue_many(Submission.objects.all(), Job.Kind.ANALYSE) == 21
+
+    assert Job.objects.filter(course=job.course).count() == 21
+    assert not Submission.objects.filter(jobs=None)
