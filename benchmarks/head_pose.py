@@ -21,7 +21,7 @@ import numpy as np
 
 from grading.media.frames import Frame, read_frames
 from grading.media.probe import probe
-from grading.vision.presenter import watch
+from grading.vision.presenter import observe, sum_up
 
 NAME = re.compile(r"person(\d\d)\d{3}([+-]\d+)([+-]\d+)")
 TUNING_PERSONS = range(1, 5)
@@ -64,10 +64,8 @@ def as_frames(poses: Sequence[Pose]) -> Iterator[Frame]:
 
 
 def measure(poses: Sequence[Pose]) -> list[dict[str, float]]:
-    return [
-        {name: float(values[-1]) for name, values in watch([frame], 1).signals.items()}
-        for frame in as_frames(poses)
-    ]
+    seen = (sum_up([observe([frame], 1)], int(frame.time) + 1) for frame in as_frames(poses))
+    return [{name: float(values[-1]) for name, values in each.signals.items()} for each in seen]
 
 
 def report(title: str, poses: Sequence[Pose]) -> None:

@@ -1,58 +1,29 @@
-"""One recording's way through the engine: probe, then picture and sound side by side."""
+"""One recording's way through the engine on one machine: picture and sound side by side."""
 
-import os
+import math
 import time
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from dataclasses import replace
-from importlib import import_module
 from os import PathLike, fspath
-from pathlib import Path
-from typing import TYPE_CHECKING
+from statistics import fmean
+from threading import Event
+from typing import TYPE_CHECKING, Any
 
-from faster_whisper.vad import get_vad_model
-
-from grading.assessment import Assessment, Media
+from grading import blocks
+from grading.assessment import Assessment
 from grading.criteria import Criteria
-from grading.features import Channel, Features
-from grading.languages import language_code
-from grading.listening import listen_to_sound
-from grading.media.probe import Limits, probe
-from grading.media.quality.condition import Condition
-from grading.network.backbone import load_backbone
-from grading.oral.encoder import load_encoder
+from grading.features import Features
+from grading.loading import prepare
+from grading.media.probe import Limits
 from grading.oral.scorer import load_scorer
-from grading.problems import find_problems, language_problems
-from grading.profiles import named_profile
-from grading.progress import Progress
-from grading.speech.whisper import load_whisper
+from grading.progress import REPORT_EVERY_SECONDS
 from grading.verdict import judge
-from grading.vision import models as vision_models
-from grading.watching import watch_picture
 
 if TYPE_CHECKING:
     from grading.network.model import Model
 
-REPORT_EVERY_SECONDS = 0.25
-
-
-def prepare(
-    on_stage: Callable[[str], None] | None = None, *, profile: str = "default", embed: bool = True
-) -> None:
-    """Fetch and load the pretrained models, which the first analysis would otherwise do."""
-    loaders: dict[str, Callable[[], object]] = {
-        "faces": vision_models.load,
-        "voice activity": get_vad_model,
-        "transcript": load_whisper,
-        "oral scores": load_encoder,
-    }
-    if embed:
-        loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)
-        loaders["spectrograms"] = lambda: import_module("grading.network.sound_channel")
-    for stage, load in loaders.items():
-        if on_stage:
-            on_stage(stage)
-        load()
+__all__ = ["analyse", "assess", "prepare"]
 
 
 def analyse(
@@ -70,62 +41,46 @@ def analyse(
     `embed=False` leaves out the embeddings, which only a trained model reads. `on_progress` is
     called in the caller's thread with the share done; an exception from it ends the analysis.
     """
-    language, sampling, progress = language_code(language), named_profile(profile), Progress()
-    with progress.timed("probe"):
-        recording = probe(path, limits or Limits())
-    scorer = load_scorer(oral_model or os.environ.get("CIES_ORAL_MODEL") or None)
-    prepare(profile=profile, embed=embed)
-    with progress.timed("total"), ThreadPoolExecutor(2) as pool:
-        if recording.has_video:
-            progress.expect("picture")
-        if recording.has_audio:
-            progress.expect("transcript")
-            progress.expect("oral")
-        file = Path(path)
-        watching = pool.submit(watch_picture, file, recording, sampling, embed, progress)
-        listening = pool.submit(
-            listen_to_sound, file, recording, sampling, language, scorer, embed, progress
-        )
-        halves: list[Future] = [watching, listening]
-        try:
-            running = True
-            while running:
-                done, left = wait(halves, REPORT_EVERY_SECONDS, FIRST_EXCEPTION)
-                for half in done:
-                    half.result()
-                if on_progress:
-                    on_progress(progress.share)
-                running = bool(left)
-        finally:
-            progress.cancelled = True
-    seen, heard = watching.result(), listening.result()
-    progress.timings["total"] += progress.timings["probe"]
-    conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
-    spoken = heard.language or language
-    return Features(
-        media=Media(
-            round(recording.seconds, 3),
-            recording.width,
-            recording.height,
-            recording.has_video,
-            recording.has_audio,
-        ),
-        problems=find_problems(recording, seen, heard)
-        + language_problems(spoken, language, recording.seconds),
-        profile=profile,
-        language=spoken,
-        words=heard.words,
-        presenter_region=seen.region,
-        speech=heard.speech,
-        pitch=heard.pitch,
-        signals=seen.signals | heard.signals,
-        embeddings=seen.embeddings | heard.embeddings,
-        timings=progress.timings,
-        lost={channel: condition.lost for channel, condition in conditions.items()},
-        marred=tuple(channel for channel, condition in conditions.items() if condition.marred),
-        phrases=heard.phrases,
-        oral_trained=tuple(sorted(scorer.trained)),
+    plan = blocks.plan(
+        path, language=language, profile=profile, embed=embed, limits=limits, block_seconds=math.inf
     )
+    # A folder that holds no scorer is refused before the slow part.
+    load_scorer(oral_model)
+    prepare(profile=profile, embed=embed)
+    start = time.perf_counter()
+    features = blocks.gather(plan, _side_by_side(path, plan, on_progress), oral_model=oral_model)
+    total = plan["timings"]["total"] + time.perf_counter() - start
+    return replace(features, timings=features.timings | {"total": round(total, 3)})
+
+
+def _side_by_side(
+    path: str | PathLike[str], plan: dict[str, Any], on_progress: Callable[[float], None] | None
+) -> list[bytes]:
+    shares, cancelled = [0.0] * len(plan["blocks"]), Event()
+
+    def analyse_block(index: int) -> bytes:
+        def reach(share: float) -> None:
+            if cancelled.is_set():
+                raise CancelledError
+            shares[index] = share
+
+        block = blocks.analyse_block(path, plan, index, on_progress=reach)
+        reach(1.0)
+        return block
+
+    with ThreadPoolExecutor(len(shares)) as pool:
+        running = [pool.submit(analyse_block, index) for index in range(len(shares))]
+        try:
+            while True:
+                done, left = wait(running, REPORT_EVERY_SECONDS, FIRST_EXCEPTION)
+                for block in done:
+                    block.result()
+                if on_progress:
+                    on_progress(fmean(shares))
+                if not left:
+                    return [block.result() for block in running]
+        finally:
+            cancelled.set()
 
 
 def assess(

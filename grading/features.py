@@ -32,7 +32,6 @@ class Features:
 
     media: Media
     problems: tuple[Problem, ...]
-    profile: str
     language: str  # as spoken
     words: tuple[HeardWord, ...]
     presenter_region: Region | None
@@ -45,6 +44,7 @@ class Features:
     marred: tuple[Channel, ...] = ()  # by a flaw too slight to be a problem
     phrases: tuple[PhraseScore, ...] = ()
     oral_trained: tuple[str, ...] = ()
+    profile: str = "default"
 
     @property
     def rows(self) -> int:
@@ -61,7 +61,6 @@ class Features:
             "format": FEATURES_FORMAT,
             "media": asdict(self.media),
             "problems": [asdict(problem) for problem in self.problems],
-            "profile": self.profile,
             "language": self.language,
             "words": [asdict(word) for word in self.words],
             "presenter_region": self.presenter_region and asdict(self.presenter_region),
@@ -91,7 +90,6 @@ class Features:
         return cls(
             media=Media(**header["media"]),
             problems=tuple(Problem(**problem) for problem in header["problems"]),
-            profile=header["profile"],
             language=header["language"],
             words=tuple(HeardWord(**word) for word in header["words"]),
             presenter_region=region and Region(**region),

@@ -40,7 +40,7 @@ def preview(path: str | PathLike[str], limits: Limits | None = None) -> tuple[Pr
 
 
 def _sound_faults(sample: np.ndarray, recording: Probe) -> dict[str, np.ndarray]:
-    speech, condition = mend_sound(sample, recording.sound_bits_per_second)
+    speech, condition, _ = mend_sound(sample, recording.sound_bits_per_second)
     sampled = len(sample) / SAMPLE_RATE
     faults = {
         code: spans.merged(stretches, math.inf) * recording.seconds / sampled

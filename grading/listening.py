@@ -1,5 +1,6 @@
-"""The sound's half of an analysis."""
+"""The sound's half of an analysis: each block by itself, then all of them together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,23 +10,39 @@ from scipy.ndimage import uniform_filter1d
 
 from grading import spans
 from grading.features import HeardWord, rows_of
-from grading.media.probe import Probe
 from grading.media.quality.condition import Condition
-from grading.media.quality.sound import mend_sound
-from grading.media.sound import read_sound
-from grading.oral.phrases import PhraseScore
+from grading.oral.evidence import describe_encoded, encode_phrases
+from grading.oral.phrases import PhraseScore, split_phrases
 from grading.oral.scorer import Scorer
 from grading.oral.summary import oral_signals
-from grading.profiles import Profile
-from grading.progress import Progress
+from grading.plans import Block, Plan
+from grading.profiles import Profile, named_profile
+from grading.progress import OnProgress, Progress
 from grading.reliability import blanked
-from grading.speech.level import loudness_db
-from grading.speech.pitch import track_pitch
+from grading.speech.level import STEPS_PER_SECOND, loudness_db
+from grading.speech.pitch import raw_pitch, without_slips
 from grading.speech.signals import CONTEXT_SECONDS, speech_signals
-from grading.speech.transcript import listen
+from grading.speech.survey import Survey, levelled_sound, take_survey
+from grading.speech.transcript import Listener
 
+# Enough for the margin of a phrase and the frames of the pitch.
+OVERHANG_SECONDS = 1.0
+# The share of a block's work that is done after each of these.
+TRANSCRIBED, ENCODED = 0.7, 0.9
 MOST_LOST_IN_CONTEXT = 0.25
 WORD_REACH_SECONDS, LEAST_WORDLESS_SECONDS = 1.0, 3.0
+
+
+@dataclass(frozen=True)
+class SoundPart:
+    """A passage or a phrase belongs wholly to the block in which it begins, so none is cut."""
+
+    survey: Survey
+    words: list[HeardWord]
+    loudness: np.ndarray
+    pitch: np.ndarray
+    phrase_states: list[np.ndarray]
+    embeddings: np.ndarray | None
 
 
 @dataclass(frozen=True)
@@ -40,47 +57,60 @@ class Heard:
     phrases: tuple[PhraseScore, ...] = ()
 
 
-def listen_to_sound(
-    path: Path,
-    recording: Probe,
-    profile: Profile,
-    language: str,
-    scorer: Scorer,
-    embed: bool,
-    progress: Progress,
-) -> Heard:
-    if not recording.has_audio:
-        return Heard()
-    rows = rows_of(recording.seconds)
+def listen_to_block(path: Path, plan: Plan, block: Block, progress: Progress) -> SoundPart:
+    survey, listener = plan.survey, None
+    if survey is None:
+        survey, listener = take_survey(path, plan.recording, plan.language, progress)
+    # The last block has the few steps past the last row too.
+    end = block.end + (block.end == rows_of(plan.recording.seconds))
+    passages = [p for p in survey.passages if block.start <= p.stretches[0, 0] < end]
+    phrases = [p for p in split_phrases(survey.speech) if block.start <= p[0, 0] < end]
     with progress.timed("sound"):
-        sound = read_sound(path, recording)
-        speech, condition = mend_sound(sound, recording.sound_bits_per_second)
-        pitch = track_pitch(
-            sound, spans.without(speech, condition.faults.get("noisy", spans.none()))
-        )
-    # An hour of it would outweigh the models. Each reader widens the piece that it takes.
-    sound = sound.astype(np.float16)
+        if listener is None:
+            ends = [end, *(p.stretches[-1, 1] for p in passages), *(p[-1, 1] for p in phrases)]
+            sound = levelled_sound(path, plan.recording, survey, max(ends) + OVERHANG_SECONDS)
+            listener = Listener(sound, survey.speech, survey.language, passages)
+        sound, steps = listener.sound, slice(block.start * STEPS_PER_SECOND, end * STEPS_PER_SECOND)
+        clear = spans.without(survey.speech, survey.condition.faults.get("noisy", spans.none()))
+        pitch = raw_pitch(sound, clear, steps)
     with progress.timed("transcript"):
-        transcript = listen(sound, speech, language, partial(progress.reach, "transcript"))
-    words = transcript.words
-    progress.reach("transcript", 1)
+        words = listener.hear_all(progress.between(0, TRANSCRIBED))
+    states, embeddings = [], None
+    if survey.language == "en":
+        with progress.timed("oral"):
+            states = encode_phrases(sound, phrases, progress.between(TRANSCRIBED, ENCODED))
+    if plan.embed and survey.passages:
+        with progress.timed("spectrograms"):
+            rows, profile = range(block.start, block.end), named_profile(plan.profile)
+            embeddings = _embed(sound, rows, profile, progress.between(ENCODED, 1))
+    return SoundPart(survey, words, loudness_db(sound)[steps], pitch[steps], states, embeddings)
+
+
+def gather_sound(parts: Sequence[SoundPart], rows: int, scorer: Scorer) -> Heard:
+    if not parts:
+        return Heard()
+    survey = parts[0].survey
+    speech, condition = survey.speech, survey.condition
+    words = tuple(word for part in parts for word in part.words)
     if not words:
         return Heard(condition=condition)
     condition = replace(condition, lost=spans.union(condition.lost, _wordless(speech, words)))
-    signals = speech_signals(rows, speech, words, pitch, loudness_db(sound))
+    pitch = without_slips(np.concatenate([part.pitch for part in parts]))
+    loudness = np.concatenate([part.loudness for part in parts])
+    signals = speech_signals(rows, speech, words, pitch, loudness)
     phrases: tuple[PhraseScore, ...] = ()
-    if transcript.language == "en":
-        with progress.timed("oral"):
-            phrases = scorer.score(sound, speech, words, pitch, partial(progress.reach, "oral"))
+    if survey.language == "en":
+        states = [each for part in parts for each in part.phrase_states]
+        phrases = scorer.score_phrases(describe_encoded(states, speech, words, pitch, loudness))
         signals |= oral_signals(phrases, rows)
-    progress.reach("oral", 1)
-    embeddings = {"sound": _embed(sound, rows, profile, progress)} if embed else {}
+    embedded = [part.embeddings for part in parts if part.embeddings is not None]
+    embeddings = {"sound": np.concatenate(embedded)} if embedded else {}
     lost_around = uniform_filter1d(spans.cover(condition.lost, rows), CONTEXT_SECONDS)
     blanked(signals, spans.runs(lost_around > MOST_LOST_IN_CONTEXT))
     # A series of dropouts is one fault, and the sound between its holes is whole.
     lasting = (times for code, times in condition.faults.items() if code != "dropouts")
     blanked(embeddings, spans.union(condition.lost, *lasting))
-    return Heard(words, speech, pitch, signals, embeddings, condition, transcript.language, phrases)
+    return Heard(words, speech, pitch, signals, embeddings, condition, survey.language, phrases)
 
 
 def _wordless(speech: np.ndarray, words: tuple[HeardWord, ...]) -> np.ndarray:
@@ -90,13 +120,12 @@ def _wordless(speech: np.ndarray, words: tuple[HeardWord, ...]) -> np.ndarray:
     return spans.lasting(spans.without(talk, worded), LEAST_WORDLESS_SECONDS)
 
 
-def _embed(sound: np.ndarray, rows: int, profile: Profile, progress: Progress) -> np.ndarray:
+def _embed(sound: np.ndarray, rows: range, profile: Profile, on_progress: OnProgress) -> np.ndarray:
     # Loads torch, which a verdict from criteria does without.
     from grading.network.sound_channel import embed_sound
 
-    batches = []
-    with progress.timed("spectrograms"):
-        for batch in embed_sound(sound, rows, profile):
-            batches.append(batch)
-            progress.reach("transcript", 1)
+    batches: list[np.ndarray] = []
+    for batch in embed_sound(sound, rows, profile):
+        batches.append(batch)
+        on_progress(len(batches) * len(batches[0]) / len(rows))
     return np.concatenate(batches).astype(np.float16)

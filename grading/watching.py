@@ -1,6 +1,6 @@
-"""The picture's half of an analysis."""
+"""The picture's half of an analysis: each block by itself, then all of them together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,15 +9,20 @@ import numpy as np
 
 from grading.assessment import Region
 from grading.cores import CALLS_AT_ONCE
-from grading.features import rows_of
 from grading.media.frames import Frame, read_frames
-from grading.media.probe import Probe
 from grading.media.quality.condition import Condition
 from grading.network.picture_channel import PictureChannel
-from grading.profiles import Profile
+from grading.plans import Block, Plan
+from grading.profiles import named_profile
 from grading.progress import Progress
 from grading.reliability import blanked
-from grading.vision.presenter import watch
+from grading.vision.presenter import RUN_OUT_SECONDS, RUN_UP_SECONDS, Observed, observe, sum_up
+
+
+@dataclass(frozen=True)
+class PicturePart:
+    observed: Observed
+    embeddings: np.ndarray | None
 
 
 @dataclass(frozen=True)
@@ -28,39 +33,38 @@ class Seen:
     condition: Condition = field(default_factory=Condition)
 
 
-def watch_picture(
-    path: Path, recording: Probe, profile: Profile, embed: bool, progress: Progress
-) -> Seen:
-    if not recording.has_video:
-        return Seen()
-    rows = rows_of(recording.seconds)
+def watch_block(path: Path, plan: Plan, block: Block, progress: Progress) -> PicturePart:
+    profile, seconds = named_profile(plan.profile), range(block.start, block.end)
 
     def frames() -> Iterator[Frame]:
-        for frame in read_frames(path, recording, profile.looks_per_second):
-            progress.reach("picture", frame.time / rows)
+        start, end = block.start - RUN_UP_SECONDS, block.end + RUN_OUT_SECONDS
+        for frame in read_frames(path, plan.recording, profile.looks_per_second, start, end):
+            progress.reach((frame.time - block.start) / len(seconds))
             yield frame
 
-    with (
-        progress.timed("picture"),
-        ThreadPoolExecutor(CALLS_AT_ONCE) as pool,
-    ):
-        channel = PictureChannel(rows, profile, pool) if embed else None
-        on_crop = channel.add if channel else None
-        sightings = watch(
+    with progress.timed("picture"), ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+        channel = PictureChannel(seconds, profile, pool) if plan.embed else None
+        observed = observe(
             frames(),
             profile.looks_per_second,
-            on_crop,
+            channel.add if channel else None,
             profile.crops_per_second,
-            recording.picture_bits_per_second,
+            plan.recording.picture_bits_per_second,
+            within=(block.start, block.end),
         )
-        embeddings = {"picture": channel.embeddings()} if channel else {}
-    progress.reach("picture", 1)
-    signals = {name: _to_length(values, rows) for name, values in sightings.signals.items()}
+        return PicturePart(observed, channel.embeddings() if channel else None)
+
+
+def gather_picture(parts: Sequence[PicturePart], rows: int) -> Seen:
+    if not parts:
+        return Seen()
+    sightings = sum_up([part.observed for part in parts], rows)
+    embedded = [part.embeddings for part in parts if part.embeddings is not None]
+    embeddings = {"picture": np.concatenate(embedded)} if embedded else {}
     lost = sightings.condition.lost
     return Seen(
-        sightings.region, blanked(signals, lost), blanked(embeddings, lost), sightings.condition
+        sightings.region,
+        blanked(sightings.signals, lost),
+        blanked(embeddings, lost),
+        sightings.condition,
     )
-
-
-def _to_length(values: np.ndarray, rows: int) -> np.ndarray:
-    return np.pad(values[:rows], (0, max(0, rows - len(values))), constant_values=np.nan)

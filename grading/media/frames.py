@@ -104,6 +104,16 @@ def read_frames(
                 shown, repeated = decoded, False
 
 
+def entry_times(path: FilePath, probe: Probe) -> list[float]:
+    """The times, in order, at which reading can begin without decoding what comes before."""
+    if probe.video_stream is None or not _keyframes_stand_alone(path, probe.video_stream):
+        return []
+    with open_recording(path) as container:
+        stream = container.streams[probe.video_stream]
+        stamps = [packet.pts or 0 for packet in packets(container, [stream]) if packet.is_keyframe]
+        return sorted(stamp * tick_seconds(stream) - probe.origin for stamp in stamps)
+
+
 def _seek(container: InputContainer, stream: av.VideoStream, probe: Probe, time: float) -> None:
     """Go to a keyframe before `time`. Where that isn't sure, packets are read up to it instead."""
     # An index may go by decoding order, which runs a little ahead of the screen.

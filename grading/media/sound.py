@@ -1,5 +1,6 @@
 """The recording's sound as one channel, placed on its clock by timestamps."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -31,14 +32,18 @@ class SoundBlock:
     mended: bool
 
 
-def read_sound(path: FilePath, probe: Probe) -> np.ndarray:
-    """Float32 samples for all of `probe.seconds`, zero where there is no sound.
+def read_sound(path: FilePath, probe: Probe, until: float = math.inf) -> np.ndarray:
+    """Float32 samples for all of `probe.seconds` or up to `until`, zero where there is no sound.
 
     Empty if the recording has no sound track.
     """
-    sound = np.zeros(round(probe.seconds * SAMPLE_RATE) if probe.has_audio else 0, np.float32)
+    seconds = min(probe.seconds, until) if probe.has_audio else 0
+    sound = np.zeros(round(seconds * SAMPLE_RATE), np.float32)
     for block in sound_blocks(path, probe, SAMPLE_RATE):
-        sound[block.start : block.start + len(block.samples)] = block.samples
+        if block.start >= len(sound):
+            break
+        room = sound[block.start : block.start + len(block.samples)]
+        room[:] = block.samples[: len(room)]
     return sound
 
 

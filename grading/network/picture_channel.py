@@ -13,16 +13,17 @@ MOST_CROPS_WAITING = 16
 
 
 class PictureChannel:
-    def __init__(self, rows: int, profile: Profile, pool: Executor) -> None:
+    def __init__(self, seconds: range, profile: Profile, pool: Executor) -> None:
         self._backbone = load_backbone(profile.int8)
         self._pool = pool
-        self._means = np.zeros((rows, WIDTH), np.float16)
-        self._counts = np.zeros(rows, int)
+        self._seconds = seconds
+        self._means = np.zeros((len(seconds), WIDTH), np.float16)
+        self._counts = np.zeros(len(seconds), int)
         self._waiting: deque[tuple[int, Future[np.ndarray]]] = deque()
 
     def add(self, time: float, crop: np.ndarray) -> None:
         image = crop.transpose(2, 0, 1)[None] / np.float32(255)
-        row = min(int(time), len(self._counts) - 1)
+        row = self._seconds.index(int(time))
         self._waiting.append((row, self._pool.submit(self._backbone, image)))
         self._collect(MOST_CROPS_WAITING)
 

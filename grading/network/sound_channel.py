@@ -22,12 +22,12 @@ DARKEST_DB, BRIGHTEST_DB = -45.0, 30.0
 SECONDS_PER_BATCH = 4
 
 
-def embed_sound(sound: np.ndarray, rows: int, profile: Profile) -> Iterator[np.ndarray]:
-    """Batches of rows, one for each second of levelled sound."""
+def embed_sound(sound: np.ndarray, rows: range, profile: Profile) -> Iterator[np.ndarray]:
+    """Batches of rows, one for each of those seconds of the levelled sound."""
     projection = _projection()
     weight, bias = projection[f"{profile.name}.weight"], projection[f"{profile.name}.bias"]
-    for first in range(0, rows, SECONDS_PER_BATCH):
-        count = min(SECONDS_PER_BATCH, rows - first)
+    for first in rows[::SECONDS_PER_BATCH]:
+        count = min(SECONDS_PER_BATCH, rows.stop - first)
         batch = sound[first * SAMPLE_RATE : (first + count) * SAMPLE_RATE].astype(np.float32)
         seconds = np.pad(batch, (0, count * SAMPLE_RATE - len(batch))).reshape(count, -1)
         yield np.einsum("ij,jk->ik", backbone_answer(seconds, profile), weight) + bias

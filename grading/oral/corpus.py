@@ -14,7 +14,7 @@ from grading.oral.examples import Example
 from grading.oral.ratings import Rating
 from grading.oral.recordings import Recording, end_to_end, joined_phrases, moved, starts_of
 from grading.speech.pitch import track_pitch
-from grading.speech.transcript import transcribe
+from grading.speech.transcript import Listener
 
 # Whisper spends 30 seconds' work on a sentence of three, so one speaker's share its windows.
 BATCH_SECONDS = 300
@@ -70,7 +70,7 @@ def _batches(
         except RefusedRecording as refusal:
             on_left_out(rating, refusal.cause)
             continue
-        speech, _ = mend_sound(sound, probed.sound_bits_per_second)
+        speech, *_ = mend_sound(sound, probed.sound_bits_per_second)
         if len(speech):
             batch.append(Recording(rating, sound, speech))
         else:
@@ -82,7 +82,7 @@ def _batches(
 def _transcribed(batch: Sequence[Recording]) -> list[Recording]:
     apart = [replace(r, sound=np.pad(r.sound, (0, APART_SECONDS * SAMPLE_RATE))) for r in batch]
     whole = end_to_end(apart)
-    words = transcribe(whole.sound, whole.speech, "en", lambda share: None)
+    words = Listener(whole.sound, whole.speech, "en").hear_all()
     transcribed = []
     for recording, start in zip(batch, starts_of(apart).tolist(), strict=True):
         reach = (recording.seconds + APART_SECONDS) / 2

@@ -20,39 +20,53 @@ LEAST_PROBABILITY = 0.02
 
 
 def describe_phrases(
+    sound: np.ndarray, speech: np.ndarray, words: Sequence[HeardWord], pitch: np.ndarray
+) -> list[Phrase]:
+    """`sound` is levelled, at 16 kHz."""
+    states = encode_phrases(sound, split_phrases(speech))
+    return describe_encoded(states, speech, words, pitch, loudness_db(sound))
+
+
+def encode_phrases(
     sound: np.ndarray,
+    phrases: Sequence[np.ndarray],
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> list[np.ndarray]:
+    """The costly part of the evidence, which needs no more than each phrase's own sound."""
+    encoder = load_encoder()
+
+    def encode(stretches: np.ndarray) -> np.ndarray:
+        first, last = (round(time * SAMPLE_RATE) for time in _with_margins(stretches))
+        return encoder(sound[first:last].astype(np.float32))
+
+    states = []
+    with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+        for encoded in pool.map(encode, phrases):
+            states.append(encoded)
+            on_progress(len(states) / len(phrases))
+    return states
+
+
+def describe_encoded(
+    states: Sequence[np.ndarray],
     speech: np.ndarray,
     words: Sequence[HeardWord],
     pitch: np.ndarray,
-    on_progress: Callable[[float], None] = lambda share: None,
+    loudness: np.ndarray,
 ) -> list[Phrase]:
     """A stretch in which no word was heard is a cough or a chair, and no phrase."""
-    middles = np.array([(word.start + word.end) / 2 for word in words])
-    worded = [
-        (stretches, list(compress(words, within)))
-        for stretches in split_phrases(speech)
-        if (within := _within(middles, *_with_margins(stretches))).any()
-    ]
-    if not worded:
+    if not len(speech):
         return []
-    encoder = load_encoder()
-    loudness = loudness_db(sound)
+    middles = np.array([(word.start + word.end) / 2 for word in words])
     recording = Contours.cut(pitch, loudness, speech)
-
-    def describe(stretches: np.ndarray, said: list[HeardWord]) -> Phrase:
-        start, end = float(stretches[0, 0]), float(stretches[-1, 1])
-        first, last = (round(time * SAMPLE_RATE) for time in _with_margins(stretches))
-        contours = Contours.cut(pitch, loudness, stretches)
-        means, spreads = encoder(sound[first:last].astype(np.float32))
-        pace = _pace(said, end - start)
-        evidence = Evidence(means, spreads, prosody(contours), pace, _recognition(said))
-        return Phrase(start, end, evidence, expressiveness(contours, recording))
-
     phrases = []
-    with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
-        for phrase in pool.map(lambda pair: describe(*pair), worded):
-            phrases.append(phrase)
-            on_progress(len(phrases) / len(worded))
+    for stretches, (means, spreads) in zip(split_phrases(speech), states, strict=True):
+        if said := list(compress(words, _within(middles, *_with_margins(stretches)))):
+            start, end = float(stretches[0, 0]), float(stretches[-1, 1])
+            contours = Contours.cut(pitch, loudness, stretches)
+            pace = _pace(said, end - start)
+            evidence = Evidence(means, spreads, prosody(contours), pace, _recognition(said))
+            phrases.append(Phrase(start, end, evidence, expressiveness(contours, recording)))
     return phrases
 
 

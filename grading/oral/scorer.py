@@ -1,13 +1,12 @@
 """Scores spoken English phrase by phrase, with no reference text."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 
 import numpy as np
 
-from grading.features import HeardWord
-from grading.oral.evidence import describe_phrases
 from grading.oral.phrases import Phrase, PhraseScore, stacked
 from grading.oral.regression import Regression
 from grading.oral.weights import SHIPPED, read_weights
@@ -23,17 +22,6 @@ class Scorer:
     def trained(self) -> frozenset[str]:
         """The scores learnt from ratings. Expressiveness is otherwise a stated measure."""
         return frozenset(name for regression in self.regressions for name in regression.names)
-
-    def score(
-        self,
-        sound: np.ndarray,
-        speech: np.ndarray,
-        words: Sequence[HeardWord],
-        pitch: np.ndarray,
-        on_progress: Callable[[float], None] = lambda share: None,
-    ) -> tuple[PhraseScore, ...]:
-        """`sound` is levelled, at 16 kHz. Without words there is nothing to score."""
-        return self.score_phrases(describe_phrases(sound, speech, words, pitch, on_progress))
 
     def score_phrases(self, phrases: Sequence[Phrase]) -> tuple[PhraseScore, ...]:
         if not phrases:
@@ -53,6 +41,10 @@ class Scorer:
 
 
 def load_scorer(folder: str | PathLike[str] | None = None) -> Scorer:
-    """The shipped scorer, with whatever scores the one in `folder` was trained for laid over it."""
+    """The shipped scorer, with whatever scores the one in `folder` was trained for laid over it.
+
+    Without a folder, it is the one that `CIES_ORAL_MODEL` names, if any.
+    """
+    folder = folder or os.environ.get("CIES_ORAL_MODEL") or None
     folders = [SHIPPED] if folder is None else [SHIPPED, folder]
     return Scorer(tuple(read_weights(each) for each in folders))

@@ -1,5 +1,7 @@
 """Loudness, and bringing every recording to one level before anything listens to it."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from grading.media.sound import SAMPLE_RATE
@@ -9,6 +11,14 @@ STEP = SAMPLE_RATE // STEPS_PER_SECOND
 SILENCE_DB = -100.0
 SPEECH_DB = -20.0
 MOST_GAIN_DB = 50.0
+
+
+@dataclass(frozen=True)
+class Levelling:
+    """What was done to a sound: one gain, and then these stretches of steps raised in turn."""
+
+    gain_db: float = 0.0
+    sags: list[tuple[int, int]] = field(default_factory=list)
 
 
 def loudness_db(sound: np.ndarray) -> np.ndarray:
@@ -34,6 +44,12 @@ def gain_db(loudness: np.ndarray) -> float:
     return min(SPEECH_DB - speech_level_db(loudness), MOST_GAIN_DB)
 
 
-def set_level(sound: np.ndarray) -> None:
-    """Scale in place, so that no measure depends on the microphone's gain."""
-    sound *= np.float32(10 ** (gain_db(loudness_db(sound)) / 20))
+def set_level(sound: np.ndarray) -> float:
+    """Scale in place, so that no measure depends on the microphone's gain. Gives the decibels."""
+    gain = gain_db(loudness_db(sound))
+    amplify(sound, gain)
+    return gain
+
+
+def amplify(sound: np.ndarray, decibels: float) -> None:
+    sound *= np.float32(10 ** (decibels / 20))

@@ -23,14 +23,25 @@ BLOCK_STEPS = 2000
 
 def track_pitch(sound: np.ndarray, speech: np.ndarray) -> np.ndarray:
     """Semitones above 100 Hz for each step, and NaN where no voice sounds."""
+    return without_slips(raw_pitch(sound, speech))
+
+
+def raw_pitch(sound: np.ndarray, speech: np.ndarray, within: slice = slice(None)) -> np.ndarray:
+    """For the steps `within`. Each one's value rests on the sound just round it."""
     steps = len(sound) // STEP
     pitch = np.full(steps, np.nan, np.float32)
-    spoken = spans.cover(speech, steps, STEPS_PER_SECOND) > 0.5
+    spoken = np.zeros(steps, bool)
+    spoken[within] = spans.flags(speech, steps, STEPS_PER_SECOND)[within]
     for first in range(0, steps, BLOCK_STEPS):
         wanted = np.flatnonzero(spoken[first : first + BLOCK_STEPS])
         if len(wanted):
             block = sound[first * STEP : (first + BLOCK_STEPS + 4) * STEP]
-            pitch[first + wanted] = _semitones(_frames(block)[wanted])
+            pitch[first + wanted] = _semitones(_frames(block.astype(np.float32))[wanted])
+    return pitch
+
+
+def without_slips(pitch: np.ndarray) -> np.ndarray:
+    """Removes, in place, what is too brief for a voice or too far from this one's usual pitch."""
     for start, end in spans.runs(~np.isnan(pitch)).astype(int):
         if end - start < SHORTEST_VOICING_STEPS:
             pitch[start:end] = np.nan

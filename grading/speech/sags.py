@@ -1,5 +1,7 @@
 """Raises the stretches in which the voice goes on far below its level elsewhere."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.ndimage import grey_closing, maximum_filter1d, uniform_filter1d
 
@@ -17,20 +19,24 @@ CEILING_DB = SPEECH_DB + 6
 RAMP_STEPS = 9
 
 
-def lift_sags(sound: np.ndarray) -> np.ndarray:
-    """Changes levelled sound in place, and gives the stretches that it raised."""
-    lifted = spans.none()
+def lift_sags(sound: np.ndarray) -> list[tuple[int, int]]:
+    """Changes levelled sound in place, and gives the stretches of steps that it raised, in turn."""
+    lifted: list[tuple[int, int]] = []
     for round_ in range(ROUNDS):
-        sags = [
-            sag
-            for sag in _sags(loudness_db(sound))
-            if not round_ or np.diff(spans.time_before(lifted, sag / STEPS_PER_SECOND)) > 0
-        ]
-        raised = [sag for sag in sags if _lift(sound[sag[0] * STEP : sag[1] * STEP])]
-        if not raised:
+        before = spans.merged(lifted)
+        if round_ and not lifted:
             break
-        lifted = spans.union(lifted, np.array(raised) / STEPS_PER_SECOND)
+        for first, stop in _sags(loudness_db(sound)):
+            goes_on = not round_ or np.diff(spans.time_before(before, np.array([first, stop]))) > 0
+            if goes_on and _lift(sound[first * STEP : stop * STEP]):
+                lifted.append((int(first), int(stop)))
     return lifted
+
+
+def lift_again(sound: np.ndarray, sags: Iterable[tuple[int, int]]) -> None:
+    """Does to a fresh copy of the levelled sound what `lift_sags` did."""
+    for first, stop in sags:
+        sound[first * STEP : stop * STEP] = _raised(sound[first * STEP : stop * STEP])
 
 
 def _sags(loudness: np.ndarray) -> list[np.ndarray]:
@@ -45,13 +51,17 @@ def _sags(loudness: np.ndarray) -> list[np.ndarray]:
 
 
 def _lift(sag: np.ndarray) -> bool:
-    loudness = loudness_db(sag)
-    # The edges hold the ends of loud words, which must not be raised with the rest.
-    room = CEILING_DB - maximum_filter1d(loudness, 2 * RAMP_STEPS)
-    gains = 10 ** (uniform_filter1d(room.clip(0, max(0, gain_db(loudness))), RAMP_STEPS) / 20)
-    raised = (sag.reshape(-1, STEP) * gains[:, None]).ravel().astype(np.float32)
-    needed = max(LEAST_SPEECH_SECONDS, LEAST_SPEECH_SHARE * len(loudness) / STEPS_PER_SECOND)
+    raised = _raised(sag)
+    needed = max(LEAST_SPEECH_SECONDS, LEAST_SPEECH_SHARE * len(sag) / STEP / STEPS_PER_SECOND)
     if spans.lengths(find_speech(raised)).sum() < needed:
         return False
     sag[:] = raised
     return True
+
+
+def _raised(sag: np.ndarray) -> np.ndarray:
+    loudness = loudness_db(sag)
+    # The edges hold the ends of loud words, which must not be raised with the rest.
+    room = CEILING_DB - maximum_filter1d(loudness, 2 * RAMP_STEPS)
+    gains = 10 ** (uniform_filter1d(room.clip(0, max(0, gain_db(loudness))), RAMP_STEPS) / 20)
+    return (sag.reshape(-1, STEP) * gains[:, None]).ravel().astype(np.float32)

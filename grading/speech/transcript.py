@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -24,37 +23,25 @@ MOST_SKIPPED_SHARE = 0.3
 SHORTEST_WORD_SECONDS = 0.08
 
 
-@dataclass(frozen=True)
-class Transcript:
-    words: tuple[HeardWord, ...]
-    language: str  # as spoken, which need not be the one that was asked for
+class Listener:
+    """Hears the passages in `language`. By default they are all of the speech."""
 
-
-def listen(
-    sound: np.ndarray, speech: np.ndarray, language: str, on_progress: Callable[[float], None]
-) -> Transcript:
-    """Transcribe in `language`, unless there is strong evidence that another one is spoken."""
-    listener = _Listener(sound, speech, language)
-    listener.check_language()
-    return Transcript(tuple(listener.hear_all(on_progress)), listener.language)
-
-
-def transcribe(
-    sound: np.ndarray, speech: np.ndarray, language: str, on_progress: Callable[[float], None]
-) -> list[HeardWord]:
-    """Transcribe in `language`, whatever is spoken."""
-    return _Listener(sound, speech, language).hear_all(on_progress)
-
-
-class _Listener:
-    def __init__(self, sound: np.ndarray, speech: np.ndarray, language: str) -> None:
+    def __init__(
+        self,
+        sound: np.ndarray,
+        speech: np.ndarray,
+        language: str,
+        passages: list[Passage] | None = None,
+    ) -> None:
         self.sound = sound
         self.speech = speech
         self.language = language
-        self.passages = pack(sound, speech)
+        self.passages = pack(sound, speech) if passages is None else passages
         self.sampled: dict[int, Window] = {}
 
     def check_language(self) -> None:
+        """Change to another language if there is strong evidence that it is the one spoken."""
+
         def sample(index: int) -> Window:
             self.sampled[index] = encode(self.sound, self.passages[index])
             return self.sampled[index]
@@ -62,7 +49,9 @@ class _Listener:
         seconds = [passage.seconds for passage in self.passages]
         self.language = spoken_language(self.language, seconds, sample)
 
-    def hear_all(self, on_progress: Callable[[float], None]) -> list[HeardWord]:
+    def hear_all(
+        self, on_progress: Callable[[float], None] = lambda share: None
+    ) -> list[HeardWord]:
         indices = range(len(self.passages))
         size = max(1, min(WINDOWS_PER_BATCH, len(indices) // CALLS_AT_ONCE))
         batches = [indices[first : first + size] for first in indices[::size]]

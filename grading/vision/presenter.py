@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,19 +10,20 @@ import numpy as np
 from grading.assessment import Region
 from grading.media.frames import Frame
 from grading.media.quality.condition import Condition
-from grading.media.quality.freezing import Freezes
+from grading.media.quality.freezing import Freezes, Stillness, frozen_stretches
 from grading.media.quality.picture import FAULTS, face_fault, picture_condition, scene_fault
 from grading.vision.candidates import Candidates, Choice
 from grading.vision.framing import CROP_PIXELS
 from grading.vision.geometry import Box
 from grading.vision.gestures import Gestures
-from grading.vision.liveness import EVIDENCE_SECONDS, LONGEST_FRAME_SECONDS
+from grading.vision.liveness import EVIDENCE_SECONDS, LONGEST_FRAME_SECONDS, STILLNESS_SECONDS
 from grading.vision.seconds import Look, signals_by_second
-from grading.vision.signals import LOOKS_PER_SECOND, PICTURE_SIGNALS
+from grading.vision.signals import LOOKS_PER_SECOND
 from grading.vision.tracking import Sighting, Track
 from grading.vision.view import View
 
-__all__ = ["LOOKS_PER_SECOND", "PICTURE_SIGNALS", "Sightings", "watch"]
+# Who the presenter is at a time rests on this much of the picture before it, and after it.
+RUN_UP_SECONDS, RUN_OUT_SECONDS = STILLNESS_SECONDS + EVIDENCE_SECONDS, EVIDENCE_SECONDS + 0.5
 
 OnCrop = Callable[[float, np.ndarray], None]
 
@@ -36,33 +37,50 @@ class Sightings:
     condition: Condition
 
 
-def watch(
+@dataclass(frozen=True)
+class Observed:
+    """What one block of a recording showed."""
+
+    looks: list[Look]
+    step: float  # the seconds that each look stands for
+    stillness: Stillness
+
+
+def observe(
     frames: Iterable[Frame],
     per_second: float,
     on_crop: OnCrop | None = None,
     crops_per_second: float = 1,
     bits_per_second: float = math.inf,
-) -> Sightings:
+    within: tuple[float, float] = (0, math.inf),
+) -> Observed:
     """Measure the presenter in frames that come `per_second`, and hand out crops in time order.
 
     Frames beyond `LOOKS_PER_SECOND` only serve for crops, so each profile measures the same.
+    Those that are not `within` only serve to tell who the presenter is.
     """
-    watcher = _Watcher(on_crop, bits_per_second)
-    seconds = 0
+    start, end = within
+    watcher = _Watcher(on_crop, bits_per_second, start)
     for frame in frames:
         instant = round(frame.time * per_second)
+        wants_crops = on_crop is not None and start <= frame.time < end
         watcher.see(
             frame,
             look=_is_due(instant, LOOKS_PER_SECOND / per_second),
-            crop=on_crop is not None and _is_due(instant, crops_per_second / per_second),
+            crop=wants_crops and _is_due(instant, crops_per_second / per_second),
         )
-        seconds = math.floor(frame.time) + 1
     watcher.decide_until(math.inf)
-    crops = [look.presenter.crop for look in watcher.looks if look.presenter]
-    condition = picture_condition(
-        watcher.faults, 1 / min(per_second, LOOKS_PER_SECOND), watcher.freezes.stretches()
-    )
-    return Sightings(signals_by_second(watcher.looks, seconds), _typical(crops), condition)
+    looks = [look for look in watcher.looks if start <= look.time < end]
+    return Observed(looks, 1 / min(per_second, LOOKS_PER_SECOND), watcher.freezes.stillness())
+
+
+def sum_up(blocks: Sequence[Observed], seconds: int) -> Sightings:
+    """What a whole recording showed, from its blocks in order."""
+    looks = [look for block in blocks for look in block.looks]
+    crops = [look.presenter.crop for look in looks if look.presenter]
+    frozen = frozen_stretches(block.stillness for block in blocks)
+    condition = picture_condition({look.time: look.fault for look in looks}, blocks[0].step, frozen)
+    return Sightings(signals_by_second(looks, seconds), _typical(crops), condition)
 
 
 def _is_due(instant: int, share: float) -> bool:
@@ -92,10 +110,9 @@ class _Undecided:
 class _Watcher:
     """Names the presenter a few seconds late, since it takes that long to tell one from a photo."""
 
-    def __init__(self, on_crop: OnCrop | None, bits_per_second: float) -> None:
+    def __init__(self, on_crop: OnCrop | None, bits_per_second: float, start: float) -> None:
         self.looks: list[Look] = []
-        self.faults: dict[float, str | None] = {}
-        self.freezes = Freezes()
+        self.freezes = Freezes(start)
         self._bits_per_second = bits_per_second
         self._faults: dict[Track | None, str | None] = {}
         self._gain = 1.0
@@ -132,8 +149,8 @@ class _Watcher:
             track = self._final_choice.among(instant.seen, instant.time)
             if instant.is_look:
                 presenter = instant.seen[track] if track else None
-                self.looks.append(Look(instant.time, presenter, instant.picture_height))
-                self.faults[instant.time] = instant.faults.get(track)
+                fault = instant.faults.get(track)
+                self.looks.append(Look(instant.time, presenter, instant.picture_height, fault))
             if self._on_crop and track in instant.crops:
                 self._on_crop(instant.time, instant.crops[track])
 

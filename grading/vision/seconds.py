@@ -23,6 +23,7 @@ class Look:
     time: float
     presenter: Sighting | None
     picture_height: float
+    fault: str | None
 
 
 def signals_by_second(looks: Sequence[Look], seconds: int) -> dict[str, np.ndarray]:

@@ -9,7 +9,14 @@ from grading.media.quality.dropouts import SERIES_GAP_SECONDS, find_dropouts, fi
 from grading.media.quality.noise import Noise
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.activity import find_speech
-from grading.speech.level import STEP, STEPS_PER_SECOND, loudness_db, set_level, speech_level_db
+from grading.speech.level import (
+    STEP,
+    STEPS_PER_SECOND,
+    Levelling,
+    loudness_db,
+    set_level,
+    speech_level_db,
+)
 from grading.speech.sags import lift_sags
 
 QUIET_DB = -45.0
@@ -21,20 +28,22 @@ CUT_WORD_SECONDS = 0.15
 LEAST_STEPS = 10
 
 
-def mend_sound(sound: np.ndarray, bits_per_second: float) -> tuple[np.ndarray, Condition]:
-    """Level the sound in place. Gives the stretches of speech, and the sound's condition."""
+def mend_sound(
+    sound: np.ndarray, bits_per_second: float
+) -> tuple[np.ndarray, Condition, Levelling]:
+    """Level the sound in place. Gives the stretches of speech, the condition, what was done."""
     if len(sound) < LEAST_STEPS * STEP:
-        return spans.none(), Condition()
+        return spans.none(), Condition(), Levelling()
     seconds = len(sound) / SAMPLE_RATE
     recorded, pinned = loudness_db(sound), pinned_steps(sound)
-    set_level(sound)
-    lifted = lift_sags(sound)
+    levelling = Levelling(set_level(sound), lift_sags(sound))
+    lifted = spans.merged(levelling.sags) / STEPS_PER_SECOND
     speech = find_speech(sound)
     noise = Noise(sound, speech)
     is_quiet = speech_level_db(recorded) < QUIET_DB
     if not len(speech):
         # Levelling makes the faintest room tone loud, which is no fault of the room.
-        return speech, Condition({} if is_quiet else {"noisy": noise.loud()})
+        return speech, Condition({} if is_quiet else {"noisy": noise.loud()}), levelling
 
     dropouts, microphone_off = find_dropouts(recorded, speech), find_microphone_off(recorded)
     cut_words = spans.widened(dropouts, CUT_WORD_SECONDS, seconds)
@@ -51,9 +60,8 @@ def mend_sound(sound: np.ndarray, bits_per_second: float) -> tuple[np.ndarray, C
         or bits_per_second < FULL_BITS_PER_SECOND
         or spans.total(lifted) > MARRING_SHARE * seconds
     )
-    return speech, Condition(
-        faults, spans.union(noise.drowning(), cut_words, microphone_off), marred
-    )
+    lost = spans.union(noise.drowning(), cut_words, microphone_off)
+    return speech, Condition(faults, lost, marred), levelling
 
 
 def _too_quiet(stretches: np.ndarray, loudness: np.ndarray) -> np.ndarray:

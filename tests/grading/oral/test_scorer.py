@@ -10,11 +10,12 @@ import pytest
 from grading.media.probe import probe
 from grading.media.quality.sound import mend_sound
 from grading.media.sound import SAMPLE_RATE, read_sound
+from grading.oral.evidence import describe_phrases
 from grading.oral.phrases import overall
 from grading.oral.scorer import load_scorer
 from grading.speech.level import STEP, loudness_db
 from grading.speech.pitch import track_pitch
-from grading.speech.transcript import transcribe
+from grading.speech.transcript import Listener
 from tests.recordings import ffmpeg
 
 LECTURE = "data/lecture/physics.webm"
@@ -22,13 +23,17 @@ LECTURE = "data/lecture/physics.webm"
 
 def heard(sound):
     sound = sound.astype(np.float32)
-    speech, _ = mend_sound(sound, np.inf)
-    words = transcribe(sound, speech, "en", lambda share: None)
+    speech, *_ = mend_sound(sound, np.inf)
+    words = Listener(sound, speech, "en").hear_all()
     return sound, speech, words, track_pitch(sound, speech)
 
 
+def scored(*heard):
+    return load_scorer().score_phrases(describe_phrases(*heard))
+
+
 def scores(sound, speech, words, pitch):
-    return overall(load_scorer().score(sound, speech, words, pitch), speech)
+    return overall(scored(sound, speech, words, pitch), speech)
 
 
 def with_pauses(sound):
@@ -84,11 +89,9 @@ def test_container_level_and_leading_silence_hardly_matter(shared, as_given, tmp
 
 def test_one_second_is_scored_and_sound_without_words_is_not(lecture):
     sound, speech, words, pitch = heard(lecture[0][:SAMPLE_RATE])
-    shares = []
-    (phrase,) = load_scorer().score(sound, speech, words, pitch, shares.append)
+    (phrase,) = scored(sound, speech, words, pitch)
     assert all(0 < score <= 10 for score in astuple(phrase)[2:])
-    assert shares == [1]
-    assert load_scorer().score(sound, speech, [], pitch) == ()
+    assert scored(sound, speech, [], pitch) == ()
 
 
 @pytest.mark.parametrize(("module", "heavy"), [("phrases", "onnxruntime"), ("scorer", "sklearn")])

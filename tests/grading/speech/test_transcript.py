@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 from io import BytesIO
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from grading.speech.activity import find_speech
 from grading.speech.disfluencies import mark
 from grading.speech.level import set_level
 from grading.speech.reading import compare
-from grading.speech.transcript import listen
+from grading.speech.transcript import Listener
 from tests.recordings import require
 
 RATE = 16_000
@@ -21,7 +22,9 @@ def hear(sound, language="en"):
     sound = sound.astype(np.float32)
     set_level(sound)
     speech = find_speech(sound)
-    transcript = listen(sound, speech, language, lambda share: None)
+    listener = Listener(sound, speech, language)
+    listener.check_language()
+    transcript = SimpleNamespace(words=tuple(listener.hear_all()), language=listener.language)
     return transcript, mark(transcript.words, speech, transcript.language)
 
 

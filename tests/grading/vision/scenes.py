@@ -1,12 +1,14 @@
 """Synthetic scenes, composed from real faces, and watched as the engine would."""
 
+from math import ceil
+
 import av
 import cv2
 import numpy as np
 
 from grading.media.frames import read_frames
 from grading.media.probe import probe
-from grading.vision.presenter import watch
+from grading.vision.presenter import observe, sum_up
 
 RATE = 4
 
@@ -53,5 +55,7 @@ def film(folder, scene, seconds=6, rate=RATE):
 def watched(path, per_second=2, crops_per_second=1):
     """The sightings, and the crops by their time."""
     crops = {}
-    frames = read_frames(path, probe(path), per_second)
-    return watch(frames, per_second, crops.__setitem__, crops_per_second), crops
+    recording = probe(path)
+    frames = read_frames(path, recording, per_second)
+    observed = observe(frames, per_second, crops.__setitem__, crops_per_second)
+    return sum_up([observed], ceil(recording.picture_end - 0.01)), crops

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from grading.vision.presenter import watch
+from grading.vision.presenter import observe, sum_up
 from grading.vision.signals import PICTURE_SIGNALS
 from tests.grading.vision.scenes import film, paste, pose, slide, talking, watched
 from tests.recordings import ffmpeg
@@ -40,7 +40,7 @@ def test_the_reference_sampling_gives_the_same_signals_and_more_crops(talk):
 
 
 def test_no_frames_give_no_seconds():
-    sightings = watch([], 2)
+    sightings = sum_up([observe([], 2)], 0)
     assert sightings.region is None
     assert [len(values) for values in sightings.signals.values()] == [0] * len(PICTURE_SIGNALS)
 

@@ -21,7 +21,7 @@ def read(path):
 
 
 def mended(sound):
-    speech, condition = mend_sound(sound.astype(np.float32), GOOD_BITS_PER_SECOND)
+    speech, condition, _ = mend_sound(sound.astype(np.float32), GOOD_BITS_PER_SECOND)
     return speech, condition, {code for code, found in condition.faults.items() if len(found)}
 
 

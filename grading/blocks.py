@@ -1,0 +1,144 @@
+"""An analysis in three steps, each of which may run on another machine: plan, blocks, gather."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from grading import packing
+from grading.assessment import Media
+from grading.features import Channel, Features, HeardWord, rows_of
+from grading.languages import language_code
+from grading.listening import SoundPart, gather_sound, listen_to_block
+from grading.loading import prepare
+from grading.media.container import FilePath
+from grading.media.probe import Limits, Probe, probe
+from grading.media.quality.condition import Condition
+from grading.media.quality.freezing import Stillness
+from grading.oral.scorer import load_scorer
+from grading.plans import BLOCKS_FORMAT, Block, Plan, picture_blocks, sound_blocks
+from grading.problems import find_problems, language_problems
+from grading.profiles import named_profile
+from grading.progress import OnProgress, Progress
+from grading.speech.level import Levelling
+from grading.speech.passages import Passage
+from grading.speech.survey import Survey, take_survey
+from grading.vision.geometry import Box
+from grading.vision.head import Head
+from grading.vision.presenter import Observed
+from grading.vision.seconds import Look
+from grading.vision.tracking import Sighting
+from grading.watching import PicturePart, gather_picture, watch_block
+
+BLOCK_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class _Result:
+    token: str
+    index: int
+    part: PicturePart | SoundPart
+    timings: dict[str, float]
+
+
+_KINDS = (
+    *(Plan, Block, Probe, _Result),
+    *(SoundPart, Survey, Levelling, Condition, Passage, HeardWord),
+    *(PicturePart, Observed, Look, Sighting, Head, Box, Stillness),
+)
+
+
+def plan(
+    path: FilePath,
+    *,
+    language: str = "en",
+    profile: str = "default",
+    embed: bool = True,
+    limits: Limits | None = None,
+    block_seconds: float = BLOCK_SECONDS,
+    on_progress: OnProgress | None = None,
+) -> dict[str, Any]:
+    """Plain JSON, whose "blocks" have a channel, a start and an end; or `RefusedRecording`."""
+    if not block_seconds > 0:
+        raise ValueError("block_seconds must be above zero")
+    language, profile = language_code(language), named_profile(profile).name
+    progress = Progress(on_progress)
+    with progress.timed("total"):
+        with progress.timed("probe"):
+            recording = probe(path, limits or Limits())
+            picture = picture_blocks(path, recording, block_seconds)
+        sound, survey = sound_blocks(recording, block_seconds), None
+        if len(sound) > 1:
+            survey, _ = take_survey(path, recording, language, progress)
+    blocks = [*sound, *picture]
+    planned = Plan(
+        uuid4().hex, recording, language, profile, embed, blocks, survey, progress.timings
+    )
+    return packing.to_plain(planned)
+
+
+def analyse_block(
+    path: FilePath, plan: dict[str, Any], index: int, *, on_progress: OnProgress | None = None
+) -> bytes:
+    """`on_progress` is called in the caller's thread; an exception from it ends the block."""
+    planned, progress = _read_plan(plan), Progress(on_progress)
+    block = planned.blocks[index]
+    prepare(profile=planned.profile, embed=planned.embed, channels=[block.channel])
+    analyse = watch_block if block.channel == "picture" else listen_to_block
+    with progress.timed("total"):
+        part = analyse(Path(path), planned, block, progress)
+    return packing.to_bytes(_Result(planned.token, index, part, progress.timings))
+
+
+def gather(
+    plan: dict[str, Any], blocks: Sequence[bytes], *, oral_model: FilePath | None = None
+) -> Features:
+    """From all the plan's blocks, in any order. Its timings are the sums of theirs."""
+    planned = _read_plan(plan)
+    results: list[_Result] = [packing.from_bytes(block, _KINDS) for block in blocks]
+    results.sort(key=lambda result: result.index)
+    expected = [(planned.token, index) for index in range(len(planned.blocks))]
+    if [(result.token, result.index) for result in results] != expected:
+        raise ValueError("these are not the blocks of this plan, each once")
+
+    recording, parts = planned.recording, [result.part for result in results]
+    rows = rows_of(recording.seconds)
+    scorer = load_scorer(oral_model)
+    seen = gather_picture([part for part in parts if isinstance(part, PicturePart)], rows)
+    heard = gather_sound([part for part in parts if isinstance(part, SoundPart)], rows, scorer)
+    conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
+    spoken = heard.language or planned.language
+    timings: Counter[str] = Counter()
+    for step in (planned, *results):
+        timings.update(step.timings)
+    return Features(
+        media=Media(
+            round(recording.seconds, 3),
+            recording.width,
+            recording.height,
+            recording.has_video,
+            recording.has_audio,
+        ),
+        problems=find_problems(recording, seen, heard)
+        + language_problems(spoken, planned.language, recording.seconds),
+        language=spoken,
+        words=heard.words,
+        presenter_region=seen.region,
+        speech=heard.speech,
+        pitch=heard.pitch,
+        signals=seen.signals | heard.signals,
+        embeddings=seen.embeddings | heard.embeddings,
+        timings={stage: round(seconds, 3) for stage, seconds in timings.items()},
+        lost={channel: condition.lost for channel, condition in conditions.items()},
+        marred=tuple(channel for channel, condition in conditions.items() if condition.marred),
+        phrases=heard.phrases,
+        oral_trained=tuple(sorted(scorer.trained)),
+    )
+
+
+def _read_plan(plan: dict[str, Any]) -> Plan:
+    if plan.get("format") != BLOCKS_FORMAT:
+        raise ValueError("this plan was made by another version of CIES")
+    return packing.from_plain(plan, _KINDS)

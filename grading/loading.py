@@ -1,0 +1,43 @@
+"""Fetching and loading the pretrained models before they are needed."""
+
+from collections.abc import Callable, Collection
+from importlib import import_module
+from threading import Lock
+
+from faster_whisper.vad import get_vad_model
+
+from grading.features import Channel
+from grading.network.backbone import load_backbone
+from grading.oral.encoder import load_encoder
+from grading.profiles import named_profile
+from grading.speech.whisper import load_whisper
+from grading.vision import models as vision_models
+
+# Two blocks that start together would each load a backbone of their own.
+_loading = Lock()
+
+
+def prepare(
+    on_stage: Callable[[str], None] | None = None,
+    *,
+    profile: str = "default",
+    embed: bool = True,
+    channels: Collection[Channel] = ("picture", "sound"),
+) -> None:
+    """Fetch and load the pretrained models, which the first analysis would otherwise do."""
+    loaders: dict[str, Callable[[], object]] = {}
+    if "picture" in channels:
+        loaders["faces"] = vision_models.load
+    if "sound" in channels:
+        loaders["voice activity"] = get_vad_model
+        loaders["transcript"] = load_whisper
+        loaders["oral scores"] = load_encoder
+    if embed:
+        loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)
+    if embed and "sound" in channels:
+        loaders["spectrograms"] = lambda: import_module("grading.network.sound_channel")
+    for stage, load in loaders.items():
+        if on_stage:
+            on_stage(stage)
+        with _loading:
+            load()
