@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from grading import packing
 from grading.assessment import Media
+from grading.errors import StalePlan
 from grading.features import Channel, Features, HeardWord, rows_of
 from grading.languages import language_code
 from grading.listening import SoundPart, gather_sound, listen_to_block
@@ -101,7 +102,7 @@ def gather(
     results.sort(key=lambda result: result.index)
     expected = [(planned.token, index) for index in range(len(planned.blocks))]
     if [(result.token, result.index) for result in results] != expected:
-        raise ValueError("these are not the blocks of this plan, each once")
+        raise StalePlan("these are not the blocks of this plan, each once")
 
     recording, parts = planned.recording, [result.part for result in results]
     rows = rows_of(recording.seconds)
@@ -140,5 +141,5 @@ def gather(
 
 def _read_plan(plan: dict[str, Any]) -> Plan:
     if plan.get("format") != BLOCKS_FORMAT:
-        raise ValueError("this plan was made by another version of CIES")
+        raise StalePlan("this plan was made by another version of CIES")
     return packing.from_plain(plan, _KINDS)

@@ -19,5 +19,9 @@ class RefusedRecording(BadInput):
     """Not a usable recording. The cause is a sentence for the student and names no path."""
 
 
+class StalePlan(ValueError):
+    """A plan and its blocks do not belong together, or to this version. Planning again helps."""
+
+
 class ModelsUnavailable(Exception):
     """A pretrained model is not in the cache and could not be fetched."""

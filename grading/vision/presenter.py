@@ -19,6 +19,7 @@ from grading.vision.gestures import Gestures
 from grading.vision.liveness import EVIDENCE_SECONDS, LONGEST_FRAME_SECONDS, STILLNESS_SECONDS
 from grading.vision.seconds import Look, signals_by_second
 from grading.vision.signals import LOOKS_PER_SECOND
+from grading.vision.slides import Slides
 from grading.vision.tracking import Sighting, Track
 from grading.vision.view import View
 
@@ -70,7 +71,12 @@ def observe(
             crop=wants_crops and _is_due(instant, crops_per_second / per_second),
         )
     watcher.decide_until(math.inf)
-    looks = [look for look in watcher.looks if start <= look.time < end]
+    new_slides = set(watcher.slides.changes)
+    looks = [
+        replace(look, new_slide=look.time in new_slides)
+        for look in watcher.looks
+        if start <= look.time < end
+    ]
     return Observed(looks, 1 / min(per_second, LOOKS_PER_SECOND), watcher.freezes.stillness())
 
 
@@ -100,8 +106,8 @@ def _typical(crops: list[Box]) -> Region | None:
 @dataclass(frozen=True)
 class _Undecided:
     time: float
-    picture_height: float
-    is_look: bool
+    picture: Box
+    thumbnail: np.ndarray | None  # at a look
     seen: dict[Track, Sighting]
     crops: dict[Track, np.ndarray]
     faults: dict[Track | None, str | None]  # by who turns out to be the presenter
@@ -113,6 +119,7 @@ class _Watcher:
     def __init__(self, on_crop: OnCrop | None, bits_per_second: float, start: float) -> None:
         self.looks: list[Look] = []
         self.freezes = Freezes(start)
+        self.slides = Slides()
         self._bits_per_second = bits_per_second
         self._faults: dict[Track | None, str | None] = {}
         self._gain = 1.0
@@ -138,8 +145,9 @@ class _Watcher:
             for track, sighting in self._seen.items()
             if crop and (sighting.fills_picture or track.liveness.may_be_live(frame.time))
         }
+        thumbnail = view.recorded_thumbnail if look else None
         self._undecided.append(
-            _Undecided(frame.time, frame.height, look, self._seen, crops, self._faults)
+            _Undecided(frame.time, view.bounds, thumbnail, self._seen, crops, self._faults)
         )
         self.decide_until(frame.time - EVIDENCE_SECONDS)
 
@@ -147,10 +155,11 @@ class _Watcher:
         while self._undecided and self._undecided[0].time <= time:
             instant = self._undecided.popleft()
             track = self._final_choice.among(instant.seen, instant.time)
-            if instant.is_look:
+            if instant.thumbnail is not None:
                 presenter = instant.seen[track] if track else None
                 fault = instant.faults.get(track)
-                self.looks.append(Look(instant.time, presenter, instant.picture_height, fault))
+                self.looks.append(Look(instant.time, presenter, instant.picture.height, fault))
+                self.slides.look(instant.time, instant.thumbnail, instant.picture, presenter)
             if self._on_crop and track in instant.crops:
                 self._on_crop(instant.time, instant.crops[track])
 

@@ -24,6 +24,7 @@ class Look:
     presenter: Sighting | None
     picture_height: float
     fault: str | None
+    new_slide: bool = False
 
 
 def signals_by_second(looks: Sequence[Look], seconds: int) -> dict[str, np.ndarray]:
@@ -43,6 +44,8 @@ def signals_by_second(looks: Sequence[Look], seconds: int) -> dict[str, np.ndarr
     signals["presenter_visible"] = _means(
         [look.time for look in looks], [look.presenter is not None for look in looks], seconds
     )
+    new_slides = _means([look.time for look in looks], [look.new_slide for look in looks], seconds)
+    signals["slide_change"] = np.ceil(new_slides)
     return {name: signals[name] for name in PICTURE_SIGNALS}
 
 

@@ -9,5 +9,6 @@ PICTURE_SIGNALS = (
     "pitch",
     "motion",
     "face_size",
+    "slide_change",
 )
 LOOKS_PER_SECOND = 2

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import grading
 from grading import blocks
+from grading.errors import StalePlan
 from grading.media.probe import Probe
 from grading.plans import MOST_SOUND_BLOCKS, sound_blocks
 from tests.grading.vision.scenes import film, paste, slide, talking
@@ -59,11 +60,11 @@ def test_blocks_give_what_one_pass_gives(recorded, in_blocks):
 def test_only_the_plans_own_blocks_are_gathered_each_once(in_blocks):
     plan, made = in_blocks
     for wrong in (made[1:], [*made, made[0]]):
-        with pytest.raises(ValueError, match="each once"):
+        with pytest.raises(StalePlan, match="each once"):
             blocks.gather(plan, wrong)
-    with pytest.raises(ValueError, match="blocks of this plan"):
+    with pytest.raises(StalePlan, match="blocks of this plan"):
         blocks.gather(plan | {"token": "another"}, made)
-    with pytest.raises(ValueError, match="another version"):
+    with pytest.raises(StalePlan, match="another version"):
         blocks.gather(plan | {"format": 0}, made)
 
 
