@@ -24,4 +24,4 @@ class StalePlan(ValueError):
 
 
 class ModelsUnavailable(Exception):
-    """A pretrained model is not in the cache and could not be fetched."""
+    """A pretrained model could not be fetched or loaded: a fault of the machine."""

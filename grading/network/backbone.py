@@ -9,8 +9,10 @@ from huggingface_hub import hf_hub_download
 
 from grading.cache import cached_model
 from grading.cores import THREADS_PER_CALL
+from grading.device import device_of, falls_back
 from grading.onnx_models import open_session, run_exporter
 
+NAME = "backbone"
 SOURCE = "timm/resnet50.a1_in1k"
 WEIGHTS_FILE = "model.safetensors"
 INT8_FILE = "int8.onnx"
@@ -30,28 +32,41 @@ def standardised(images: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray((images - IMAGENET_MEAN) / IMAGENET_SPREAD, np.float32)
 
 
-@cache
 def load_backbone(int8: bool) -> Backbone:
-    return _load_int8() if int8 else _load_float()
+    """A GPU runs it in float32 even so: int8 only serves to spare the processor."""
+
+    @falls_back(NAME)
+    def loaded() -> Backbone:
+        device = device_of(NAME)
+        return _load_int8() if int8 and device == "cpu" else _load_float(device)
+
+    @falls_back(NAME)
+    def embed(images: np.ndarray) -> np.ndarray:
+        return loaded()(images)
+
+    loaded()
+    return embed
 
 
+@cache
 def _load_int8() -> Backbone:
     session = open_session(fetch_backbone() / INT8_FILE)
     return lambda images: session.run(None, {"images": standardised(images)})[0]
 
 
-def _load_float() -> Backbone:
+@cache
+def _load_float(device: str) -> Backbone:
     import torch
 
     from grading.network.resnet import read_resnet
     from grading.network.threads import torch_threads
 
-    resnet = read_resnet(fetch_backbone() / WEIGHTS_FILE)
+    resnet = read_resnet(fetch_backbone() / WEIGHTS_FILE).to(device)
 
     @torch.inference_mode()
     @torch_threads(THREADS_PER_CALL)
     def embed(images: np.ndarray) -> np.ndarray:
-        return resnet(torch.from_numpy(standardised(images))).numpy()
+        return resnet(torch.from_numpy(standardised(images)).to(device)).cpu().numpy()
 
     return embed
 

@@ -10,9 +10,10 @@ from ctranslate2 import StorageView
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio
 
+from grading.device import falls_back
 from grading.features import HeardWord
 from grading.speech.passages import Passage
-from grading.speech.whisper import load_whisper
+from grading.speech.whisper import NAME, load_whisper
 
 WINDOW_FRAMES = 3000
 FRAMES_PER_SECOND = 100
@@ -45,19 +46,23 @@ class Reading:
         return self.no_speech > NOISE_PROBABILITY and (self.fit < NOISE_FIT or self.loops)
 
 
+@falls_back(NAME)
 def encode(sound: np.ndarray, passage: Passage) -> Window:
     whisper = load_whisper()
     cut = passage.cut_from(sound)
     padded = np.pad(cut, (0, whisper.feature_extractor.n_samples - len(cut)))
-    states = whisper.encode(whisper.feature_extractor(padded)[:, :WINDOW_FRAMES])
+    spectrogram = np.ascontiguousarray(whisper.feature_extractor(padded)[None, :, :WINDOW_FRAMES])
+    states = whisper.model.encode(StorageView.from_array(spectrogram), to_cpu=True)
     return Window(passage, np.array(states)[0])
 
 
+@falls_back(NAME)
 def language_odds(window: Window) -> dict[str, float]:
     (odds,) = load_whisper().model.detect_language(_states([window]))
     return {token.strip("<|>"): probability for token, probability in odds}
 
 
+@falls_back(NAME)
 def read(windows: Sequence[Window], language: str) -> list[Reading]:
     whisper, tokenizer = load_whisper(), _tokenizer(language)
     prompt = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
@@ -77,6 +82,7 @@ def read(windows: Sequence[Window], language: str) -> list[Reading]:
     ]
 
 
+@falls_back(NAME)
 def timed_words(window: Window, reading: Reading, language: str) -> list[HeardWord]:
     """On the passage's own clock."""
     if not reading.tokens:

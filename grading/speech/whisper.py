@@ -10,7 +10,9 @@ from huggingface_hub import snapshot_download
 
 from grading.cache import cached_model
 from grading.cores import CALLS_AT_ONCE, THREADS_PER_CALL
+from grading.device import device_of, falls_back
 
+NAME = "speech recogniser"
 SOURCE = "openai/whisper-base"
 
 
@@ -18,12 +20,17 @@ def fetch_whisper() -> Path:
     return cached_model("whisper-base-int8", _convert)
 
 
-@cache
+@falls_back(NAME)
 def load_whisper() -> WhisperModel:
+    return _load(device_of(NAME))
+
+
+@cache
+def _load(device: str) -> WhisperModel:
     return WhisperModel(
         str(fetch_whisper() / "model"),
-        device="cpu",
-        compute_type="int8",
+        device=device,
+        compute_type="int8_float32",
         cpu_threads=THREADS_PER_CALL,
         num_workers=CALLS_AT_ONCE,
     )
