@@ -37,6 +37,8 @@ class Upload(models.Model):
     # The student, or a teacher on their behalf. Nobody else can reach the upload.
     sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Fixed when the upload begins, so that it cannot end as the other kind.
+    practice = models.BooleanField(default=False)
     file_name = models.CharField(max_length=255)
     # The client's name for the content, by which it finds the upload again.
     fingerprint = models.CharField(max_length=128, blank=True)

@@ -1,39 +1,70 @@
 """All that a student learns about their own work. Before release, that is the problems alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import QuerySet
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Course, Decision, Submission
-from cies_app.services import access
+from cies_app.models import Assessment, Assignment, Comment, Course, Decision, Submission
+from cies_app.scheme import RubricRow
+from cies_app.services import access, practice
+from cies_app.services.evidence import evidence_in, left_out
+from cies_app.services.pointers import Pointers, pointers_from
+from cies_app.services.problems import problems_of
 from cies_app.services.progress import Phase, phase_of
+from cies_app.services.scoring import standard_for
 from cies_app.services.standing import with_standing
-
-EVIDENCE = ("media", "moments", "problems", "transcript", "reading", "oral_trained")
 
 
 @dataclass(frozen=True)
-class Feedback:
+class Advice:
+    """What the recording holds, whatever the verdict."""
+
+    pointers: Pointers
+    # Its transcript, lanes and the like. Empty if the analysis failed.
+    evidence: dict[str, Any]
+    # The measures that are switched off or waived.
+    left_out: frozenset[str]
+
+    @property
+    def moments(self) -> list[dict[str, Any]]:
+        return self.evidence.get("moments", [])
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        return self.evidence.get("measures", {})
+
+    @property
+    def oral(self) -> dict[str, float | None]:
+        return self.evidence.get("oral", {})
+
+
+@dataclass(frozen=True)
+class Feedback(Advice):
     decision: Decision
     reasons: list[str]
-    moments: list[dict[str, Any]]
-    measures: dict[str, float | None]
-    oral: dict[str, float | None]
-    # What the recording holds, whatever the verdict: its transcript, lanes and the like.
-    evidence: dict[str, Any]
+    comments: list[Comment]
+
+    @property
+    def level(self) -> str:
+        return level_of(self.decision)
+
+    @property
+    def rubric(self) -> list[tuple[RubricRow, int | None]]:
+        """Each row with the level given. Empty if the teacher marked none."""
+        given, rows = self.decision.rubric, self.decision.criteria.scheme.rubric
+        return [(row, given.get(row.key)) for row in rows] if given else []
+
+
+def level_of(decision: Decision) -> str:
+    scale = decision.criteria.scheme.scale
+    return scale.levels[decision.level] if scale and decision.level is not None else ""
 
 
 def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
-    """The quick check's, until the assessment has its own."""
     access.require_sight(user, submission)
-    if submission.assessment:
-        return submission.assessment.result["problems"]
-    if not submission.early_problems:
-        return []
-    criteria = submission.assignment.current_criteria().criteria
-    return [problem for problem in submission.early_problems if criteria.minds(problem["code"])]
+    return problems_of(submission)
 
 
 def feedback_on(user: User, submission: Submission) -> Feedback | None:
@@ -41,19 +72,32 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     decision = _released_decision(submission)
     if decision is None:
         return None
+    assessment = decision.assessment
     reasons = [decision.reason] if decision.reason else []
-    if decision.assessment is None:
-        return Feedback(decision, reasons, [], {}, {}, {})
-    result = decision.assessment.result
     # The engine's reasons argue for its verdict, and would contradict any other grade.
-    if decision.grade == decision.assessment.verdict:
-        reasons += result["reasons"]
-    evidence = {name: result[name] for name in EVIDENCE}
-    # The score of the model, like its reasons, belongs to the verdict.
-    evidence["timeline"] = {**result["timeline"], "segments": []}
-    return Feedback(
-        decision, reasons, result["moments"], result["measures"], result["oral"], evidence
-    )
+    if assessment and decision.grade == assessment.verdict:
+        reasons += assessment.result["reasons"]
+    comments = list(Comment.objects.filter(submission=submission, released=True))
+    advice = _advice(submission, assessment, decision.grade)
+    return Feedback(advice.pointers, advice.evidence, advice.left_out, decision, reasons, comments)
+
+
+def advice_on(student: User, run: Submission) -> Advice | None:
+    """For a practice run, once it is analysed."""
+    practice.require_own_run(student, run)
+    return _advice(run, run.assessment) if run.assessment else None
+
+
+def _advice(
+    submission: Submission, assessment: Assessment | None, grade: str | None = None
+) -> Advice:
+    if assessment is None:
+        return Advice(Pointers(), {}, frozenset())
+    result = assessment.result
+    then = replace(assessment.criteria.criteria, waived=tuple(result["waived"]))
+    # What was switched off or waived, then or since, stays out.
+    hidden = left_out(then) | left_out(standard_for(submission).criteria)
+    return Advice(pointers_from(result, then, grade, hidden), evidence_in(result, hidden), hidden)
 
 
 def _released_decision(submission: Submission) -> Decision | None:
@@ -69,8 +113,14 @@ class Attempt:
     counts: bool
     uses_an_attempt: bool
 
+    @property
+    def level(self) -> str:
+        return level_of(self.decision) if self.decision else ""
 
-def _attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
+
+def as_attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
+    """Newest first, and never a practice run."""
+    hand_ins = with_standing(submissions.filter(practice=False))
     return [
         Attempt(
             each,
@@ -80,25 +130,25 @@ def _attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
             each.counts,
             each.uses_an_attempt,
         )
-        for each in with_standing(submissions).select_related("decision").order_by("-attempt")
+        for each in hand_ins.select_related("assignment", "decision__criteria").order_by("-attempt")
     ]
 
 
 def attempts_at(student: User, assignment: Assignment) -> list[Attempt]:
     """Newest first."""
     access.require(Role.STUDENT, student, assignment.course)
-    return _attempts(Submission.objects.filter(student=student, assignment=assignment))
+    return as_attempts(Submission.objects.filter(student=student, assignment=assignment))
 
 
 def attempts_beside(user: User, submission: Submission) -> list[Attempt]:
     """This one and its student's others at the same assignment, newest first."""
     own = {"student": submission.student, "assignment": submission.assignment_id}
-    return _attempts(access.submissions_of(user).filter(**own))
+    return as_attempts(access.submissions_of(user).filter(**own))
 
 
 def counting_attempts(student: User, course: Course) -> dict[Assignment, Attempt | None]:
     """Each assignment of the course, with the student's hand-in that counts."""
     access.require(Role.STUDENT, student, course)
-    own = _attempts(Submission.objects.filter(student=student, assignment__course=course))
+    own = as_attempts(Submission.objects.filter(student=student, assignment__course=course))
     counting = {each.submission.assignment_id: each for each in own if each.counts}
     return {each: counting.get(each.pk) for each in Assignment.objects.filter(course=course)}

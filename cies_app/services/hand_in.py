@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.conf import setting
-from cies_app.models import Assignment, Job, Submission
+from cies_app.models import Assignment, Job, Submission, Upload
 from cies_app.models.submissions import submission_path
-from cies_app.services import access, jobs
+from cies_app.services import access, jobs, notices, practice, quotas
 from cies_app.services.disk import full_disk_explained
 from cies_app.services.terms import terms_for
 from cies_app.storage import private_storage
@@ -58,6 +58,12 @@ def hand_in(
     """
     access.require(Role.STUDENT, student, assignment.course)
     return receive(student, student, assignment, recording, timezone.now(), synthetic=synthetic)
+
+
+def practise(student: User, assignment: Assignment, recording: "File[Any]") -> Submission:
+    """As `hand_in`, but nothing is handed in: the run is private, and gets advice."""
+    access.require(Role.STUDENT, student, assignment.course)
+    return receive(student, student, assignment, recording, timezone.now(), practice=True)
 
 
 def hand_in_for(
@@ -116,14 +122,28 @@ def receive(
 def _register(submission: Submission) -> Submission:
     # Two hand-ins at once must not take the same number, nor both the last attempt.
     assignment = Assignment.objects.select_for_update().get(pk=submission.assignment_id)
-    earlier = Submission.objects.filter(assignment=assignment, student=submission.student)
-    latest = earlier.order_by("attempt").last()
-    if latest and latest.sha256 == submission.sha256 and latest.state != Submission.State.REFUSED:
+    student = submission.student
+    earlier = Submission.objects.filter(assignment=assignment, student=student)
+    latest = earlier.filter(practice=submission.practice).order_by("attempt").last()
+    if latest and _is_sent_again(latest, submission):
         return latest
-    if not submission.sent_by_name:
-        terms_for(submission.student, assignment).require_open(submission.handed_in_at)
-    submission.attempt = latest.attempt + 1 if latest else 1
+    if submission.practice:
+        practice.require_a_run(student, assignment)
+        submission.attempt = practice.next_number(student, assignment)
+    else:
+        if not submission.sent_by_name:
+            terms_for(student, assignment).require_open(submission.handed_in_at)
+        submission.attempt = latest.attempt + 1 if latest else 1
+    # An upload, whose key the submission takes, was given its room when it began.
+    if not Upload.objects.filter(pk=submission.pk).exists():
+        quotas.require_room(assignment, student, submission.size)
     submission.save(force_insert=True)
     for kind in JOBS_OF_A_HAND_IN:
         jobs.enqueue(submission, kind)
+    notices.handed_in(submission)
     return submission
+
+
+def _is_sent_again(latest: Submission, new: Submission) -> bool:
+    worth_another_try = practice.FRUITLESS if new.practice else (Submission.State.REFUSED,)
+    return latest.sha256 == new.sha256 and latest.state not in worth_another_try

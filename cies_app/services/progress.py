@@ -21,10 +21,17 @@ class Phase(TextChoices):
     WITH_TEACHER = "with_teacher", _("With your teacher")
     RELEASED = "released", _("Graded")
     REFUSED = "refused", _("Not accepted")
+    # A practice run ends in one of these.
+    ADVISED = "advised", _("Advice ready")
+    UNANALYSED = "unanalysed", _("Could not be analysed")
 
 
 def phase_of(submission: Submission) -> Phase:
-    return Phase(submission.state) if submission.state in Phase.values else Phase.WITH_TEACHER
+    if submission.state in Phase.values:
+        return Phase(submission.state)
+    if submission.practice:
+        return Phase.UNANALYSED if submission.state == State.FAILED else Phase.ADVISED
+    return Phase.WITH_TEACHER
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,8 @@ class Progress:
     playable: bool
     sound_only: bool
     playback_failed: bool
+    # At the end of its retention period.
+    deleted: bool
 
     @property
     def in_analysis(self) -> bool:
@@ -46,7 +55,8 @@ class Progress:
 
     @property
     def awaits_playback(self) -> bool:
-        return not (self.playable or self.playback_failed or self.phase == Phase.REFUSED)
+        never = self.playback_failed or self.deleted or self.phase == Phase.REFUSED
+        return not (self.playable or never)
 
 
 def _latest_jobs(submission: Submission) -> dict[str, Job]:
@@ -74,15 +84,17 @@ def progress_of(user: User, submission: Submission) -> Progress:
         playable=bool(submission.playback),
         sound_only=submission.playback_type.startswith("audio/"),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
+        deleted=not submission.original,
     )
 
 
 def failed_work(teacher: User, submission: Submission) -> set[str]:
     """The kinds of job that the workers gave up on and that are still worth another try."""
     access.require(Role.TEACHER, teacher, submission.assignment.course)
+    access.require_sight(teacher, submission)
     worth_trying = {
         Job.Kind.ANALYSE: submission.state == State.FAILED,
-        Job.Kind.PLAYBACK: submission.state != State.REFUSED,
+        Job.Kind.PLAYBACK: submission.state != State.REFUSED and bool(submission.original),
         Job.Kind.RESCORE: submission.state in (State.ASSESSED, State.DECIDED),
     }
     return {

@@ -22,9 +22,10 @@ from cies_app.adapter import Role, User
 from cies_app.conf import setting
 from cies_app.models import Assignment, Submission, Upload
 from cies_app.models.uploads import next_expiry, upload_folder
-from cies_app.services import access, hand_in
+from cies_app.services import access, hand_in, quotas, rates
 from cies_app.services.disk import DiskFull, full_disk_explained
 from cies_app.services.imports import staging
+from cies_app.services.practice import require_a_run
 from cies_app.services.terms import terms_for
 from cies_app.services.upload_bytes import Piece, append, conflict, locked
 from cies_app.signals import housekeeping
@@ -57,37 +58,50 @@ def open_uploads(sender: User, assignment: Assignment) -> QuerySet[Upload]:
 def arrived_without_receipt(sender: User, assignment: Assignment) -> QuerySet[Upload]:
     """Those that await one, and the latest if it was refused: nobody may have heard the answer."""
     later = Upload.objects.filter(
-        assignment=assignment, student=OuterRef("student"), arrived_at__gt=OuterRef("arrived_at")
+        assignment=assignment,
+        student=OuterRef("student"),
+        practice=OuterRef("practice"),
+        arrived_at__gt=OuterRef("arrived_at"),
     )
     arrived = _uploads_of(sender).filter(assignment=assignment, arrived_at__isnull=False)
     return arrived.filter(Q(refusal="") | ~Exists(later), submission=None).order_by("arrived_at")
 
 
-def _new(sender: User, student: User, assignment: Assignment, name: str, length: int) -> Upload:
+def _new(
+    sender: User, student: User, assignment: Assignment, name: str, length: int, practice: bool
+) -> Upload:
     access.require(Role.STUDENT, student, assignment.course)
     if sender != student:
         access.require(Role.TEACHER, sender, assignment.course)
+        if practice:
+            raise Http404
     hand_in.refuse_if_too_large(length)
     if not length:
         raise ValidationError(_("This file is empty. Check that it plays, then choose it again."))
+    rates.spend("upload", sender.pk)
     return Upload(
         assignment=assignment,
         sender=sender,
         student=student,
+        practice=practice,
         file_name=hand_in.plain_name(name),
         length=length,
     )
 
 
 def _require_open(upload: Upload) -> None:
-    if upload.sender == upload.student:
+    if upload.practice:
+        require_a_run(upload.student, upload.assignment)
+    elif upload.sender == upload.student:
         terms_for(upload.student, upload.assignment).require_open(timezone.now())
 
 
 def _store(upload: Upload, content: "File[Any]") -> None:
     try:
         PrivateFolder(upload_folder()).save(upload.path.name, content)
-        upload.save(force_insert=True)
+        with transaction.atomic():
+            quotas.require_room(upload.assignment, upload.student, upload.length)
+            upload.save(force_insert=True)
     except Exception:
         upload.path.unlink(missing_ok=True)
         raise
@@ -101,20 +115,24 @@ def begin(
     length: int,
     described: Mapping[str, str],
     metadata: str = "",
+    *,
+    practice: bool = False,
 ) -> Upload:
     """With the `fingerprint` of an open upload in `described`, that upload is returned."""
-    upload = _new(sender, student, assignment, described.get("filename", ""), length)
+    upload = _new(sender, student, assignment, described.get("filename", ""), length, practice)
     upload.fingerprint, upload.metadata = described.get("fingerprint", "")[:128], metadata
     discard_expired()
     with transaction.atomic():
         # So that requests at once cannot all pass the cap.
         Assignment.objects.select_for_update().get(pk=assignment.pk)
         others = open_uploads(sender, assignment)
-        same = others.filter(student=student, length=length, fingerprint=upload.fingerprint)
+        same = others.filter(
+            student=student, practice=practice, length=length, fingerprint=upload.fingerprint
+        )
         if upload.fingerprint and (begun := same.first()):
             return begun
         _require_open(upload)
-        if others.count() >= setting("MAX_OPEN_UPLOADS"):
+        if others.filter(practice=practice).count() >= setting("MAX_OPEN_UPLOADS"):
             raise ValidationError(
                 _("You have too many unfinished uploads. Reload this page and discard one."),
                 code="too_many",
@@ -166,11 +184,16 @@ def _reload(upload: Upload) -> None:
 
 
 def send_whole(
-    sender: User, student: User, assignment: Assignment, recording: "File[Any]"
+    sender: User,
+    student: User,
+    assignment: Assignment,
+    recording: "File[Any]",
+    *,
+    practice: bool = False,
 ) -> Submission:
     """A plain form's file. It becomes an upload, so that a crash after its last byte is as safe."""
     arrived_at = timezone.now()
-    upload = _new(sender, student, assignment, str(recording.name), recording.size)
+    upload = _new(sender, student, assignment, str(recording.name), recording.size, practice)
     upload.offset, upload.arrived_at = upload.length, arrived_at
     with full_disk_explained():
         _store(upload, recording)
@@ -200,6 +223,7 @@ def _conclude(upload: Upload, recording: "File[Any]") -> None:
         kept = Submission.objects.filter(pk=upload.pk).first() or hand_in.receive(
             *(upload.sender, upload.student, upload.assignment, recording, upload.arrived_at),
             id=upload.pk,
+            practice=upload.practice,
         )
         outcome = {"submission": kept}
     except DiskFull as full:

@@ -1,14 +1,20 @@
+from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from cies_app.adapter import Role, User
+from cies_app.models import Submission
 from cies_app.services import access
+from cies_app.services.appeals import obstacle_to_appealing
+from cies_app.services.development import development_to
 from cies_app.services.feedback import feedback_on, recording_problems
 from cies_app.services.progress import progress_of
 from cies_app.services.terms import terms_for
 from cies_app.views.pages import page
+from cies_app.views.practice import run_page
 from cies_app.views.review import review_page
 from cies_app.views.standing import standing_of
 from cies_app.views.transcript import evidence_of
@@ -17,24 +23,43 @@ from cies_app.views.transcript import evidence_of
 @page("GET", "POST")
 def submission(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     """The review for a teacher; the receipt, and later the feedback, for its student."""
-    user = request.user
-    submission = access.submission_for(user, submission_id)
-    assignment = submission.assignment
-    if request.method == "POST" or access.teaches(user, assignment.course):
+    submission = access.submission_for(request.user, submission_id)
+    if submission.practice:
+        return run_page(request, submission)
+    if request.method == "POST" or access.teaches(request.user, submission.assignment.course):
         return review_page(request, submission)
-    feedback = feedback_on(user, submission)
+    context = _context(request.user, submission)
+    template = "cies/feedback.html" if context["feedback"] else "cies/submission.html"
+    return render(request, template, context)
+
+
+@page("GET")
+def printable(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = access.submission_for(request.user, submission_id)
+    access.require(Role.STUDENT, request.user, submission.assignment.course)
+    if submission.state != Submission.State.RELEASED:
+        raise Http404
+    context = {**_context(request.user, submission), "on_paper": True}
+    return render(request, "cies/feedback_print.html", context)
+
+
+def _context(student: User, submission: Submission) -> dict[str, Any]:
+    assignment, feedback = submission.assignment, feedback_on(student, submission)
     context = {
         "course": assignment.course,
         "assignment": assignment,
         "submission": submission,
-        "progress": progress_of(user, submission),
-        "problems": recording_problems(user, submission),
+        "progress": progress_of(student, submission),
+        "problems": recording_problems(student, submission),
         "feedback": feedback,
-        **(evidence_of(feedback.evidence) if feedback and feedback.evidence else {}),
-        "obstacle": terms_for(user, assignment).obstacle(timezone.now()),
-        **standing_of(user, submission),
+        "obstacle": terms_for(student, assignment).obstacle(timezone.now()),
+        **standing_of(student, submission),
     }
-    return render(request, "cies/submission.html", context)
+    if feedback:
+        context["may_appeal"] = not obstacle_to_appealing(student, submission)
+        context["development"] = development_to(student, submission, feedback.left_out)
+        context |= evidence_of(feedback.evidence) if feedback.evidence else {}
+    return context
 
 
 @page("GET")

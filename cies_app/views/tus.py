@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils.http import http_date
 from django.utils.translation import gettext as _
 
+from cies_app.adapter import Role
 from cies_app.models import Upload
 from cies_app.services import access, uploads
 from cies_app.services.hand_in import recording_limits
@@ -40,7 +41,9 @@ def _tus(view: View) -> View:
         except Http404:
             response = JsonResponse({"error": _("There is no such upload.")}, status=404)
         except ValidationError as error:
-            response = JsonResponse({"error": error.messages[0]}, status=status_of(error))
+            headers = getattr(error, "headers", None)
+            refusal = {"error": error.messages[0]}
+            response = JsonResponse(refusal, status=status_of(error), headers=headers)
         response["Tus-Resumable"] = response["Tus-Version"] = VERSION
         return response
 
@@ -69,9 +72,12 @@ def _dispatch(request: HttpRequest, **answers: Callable[[], HttpResponse]) -> Ht
 
 
 @_tus
-def new_upload(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+def new_upload(request: HttpRequest, assignment_id: UUID, practice: bool = False) -> HttpResponse:
+    """The address alone says whether it is a practice run."""
     sender = request.user
     assignment = access.assignment_for(sender, assignment_id)
+    if practice:
+        access.require(Role.STUDENT, sender, assignment.course)
 
     def create() -> HttpResponse:
         length = _number(request, "Upload-Length")
@@ -80,7 +86,9 @@ def new_upload(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
         student = sender
         if access.teaches(sender, assignment.course):
             student = access.student_for(sender, assignment.course, described.get("student", ""))
-        upload = uploads.begin(sender, student, assignment, length, described, metadata)
+        upload = uploads.begin(
+            sender, student, assignment, length, described, metadata, practice=practice
+        )
         response = _state(upload, 201)
         response["Location"] = reverse("cies:upload", args=[upload.pk])
         return response

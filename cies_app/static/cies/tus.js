@@ -71,8 +71,8 @@ export function ask(method, url, { token, signal, headers = {}, body = null, onS
 }
 
 // At random, so that a class does not return all at once to a site that has just restarted.
-function rest(failures, signal) {
-  const ms = Math.min(250 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
+function rest(failures, signal, leastMs = 0) {
+  const ms = leastMs + Math.min(250 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
   const over = new AbortController();
   return new Promise((resolve) => {
     setTimeout(resolve, ms);
@@ -86,9 +86,12 @@ export class Transfer {
   #offset = null;
   #pieceBytes = PIECE_BYTES.first;
 
-  /** `onProgress` gets the bytes sent, and `onWaiting` a call when the site is out of reach. */
-  constructor(file, { endpoint, token, described, signal, onProgress, onWaiting }) {
-    Object.assign(this, { file, endpoint, token, described, signal, onProgress, onWaiting });
+  /**
+   * `onProgress` gets the bytes sent. `onWaiting` is called when the site is out of reach, and
+   * `onLimited` when it has asked for a wait.
+   */
+  constructor(file, { endpoint, token, described, signal, onProgress, onWaiting, onLimited }) {
+    Object.assign(this, { file, endpoint, token, described, signal, onProgress, onWaiting, onLimited });
   }
 
   /** Resolves with the receipt's URL. */
@@ -106,6 +109,12 @@ export class Transfer {
         this.#offset = Number(answer.getResponseHeader("Upload-Offset"));
         this.onProgress(this.#offset);
         if (sending) failures = faults = 0;
+        continue;
+      }
+      const waitSeconds = status === 429 && Number(answer.getResponseHeader("Retry-After"));
+      if (waitSeconds) {
+        this.onLimited();
+        await rest(0, this.signal, waitSeconds * 1000);
         continue;
       }
       if (UNREACHABLE.includes(status)) this.onWaiting();

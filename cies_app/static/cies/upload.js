@@ -41,6 +41,7 @@ function progressOf(form, size) {
       bar.value = sent / size;
     },
     onWaiting: () => say(text.waiting),
+    onLimited: () => say(text.limited),
   };
 }
 

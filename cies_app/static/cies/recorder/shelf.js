@@ -1,5 +1,6 @@
 // Takes in this browser's IndexedDB, chunk by chunk. A take is {id, owner, started, type, seconds}.
-// The owner names a user and an assignment, because classrooms share computers.
+// The owner names a user and an assignment, because classrooms share computers. Practice has its
+// own owner, so that a take is never offered as the other kind.
 
 let opening;
 

@@ -85,6 +85,9 @@ part("hand-in").addEventListener("click", async () => {
     enter("review");
     return part("hand-in").focus();
   }
-  await Promise.allSettled(takes.splice(0).map((take) => take.remove()));
+  // A hand-in ends the matter. After a practice run, another take may be the next one.
+  const spent = "practice" in root.dataset ? [chosen] : takes;
+  takes = takes.filter((take) => !spent.includes(take));
+  await Promise.allSettled(spent.map((take) => take.remove()));
   location.assign(receipt);
 });

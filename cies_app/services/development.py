@@ -1,0 +1,67 @@
+"""How a student's measures move over their recordings for one assignment."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404
+
+from cies_app.adapter import User
+from cies_app.measures import MEASURES
+from cies_app.models import Assessment, Decision, Submission
+from cies_app.services import access
+
+# As many as a phone can show side by side.
+MOST_RECORDINGS = 4
+
+State = Submission.State
+
+
+@dataclass(frozen=True)
+class Development:
+    # Oldest first. A hand-in among them is released.
+    recordings: list[Submission]
+    # By measure, with a value for each recording.
+    values: dict[str, list[float | None]]
+
+    @property
+    def decisions(self) -> list[Decision | None]:
+        return [None if each.practice else each.decision for each in self.recordings]
+
+
+def development_to(student: User, submission: Submission, left_out: Set[str]) -> Development | None:
+    """Up to this one. An unreleased hand-in stays out: its measures would tell its verdict."""
+    access.require_sight(student, submission)
+    if submission.student != student:
+        raise Http404
+    open_to_them = Q(state=State.RELEASED) | Q(practice=True, state=State.ASSESSED)
+    latest = (
+        Submission.objects.filter(
+            open_to_them,
+            assignment=submission.assignment_id,
+            student=student,
+            handed_in_at__lte=submission.handed_in_at,
+        )
+        .exclude(practice=True, looks_unusable=True)
+        .select_related("decision__criteria")
+        .order_by("-handed_in_at")[:MOST_RECORDINGS]
+    )
+    recordings = list(latest)[::-1]
+    if len(recordings) < 2 or submission not in recordings:
+        return None
+    found = _measures_of(recordings)
+    values = {name: [each.get(name) for each in found] for name in MEASURES if name not in left_out}
+    return Development(
+        recordings, {name: row for name, row in values.items() if row.count(None) < len(row) - 1}
+    )
+
+
+def _measures_of(recordings: list[Submission]) -> list[dict[str, Any]]:
+    # A grade's own assessment, which a later one may have followed.
+    keys = [(each.decision or each).serializable_value("assessment") for each in recordings]
+    parts = Assessment.objects.filter(pk__in=keys).values_list(
+        "pk", "result__media", "result__measures", "result__oral"
+    )
+    by_key = {key: media | measures | oral for key, media, measures, oral in parts}
+    return [by_key.get(key, {}) for key in keys]

@@ -1,0 +1,67 @@
+"""The part of an assessment that a student may see: what the recording holds, never a verdict."""
+
+from collections.abc import Mapping, Set
+from typing import Any
+
+from cies_app.measures import MEASURES
+from grading.criteria import Criteria
+
+OF_THE_PICTURE = frozenset({"presenter_visible", "facing_camera", "eyes_on_script", "gesturing"})
+OF_THE_SOUND = frozenset({*MEASURES, "key_term"}) - OF_THE_PICTURE - {"seconds"}
+# Leaving out the first would be pointless while the others showed.
+COVERS: Mapping[str, frozenset[str]] = {
+    "picture": OF_THE_PICTURE,
+    "sound": OF_THE_SOUND,
+    "facing_camera": frozenset({"eyes_on_script"}),
+}
+MEASURE_OF_MOMENT = {
+    "long_pause": "long_pauses_per_minute",
+    "fast": "words_per_minute",
+    "slow": "words_per_minute",
+    "out_of_view": "presenter_visible",
+    "turned_away": "facing_camera",
+    "eyes_on_script": "eyes_on_script",
+    "gesturing": "gesturing",
+}
+MEASURE_OF_DISFLUENCY = {
+    "pause": "long_pauses_per_minute",
+    "filler": "fillers_per_minute",
+    "repeat": "fluency",
+    "restart": "fluency",
+}
+MEASURE_OF_LANE = {"speech": "speech_share"}
+
+
+def left_out(criteria: Criteria) -> frozenset[str]:
+    """The measures that the teacher has switched off, for everyone or for this student."""
+    named = {*criteria.off, *criteria.waived}
+    return frozenset(named.union(*(COVERS.get(name, ()) for name in named)))
+
+
+def evidence_in(result: Mapping[str, Any], hidden: Set[str]) -> dict[str, Any]:
+    def shown(values: Mapping[str, float | None]) -> dict[str, float | None]:
+        return {name: None if name in hidden else value for name, value in values.items()}
+
+    lanes = {
+        name: [] if MEASURE_OF_LANE.get(name, name) in hidden else lane
+        for name, lane in result["timeline"].items()
+    }
+    return {
+        **{name: result[name] for name in ("media", "problems", "oral_trained")},
+        "measures": shown(result["measures"]),
+        "oral": shown(result["oral"]),
+        "moments": [
+            moment
+            for moment in result["moments"]
+            if MEASURE_OF_MOMENT.get(moment["kind"]) not in hidden
+        ],
+        "transcript": [
+            {**word, "disfluency": None}
+            if MEASURE_OF_DISFLUENCY.get(word["disfluency"]) in hidden
+            else word
+            for word in result["transcript"]
+        ],
+        "reading": [] if "text_read" in hidden else result["reading"],
+        # The model's score belongs to the verdict.
+        "timeline": {**lanes, "segments": []},
+    }

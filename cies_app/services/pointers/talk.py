@@ -1,0 +1,127 @@
+"""An assessment's evidence, read as stretches of a talk."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from statistics import fmean
+from typing import Any
+
+from cies_app.services.evidence import OF_THE_PICTURE
+from grading.criteria import PICTURE_FAULTS, UNSEEN_PROBLEMS, Band, Criteria
+
+# A score for less than this is one word's.
+WINDOW_SECONDS = 5
+
+Word = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """One observation about one stretch, in the reader's language."""
+
+    measure: str
+    start: float
+    end: float
+    message: str
+
+
+@dataclass(frozen=True)
+class Window:
+    mean: float
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Talk:
+    result: Mapping[str, Any]
+    criteria: Criteria
+
+    @property
+    def seconds(self) -> float:
+        return self.result["media"]["seconds"]
+
+    @property
+    def words(self) -> Sequence[Word]:
+        return self.result["transcript"]
+
+    @cached_property
+    def checks(self) -> list[Mapping[str, Any]]:
+        return [*self.result["checks"], *self.result["advice"]]
+
+    def missed(self, measure: str) -> Mapping[str, Any] | None:
+        missed = (each for each in self.checks if each["met"] is False)
+        return next((each for each in missed if each["measure"] == measure), None)
+
+    def key_terms(self, met: bool) -> list[str]:
+        checks = [each for each in self.result["checks"] if each["measure"] == "key_term"]
+        if len(checks) != len(self.criteria.key_terms):
+            return []
+        paired = zip(self.criteria.key_terms, checks, strict=True)
+        return [term for term, check in paired if check["met"] is met]
+
+    def band(self, measure: str) -> Band | None:
+        asked = {**Criteria().bands, **self.criteria.advice, **self.criteria.bands}
+        return asked.get(measure)
+
+    def is_clear(self, measure: str, start: float, end: float) -> bool:
+        """Where the recording is at fault, nothing is said of the work."""
+        return not any(
+            problem["start"] < end and start < problem["end"]
+            for problem in self.result["problems"]
+            if (problem["code"] in PICTURE_FAULTS | UNSEEN_PROBLEMS) == (measure in OF_THE_PICTURE)
+        )
+
+    def lane(self, measure: str) -> list[float | None]:
+        return [
+            value if self.is_clear(measure, second, second + 1) else None
+            for second, value in enumerate(self.result["timeline"][measure])
+        ]
+
+    def longest_run(self, measure: str, holds: Callable[[float], bool]) -> Window | None:
+        lane = enumerate(self.lane(measure))
+        held = (pair if pair[1] is not None and holds(pair[1]) else None for pair in lane)
+        run = max(runs(held), key=len, default=[])
+        return Window(fmean(pair[1] for pair in run), run[0][0], run[-1][0] + 1) if run else None
+
+    def windows(self, measure: str) -> list[Window]:
+        """From the lowest mean to the highest."""
+        lane, found = self.lane(measure), []
+        for start in range(len(lane)):
+            values = [each for each in lane[start : start + WINDOW_SECONDS] if each is not None]
+            if len(values) == WINDOW_SECONDS:
+                found.append(Window(fmean(values), start, start + WINDOW_SECONDS))
+        return sorted(found, key=lambda window: window.mean)
+
+    def longest_moment(self, kind: str, measure: str) -> Mapping[str, Any] | None:
+        clear = (
+            moment
+            for moment in self.result["moments"]
+            if moment["kind"] == kind and self.is_clear(measure, moment["start"], moment["end"])
+        )
+        return max(clear, key=lambda moment: moment["end"] - moment["start"], default=None)
+
+    def clear_words(self, measure: str, words: Iterable[Word]) -> list[Word]:
+        return [word for word in words if self.is_clear(measure, word["start"], word["end"])]
+
+    def phrases(self, measure: str, longest_gap: float) -> list[list[Word]]:
+        """Runs of words with no longer gap between them, and no fault of the recording."""
+        found: list[list[Word]] = []
+        for word in self.clear_words(measure, self.words):
+            last = found[-1][-1]["end"] if found else None
+            if last is None or not (
+                word["start"] - last <= longest_gap and self.is_clear(measure, last, word["start"])
+            ):
+                found.append([])
+            found[-1].append(word)
+        return found
+
+
+def runs(items: Iterable[Any]) -> Iterator[list[Any]]:
+    """What lies between the `None`s."""
+    return (list(run) for kept, run in groupby(items, lambda item: item is not None) if kept)
+
+
+def length_of(words: Sequence[Word]) -> float:
+    return words[-1]["end"] - words[0]["start"] if words else 0
