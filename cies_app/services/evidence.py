@@ -3,17 +3,8 @@
 from collections.abc import Mapping, Set
 from typing import Any
 
-from cies_app.measures import MEASURES
-from grading.criteria import Criteria
+from grading.criteria import MEASURES, Criteria
 
-OF_THE_PICTURE = frozenset({"presenter_visible", "facing_camera", "eyes_on_script", "gesturing"})
-OF_THE_SOUND = frozenset({*MEASURES, "key_term"}) - OF_THE_PICTURE - {"seconds"}
-# Leaving out the first would be pointless while the others showed.
-COVERS: Mapping[str, frozenset[str]] = {
-    "picture": OF_THE_PICTURE,
-    "sound": OF_THE_SOUND,
-    "facing_camera": frozenset({"eyes_on_script"}),
-}
 MEASURE_OF_MOMENT = {
     "long_pause": "long_pauses_per_minute",
     "fast": "words_per_minute",
@@ -34,8 +25,7 @@ MEASURE_OF_LANE = {"speech": "speech_share"}
 
 def left_out(criteria: Criteria) -> frozenset[str]:
     """The measures that the teacher has switched off, for everyone or for this student."""
-    named = {*criteria.off, *criteria.waived}
-    return frozenset(named.union(*(COVERS.get(name, ()) for name in named)))
+    return frozenset(filter(criteria.hides, (*MEASURES, "key_term")))
 
 
 def evidence_in(result: Mapping[str, Any], hidden: Set[str]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Assessment, Assignment, Comment, Course, Decision, Submission
 from cies_app.scheme import RubricRow
 from cies_app.services import access, practice
+from cies_app.services.comments import comments_on
 from cies_app.services.evidence import evidence_in, left_out
 from cies_app.services.pointers import Pointers, pointers_from
 from cies_app.services.problems import problems_of
@@ -47,19 +48,10 @@ class Feedback(Advice):
     comments: list[Comment]
 
     @property
-    def level(self) -> str:
-        return level_of(self.decision)
-
-    @property
     def rubric(self) -> list[tuple[RubricRow, int | None]]:
         """Each row with the level given. Empty if the teacher marked none."""
         given, rows = self.decision.rubric, self.decision.criteria.scheme.rubric
         return [(row, given.get(row.key)) for row in rows] if given else []
-
-
-def level_of(decision: Decision) -> str:
-    scale = decision.criteria.scheme.scale
-    return scale.levels[decision.level] if scale and decision.level is not None else ""
 
 
 def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
@@ -77,7 +69,7 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     # The engine's reasons argue for its verdict, and would contradict any other grade.
     if assessment and decision.grade == assessment.verdict:
         reasons += assessment.result["reasons"]
-    comments = list(Comment.objects.filter(submission=submission, released=True))
+    comments = [comment for comment in comments_on(user, submission) if comment.released]
     advice = _advice(submission, assessment, decision.grade)
     return Feedback(advice.pointers, advice.evidence, advice.left_out, decision, reasons, comments)
 
@@ -112,10 +104,6 @@ class Attempt:
     late: bool
     counts: bool
     uses_an_attempt: bool
-
-    @property
-    def level(self) -> str:
-        return level_of(self.decision) if self.decision else ""
 
 
 def as_attempts(submissions: QuerySet[Submission]) -> list[Attempt]:

@@ -60,7 +60,8 @@ class Progress:
 
 
 def _latest_jobs(submission: Submission) -> dict[str, Job]:
-    return {job.kind: job for job in Job.objects.filter(submission=submission).order_by("pk")}
+    whole = Job.objects.filter(submission=submission, parent=None).defer("plan")
+    return {job.kind: job for job in whole.order_by("pk")}
 
 
 def _failed_kinds(latest: dict[str, Job]) -> set[str]:

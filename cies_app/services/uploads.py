@@ -264,6 +264,9 @@ def sweep(**_: Any) -> None:
     discard_expired()
     staging.delete_expired()
     for upload in Upload.objects.filter(AWAITS_RECEIPT).order_by("arrived_at"):
+        # Its bytes are on another machine, which sweeps too.
+        if not upload.path.exists():
+            continue
         try:
             settle(upload)
         except (ValidationError, Http404):

@@ -12,10 +12,8 @@ from cies_app.scheme import RubricRow
 from cies_app.services.appeals import appeals_on
 from cies_app.services.coursework import Coursework, coursework_of
 from cies_app.services.development import Development
-from cies_app.services.feedback import level_of
 
 register = template.Library()
-register.filter(level_of)
 
 
 @register.simple_tag(takes_context=True)

@@ -58,7 +58,7 @@ def _context(student: User, submission: Submission) -> dict[str, Any]:
     if feedback:
         context["may_appeal"] = not obstacle_to_appealing(student, submission)
         context["development"] = development_to(student, submission, feedback.left_out)
-        context |= evidence_of(feedback.evidence) if feedback.evidence else {}
+        context |= evidence_of(feedback.evidence, feedback.comments) if feedback.evidence else {}
     return context
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from cies_app.models import Grade
-from cies_app.services.evidence import OF_THE_PICTURE, left_out
+from cies_app.services.evidence import left_out
 from cies_app.services.pointers.next_steps import next_steps_of
 from cies_app.services.pointers.strengths import strengths_of
 from cies_app.services.pointers.talk import Pointer, Talk
-from grading.criteria import Criteria
+from grading.criteria import PICTURE_MEASURES, Criteria
 
 __all__ = ["Pointer", "Pointers", "pointers_from"]
 
@@ -39,7 +39,7 @@ def pointers_from(
     if not result["usable"]:
         return Pointers()
     talk = Talk(result, criteria)
-    unseen = () if criteria.minds("no_video") else OF_THE_PICTURE
+    unseen = () if criteria.minds("no_video") else PICTURE_MEASURES
     silent = {*hidden, *left_out(criteria), *unseen, *_measures(talk.checks, None)}
     missed = _with_kindred(_measures(talk.checks, False))
     no_praise, no_advice = set(missed), set[str]()

@@ -7,8 +7,7 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
-from cies_app.services.evidence import OF_THE_PICTURE
-from grading.criteria import PICTURE_FAULTS, UNSEEN_PROBLEMS, Band, Criteria
+from grading.criteria import PICTURE_FAULTS, PICTURE_MEASURES, UNSEEN_PROBLEMS, Band, Criteria
 
 # A score for less than this is one word's.
 WINDOW_SECONDS = 5
@@ -70,7 +69,8 @@ class Talk:
         return not any(
             problem["start"] < end and start < problem["end"]
             for problem in self.result["problems"]
-            if (problem["code"] in PICTURE_FAULTS | UNSEEN_PROBLEMS) == (measure in OF_THE_PICTURE)
+            if (problem["code"] in PICTURE_FAULTS | UNSEEN_PROBLEMS)
+            == (measure in PICTURE_MEASURES)
         )
 
     def lane(self, measure: str) -> list[float | None]:
