@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from grading.analysis import analyse, assess, prepare
     from grading.features import Features
     from grading.first_look import preview
+    from grading.network.examples import Example
     from grading.network.model import Model, load_model
-    from grading.network.training import Example, fit
+    from grading.network.training import fit, run_training
     from grading.train_from_sheet import train
     from grading.verdict import judge
 
@@ -31,8 +32,9 @@ _HOMES = {
     "preview": "first_look",
     "Model": "network.model",
     "load_model": "network.model",
-    "Example": "network.training",
+    "Example": "network.examples",
     "fit": "network.training",
+    "run_training": "network.training",
     "train": "train_from_sheet",
     "judge": "verdict",
 }
@@ -54,6 +56,7 @@ __all__ = [
     "load_model",
     "prepare",
     "preview",
+    "run_training",
     "train",
 ]
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 Verdict = Literal["qualified", "unqualified", "cannot_assess"]
 Basis = Literal["criteria", "model"]
+Caution = Literal["doubtful", "unfamiliar"]
 Disfluency = Literal["filler", "repeat", "restart", "pause"]
 ReadingStatus = Literal["kept", "skipped", "added", "changed"]
 MomentKind = Literal[
@@ -178,7 +179,7 @@ class Assessment:
     oral_trained: tuple[str, ...] = ()
     # From 0, sure, to 1. With criteria, how near a measure lies to the end of its band.
     doubt: float = 0.0
-    look_closely: tuple[Literal["doubtful", "unfamiliar"], ...] = ()
+    look_closely: tuple[Caution, ...] = ()
     # The model's proposal for each scale and rubric row that it has learnt, by the caller's key.
     levels: dict[str, ProposedLevel] = field(default_factory=dict)
     # The stretches that moved the model most, strongest first, and each channel's whole effect.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grading.assessment import Check
+from grading.assessment import Caution, Check
 from grading.criteria import BOUNDABLE, ENGLISH_MEASURES
 
 DOUBTFUL = 0.5
@@ -19,6 +19,11 @@ CLEAR_MARGINS = {
     "text_read": 0.1,
     **dict.fromkeys(ENGLISH_MEASURES, 1.5),
 }
+
+
+def look_closely(doubt: float, familiar: bool = True) -> tuple[Caution, ...]:
+    cautions: dict[Caution, bool] = {"doubtful": doubt >= DOUBTFUL, "unfamiliar": not familiar}
+    return tuple(caution for caution, raised in cautions.items() if raised)
 
 
 def doubt_of_model(probability: float) -> float:

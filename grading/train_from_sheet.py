@@ -9,8 +9,9 @@ from grading.errors import BadInput, RefusedRecording
 from grading.folders import check_writable
 from grading.labels import read_labels
 from grading.media.probe import probe
+from grading.network.examples import Example, check_enough
 from grading.network.model import Model
-from grading.network.training import Example, check_enough, fit
+from grading.network.training import fit
 from grading.verdict import barring_problems
 
 ANALYSIS_SHARE = 0.95

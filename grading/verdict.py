@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from grading.assessment import Assessment, Check, Disfluency, Problem, ReadWord, Verdict, Word
 from grading.checks import check_advice, check_criteria
 from grading.criteria import UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
-from grading.doubt import DOUBTFUL, doubt_of_checks, doubt_of_model
+from grading.doubt import doubt_of_checks, doubt_of_model, look_closely
 from grading.features import Features
 from grading.languages import language_code
 from grading.measures import as_shown, has_speech_measures, measure, measure_oral
@@ -65,28 +65,26 @@ def judge(
     measures, oral = measure(features, reading), measure_oral(features)
     checks = check_criteria(features, measures, oral, criteria)
     barring = barring_problems(features)
-    prediction = model.predict(features) if model and not barring else None
+    can_predict = model and not barring and model.can_judge_by(criteria)
+    prediction = model.predict(features, criteria) if model and can_predict else None
 
     verdict: Verdict
     if barring:
         verdict, reasons = "cannot_assess", _messages(barring)
     elif model and prediction:
-        verdict, reasons = _by_model(features, model, prediction, checks)
-    elif not checks and criteria.waived and (criteria.bands or criteria.key_terms):
+        verdict, reasons = _by_model(features, criteria, model, prediction, checks)
+    elif model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
         verdict, reasons = "cannot_assess", [NOTHING_LEFT]
     else:
         verdict, reasons = _by_criteria(features, checks)
     if verdict == "unqualified" and (partial := _among(features, PARTIAL_PROBLEMS)):
         verdict, reasons = "cannot_assess", _messages(partial)
-    doubt = 0.0
-    if verdict != "cannot_assess":
-        doubt = doubt_of_model(prediction.probability) if prediction else doubt_of_checks(checks)
 
-    return Assessment(
+    assessment = Assessment(
         file=file,
         verdict=verdict,
         basis="model" if model else "criteria",
-        probability=round(prediction.probability, 4) if prediction else None,
+        probability=prediction.probability if prediction else None,
         reasons=tuple(reasons),
         media=features.media,
         problems=features.problems,
@@ -103,9 +101,23 @@ def judge(
         usable=not barring and not _among(features, PARTIAL_PROBLEMS),
         reading=reading,
         oral_trained=features.oral_trained,
-        doubt=doubt,
-        look_closely=("doubtful",) if doubt >= DOUBTFUL else (),
         advice=check_advice(features, measures, oral, criteria),
+    )
+    return assessment if verdict == "cannot_assess" else _explained(assessment, prediction)
+
+
+def _explained(assessment: Assessment, prediction: "Prediction | None") -> Assessment:
+    if prediction is None:
+        doubt = doubt_of_checks(assessment.checks)
+        return replace(assessment, doubt=doubt, look_closely=look_closely(doubt))
+    doubt = doubt_of_model(prediction.probability)
+    return replace(
+        assessment,
+        doubt=doubt,
+        look_closely=look_closely(doubt, prediction.familiar),
+        levels=prediction.levels,
+        influences=prediction.influences,
+        channel_effects=prediction.channel_effects,
     )
 
 
@@ -156,15 +168,19 @@ def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict
 
 
 def _by_model(
-    features: Features, model: "Model", prediction: "Prediction", checks: tuple[Check, ...]
+    features: Features,
+    criteria: Criteria,
+    model: "Model",
+    prediction: "Prediction",
+    checks: tuple[Check, ...],
 ) -> tuple[Verdict, list[str]]:
     missed = [check.message for check in checks if check.met is False]
     unseen = _among(features, UNSEEN_PROBLEMS)
     if not is_usable(features, "picture"):
         unseen += faults_of(features, "picture")
-    if unseen and model.depends_on_picture(features):
+    if unseen and model.depends_on_picture(features, criteria):
         return "cannot_assess", _messages(unseen)
-    if not has_speech_measures(features):
+    if "sound" not in criteria.waived and not has_speech_measures(features):
         return "cannot_assess", [UNHEARD]
     if prediction.probability >= 0.5:
         return "qualified", ["This is like the work that was graded qualified.", *missed]
@@ -172,12 +188,14 @@ def _by_model(
     if prediction.probability >= 0.5 * (1 - faulty / MOST_FAULTY_SHARE):
         faults = _messages(p for each in CODES for p in faults_of(features, each))
         return "cannot_assess", faults or [MARRED]
-    if features.marred and not _fails_on_the_rest(features, model):
+    if features.marred and not _fails_on_the_rest(features, criteria, model):
         return "cannot_assess", [MARRED]
     opening = "This is like the work that was graded unqualified."
     return "unqualified", [opening, *prediction.shortfalls, *missed]
 
 
-def _fails_on_the_rest(features: Features, model: "Model") -> bool:
+def _fails_on_the_rest(features: Features, criteria: Criteria, model: "Model") -> bool:
     rest = without_marred(features)
-    return bool(rest.signals) and model.predict(rest).probability <= MOST_PROBABILITY_FLAWED
+    if not rest.signals:
+        return False
+    return model.predict(rest, criteria).probability <= MOST_PROBABILITY_FLAWED

@@ -1,18 +1,43 @@
 """What a trained model says about itself. Reading it needs neither torch nor the weights."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
+from grading.agreement import Bin
 from grading.errors import BadInput
 
 MODEL_FILE = "model.safetensors"
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 CARD_KEY = "cies_model"
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """The balanced accuracy of networks that trained on about this many videos."""
+
+    videos: int
+    balanced_accuracy: float
+
+
+@dataclass(frozen=True)
+class ScaleCard:
+    """Of one scale or rubric row. Its levels are `proposed` only if these figures are of use."""
+
+    levels: int
+    pass_from: int | None
+    videos: int
+    weighted_kappa: float
+    weighted_kappa_interval: tuple[float, float]
+    accuracy: float
+    confusion: tuple[tuple[int, ...], ...]
+    proposed: bool
+    # Worst first, where they are known.
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,9 +54,15 @@ class ModelCard:
     balanced_accuracy_interval: tuple[float, float]
     kappa: float
     auc: float
+    # By the teacher's grade, then the model's.
     confusion: dict[str, dict[str, int]]
     seed: int
     signals: tuple[str, ...]
+    calibration_error: float | None = None
+    calibration: tuple[Bin, ...] = ()
+    learning_curve: tuple[CurvePoint, ...] = ()
+    scales: dict[str, ScaleCard] = field(default_factory=dict)
+    languages: tuple[str, ...] = ()
     format: int = MODEL_FORMAT
 
     @property
@@ -54,11 +85,20 @@ def read_card(path: str | PathLike[str]) -> ModelCard:
         raise BadInput(path, "There is no trained model here. `cies train` makes one.")
     try:
         with safe_open(file, framework="numpy") as stored:
-            fields = json.loads((stored.metadata() or {})[CARD_KEY])
+            fields = _with_tuples(json.loads((stored.metadata() or {})[CARD_KEY]))
         if fields["format"] > MODEL_FORMAT:
             raise BadInput(path, "This model was made by a newer CIES. Upgrade to use it.")
-        for name in ("balanced_accuracy_interval", "signals"):
-            fields[name] = tuple(fields[name])
+        if fields["format"] < MODEL_FORMAT:
+            raise BadInput(path, "This model was made by an older CIES. Train it again.")
+        fields["calibration"] = tuple(Bin(**each) for each in fields["calibration"])
+        fields["learning_curve"] = tuple(CurvePoint(**each) for each in fields["learning_curve"])
+        fields["scales"] = {key: ScaleCard(**each) for key, each in dict(fields["scales"]).items()}
         return ModelCard(**fields)
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise BadInput(path, "This is not a model made by `cies train`.") from error
+
+
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_tuples(each) for key, each in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

@@ -1,46 +1,47 @@
-"""How well probabilities agree with the grades."""
+"""The figures of a model's card, from predictions for students that were not trained on."""
 
 from typing import Any
 
 import numpy as np
-from scipy.stats import beta
-from sklearn import metrics
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-GRADES = ("qualified", "unqualified")
-DRAWS = 4000
+from grading.agreement import agreement, calibration
+from grading.network.card import CurvePoint
+from grading.network.folds import Folds
+
+GRADES = {"qualified": 1, "unqualified": 0}
 
 
-def agreement(
+def verdict_figures(
     qualified: np.ndarray, probabilities: np.ndarray, students: np.ndarray
 ) -> dict[str, Any]:
-    """The figures of a model's card. `confusion` goes by the teacher's grade, then the model's."""
-    proposed = probabilities >= 0.5
-    confusion = metrics.confusion_matrix(qualified, proposed, labels=[True, False]).tolist()
+    """Both grades must be among those given."""
+    found = agreement(qualified, probabilities >= 0.5, students.tolist())
+    balanced, calibrated = found.balanced_accuracy, calibration(qualified, probabilities)
+    if not (found.accuracy and balanced and found.kappa):
+        raise ValueError("one grade alone gives no figures")
     return {
-        "accuracy": round(float(np.mean(qualified == proposed)), 3),
-        "balanced_accuracy": round(metrics.balanced_accuracy_score(qualified, proposed), 3),
-        "balanced_accuracy_interval": _interval(qualified, proposed, students),
-        "kappa": round(metrics.cohen_kappa_score(qualified, proposed), 3),
-        "auc": round(metrics.roc_auc_score(qualified, probabilities), 3),
+        "accuracy": found.accuracy.value,
+        "balanced_accuracy": balanced.value,
+        "balanced_accuracy_interval": (balanced.low, balanced.high),
+        "kappa": found.kappa.value,
+        "auc": round(float(roc_auc_score(qualified, probabilities)), 3),
         "confusion": {
-            given: dict(zip(GRADES, row, strict=True))
-            for given, row in zip(GRADES, confusion, strict=True)
+            given: {proposed: found.confusion[row][column] for proposed, column in GRADES.items()}
+            for given, row in GRADES.items()
         },
+        "calibration_error": calibrated.error,
+        "calibration": calibrated.bins,
     }
 
 
-def _interval(
-    qualified: np.ndarray, proposed: np.ndarray, students: np.ndarray
-) -> tuple[float, float]:
-    """The 95% Jeffreys interval, which stays wide for a perfect score on few students."""
-    random = np.random.default_rng(0)
-    recalls, estimate = [], 0.0
-    for grade in (True, False):
-        recall = np.mean(proposed[qualified == grade] == grade)
-        estimate += recall / 2
-        # One student's videos are alike, so they count as one piece of evidence.
-        count = len(set(students[qualified == grade]))
-        hits, misses = recall * count + 0.5, (1 - recall) * count + 0.5
-        recalls.append(beta.rvs(hits, misses, size=DRAWS, random_state=random))
-    low, high = np.percentile(np.mean(recalls, axis=0), [2.5, 97.5])
-    return round(float(min(low, estimate)), 3), round(float(max(high, estimate)), 3)
+def learning_curve(folds: Folds, probabilities: np.ndarray) -> tuple[CurvePoint, ...]:
+    """From one fold to train on, up to all but one, which is the card's own figure."""
+    verdicts = [*map(folds.verdicts_from, range(1, len(folds.all) - 1)), probabilities >= 0.5]
+    return tuple(
+        CurvePoint(
+            round(len(folds.digests) * trained_on / len(folds.all)),
+            round(float(balanced_accuracy_score(folds.qualified, proposed)), 3),
+        )
+        for trained_on, proposed in enumerate(verdicts, 1)
+    )

@@ -4,32 +4,30 @@ import numpy as np
 import torch
 from torch import nn
 
-SEGMENT_SECONDS = 8
+from grading.network.inputs import COLUMNS
+
 HIDDEN_UNITS = 16
 
 
 class Head(nn.Module):
     relevance: torch.Tensor
 
-    def __init__(self, columns: int) -> None:
+    def __init__(self, recurrent: bool = True) -> None:
+        """Without the LSTM, which only a comparison asks for, it reads each segment's mean."""
         super().__init__()
-        self.register_buffer("relevance", torch.ones(columns))
-        self.lstm = nn.LSTM(columns, HIDDEN_UNITS, batch_first=True)
-        self.output = nn.Linear(HIDDEN_UNITS + columns, 1)
+        self.register_buffer("relevance", torch.ones(len(COLUMNS)))
+        self.lstm = nn.LSTM(len(COLUMNS), HIDDEN_UNITS, batch_first=True) if recurrent else None
+        self.output = nn.Linear(HIDDEN_UNITS * recurrent + len(COLUMNS), 1)
+        # A short training would not unlearn a random start.
+        nn.init.zeros_(self.output.weight)
+        nn.init.zeros_(self.output.bias)
 
     def forward(self, segments: torch.Tensor) -> torch.Tensor:
         """A logit for each segment, from segments by second and column."""
-        # Zero is the training mean: an input that is missing speaks neither for nor against.
-        inputs = segments.nan_to_num() * self.relevance
-        states, _ = self.lstm(inputs)
-        return self.output(torch.cat([states, inputs], dim=2).mean(1))[:, 0]
+        inputs = segments * self.relevance
+        means = [self.lstm(inputs)[0].mean(1)] if self.lstm else []
+        return self.output(torch.cat([*means, inputs.mean(1)], dim=1))[:, 0]
 
-
-def segment_starts(rows: int) -> np.ndarray:
-    """Equal segments that cover the recording, overlapping as little as that takes."""
-    count = -(-rows // SEGMENT_SECONDS)
-    return np.linspace(0, max(0, rows - SEGMENT_SECONDS), count).round().astype(int)
-
-
-def cut_segments(table: torch.Tensor, starts: np.ndarray) -> torch.Tensor:
-    return table[starts[..., None] + np.arange(SEGMENT_SECONDS)]
+    @torch.inference_mode()
+    def logits(self, segments: np.ndarray) -> np.ndarray:
+        return self(torch.as_tensor(segments, dtype=torch.float32)).double().numpy()

@@ -1,76 +1,89 @@
 """Fits the head to graded recordings."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from grading.features import Features
-from grading.network.head import SEGMENT_SECONDS, Head, cut_segments
-from grading.network.inputs import Inputs
+from grading.network.digest import Digest
+from grading.network.head import Head
+from grading.network.inputs import COLUMNS, Inputs
 from grading.network.relevance import relevance
 
-STEPS = 100
+STEPS = 30
 LEARNING_RATE = 0.01
+# The logistic output starts from zero, and has few steps in which to get far.
+OUTPUT_LEARNING_RATE = 0.1
 # Divided by the number of videos: a prior, which more videos outweigh.
-WEIGHT_PENALTY = 0.5
-SEGMENTS_PER_STEP = 3
+WEIGHT_PENALTY = 1.0
+VIDEOS_PER_STEP = 256
+SEGMENTS_PER_STEP = 2
 SEGMENT_LOSS_SHARE = 0.3
 CHANNEL_DROPOUT = 0.1
 INPUT_NOISE = 0.3
 
 
-def learn(recordings: Sequence[Features], qualified: np.ndarray, seed: int) -> tuple[Inputs, Head]:
+@dataclass(frozen=True, eq=False)
+class Network:
+    inputs: Inputs
+    head: Head
+
+    def logit(self, digest: Digest) -> float:
+        """A video's logit is the mean of its segments'. It is not calibrated."""
+        return float(self.head.logits(self.inputs.of(digest)).mean())
+
+
+def learn(
+    digests: Sequence[Digest], qualified: np.ndarray, seed: int, recurrent: bool = True
+) -> Network:
+    inputs = Inputs.fitted_to(digests, qualified)
+    tables = [inputs.of(digest) for digest in digests]
+    means = np.stack([table.mean((0, 1)) for table in tables])
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        inputs = Inputs.fitted_to(recordings)
-        tables = [inputs.of(recording) for recording in recordings]
-        labels = torch.tensor(qualified, dtype=torch.float32)
-        head = Head(len(inputs.names))
-        head.relevance = relevance(tables, labels, inputs.is_embedding)
-        _descend(head, tables, labels, inputs, np.random.default_rng(seed))
-    return inputs, head.eval().requires_grad_(False)
+        head = Head(recurrent)
+        head.relevance = torch.from_numpy(relevance(means, qualified.astype(float)))
+        _descend(head, tables, torch.tensor(qualified, dtype=torch.float32))
+    return Network(inputs, head.eval().requires_grad_(False))
 
 
-def _descend(
-    head: Head,
-    tables: list[torch.Tensor],
-    labels: torch.Tensor,
-    inputs: Inputs,
-    random: np.random.Generator,
-) -> None:
-    joined = torch.cat(tables)
-    rows = np.array([len(table) for table in tables])[:, None]
-    firsts = np.cumsum(rows)[:, None] - rows
-    shape = len(tables), SEGMENTS_PER_STEP
+def _descend(head: Head, tables: list[np.ndarray], labels: torch.Tensor) -> None:
+    joined = torch.from_numpy(np.concatenate(tables))
+    counts = torch.tensor([len(table) for table in tables])[:, None]
+    firsts = counts.cumsum(0) - counts
     # The rarer grade counts as much as the commoner.
     weights = 0.5 / torch.where(labels > 0, labels.mean(), 1 - labels.mean())
-    channels = _channels(inputs)
-    optimiser = torch.optim.Adam(head.parameters(), LEARNING_RATE)
+    optimiser = _optimiser(head, WEIGHT_PENALTY / len(tables))
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
     for _ in range(STEPS):
+        videos = torch.randperm(len(tables))[:VIDEOS_PER_STEP]
+        shape = len(videos), SEGMENTS_PER_STEP
         # One segment from each part of the video, so that together they stand for all of it.
-        places = (np.arange(SEGMENTS_PER_STEP) + random.random(shape)) / SEGMENTS_PER_STEP
-        segments = cut_segments(
-            joined, firsts + (places * (rows - SEGMENT_SECONDS + 1)).astype(int)
-        )
-        segments = segments + INPUT_NOISE * torch.randn_like(segments)
-        dropped = (torch.rand(len(tables), len(channels)) < CHANNEL_DROPOUT).float() @ channels
-        segments = segments.masked_fill(dropped[:, None, None] > 0, torch.nan)
-        logits = head(segments.flatten(0, 1)).view(shape)
-        video_loss = binary_cross_entropy_with_logits(logits.mean(1), labels, weights)
-        segment_loss = binary_cross_entropy_with_logits(
-            logits, labels[:, None].expand(shape), weights[:, None]
-        )
-        penalty = sum(p.square().sum() for name, p in head.named_parameters() if "weight" in name)
-        loss = video_loss.lerp(segment_loss, SEGMENT_LOSS_SHARE)
+        places = (torch.arange(SEGMENTS_PER_STEP) + torch.rand(shape)) / SEGMENTS_PER_STEP
+        chosen = (places * counts[videos]).long().minimum(counts[videos] - 1)
+        logits = head(_disturbed(joined[firsts[videos] + chosen]).flatten(0, 1)).view(shape)
+        grades, weight = labels[videos, None], weights[videos, None]
+        of_videos = binary_cross_entropy_with_logits(logits.mean(1, keepdim=True), grades, weight)
+        of_segments = binary_cross_entropy_with_logits(logits, grades.expand(shape), weight)
         optimiser.zero_grad()
-        (loss + WEIGHT_PENALTY / len(tables) * penalty).backward()
+        of_videos.lerp(of_segments, SEGMENT_LOSS_SHARE).backward()
         optimiser.step()
         schedule.step()
 
 
-def _channels(inputs: Inputs) -> torch.Tensor:
-    """The columns that go missing together: all of the picture, or all of the sound."""
-    return torch.stack([inputs.from_picture, ~inputs.from_picture]).float()
+def _optimiser(head: Head, decay: float) -> torch.optim.Adam:
+    groups = [
+        {"params": list(head.lstm.parameters()) if head.lstm else [], "lr": LEARNING_RATE},
+        {"params": [head.output.weight]},
+        {"params": [head.output.bias], "weight_decay": 0.0},
+    ]
+    return torch.optim.Adam(groups, OUTPUT_LEARNING_RATE, weight_decay=decay, fused=True)
+
+
+def _disturbed(videos: torch.Tensor) -> torch.Tensor:
+    """With noise, and now and then without all of the picture or all of the sound."""
+    picture, sound = torch.rand(2, len(videos), 1, 1, 1) >= CHANNEL_DROPOUT
+    kept = torch.where(torch.from_numpy(COLUMNS.from_picture), picture, sound)
+    return (videos + INPUT_NOISE * torch.randn_like(videos)) * kept

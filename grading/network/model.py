@@ -1,26 +1,32 @@
 """A trained model: what it predicts, and its one file."""
 
-import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-import torch
+import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.numpy import load_file, save
 
-from grading.assessment import SegmentScore
+from grading.assessment import Influence, ProposedLevel, SegmentScore
+from grading.criteria import Criteria
 from grading.errors import BadInput
 from grading.features import Features
 from grading.network.card import CARD_KEY, MODEL_FILE, ModelCard, model_file, read_card
-from grading.network.head import SEGMENT_SECONDS, Head, cut_segments, segment_starts
-from grading.network.inputs import Inputs
+from grading.network.columns import removed_by
+from grading.network.digest import SEGMENT_SECONDS, Digest
+from grading.network.influences import segment_effects, strongest
+from grading.network.inputs import COLUMNS
 from grading.network.shortfalls import find_shortfalls
 from grading.network.threads import torch_threads
+from grading.network.weights import Weights
 
 # How far from the course's mean a poor or a good picture lies.
 EXTREME_SPREADS = 2
+# With less than this share of what a head goes by, an accommodation has left it nothing to say.
+LEAST_SHARE_LEFT = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -28,42 +34,75 @@ class Prediction:
     probability: float
     segments: tuple[SegmentScore, ...]
     shortfalls: tuple[str, ...]
+    influences: tuple[Influence, ...]
+    channel_effects: dict[str, float]
+    levels: dict[str, ProposedLevel]
+    familiar: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     card: ModelCard
-    inputs: Inputs
-    head: Head
+    weights: Weights
 
     @torch_threads()
-    def predict(self, features: Features) -> Prediction:
-        starts = segment_starts(features.rows)
-        segments = cut_segments(self.inputs.of(features), starts)
-        logits = self.head(segments)
-        scores = [
-            SegmentScore(start, min(start + SEGMENT_SECONDS, features.media.seconds), round(p, 3))
-            for start, p in zip(
-                starts.astype(float).tolist(), logits.sigmoid().tolist(), strict=True
-            )
-        ]
+    def predict(self, features: Features, criteria: Criteria | None = None) -> Prediction:
+        """Of the criteria, it reads only what is waived and what is off."""
+        criteria = criteria or Criteria()
+        network, calibrator = self.weights.network, self.weights.calibrator
+        digest = Digest.of(features, criteria.waived)
+        segments = network.inputs.of(digest)
+        logits = network.head.logits(segments)
+        probability = float(calibrator.probabilities(logits.mean()))
+        effects = segment_effects(network.head, segments, digest.removed)
+        effects = {channel: calibrator.slope * each for channel, each in effects.items()}
+        scores = zip(digest.starts.tolist(), calibrator.probabilities(logits).tolist(), strict=True)
         return Prediction(
-            float(logits.mean().sigmoid()),
-            tuple(scores),
-            find_shortfalls(self.head, self.inputs.names, segments),
+            probability=probability,
+            segments=tuple(
+                SegmentScore(
+                    float(start), min(start + SEGMENT_SECONDS, digest.seconds), round(p, 3)
+                )
+                for start, p in scores
+            ),
+            shortfalls=find_shortfalls(network.head, segments, criteria),
+            influences=strongest(effects, digest),
+            channel_effects={name: round(float(each.sum()), 3) for name, each in effects.items()},
+            levels={
+                key: head.propose(
+                    segments.mean((0, 1)), self.card.scales[key].pass_from, probability
+                )
+                for key, head in self.weights.scales.items()
+                if _enough_is_left(head.weights, criteria)
+            },
+            familiar=self.weights.familiarity.knows(digest, criteria.waives("seconds"))
+            and (digest.language in self.card.languages or "sound" in criteria.waived),
         )
 
+    def can_judge_by(self, criteria: Criteria) -> bool:
+        """False if nearly all that it has learnt is waived."""
+        return _enough_is_left(self._sensitivity, criteria)
+
     @torch_threads()
-    def depends_on_picture(self, features: Features) -> bool:
+    def depends_on_picture(self, features: Features, criteria: Criteria) -> bool:
         """Whether a poor picture and a good one would give different verdicts."""
-        table = self.inputs.of(features).masked_fill(self.inputs.from_picture, 0)
-        segments = cut_segments(table, segment_starts(features.rows))
-        # An input that training never saw has no spread, and can't move.
-        movable = self.inputs.from_picture & self.inputs.spread.isfinite()
-        logit, good = self.head(segments).mean(), torch.zeros(len(movable))
-        for step in torch.eye(len(movable))[movable]:
-            good += EXTREME_SPREADS * step * (self.head(segments + step).mean() - logit).sign()
-        return bool(self.head(segments - good).mean() < 0 <= self.head(segments + good).mean())
+        network, digest = self.weights.network, Digest.of(features, criteria.waived)
+        segments, movable = network.inputs.of(digest), ~COLUMNS.among(digest.removed)
+        good = EXTREME_SPREADS * np.sign(self._sensitivity)
+        worst, best = (
+            network.head.logits(np.where(movable & COLUMNS.from_picture, end, segments)).mean()
+            for end in (-good, good)
+        )
+        log_odds = self.weights.calibrator.log_odds
+        return bool(log_odds(worst) < 0 <= log_odds(best))
+
+    @cached_property
+    @torch_threads()
+    def _sensitivity(self) -> np.ndarray:
+        """How far a spread of each input moves the logit; not at all if training never saw it."""
+        network = self.weights.network
+        steps = np.diag(network.inputs.projection.any(0) / 2)[:, None].repeat(SEGMENT_SECONDS, 1)
+        return network.head.logits(steps) - network.head.logits(-steps)
 
     def save(self, folder: str | PathLike[str]) -> Path:
         file = Path(folder, MODEL_FILE)
@@ -71,31 +110,23 @@ class Model:
         # An earlier model stays whole until the new one is.
         partial = file.with_suffix(".partial")
         card = {CARD_KEY: json.dumps(self.card.as_dict())}
-        partial.write_bytes(save(_tensors(self.inputs, self.head), card))
+        partial.write_bytes(save(self.weights.arrays(), card))
         return partial.replace(file)
 
 
 def load_model(path: str | PathLike[str]) -> Model:
     """Read the folder that `cies train` wrote, or the file in it."""
     card = read_card(path)
+    scales = [key for key, scale in card.scales.items() if scale.proposed]
     try:
-        stored = load_file(model_file(path))
-        inputs = Inputs.from_tensors(card.signals, stored)
-        head = Head(len(inputs.names))
-        head.load_state_dict({name: stored[name] for name in head.state_dict()})
-        if version_of(inputs, head) != card.version:
+        weights = Weights.from_arrays(load_file(model_file(path)), scales)
+        if weights.version != card.version:
             raise ValueError("the weights are not those that the card describes")
-    except (SafetensorError, KeyError, RuntimeError, ValueError) as error:
+    except (SafetensorError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise BadInput(path, "This model's file is damaged. Train or copy it again.") from error
-    return Model(card, inputs, head.eval().requires_grad_(False))
+    return Model(card, weights)
 
 
-def version_of(inputs: Inputs, head: Head) -> str:
-    digest = hashlib.sha256()
-    for name, tensor in sorted(_tensors(inputs, head).items()):
-        digest.update(name.encode() + tensor.numpy().tobytes())
-    return digest.hexdigest()[:12]
-
-
-def _tensors(inputs: Inputs, head: Head) -> dict[str, torch.Tensor]:
-    return inputs.tensors() | head.state_dict()
+def _enough_is_left(sensitivity: np.ndarray, criteria: Criteria) -> bool:
+    left = sensitivity[~COLUMNS.among(removed_by(criteria.waived))]
+    return bool(np.linalg.norm(left) >= LEAST_SHARE_LEFT * np.linalg.norm(sensitivity))

@@ -1,37 +1,41 @@
 """Turns each input down by how far chance explains its link with the grades."""
 
-import torch
+import numpy as np
 
-# An embedding's components mostly tell people and rooms apart, so they need stronger evidence.
-CHANCE_Z_SIGNAL, CHANCE_Z_EMBEDDING = 1.0, 3.0
+from grading.network.inputs import COLUMNS
+
+# An embedding's components mostly tell people and rooms apart, so beside the measured signals they
+# need stronger evidence.
+CHANCE_Z, CHANCE_Z_EMBEDDING = 1.0, 3.0
 LEAST_RELEVANCE = 0.02
 # A column with less than this share of its spread left only repeats the strongest one.
 LEAST_OWN_SPREAD = 0.3
+TINY = 1e-6
 
 
-def relevance(
-    tables: list[torch.Tensor], labels: torch.Tensor, is_embedding: torch.Tensor
-) -> torch.Tensor:
+def relevance(means: np.ndarray, grades: np.ndarray) -> np.ndarray:
     """A weight for each column, from its videos' means.
 
     A second look sets the strongest column aside: where work fails for one of two reasons, the
     rarer reason shows only then.
     """
-    means = torch.stack([table.nanmean(0) for table in tables]).nan_to_num()
-    means, grades = means - means.mean(0), labels - labels.mean()
-    chance = torch.where(is_embedding, CHANCE_Z_EMBEDDING, CHANCE_Z_SIGNAL)
-    alone = _z(means, grades, len(labels) - 3) / chance
+    has_signals = means[:, ~COLUMNS.is_embedding].any()
+    chance = np.where(COLUMNS.is_embedding & has_signals, CHANCE_Z_EMBEDDING, CHANCE_Z)
+    means, grades = means - means.mean(0), grades - grades.mean()
+    alone = _z(means, grades, len(grades) - 3) / chance
 
-    strongest = torch.nn.functional.normalize(means[:, alone.argmax()], dim=0)
+    strongest = means[:, alone.argmax()]
+    strongest = strongest / (np.linalg.norm(strongest) + TINY)
     rest = means - strongest[:, None] * (strongest @ means)
-    besides = _z(rest, grades - strongest * (strongest @ grades), len(labels) - 4) / chance
-    besides *= rest.norm(dim=0) > LEAST_OWN_SPREAD * means.norm(dim=0)
+    besides = _z(rest, grades - strongest * (strongest @ grades), len(grades) - 4) / chance
+    besides *= np.linalg.norm(rest, axis=0) > LEAST_OWN_SPREAD * np.linalg.norm(means, axis=0)
 
-    evidence = alone.maximum(besides).clamp(min=1e-3)
-    return (1 - evidence**-2).clamp(min=LEAST_RELEVANCE)
+    evidence = np.maximum(alone, besides).clip(min=TINY)
+    return (1 - evidence**-2).clip(min=LEAST_RELEVANCE).astype(np.float32)
 
 
-def _z(columns: torch.Tensor, grades: torch.Tensor, freedom: int) -> torch.Tensor:
+def _z(columns: np.ndarray, grades: np.ndarray, freedom: int) -> np.ndarray:
     """Fisher's z of each centred column's correlation with the centred grades."""
-    correlation = grades @ columns / (grades.norm() * columns.norm(dim=0) + 1e-6)
-    return correlation.abs().clamp(max=0.95).atanh() * max(freedom, 1) ** 0.5
+    lengths = np.linalg.norm(grades) * np.linalg.norm(columns, axis=0)
+    correlation = np.abs(grades @ columns) / (lengths + TINY)
+    return np.arctanh(correlation.clip(max=0.95)) * max(freedom, 1) ** 0.5

@@ -1,10 +1,11 @@
 """Says what pulled a model's score down, in terms of what can be observed."""
 
-from collections.abc import Sequence
+import numpy as np
 
-import torch
-
+from grading.criteria import Criteria
+from grading.network.columns import removed_by
 from grading.network.head import Head
+from grading.network.inputs import COLUMNS
 
 MOST_SHORTFALLS = 3
 LEAST_LOGIT_GAIN = 0.25
@@ -39,18 +40,32 @@ SENTENCES: dict[str, tuple[str, str]] = {
     "pitch_spread": ("The pitch varies less. Let it rise and fall on the words that matter.", ""),
     "loudness_spread": ("The loudness varies less. Stress the words that matter.", ""),
 }
+# With one of these measures off, nothing is said of the input.
+SPOKEN_OF = {
+    "yaw": ("facing_camera",),
+    "eyes_on_script": ("eyes_on_script", "facing_camera"),
+    "motion": ("gesturing",),
+    **dict.fromkeys(("speech", "pause"), ("speech_share", "long_pauses_per_minute")),
+    **dict.fromkeys(("hesitation", "quiet_in_speech"), ("fluency",)),
+    **dict.fromkeys(("words", "syllable_rate"), ("words_per_minute",)),
+    "word_confidence": ("pronunciation",),
+    "pitch_spread": ("pitch_range_semitones",),
+    "loudness_spread": ("expressiveness",),
+}
 
 
-def find_shortfalls(head: Head, names: Sequence[str], segments: torch.Tensor) -> tuple[str, ...]:
+def find_shortfalls(head: Head, segments: np.ndarray, criteria: Criteria) -> tuple[str, ...]:
     """The sentences whose inputs, set to the course's mean, would raise the score most."""
-    columns: dict[str, list[int]] = {}
-    for column, (name, mean) in enumerate(zip(names, segments.nanmean((0, 1)), strict=True)):
-        if sentence := SENTENCES.get(name, ("", ""))[int(mean > 0)]:
-            columns.setdefault(sentence, []).append(column)
-    logit = head(segments).mean()
+    removed = removed_by(criteria.waived)
+    inputs: dict[str, list[str]] = {}
+    for name, mean in zip(COLUMNS.names, segments.mean((0, 1)), strict=True):
+        hidden = name in removed or any(map(criteria.hides, SPOKEN_OF.get(name, (name,))))
+        if not hidden and (sentence := SENTENCES.get(name, ("", ""))[int(mean > 0)]):
+            inputs.setdefault(sentence, []).append(name)
+    logit = head.logits(segments).mean()
     gains = {
-        sentence: float(head(segments.index_fill(2, torch.tensor(which), 0)).mean() - logit)
-        for sentence, which in columns.items()
+        sentence: head.logits(segments * ~COLUMNS.among(names)).mean() - logit
+        for sentence, names in inputs.items()
     }
     ranked = sorted(gains, key=lambda sentence: -gains[sentence])[:MOST_SHORTFALLS]
     return tuple(

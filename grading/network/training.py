@@ -1,78 +1,117 @@
 """Cross-validation by student, then the model on all of the graded work."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold
+from threadpoolctl import threadpool_limits
 
-from grading.features import Features
 from grading.network.card import ModelCard
-from grading.network.evaluation import agreement
-from grading.network.head import cut_segments, segment_starts
-from grading.network.learning import learn
-from grading.network.model import Model, version_of
+from grading.network.columns import SIGNALS
+from grading.network.evaluation import learning_curve, verdict_figures
+from grading.network.examples import Example, Graded
+from grading.network.familiarity import Familiarity
+from grading.network.folds import Folds
+from grading.network.inputs import COLUMNS
+from grading.network.model import Model
+from grading.network.scales import can_be_tested, fit_scale, held_out_levels, scale_card
 from grading.network.threads import torch_threads
-from grading.verdict import barring_problems
+from grading.network.weights import Weights
 
-FOLDS = 5
-LEAST_STUDENTS_PER_GRADE = 4
+# With five folds: one on all, and one without each fold, each two, and five runs of three and four.
+MOST_NETWORKS = 26
 
 
 @dataclass(frozen=True)
-class Example:
-    features: Features
-    student: str
-    qualified: bool
-    # By a key of the caller's for each ordered scale: the level given, and how many it has.
-    levels: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    # As in `Criteria.waived`.
-    waived: tuple[str, ...] = ()
+class HeldOut:
+    """What was proposed for one example by a training that saw nothing of its student."""
+
+    probability: float
+    levels: dict[str, int]
+
+    @property
+    def qualified(self) -> bool:
+        return self.probability >= 0.5
 
 
-def check_enough(grades: Sequence[tuple[str, bool]]) -> None:
-    """Raise `ValueError` unless these students and grades can train and test a model."""
-    qualified, unqualified = (
-        len({student for student, given in grades if given == grade}) for grade in (True, False)
-    )
-    if min(qualified, unqualified) < LEAST_STUDENTS_PER_GRADE:
-        raise ValueError(
-            f"Training needs at least {LEAST_STUDENTS_PER_GRADE} students of each grade, "
-            f"and there are {qualified} qualified and {unqualified} unqualified."
-        )
+@dataclass(frozen=True)
+class Training:
+    model: Model
+    # One for each example, in order. `None` for one that cannot be assessed, and was left out.
+    held_out: tuple[HeldOut | None, ...]
 
 
-@torch_threads()
 def fit(
-    examples: Sequence[Example], seed: int = 0, on_progress: Callable[[float], None] | None = None
+    examples: Iterable[Example],
+    seed: int = 0,
+    on_progress: Callable[[float], None] | None = None,
+    *,
+    pass_from: Mapping[str, int] | None = None,
 ) -> Model:
-    """Recordings that cannot be assessed are left out. The same seed gives the same model."""
-    examples = [example for example in examples if not barring_problems(example.features)]
-    check_enough([(example.student, example.qualified) for example in examples])
-    recordings = [example.features for example in examples]
-    students = np.array([example.student for example in examples])
-    qualified = np.array([example.qualified for example in examples])
+    """The model of `run_training`."""
+    return run_training(examples, seed, on_progress, pass_from=pass_from).model
 
-    folds = min(FOLDS, *(len(set(students[qualified == grade])) for grade in (True, False)))
-    splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
-    unseen = np.zeros(len(examples))
-    for fold, (seen, held) in enumerate(splitter.split(unseen, qualified, students), 1):
-        inputs, head = learn([recordings[index] for index in seen], qualified[seen], seed)
-        for index in held:
-            table = inputs.of(recordings[index])
-            unseen[index] = head(cut_segments(table, segment_starts(len(table)))).mean().sigmoid()
-        if on_progress:
-            on_progress(fold / (folds + 1))
 
-    inputs, head = learn(recordings, qualified, seed)
+def run_training(
+    examples: Iterable[Example],
+    seed: int = 0,
+    on_progress: Callable[[float], None] | None = None,
+    *,
+    pass_from: Mapping[str, int] | None = None,
+) -> Training:
+    """The same examples and seed give the same model. Raises `ValueError` if there are too few.
+
+    `pass_from` has the lowest qualified level of each scale that decides the grade. It is read
+    after the examples, which may come one at a time.
+    """
+    graded = Graded.of(examples)
+    return train_on(graded, seed, on_progress, pass_from or {})
+
+
+# Threads would gain nothing on matrices this small, and their number would change the sums.
+@torch_threads()
+@threadpool_limits.wrap(1, "blas")
+def train_on(
+    graded: Graded,
+    seed: int,
+    on_progress: Callable[[float], None] | None,
+    pass_from: Mapping[str, int],
+) -> Training:
+    for key, count in graded.level_counts.items():
+        if key in pass_from and not 0 < pass_from[key] < count:
+            raise ValueError(f"The scale {key} needs a level on each side of its pass mark.")
+    report = on_progress or (lambda share: None)
+    folds = Folds(graded, seed, on_trained=lambda networks: report(networks / MOST_NETWORKS))
+    probabilities = folds.probabilities()
+
+    proposals, cards, heads = {}, {}, {}
+    for key, given in graded.levels.items():
+        if can_be_tested(folds, given):
+            count, mark = graded.level_counts[key], pass_from.get(key)
+            proposals[key] = held_out_levels(folds, given, count, mark, probabilities)
+            cards[key] = scale_card(given, proposals[key], graded.students, count, mark)
+            if cards[key].proposed:
+                heads[key] = fit_scale(folds, given, count)
+
+    familiarity = Familiarity.fitted_to(graded.digests, folds.fold_of)
+    weights = Weights(folds.network(), folds.calibrator(), familiarity, heads)
+    varied = weights.network.inputs.projection.any(0)[~COLUMNS.is_embedding]
     card = ModelCard(
-        version=version_of(inputs, head),
-        videos=len(examples),
-        students=len(set(students)),
-        qualified=int(qualified.sum()),
-        folds=folds,
+        version=weights.version,
+        videos=len(graded.digests),
+        students=len(set(graded.students)),
+        qualified=int(graded.qualified.sum()),
+        folds=len(folds.all),
         seed=seed,
-        signals=inputs.signals,
-        **agreement(qualified, unseen, students),
+        signals=tuple(np.array(SIGNALS)[varied].tolist()),
+        learning_curve=learning_curve(folds, probabilities),
+        scales=cards,
+        languages=tuple(sorted({digest.language for digest in graded.digests})),
+        **verdict_figures(graded.qualified, probabilities, graded.students),
     )
-    return Model(card, inputs, head)
+    held_out = (
+        HeldOut(probability, {key: int(levels[row]) for key, levels in proposals.items()})
+        for row, probability in enumerate(probabilities.tolist())
+    )
+    in_order = tuple(next(held_out) if kept else None for kept in graded.kept)
+    return Training(Model(card, weights), in_order)

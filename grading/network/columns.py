@@ -1,0 +1,65 @@
+"""What a model reads in each second, and which of it an accommodation takes away."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from grading.features import Channel
+from grading.reliability import channel_of
+
+EMBEDDING_WIDTHS: dict[Channel, int] = {"picture": 64, "sound": 16}
+
+_LOOK = {"presenter_visible", "facing_camera", "eyes_on_script"}
+_BODY = _LOOK | {"gesturing"}
+_TIMING = {"words_per_minute", "long_pauses_per_minute", "fillers_per_minute", "speech_share"}
+_TIMING |= {"fluency", "rhythm"}
+_MELODY = {"pitch_range_semitones", "expressiveness", "rhythm"}
+_VOICE = _TIMING | _MELODY | {"pronunciation"}
+
+# The measures that each input could stand in for: to waive one of them removes the input. An
+# embedding holds all of its channel, and the four oral scores come from one encoder.
+BETRAYS: dict[str, set[str]] = {
+    "picture": _BODY,
+    "sound": _VOICE,
+    "presenter_visible": _LOOK,
+    "facing_camera": _LOOK,
+    "eyes_on_script": _LOOK,
+    "yaw": _LOOK,
+    "pitch": _LOOK,
+    "motion": _BODY,
+    "gesturing": {"presenter_visible", "gesturing"},
+    "speech": _TIMING,
+    "pause": _TIMING,
+    "hesitation": _TIMING,
+    "quiet_in_speech": _TIMING,
+    "words": _TIMING,
+    "syllable_rate": _TIMING,
+    "word_confidence": _TIMING | {"pronunciation"},
+    "pitch_spread": _MELODY,
+    "loudness_spread": _MELODY,
+    **dict.fromkeys(("fluency", "rhythm", "pronunciation", "expressiveness"), _VOICE),
+}
+SIGNALS = tuple(name for name in BETRAYS if name not in EMBEDDING_WIDTHS)
+
+
+def removed_by(waived: Collection[str]) -> frozenset[str]:
+    return frozenset(
+        name
+        for name, measures in BETRAYS.items()
+        if channel_of(name) in waived or not measures.isdisjoint(waived)
+    )
+
+
+class Columns:
+    """The names of a table's columns: the picture's embedding, the sound's, then the signals."""
+
+    def __init__(self, widths: dict[Channel, int]) -> None:
+        self.names = (*(name for name, width in widths.items() for _ in range(width)), *SIGNALS)
+        self.from_picture = np.array([channel_of(name) == "picture" for name in self.names])
+        self.is_embedding = self.among(widths)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def among(self, names: Collection[str]) -> np.ndarray:
+        return np.array([name in names for name in self.names])

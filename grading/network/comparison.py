@@ -1,0 +1,50 @@
+"""The published variants of the network and ours, each on the same folds of the same videos."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+
+from threadpoolctl import threadpool_limits
+
+from grading.network.columns import BETRAYS, EMBEDDING_WIDTHS, removed_by
+from grading.network.evaluation import verdict_figures
+from grading.network.examples import Graded
+from grading.network.folds import Folds
+from grading.network.threads import torch_threads
+
+# Each method's inputs, and whether it has the LSTM.
+METHODS: dict[str, tuple[Collection[str], bool]] = {
+    "picture only": (["picture"], True),
+    "sound only": (["sound"], True),
+    "picture and sound": (EMBEDDING_WIDTHS, True),
+    "CNN without the LSTM": (EMBEDDING_WIDTHS, False),
+    "ours, picture only": (removed_by(["picture"]), True),
+    "ours, sound only": (removed_by(["sound"]), True),
+    "ours, with the measured signals": (BETRAYS, True),
+}
+
+
+@dataclass(frozen=True)
+class Compared:
+    method: str
+    accuracy: float
+    balanced_accuracy: float
+    balanced_accuracy_interval: tuple[float, float]
+    kappa: float
+    auc: float
+    calibration_error: float
+
+
+@torch_threads()
+@threadpool_limits.wrap(1, "blas")
+def compare(
+    graded: Graded, seed: int = 0, on_progress: Callable[[float], None] = lambda share: None
+) -> tuple[Compared, ...]:
+    rows = []
+    for method, (inputs, recurrent) in METHODS.items():
+        digests = [digest.without(BETRAYS.keys() - set(inputs)) for digest in graded.digests]
+        probabilities = Folds(replace(graded, digests=digests), seed, recurrent).probabilities()
+        figures = verdict_figures(graded.qualified, probabilities, graded.students)
+        del figures["confusion"], figures["calibration"]
+        rows.append(Compared(method, **figures))
+        on_progress(len(rows) / len(METHODS))
+    return tuple(rows)

@@ -1,0 +1,80 @@
+"""A recording cut down to what a model reads, so that thousands fit in memory."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from grading.features import Features
+from grading.network.columns import EMBEDDING_WIDTHS, SIGNALS, Columns, removed_by
+
+SEGMENT_SECONDS = 8
+DIGEST_COLUMNS = Columns(EMBEDDING_WIDTHS)
+# To turn left is as much as to turn right.
+UNSIGNED_SIGNALS = frozenset({"yaw"})
+
+
+@dataclass(frozen=True, eq=False)
+class Digest:
+    """`segments` go by segment, second and column. What is unmeasured or waived is NaN."""
+
+    segments: np.ndarray
+    starts: np.ndarray
+    seconds: float
+    language: str
+    removed: frozenset[str]
+
+    @classmethod
+    def of(
+        cls, features: Features, waived: Collection[str] = (), most_segments: int | None = None
+    ) -> Self:
+        starts = _segment_starts(features.rows, most_segments)
+        rows = (starts[:, None] + np.arange(SEGMENT_SECONDS)).ravel()
+        missing = np.full((features.rows, 1), np.nan)
+        parts = [
+            _sketch(features.embeddings.get(channel, missing)[rows], width)
+            for channel, width in EMBEDDING_WIDTHS.items()
+        ]
+        for name in SIGNALS:
+            values = features.signal(name)[rows, None]
+            parts.append(np.abs(values) if name in UNSIGNED_SIGNALS else values)
+        segments = np.hstack(parts).astype(np.float16).reshape(len(starts), SEGMENT_SECONDS, -1)
+        removed = removed_by(waived)
+        whole = cls(segments, starts, features.media.seconds, features.language, removed)
+        return whole.without(removed)
+
+    def without(self, names: Collection[str]) -> Self:
+        gone = DIGEST_COLUMNS.among(names) | ~np.isfinite(self.segments)
+        return replace(self, segments=np.where(gone, np.float16(np.nan), self.segments))
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self.segments.reshape(-1, len(DIGEST_COLUMNS))
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        return known_mean(self.rows.astype(np.float32))
+
+
+def known_mean(rows: np.ndarray) -> np.ndarray:
+    """Each column's mean without its NaNs. Unlike `nanmean`, silent where all are NaN."""
+    unknown = np.isnan(rows)
+    with np.errstate(invalid="ignore"):
+        return np.where(unknown, 0, rows).sum(0) / (~unknown).sum(0, dtype=rows.dtype)
+
+
+def _segment_starts(rows: int, most: int | None) -> np.ndarray:
+    """Equal segments that cover the recording, or else the most that are allowed, spread evenly."""
+    count = -(-rows // SEGMENT_SECONDS)
+    return np.linspace(0, rows - SEGMENT_SECONDS, min(count, most or count)).round().astype(int)
+
+
+def _sketch(embedding: np.ndarray, width: int) -> np.ndarray:
+    """Sums of columns under random signs, which keep the main directions and learn nothing."""
+    # Unlike a Generator's, this stream is the same in every version of numpy.
+    signs = np.random.RandomState(0).choice(np.float32([-1, 1]), embedding.shape[1])
+    padded = np.pad(embedding * signs, ((0, 0), (0, -len(signs) % width)))
+    sums = padded.reshape(len(embedding), -1, width).sum(1)
+    return np.where(np.isnan(embedding[:, :1]), np.nan, sums)

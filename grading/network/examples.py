@@ -1,0 +1,79 @@
+"""Graded recordings, as a caller hands them over and as training keeps them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from grading.criteria import Criteria
+from grading.features import Features
+from grading.network.digest import Digest
+from grading.reliability import as_minded
+from grading.verdict import barring_problems
+
+LEAST_STUDENTS_PER_GRADE = 4
+# Of a longer video, training keeps this many segments, evenly spread: about 50 kB.
+MOST_SEGMENTS = 32
+NO_LEVEL = -1
+
+
+@dataclass(frozen=True)
+class Example:
+    features: Features
+    student: str
+    qualified: bool
+    # By a key of the caller's for each ordered scale: the level given, and how many it has.
+    levels: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    # As in `Criteria.waived`.
+    waived: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Graded:
+    """A row for each example that can be assessed. `kept` has a flag for each one handed over."""
+
+    digests: list[Digest]
+    students: np.ndarray
+    qualified: np.ndarray
+    levels: dict[str, np.ndarray]
+    level_counts: dict[str, int]
+    kept: list[bool]
+
+    @classmethod
+    def of(cls, examples: Iterable[Example]) -> Self:
+        """Holds one example's features at a time. Raises `ValueError` if there are too few."""
+        digests, grades, levels, kept = [], [], [], []
+        counts: dict[str, int] = {}
+        for example in examples:
+            _check_levels(example, counts)
+            features = as_minded(example.features, Criteria(waived=example.waived))
+            kept.append(not barring_problems(features))
+            if kept[-1]:
+                digests.append(Digest.of(features, example.waived, MOST_SEGMENTS))
+                grades.append((example.student, bool(example.qualified)))
+                levels.append({key: level for key, (level, _) in example.levels.items()})
+        check_enough(grades)
+        students, qualified = map(np.array, zip(*grades, strict=True))
+        by_key = {key: np.array([each.get(key, NO_LEVEL) for each in levels]) for key in counts}
+        return cls(digests, students, qualified, by_key, counts, kept)
+
+
+def check_enough(grades: Sequence[tuple[str, bool]]) -> None:
+    """Raise `ValueError` unless these students and grades can train and test a model."""
+    qualified, unqualified = (
+        len({student for student, given in grades if given == grade}) for grade in (True, False)
+    )
+    if min(qualified, unqualified) < LEAST_STUDENTS_PER_GRADE:
+        raise ValueError(
+            f"Training needs at least {LEAST_STUDENTS_PER_GRADE} students of each grade, "
+            f"and there are {qualified} qualified and {unqualified} unqualified."
+        )
+
+
+def _check_levels(example: Example, counts: dict[str, int]) -> None:
+    for key, (level, count) in example.levels.items():
+        if counts.setdefault(key, count) != count:
+            raise ValueError(f"The scale {key} has both {counts[key]} and {count} levels.")
+        if not 0 <= level < count:
+            raise ValueError(f"The scale {key} has no level {level}.")

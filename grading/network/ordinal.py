@@ -1,0 +1,60 @@
+"""An ordinal head: one score for a video, and a cut between each two levels of a scale."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from grading.assessment import ProposedLevel
+from grading.network.relevance import relevance
+
+WEIGHT_PRIOR_SPREAD = 2.0
+# Keeps the cuts around a level that nobody was given finite and apart.
+CUT_PRIOR_SPREAD, LEAST_GAP = 10.0, 0.05
+TINY = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class OrdinalHead:
+    """Proportional odds, over the means of the network's inputs."""
+
+    weights: np.ndarray
+    cuts: np.ndarray
+
+    @classmethod
+    def fitted_to(cls, means: np.ndarray, levels: np.ndarray, count: int) -> Self:
+        gain = relevance(means, levels.astype(float))
+        columns = (means * gain).astype(float)
+
+        def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+            weights, cuts = flat[: len(gain)], flat[len(gain) :].cumsum()
+            edges, scores = np.r_[-np.inf, cuts, np.inf], columns @ weights
+            below, up_to = expit(edges[levels] - scores), expit(edges[levels + 1] - scores)
+            chance = up_to - below + TINY
+            lower, upper = below * (1 - below) / chance, up_to * (1 - up_to) / chance
+            by_edge = np.bincount(levels, lower, count + 1)
+            by_edge -= np.bincount(levels + 1, upper, count + 1)
+            by_cut = by_edge[1:-1] + cuts / CUT_PRIOR_SPREAD**2
+            by_weight = (upper - lower) @ columns + weights / WEIGHT_PRIOR_SPREAD**2
+            prior = weights @ weights / WEIGHT_PRIOR_SPREAD**2 + cuts @ cuts / CUT_PRIOR_SPREAD**2
+            return prior / 2 - np.log(chance).sum(), np.r_[by_weight, by_cut[::-1].cumsum()[::-1]]
+
+        # The first cut and then the gaps are sought, which keeps the cuts in order.
+        shares = (np.bincount(levels, minlength=count) + 1) / (len(levels) + count)
+        start = np.r_[np.zeros(len(gain)), np.diff(logit(shares.cumsum()[:-1]), prepend=0)]
+        bounds = [(None, None)] * (len(gain) + 1) + [(LEAST_GAP, None)] * (count - 2)
+        best = minimize(loss, start, jac=True, bounds=bounds).x
+        return cls(best[: len(gain)] * gain, best[len(gain) :].cumsum())
+
+    def propose(self, means: np.ndarray, pass_from: int | None, qualified: float) -> ProposedLevel:
+        """The median level. On a scale with a pass mark, the passing levels share `qualified`."""
+        chances = np.diff(expit(self.cuts - means @ self.weights), prepend=0, append=1) + TINY
+        lowest, highest = 0, len(chances) - 1
+        if pass_from is not None:
+            chances[:pass_from] *= (1 - qualified) / chances[:pass_from].sum()
+            chances[pass_from:] *= qualified / chances[pass_from:].sum()
+            lowest, highest = (pass_from, highest) if qualified >= 0.5 else (0, pass_from - 1)
+        median = np.searchsorted(chances.cumsum(), 0.5).clip(lowest, highest)
+        return ProposedLevel(int(median), tuple(chances.round(3).tolist()))

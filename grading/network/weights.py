@@ -1,0 +1,58 @@
+"""All that training learns, and its form as named arrays."""
+
+import hashlib
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+import torch
+
+from grading.network.calibration import Calibrator
+from grading.network.familiarity import Familiarity
+from grading.network.head import Head
+from grading.network.inputs import Inputs
+from grading.network.learning import Network
+from grading.network.ordinal import OrdinalHead
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    network: Network
+    calibrator: Calibrator
+    familiarity: Familiarity
+    scales: dict[str, OrdinalHead]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        parts = {
+            "head": {name: each.numpy() for name, each in self.network.head.state_dict().items()},
+            "inputs": asdict(self.network.inputs),
+            "calibrator": asdict(self.calibrator),
+            "familiarity": asdict(self.familiarity),
+            **{f"scale.{key}": asdict(head) for key, head in self.scales.items()},
+        }
+        return {
+            f"{part}.{name}": np.ascontiguousarray(array)
+            for part, arrays in parts.items()
+            for name, array in arrays.items()
+        }
+
+    @classmethod
+    def from_arrays(cls, stored: dict[str, np.ndarray], scales: list[str]) -> Self:
+        def part(prefix: str, kind: Any) -> list[Any]:
+            return [stored[f"{prefix}.{field.name}"] for field in fields(kind)]
+
+        head = Head().eval().requires_grad_(False)
+        head.load_state_dict({n: torch.tensor(stored[f"head.{n}"]) for n in head.state_dict()})
+        return cls(
+            Network(Inputs(*part("inputs", Inputs)), head),
+            Calibrator(*(number.item() for number in part("calibrator", Calibrator))),
+            Familiarity(*part("familiarity", Familiarity)),
+            {key: OrdinalHead(*part(f"scale.{key}", OrdinalHead)) for key in scales},
+        )
+
+    @property
+    def version(self) -> str:
+        digest = hashlib.sha256()
+        for name, array in sorted(self.arrays().items()):
+            digest.update(name.encode() + array.tobytes())
+        return digest.hexdigest()[:12]
