@@ -28,8 +28,11 @@ def wait_for(condition, explain=lambda: ""):
 
 def environment(**changes):
     """Nothing of a developer's own site reaches a test's, but the models are shared."""
-    own = ("CIES_DATA", "CIES_URL", "CIES_THEME", "DJANGO_SETTINGS_MODULE")
-    kept = {name: value for name, value in os.environ.items() if name not in own}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name == "CIES_MODELS" or not name.startswith(("CIES_", "DJANGO_SETTINGS_MODULE"))
+    }
     return kept | {name: str(value) for name, value in changes.items()}
 
 
@@ -114,7 +117,8 @@ class Site(Program):
         try:
             self.port = int(self.printed(r"http://127\.0\.0\.1:(\d+)/\n"))
             self.url = f"http://127.0.0.1:{self.port}/"
-            self.workers()
+            if "--no-workers" not in options:
+                self.workers()
         except BaseException:
             self.stop()
             raise

@@ -1,4 +1,4 @@
-"""The one folder that holds all of a site's state: back it up, and the site is backed up."""
+"""The folder that holds all of a one-machine site's state, and each other machine's own."""
 
 import os
 import secrets
@@ -44,6 +44,13 @@ class DataFolder:
     def is_demo(self) -> bool:
         return self.demo_accounts.exists()
 
+    @property
+    def has_served(self) -> bool:
+        return (self.path / "served").exists()
+
+    def mark_served(self) -> None:
+        (self.path / "served").touch()
+
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.media.mkdir(mode=0o700, exist_ok=True)
@@ -55,25 +62,31 @@ class DataFolder:
         file = self.path / name
         with FileLock(self.path / "secrets.lock"):
             if not file.exists():
-                with NamedTemporaryFile("w", dir=self.path, delete=False) as draft:
-                    draft.write(secrets.token_urlsafe(40))
-                    draft.flush()
-                    os.fsync(draft.fileno())
-                Path(draft.name).replace(file)
+                self.keep_secret(name, secrets.token_urlsafe(40))
         return file.read_text().strip()
+
+    def keep_secret(self, name: str, secret: str) -> None:
+        with NamedTemporaryFile("w", dir=self.path, delete=False) as draft:
+            draft.write(secret)
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(self.path / name)
 
     def forget_secret(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
     def empty_scratch(self) -> None:
-        """Uploads and transcodes that a killed site left half done."""
-        shutil.rmtree(self.scratch, ignore_errors=True)
-        self.create()
+        """Uploads that a killed site left half done. Workers look after their own folder."""
+        for path in self.scratch.iterdir():
+            if not path.is_dir():
+                path.unlink(missing_ok=True)
+            elif not path.name.startswith("cies-worker-"):
+                shutil.rmtree(path, ignore_errors=True)
 
     @contextmanager
-    def occupy(self, *, demo: bool) -> Iterator[None]:
+    def occupy(self, *, demo: bool, role: str = "site") -> Iterator[None]:
         """Hold the folder for one running site. A demo and a real site never share a folder."""
-        lock = FileLock(self.path / "site.lock", blocking=False)
+        lock = FileLock(self.path / f"{role}.lock", blocking=False)
         try:
             self._match_purpose(demo=demo)
             self.create()

@@ -4,13 +4,13 @@ from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
+from filelock import FileLock
 
 TOKEN = "welcome_token"
 
@@ -31,8 +31,8 @@ def welcome_path() -> str | None:
 @never_cache
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
-    # Holds the database's write lock, so that of two uses at once the second finds nothing.
-    with transaction.atomic():
+    # So that of two uses at once the second finds nothing.
+    with FileLock(settings.DATA_FOLDER.path / "welcome.lock"):
         if not (is_needed() and constant_time_compare(token, settings.DATA_FOLDER.secret(TOKEN))):
             raise Http404
         if not form.is_valid():

@@ -1,28 +1,37 @@
-"""Runs the whole site on one machine: the web server here, and the workers as its children."""
+"""Runs the site: the web server here, and this machine's workers as its children."""
 
+import socket
 from contextlib import AbstractContextManager, nullcontext
+from threading import Event
 
 from django.conf import settings
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 
-from cies_app.standalone import demo_accounts, first_administrator, server
+from cies_app.models import Job
+from cies_app.standalone import demo_accounts, first_administrator, server, start_up
+from cies_app.workers.chores import keep_house
 from cies_app.workers.supervisor import supervise
 
-# A data folder has one site at a time, so a fixed name takes over all that the last one left.
-WORKER_NAME = "site"
 
-
-def run(host: str, port: int, public_url: str | None) -> None:
+def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -> None:
     """Until Ctrl-C or SIGTERM."""
+    start_up.reach_servers()
     settings.DATA_FOLDER.empty_scratch()
-    call_command("migrate", interactive=False, verbosity=0)
-    call_command("clearsessions")
+    start_up.migrate()
+    settings.DATA_FOLDER.mark_served()
     samples = _prepare_demo() if settings.DATA_FOLDER.is_demo else nullcontext()
     with server.listening(get_wsgi_application(), host, port) as bound_port, samples:
         local_url = f"http://{server.authority(host, bound_port)}"
         print("\n".join(_greeting(local_url, public_url)), flush=True)
-        supervise(WORKER_NAME)
+        if not workers:
+            # Only this machine has the bytes of an upload that awaits its receipt.
+            keep_house(Event())
+        supervise(_worker_name(), Job.Queue.values if workers else ())
+
+
+def _worker_name() -> str:
+    """A data folder has one site at a time, so a fixed name takes over what the last one left."""
+    return f"site on {socket.gethostname()}" if settings.SHARES_DATABASE else "site"
 
 
 def _prepare_demo() -> AbstractContextManager[None]:

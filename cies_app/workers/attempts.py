@@ -3,13 +3,16 @@
 import logging
 from contextlib import suppress
 
+from django.db import connection
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
+from cies_app.faults import describe, trace
 from cies_app.models import Job
-from cies_app.workers import assessing, playback, previewing
+from cies_app.workers import assessing, playback, previewing, training
 from cies_app.workers.engine import Overrun
 from cies_app.workers.heartbeat import Heartbeat
 from cies_app.workers.leases import Lease, LeaseLost
+from cies_app.workers.storing import discard_strays
 from grading.errors import ModelsUnavailable, RefusedRecording
 
 logger = logging.getLogger(__name__)
@@ -17,9 +20,14 @@ logger = logging.getLogger(__name__)
 WORK = {
     Job.Kind.PREVIEW.value: previewing.preview,
     Job.Kind.ANALYSE.value: assessing.analyse,
+    Job.Kind.PICTURE_BLOCK.value: assessing.analyse_block,
+    Job.Kind.SOUND_BLOCK.value: assessing.analyse_block,
+    Job.Kind.GATHER.value: assessing.gather,
     Job.Kind.RESCORE.value: assessing.rescore,
+    Job.Kind.TRAIN.value: training.train,
     Job.Kind.PLAYBACK.value: playback.prepare_playback,
 }
+STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.RESCORE, Job.Kind.TRAIN)
 
 
 def attempt_next(queue: str, worker: str) -> None:
@@ -27,6 +35,8 @@ def attempt_next(queue: str, worker: str) -> None:
     if lease := Lease.on_next(queue, worker):
         with suppress(LeaseLost):
             _attempt(lease)
+        if lease.job.kind not in STORING_NOTHING:
+            discard_strays(lease.submission)
 
 
 def _attempt(lease: Lease) -> None:
@@ -38,10 +48,13 @@ def _attempt(lease: Lease) -> None:
     except RefusedRecording as refusal:
         lease.refuse(refusal.cause)
     except Overrun as overrun:
-        lease.set_aside(f"Overrun: {overrun}")
+        lease.set_aside(describe(overrun))
     except (ModelsUnavailable, Shutdown):
         lease.hand_back()
         raise
     except (Exception, TimeLimitExceeded) as fault:
-        logger.exception("Attempt %d at job %d failed.", lease.job.attempts, lease.job.pk)
-        lease.fail(f"{type(fault).__name__}: {fault}")
+        logger.error("Job %d met a fault.\n%s", lease.job.pk, trace(fault))
+        if not connection.in_atomic_block:
+            # The fault may have been this connection's end.
+            connection.close()
+        lease.fail(describe(fault))

@@ -8,19 +8,21 @@ from functools import cache
 from typing import Any
 
 import psutil
+from django.db import connection
 
 from cies_app.conf import setting
+from cies_app.faults import Explained
 from cies_app.models import Job
 from cies_app.workers.engine_child import answer_calls
 
 WATCH_SECONDS = 0.2
 
 
-class EngineCrashed(Exception):
+class EngineCrashed(Explained):
     """The child process ended without an answer."""
 
 
-class Overrun(Exception):
+class Overrun(Explained):
     """A call took too much memory or time, as it would again."""
 
 
@@ -43,6 +45,9 @@ class Engine:
         **options: Any,
     ) -> Any:
         """By dotted name, which spares this process the import. Progress renews the patience."""
+        if not connection.in_atomic_block:
+            # Held through a long call, it could be dead by the end, and the result lost.
+            connection.close()
         if not self.is_running:
             self._start()
         try:

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import signal
-import traceback
+import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -11,11 +11,19 @@ from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
 
+from cies_app.faults import Explained, describe, trace
 from grading.errors import BadInput, ModelsUnavailable
 
 
-class EngineFault(Exception):
+class EngineFault(Explained):
     """A fault in the child, as text: not every exception survives pickling."""
+
+    def __init__(self, kind: str, description: str) -> None:
+        super().__init__(kind, description)
+        self.kind, self._description = kind, description
+
+    def __str__(self) -> str:
+        return self._description
 
 
 def answer_calls(pipe: Any) -> None:
@@ -39,8 +47,8 @@ def _outcome(
     except (BadInput, ModelsUnavailable) as error:
         return "raised", error
     except Exception as fault:
-        traceback.print_exc()
-        return "raised", EngineFault(f"{type(fault).__name__}: {fault}")
+        print(trace(fault), file=sys.stderr)
+        return "raised", EngineFault(type(fault).__name__, describe(fault))
 
 
 def _end_with_parent() -> None:

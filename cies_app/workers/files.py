@@ -1,58 +1,108 @@
-"""The engine reads and writes paths; a storage need not have any."""
+"""This machine's own disk: the engine reads and writes paths, and a storage need not have any."""
 
+import hashlib
+import os
 import shutil
+import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
+import psutil
 from django.conf import settings
-from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 from django.db.models.fields.files import FieldFile
+from django.utils.crypto import salted_hmac
+from filelock import FileLock, Timeout
 
-from cies_app.models import Submission
+from cies_app.faults import Explained
+from cies_app.models import Job, Submission
 from cies_app.storage import private_storage
-from cies_app.workers.leases import Lease
+
+ORIGINALS_KEPT = 4
+COPY_BYTES = 1024**2
+
+
+class DamagedOriginal(Explained):
+    pass
+
+
+def _home() -> Path:
+    """Named so that no other site, machine or local user shares or guesses it."""
+    name = salted_hmac("cies scratch", socket.gethostname(), algorithm="sha256").hexdigest()[:20]
+    home = Path(settings.FILE_UPLOAD_TEMP_DIR or gettempdir()) / f"cies-worker-{name}"
+    home.mkdir(mode=0o700, exist_ok=True)
+    return home
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="cies-", dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
+    with TemporaryDirectory(prefix=f"work-{os.getpid()}-", dir=_home()) as folder:
         yield Path(folder)
 
 
 @contextmanager
 def on_disk(file: FieldFile) -> Iterator[Path]:
     """A path to read the file from. A missing file is the site's fault, never a refusal."""
-    with private_storage.open(str(file)) as stored:
-        if isinstance(private_storage, FileSystemStorage):
+    if isinstance(private_storage, FileSystemStorage):
+        with private_storage.open(str(file)):
             yield Path(file.path)
-            return
-        with scratch_folder() as folder:
-            path = folder / Path(str(file)).name
-            with path.open("wb") as copy:
-                shutil.copyfileobj(stored, copy)
-            yield path
+        return
+    with scratch_folder() as folder:
+        yield _fetch(file, folder / Path(str(file)).name)
 
 
 @contextmanager
-def finishing_with(lease: Lease, **files: File) -> Iterator[None]:
-    """`lease.finishing()`, which also gives the submission these files, by field name.
+def kept_original(submission: Submission) -> Iterator[Path]:
+    """As `on_disk`, but the copy stays on this machine until the analysis has ended."""
+    if isinstance(private_storage, FileSystemStorage):
+        with on_disk(submission.original) as path:
+            yield path
+        return
+    kept = _home() / f"original-{submission.pk}"
+    with scratch_folder() as folder:
+        # A link of its own, so that the kept copy can be dropped at any time.
+        own = folder / "original"
+        with FileLock(_home() / "lock"):
+            if kept.exists():
+                own.hardlink_to(kept)
+                kept.touch()
+            else:
+                _verify(_fetch(submission.original, own), submission.sha256)
+                kept.hardlink_to(own)
+        yield own
 
-    They are stored before the transaction, which so stays short, and removed if it fails.
-    """
-    submission = lease.job.submission
-    names = {}
-    try:
-        for field, content in files.items():
-            stored = getattr(submission, field)
-            stored.save(Path(str(content.name)).name, content, save=False)
-            names[field] = str(getattr(submission, field))
-        with lease.finishing():
-            Submission.objects.filter(pk=submission.pk).update(**names)
-            yield
-    except Exception:
-        for name in names.values():
-            private_storage.delete(name)
-        raise
+
+def _fetch(file: FieldFile, path: Path) -> Path:
+    with private_storage.open(str(file)) as stored, path.open("wb") as copy:
+        shutil.copyfileobj(stored, copy, COPY_BYTES)
+    return path
+
+
+def _verify(path: Path, sha256: str) -> None:
+    with path.open("rb") as content:
+        if hashlib.file_digest(content, "sha256").hexdigest() != sha256:
+            raise DamagedOriginal("The stored recording is not the one that was handed in.")
+
+
+def tidy() -> None:
+    """Drop what dead workers left, and the originals that are no longer needed here."""
+    for folder in _home().glob("work-*"):
+        if not psutil.pid_exists(int(folder.name.split("-")[1])):
+            shutil.rmtree(folder, ignore_errors=True)
+    if any(_home().glob("original-*")):
+        with suppress(Timeout), FileLock(_home() / "lock", blocking=False):
+            _drop_originals()
+
+
+def _drop_originals() -> None:
+    kept = sorted(_home().glob("original-*"), key=lambda path: -path.stat().st_mtime)
+    keys = {path.name.removeprefix("original-"): path for path in kept}
+    under_way = Job.objects.filter(
+        kind=Job.Kind.ANALYSE, state=Job.State.RUNNING, submission__in=keys
+    )
+    needed = {str(key) for key in under_way.values_list("submission", flat=True)}
+    staying = [key for key in keys if key in needed][:ORIGINALS_KEPT]
+    for key in keys.keys() - staying:
+        keys[key].unlink()

@@ -6,6 +6,7 @@ from typing import Self
 
 from django.db import Error, connection
 
+from cies_app.faults import describe
 from cies_app.workers.leases import Lease, LeaseLost
 
 logger = logging.getLogger(__name__)
@@ -43,6 +44,6 @@ class Heartbeat:
                 self._lost.set()
                 break
             except Error as error:
-                logger.warning("Job %d missed a heartbeat: %s", self._lease.job.pk, error)
+                logger.warning("Job %d missed a heartbeat: %s", self._lease.job.pk, describe(error))
                 connection.close()
         connection.close()

@@ -9,8 +9,9 @@ from django.core.files import File
 from cies_app.models import Submission
 from cies_app.services.hand_in import recording_limits
 from cies_app.workers.engine import engine_for
-from cies_app.workers.files import finishing_with, on_disk, scratch_folder
+from cies_app.workers.files import on_disk, scratch_folder
 from cies_app.workers.leases import Lease
+from cies_app.workers.storing import finishing_with
 
 PATIENCE_SECONDS = 600
 # Enough for a 4K transcode at a low priority on a busy machine.
@@ -18,7 +19,7 @@ PATIENCE_PER_SECOND = 20
 
 
 def prepare_playback(lease: Lease, on_progress: Callable[[float], None]) -> None:
-    submission = lease.job.submission
+    submission = lease.submission
     call = partial(engine_for(lease.job).call, patience_seconds=PATIENCE_SECONDS)
     with on_disk(submission.original) as path, scratch_folder() as folder, ExitStack() as opened:
         found = call("grading.media.probe:probe", path, recording_limits())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
 from cies_app.models import Submission
+from cies_app.services import notices
 from cies_app.services.hand_in import recording_limits
 from cies_app.workers.engine import engine_for
 from cies_app.workers.files import on_disk
@@ -17,7 +18,7 @@ UNREADABLE = "unreadable"
 
 
 def preview(lease: Lease, on_progress: Callable[[float], None]) -> None:
-    submission = lease.job.submission
+    submission = lease.submission
     problems = () if submission.assessment_id else _look(lease)
     with lease.finishing():
         # An analysis that finished first has the last word.
@@ -25,6 +26,7 @@ def preview(lease: Lease, on_progress: Callable[[float], None]) -> None:
             early_problems=[asdict(problem) for problem in problems],
             looks_unusable=_looks_unusable(problems),
         )
+        notices.recording_checked(submission)
 
 
 def _looks_unusable(problems: Iterable[Problem]) -> bool:
@@ -34,7 +36,7 @@ def _looks_unusable(problems: Iterable[Problem]) -> bool:
 
 
 def _look(lease: Lease) -> tuple[Problem, ...]:
-    with on_disk(lease.job.submission.original) as path:
+    with on_disk(lease.submission.original) as path:
         try:
             return engine_for(lease.job).call(
                 "grading:preview", path, recording_limits(), patience_seconds=PATIENCE_SECONDS

@@ -1,10 +1,11 @@
-"""A supervised worker process: the same actors on a broker in memory, which the sweeper feeds."""
+"""A supervised worker process: one queue's actor, on the site's broker or on one in memory."""
 
 import faulthandler
 import os
 import signal
 import sys
 from contextlib import suppress
+from threading import Thread
 from typing import Any
 
 from dramatiq import Middleware, Worker
@@ -12,10 +13,11 @@ from dramatiq.brokers.stub import StubBroker
 
 from cies_app.conf import setting
 from cies_app.models import Job
-from cies_app.workers import leases
+from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
 
 SWEEP_SECONDS = 0.5
+POLL_MILLISECONDS = 250
 # On a busy machine, a transcode yields to verdicts and pages.
 TRANSCODE_NICENESS = 10
 
@@ -32,16 +34,19 @@ class _Watchdog(Middleware):
 
 def work(name: str, queue: str) -> None:
     """Until standard input closes or SIGTERM comes."""
-    worker = f"{name}/{queue}"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         if queue == Job.Queue.PLAYBACK and sys.platform != "win32":
             os.nice(TRANSCODE_NICENESS)
-        leases.take_over_from(worker)
-        broker = StubBroker([_Watchdog()])
-        declare_actors(broker, [queue], worker, SWEEP_SECONDS)
-        Worker(broker, worker_threads=1).start()
-        # With or without a job, so that the models are loaded before the first hand-in.
-        broker.get_actor(queue).send()
+        broker = host_broker() or StubBroker([])
+        broker.add_middleware(_Watchdog())
+        [lane] = declare_actors(broker, [queue], name, SWEEP_SECONDS)
+        worker = Worker(broker, queues={queue}, worker_threads=1, worker_timeout=POLL_MILLISECONDS)
+        # A message that a busy worker held in reserve would not wake an idle one.
+        worker.queue_prefetch = 1
+        worker.start()
+        # Only long recordings have sound blocks, so those models wait for the first.
+        if queue != Job.Queue.SOUND:
+            Thread(target=lane.warm_up, name="cies-warm-up", daemon=True).start()
         sys.stdin.buffer.read()
-    leases.hand_back_all(worker)
+    lane.retire()

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 
 from cies_app.models import Job
@@ -22,12 +23,12 @@ SECONDS_BETWEEN_STARTS = 5
 STOP_SECONDS = 10
 
 
-def supervise(name: str) -> None:
+def supervise(name: str, queues: Iterable[str] = tuple(Job.Queue.values)) -> None:
     """Run the workers until Ctrl-C or SIGTERM."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         workers = []
-        for queue in Job.Queue.values:
+        for queue in queues:
             workers.append(worker := _WorkerProcess(name, queue))
             stack.callback(worker.stop)
         while True:

@@ -8,7 +8,7 @@ from cies_app.workers.supervisor import supervise
 
 
 class Command(BaseCommand):
-    help = "Analyse submissions and prepare them for playback, until stopped. Needs no broker."
+    help = "Analyse submissions and prepare them for playback, until stopped."
     requires_migrations_checks = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -5,13 +5,22 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.conf import global_settings
 from environ import Env
 
 from cies_app.standalone.data_folder import DEFAULT_SITE, DataFolder
+from cies_app.standalone.settings import servers
+from grading.errors import BadInput
 
 DATA_FOLDER = DataFolder(Path(os.environ.get("CIES_DATA") or DEFAULT_SITE).resolve())
 DATA_FOLDER.create()
-SECRET_KEY = DATA_FOLDER.secret("secret_key")
+# The demo's passwords are public, so it never reaches a real site's servers.
+_given = {} if DATA_FOLDER.is_demo else {name: text for name, text in os.environ.items() if text}
+SHARES_DATABASE = "CIES_DATABASE_URL" in _given
+if SHARES_DATABASE or "CIES_SECRET_KEY" in _given:
+    SECRET_KEY = servers.shared_secret_key()
+else:
+    SECRET_KEY = DATA_FOLDER.secret("secret_key")
 DEBUG = False
 
 INSTALLED_APPS = [
@@ -38,7 +47,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "cies_app.standalone.urls"
 
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_FOLDER.database,
@@ -52,13 +61,29 @@ DATABASES = {
         },
     }
 }
+if SHARES_DATABASE:
+    DATABASES["default"] = servers.database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CIES: dict[str, Any] = {
     "PRIVATE_ROOT": DATA_FOLDER.media,
     "DELIVERY": os.environ.get("CIES_DELIVERY", "django"),
     "SITE_URL": os.environ.get("CIES_URL", "").rstrip("/") or None,
+    "UPLOAD_ROOT": _given.get("CIES_UPLOADS"),
+    "METRICS_TOKEN": _given.get("CIES_METRICS_TOKEN"),
 }
+if _block_seconds := _given.get("CIES_BLOCK_SECONDS"):
+    if not (_block_seconds.isdecimal() and int(_block_seconds)):
+        raise BadInput("CIES_BLOCK_SECONDS", "is not a whole number above zero")
+    CIES["BLOCK_SECONDS"] = int(_block_seconds)
+if "CIES_BROKER_URL" in _given:
+    BROKER_URL = servers.broker_url()
+    CIES["BROKER"] = "cies_app.standalone.broker.get_broker"
+if "CIES_STORAGE_URL" in _given:
+    if CIES["DELIVERY"] != "django":
+        raise BadInput("CIES_DELIVERY", "cannot be used with CIES_STORAGE_URL")
+    STORAGES = {**global_settings.STORAGES, "cies": servers.bucket()}
+    CIES["STORAGE"] = "cies"
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
 # The pages that take files ask for the disk themselves, once they know who is sending. With
 # Django's default, anybody could fill it through the sign-in form.
@@ -108,11 +133,12 @@ if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _public.netloc
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
-globals().update(Env.email_url_config(os.environ.get("CIES_EMAIL_URL") or "dummymail://"))
+globals().update(Env.email_url_config(_given.get("CIES_EMAIL_URL", "dummymail://")))
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = os.environ.get("CIES_EMAIL_FROM") or f"cies@{_public.hostname or 'localhost'}"
 
@@ -124,8 +150,18 @@ TIME_ZONE = os.environ.get("CIES_TIME_ZONE", "UTC")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "line": {
+            "class": "cies_app.standalone.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"cies_app": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "cies_app": {"level": "INFO"},
+        "django.request": {"level": "ERROR"},
+        # Dramatiq tells of the same faults in one line.
+        "pika": {"level": "CRITICAL"},
+    },
 }

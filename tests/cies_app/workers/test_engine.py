@@ -23,7 +23,7 @@ def engine():
 
 def test_the_child_outlives_a_fault_and_is_replaced_after_a_crash(engine):
     child = engine.call("os:getpid", patience_seconds=60)
-    with pytest.raises(Exception, match="ValueError: invalid literal"):
+    with pytest.raises(Exception, match=r"^ValueError \(engine_child"):
         engine.call("builtins:int", "x", patience_seconds=60)
     assert engine.call("os:getpid", patience_seconds=60) == child != os.getpid()
     with pytest.raises(EngineCrashed, match="status -9"):

@@ -1,0 +1,93 @@
+"""The rows of an analysis in blocks: one job for each block, and a last one that gathers them.
+
+Each change holds the lock of the whole analysis, so exactly one block finds itself the last.
+"""
+
+import json
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from cies_app.models import Job
+from cies_app.services.jobs import wake_on_commit
+from cies_app.workers.leases import Lease
+
+KIND_OF_CHANNEL = {"picture": Job.Kind.PICTURE_BLOCK, "sound": Job.Kind.SOUND_BLOCK}
+# The finished blocks of an analysis that was set aside wait this long for another try.
+KEPT_FOR = timedelta(days=3)
+
+
+def blocks_of(whole: Job) -> QuerySet[Job]:
+    return Job.objects.filter(parent=whole, block__isnull=False).order_by("block")
+
+
+@transaction.atomic
+def split(lease: Lease, plan: dict[str, Any]) -> None:
+    """Blocks that an earlier try finished under the same plan are not done again."""
+    whole, text = lease.job, json.dumps(plan)
+    earlier = Job.objects.filter(submission=lease.submission, parent__state=Job.State.FAILED)
+    lease.hand_to_parts(text)
+    earlier.filter(parent__plan=text, state=Job.State.DONE).update(parent=whole)
+    done = set(blocks_of(whole).values_list("block", flat=True))
+    seconds = [block["end"] - block["start"] for block in plan["blocks"]]
+    for index, block in enumerate(plan["blocks"]):
+        if index not in done:
+            kind = KIND_OF_CHANNEL[block["channel"]]
+            _add(whole, kind, block=index, weight=seconds[index] / sum(seconds))
+    _gather_if_complete(whole)
+
+
+def finish_block(lease: Lease, result: str) -> None:
+    with lease.finishing():
+        Job.objects.filter(pk=lease.job.pk).update(result=result)
+        _gather_if_complete(lease.whole)
+
+
+def redo(gathering: Lease, lost: list[Job]) -> None:
+    """Blocks whose results are gone, as after a restore."""
+    with gathering.finishing():
+        for block in lost:
+            _add(gathering.whole, block.kind, block=block.block, weight=block.weight)
+        Job.objects.filter(pk__in=[job.pk for job in (gathering.job, *lost)]).delete()
+
+
+def plan_again(part: Lease) -> None:
+    with part.finishing():
+        whole = part.whole
+        Job.objects.filter(parent=whole).delete()
+        Job.objects.filter(pk=whole.pk).update(plan="")
+        Lease(whole).fail("Its blocks came from different versions of CIES.")
+
+
+def close(whole: Job) -> None:
+    """In the transaction that ends the gathering."""
+    with Lease(whole).finishing():
+        _forget(Job.objects.filter(submission=whole.submission, kind=Job.Kind.ANALYSE))
+
+
+def discard_abandoned() -> None:
+    given_up = Job.objects.filter(
+        state=Job.State.FAILED, finished_at__lt=timezone.now() - KEPT_FOR
+    ).exclude(plan="")
+    # Asked first, since even a deletion of no row takes SQLite's one write lock.
+    if given_up.exists():
+        with transaction.atomic():
+            _forget(given_up)
+
+
+def _forget(analyses: QuerySet[Job]) -> None:
+    Job.objects.filter(parent__in=analyses).delete()
+    analyses.update(plan="")
+
+
+def _gather_if_complete(whole: Job) -> None:
+    if not blocks_of(whole).exclude(state=Job.State.DONE).exists():
+        _add(whole, Job.Kind.GATHER)
+
+
+def _add(whole: Job, kind: str, **fields: Any) -> None:
+    Job.objects.create(parent=whole, submission=whole.submission, kind=kind, **fields)
+    wake_on_commit(kind)

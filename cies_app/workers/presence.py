@@ -1,0 +1,26 @@
+"""A worker tells the operations page that it is alive."""
+
+from django.utils import timezone
+
+from cies_app.models.operations import FORGOTTEN_AFTER, REPORT_EVERY, Worker
+
+
+class Presence:
+    def __init__(self, name: str, queue: str) -> None:
+        self._told = Worker(name=name, queue=queue, seen_at=timezone.now() - REPORT_EVERY)
+
+    def report(self, stage: str) -> None:
+        now, told = timezone.now(), self._told
+        if stage != told.stage or abs(now - told.seen_at) >= REPORT_EVERY:
+            self._told = Worker.objects.update_or_create(
+                {"stage": stage, "seen_at": now}, name=told.name, queue=told.queue
+            )[0]
+
+    def leave(self) -> None:
+        Worker.objects.filter(name=self._told.name).delete()
+
+
+def forget_silent() -> None:
+    silent = Worker.objects.filter(seen_at__lt=timezone.now() - FORGOTTEN_AFTER)
+    if silent.exists():
+        silent.delete()
