@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection, transaction
@@ -166,3 +167,21 @@ def test_many_jobs_are_added_in_a_few_queries_and_none_twice(
 
     assert Job.objects.filter(course=job.course).count() == 21
     assert not Submission.objects.filter(jobs=None)
+
+
+def test_after_everything_stood_still_a_holder_gets_time_to_renew(job, monkeypatch):
+    lookout = leases.Lookout()
+
+    def look(*seconds):
+        for second in seconds:
+            monkeypatch.setattr(leases, "time", SimpleNamespace(time=lambda now=second: now))
+            lookout.look()
+
+    take()
+    look(*range(1000, 1020))
+    let_time_pass()
+
+    look(1060, 1061, 1065)
+    assert standing(job) == ("running", 1, "analysing")
+    look(1070)
+    assert standing(job) == ("waiting", 1, "waiting")
