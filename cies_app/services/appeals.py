@@ -12,6 +12,7 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Course, Submission
 from cies_app.models.appeals import Appeal
 from cies_app.services import access, audit, notices
+from cies_app.services.grades import checked_text
 
 MOST_CHARACTERS = 4000
 
@@ -88,11 +89,6 @@ def answer(teacher: User, submission: Submission, appeal_id: int, text: str) -> 
 
 
 def _checked(text: str, field: str, if_empty: str) -> str:
-    # Databases refuse a NUL, and half of a surrogate pair.
-    text = text.replace("\0", "").encode(errors="replace").decode().strip()
-    if not text:
-        raise ValidationError({field: if_empty})
-    if len(text) > MOST_CHARACTERS:
-        too_long = _("Shorten this to %(count)d characters or fewer.")
-        raise ValidationError({field: too_long % {"count": MOST_CHARACTERS}})
-    return text
+    if text := checked_text(field, text, MOST_CHARACTERS):
+        return text
+    raise ValidationError({field: if_empty})

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused
 from typing import Any
@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from cies_app.adapter import get_adapter
 from cies_app.conf import setting
+from cies_app.faults import describe
 from cies_app.models import Submission
 from cies_app.models.notices import Notice
 from cies_app.services import access
@@ -53,15 +54,35 @@ def send_due(**_: Any) -> None:
     if not due:
         return
     stop_at = time.monotonic() + ROUND_SECONDS
-    server = mail.get_connection(timeout=settings.EMAIL_TIMEOUT or ANSWER_SECONDS)
-    try:
+    with closing(_Server()) as server:
         for notice in due:
             if time.monotonic() > stop_at or (_claim(notice) and not _try(notice, server)):
                 break
-    finally:
+
+
+class _Server:
+    """One connection for a round, opened by its first letter."""
+
+    def __init__(self) -> None:
+        self._backend: BaseEmailBackend | None = None
+
+    def send(self, letter: mail.EmailMessage) -> None:
+        if self._backend is None:
+            try:
+                self._backend = mail.get_connection(
+                    timeout=settings.EMAIL_TIMEOUT or ANSWER_SECONDS
+                )
+                self._backend.open()
+            except ValueError as fault:
+                # A bad certificate or setting, which must not pass for a bad address.
+                raise ConnectionError from fault
+        self._backend.send_messages([letter])
+
+    def close(self) -> None:
         # What the server has accepted is sent, however it says goodbye.
         with suppress(OSError):
-            server.close()
+            if self._backend:
+                self._backend.close()
 
 
 def _row(notice: Notice) -> QuerySet[Notice]:
@@ -76,13 +97,11 @@ def _claim(notice: Notice) -> bool:
     return bool(still_due.update(attempts=notice.attempts, not_before=timezone.now() + CLAIM))
 
 
-def _try(notice: Notice, server: BaseEmailBackend) -> bool:
+def _try(notice: Notice, server: _Server) -> bool:
     """False if the server is in no state to take the next one."""
     try:
         if address := _address_for(notice):
-            letter = letter_for(notice, address)
-            server.open()
-            server.send_messages([letter])
+            server.send(letter_for(notice, address))
     except Exception as fault:
         _failed(notice, fault)
         return isinstance(fault, SMTPRecipientsRefused | ValueError)
@@ -110,8 +129,7 @@ def _still_holds(kind: str, submission: Submission) -> bool:
 
 
 def _failed(notice: Notice, fault: Exception) -> None:
-    # The fault's own words may hold the address.
-    cause = type(fault).__name__
+    cause = describe(fault)
     if _is_final(fault) or notice.attempts > len(RETRY_DELAYS):
         _row(notice).update(state=State.FAILED)
         logger.error("Notice %s is given up at try %d: %s", notice.pk, notice.attempts, cause)
@@ -124,4 +142,4 @@ def _is_final(fault: Exception) -> bool:
     """The address is malformed, or the server says that it will never take it."""
     if isinstance(fault, SMTPRecipientsRefused):
         return all(code >= 500 for code, _ in fault.recipients.values())
-    return isinstance(fault, ValueError) and not isinstance(fault, OSError)
+    return isinstance(fault, ValueError)

@@ -7,8 +7,18 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
-from grading.criteria import PICTURE_FAULTS, PICTURE_MEASURES, UNSEEN_PROBLEMS, Band, Criteria
+from grading.criteria import (
+    PICTURE_FAULTS,
+    PICTURE_MEASURES,
+    SOUND_FAULTS,
+    UNHEARD_PROBLEMS,
+    UNSEEN_PROBLEMS,
+    Band,
+    Criteria,
+)
 
+OF_THE_PICTURE = PICTURE_FAULTS | UNSEEN_PROBLEMS
+OF_THE_SOUND = SOUND_FAULTS | UNHEARD_PROBLEMS
 # A score for less than this is one word's.
 WINDOW_SECONDS = 5
 
@@ -66,11 +76,11 @@ class Talk:
 
     def is_clear(self, measure: str, start: float, end: float) -> bool:
         """Where the recording is at fault, nothing is said of the work."""
+        other_channel = OF_THE_SOUND if measure in PICTURE_MEASURES else OF_THE_PICTURE
         return not any(
             problem["start"] < end and start < problem["end"]
             for problem in self.result["problems"]
-            if (problem["code"] in PICTURE_FAULTS | UNSEEN_PROBLEMS)
-            == (measure in PICTURE_MEASURES)
+            if problem["code"] not in other_channel
         )
 
     def lane(self, measure: str) -> list[float | None]:
