@@ -1,7 +1,7 @@
 """Things to try. Each names what happens in one stretch, and none says that a mark was missed."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -80,7 +80,7 @@ def _at_the_close(talk: Talk, measure: str, message: str) -> Pointer:
 
 def _reading(talk: Talk) -> Iterator[Pointer]:
     slips = (word for word in talk.result["reading"] if word["status"] in ("skipped", "changed"))
-    if cluster := _densest(talk.clear_words("text_read", slips)):
+    if cluster := _densest(talk, "text_read", slips):
         message = _("“%(word)s” was not heard as it is written. Read this line again, slowly.")
         yield _over("text_read", cluster, message % {"word": cluster[0]["written"]})
 
@@ -101,17 +101,19 @@ def _slips(talk: Talk) -> Iterator[Pointer]:
         ("fluency", ("repeat", "restart"), restarts),
     ):
         marked = (word for word in talk.words if word["disfluency"] in kinds)
-        if len(cluster := _densest(talk.clear_words(measure, marked))) >= SMALLEST_CLUSTER:
+        if len(cluster := _densest(talk, measure, marked)) >= SMALLEST_CLUSTER:
             yield _over(measure, cluster, message)
 
 
-def _densest(words: list[Word]) -> list[Word]:
+def _densest(talk: Talk, measure: str, marked: Iterable[Word]) -> list[Word]:
+    words = talk.clear_words(measure, marked)
     starts = [word["start"] for word in words]
     clusters = (
         words[first : bisect_right(starts, start + CLUSTER_SECONDS)]
         for first, start in enumerate(starts)
     )
-    return max(clusters, key=len, default=[])
+    clear = (each for each in clusters if talk.is_clear(measure, each[0]["start"], each[-1]["end"]))
+    return max(clear, key=len, default=[])
 
 
 def _worst_scored(talk: Talk) -> Iterator[Pointer]:

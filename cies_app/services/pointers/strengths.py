@@ -31,7 +31,10 @@ def strengths_of(talk: Talk) -> Iterator[Pointer]:
 
 def _reading(talk: Talk) -> Iterator[Pointer]:
     kept = (word if word["status"] == "kept" else None for word in talk.result["reading"])
-    run = max(runs(kept), key=len, default=[])
+    clear = (
+        run for run in runs(kept) if talk.is_clear("text_read", run[0]["start"], run[-1]["end"])
+    )
+    run = max(clear, key=len, default=[])
     if length_of(run) >= SHORTEST_SECONDS:
         message = _("You read the text exactly as it is written for %(seconds)d seconds.")
         yield _lasting("text_read", run[0]["start"], run[-1]["end"], message)

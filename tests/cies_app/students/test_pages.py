@@ -107,8 +107,8 @@ def test_the_feedback_holds_level_rubric_comments_and_pointers(teacher, student,
         "Strengths",
     ):
         assert shown in page
-    assert re.search(r"0:31.*A &lt;b&gt;good example", page)
-    assert re.search(r"0:20.*You pause for 5 seconds", page)
+    assert re.search(r"0:31</\w+>\s*<div><p[^>]*>A &lt;b&gt;good example", page)
+    assert re.search(r"To try next.*\s.*0:20</\w+>\s*<span>You pause for 5 seconds", page)
     assert "Written since." not in page
     assert ("data-seek" in page) == (name == "submission")
 

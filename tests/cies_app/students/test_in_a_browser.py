@@ -1,0 +1,142 @@
+"""The student's pages on a phone, under the site's Content-Security-Policy."""
+
+import shutil
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.utils import timezone
+from playwright.sync_api import expect, sync_playwright
+
+from cies_app.models import Assignment, Submission
+from cies_app.services import appeals
+from cies_app.services.assignments import set_assignment
+from cies_app.services.comments import add_comment
+from tests.cies_app.classroom import decide, signed_in, url, waiting
+from tests.cies_app.students.talks import (
+    SOURCES,
+    STRUCTURE,
+    analysed,
+    practice_run,
+    set_standard,
+    talk,
+)
+from tests.cies_app.tus_client import Tus
+from tests.recordings import require
+
+pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
+
+AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+PHONE = {"width": 360, "height": 740}
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture
+def visit(live_server, settings, monkeypatch):
+    require(shutil.which("chromium"), "Chromium")
+    # Playwright keeps an event loop in this thread, which Django would take for an async view.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    errors = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport=PHONE)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+
+        def visit(user, address):
+            name = settings.SESSION_COOKIE_NAME
+            session = signed_in(user).cookies[name].value
+            page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+            assert page.goto(live_server.url + address).ok
+            return page
+
+        yield visit
+    assert not errors
+
+
+@pytest.fixture
+def pages(teacher, student, course, assignment, clip):
+    """Each page, as full as it gets."""
+    set_standard(assignment)
+    due_at = timezone.now() + timedelta(days=1)
+    Assignment.objects.update(instructions="Explain why a pendulum keeps time.", due_at=due_at)
+    set_assignment(teacher, course, "Why the seasons change")
+    analysed(practice_run(assignment, student), talk(70))
+    run = analysed(practice_run(assignment, student), talk(95))
+    first = analysed(waiting(assignment, student), talk(75))
+    decide(teacher, first, "", level=0, and_release=True)
+    graded = analysed(waiting(assignment, student, playback=clip.read_bytes()))
+    add_comment(teacher, graded, 12, "The example of the clock makes this easy to picture.")
+    rubric = {STRUCTURE.key: 1, SOURCES.key: 2}
+    decide(teacher, graded, "", level=2, rubric=rubric, comment="Well told.", and_release=True)
+    appeals.appeal(student, first, "The pause at 0:20 is where I set the pendulum going.")
+    return {
+        "list": (student, url("course", course)),
+        "hand-in": (student, url("assignment", assignment)),
+        "practice": (student, url("practice", assignment)),
+        "run": (student, url("submission", run)),
+        "appealed": (student, url("submission", first)),
+        "feedback": (student, url("submission", graded)),
+        "printable": (student, url("print_feedback", graded)),
+        "appeal": (student, url("appeal", graded)),
+        "appeals": (teacher, url("appeals", course)),
+    }
+
+
+def test_each_page_fits_a_phone_and_meets_wcag_in_light_and_dark(pages, visit):
+    require(AXE.exists(), "axe-core")
+    for name, address in pages.items():
+        page = visit(*address)
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
+        page.evaluate(AXE.read_text())
+        for scheme, rules in (("light", WCAG), ("dark", ["color-contrast"])):
+            page.emulate_media(color_scheme=scheme)
+            found = page.evaluate("runOnly => axe.run({ runOnly })", rules)["violations"]
+            assert not [(name, scheme, each["id"], each["nodes"][0]["html"]) for each in found]
+
+
+def test_a_practice_upload_waits_out_the_rate_limit_and_is_no_hand_in(
+    student, assignment, unscreened, settings, visit
+):
+    settings.CIES = {**settings.CIES, "RATE_LIMITS": {"upload": (1, 600)}}
+    Tus(student, assignment).create(8)
+    page = visit(student, url("practice", assignment))
+    page.clock.install()
+    file = {"name": "talk.mp4", "mimeType": "video/mp4", "buffer": b"a recording"}
+    page.get_by_label("Your recording").set_input_files(file)
+    page.get_by_role("button", name="Get advice", exact=True).click()
+    expect(page.get_by_text("starts by itself")).to_be_visible(timeout=PATIENCE_MS)
+    settings.CIES = {**settings.CIES, "RATE_LIMITS": {"upload": None}}
+    page.clock.fast_forward(601_000)
+    expect(page.get_by_role("heading", name="Practice run 1")).to_be_visible(timeout=PATIENCE_MS)
+    assert Submission.objects.get().practice
+
+
+def test_a_kept_take_is_offered_only_as_the_kind_that_it_was_recorded_as(
+    student, assignment, unscreened, visit
+):
+    keep = """async (content) => {
+        const shelf = await import("/static/cies/recorder/shelf.js");
+        const { owner } = document.querySelector("[data-recorder]").dataset;
+        const take = { id: content, owner, started: Date.now(), type: "audio/webm", seconds: 1 };
+        await shelf.addChunk(take, 0, new Blob([content]));
+    }"""
+    visit(student, url("assignment", assignment)).evaluate(keep, "for a grade")
+    page = visit(student, url("practice", assignment))
+    for content in ("first practice", "second practice"):
+        page.evaluate(keep, content)
+    for name, button, takes, heading in (
+        ("practice", "Get advice on this take", 2, "Practice run 1"),
+        ("assignment", "Hand in this take", 1, "Receipt"),
+        ("practice", "Get advice on this take", 1, "Practice run 2"),
+    ):
+        page = visit(student, url(name, assignment))
+        expect(page.locator("[name=recorder-take]")).to_have_count(takes, timeout=PATIENCE_MS)
+        page.get_by_role("button", name=button).click()
+        expect(page.get_by_role("heading", name=heading)).to_be_visible(timeout=PATIENCE_MS)
+    kinds = {each.original.read(): each.practice for each in Submission.objects.all()}
+    assert kinds == {b"for a grade": False, b"first practice": True, b"second practice": True}
