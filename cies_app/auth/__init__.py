@@ -1,3 +1,4 @@
 """Signing in: limits on guessing, a directory and Kerberos."""
 
-from cies_app.services import rates  # noqa: F401 (connects its housekeeping)
+# Importing each registers its system checks or connects it to its signals.
+from cies_app.auth import checks, rechecks  # noqa: F401

@@ -9,11 +9,11 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core import signing
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.crypto import salted_hmac
 
 from cies_app.auth.logins import folded
+from cies_app.auth.refusals import Refusal
 from cies_app.conf import setting
 from cies_app.services import rates
 
@@ -25,15 +25,11 @@ COOKIE = "cies_browser"
 IPV6_PREFIX_BITS = 64
 
 
-class Unavailable(ValidationError):
-    """Nobody can tell at the moment whether the password is right."""
-
-
 @dataclass
 class Outcome:
     """What the backend tells the middleware about one request."""
 
-    refusal: rates.RateLimited | Unavailable | None = None
+    refusal: rates.RateLimited | Refusal | None = None
     signed_in_as: str | None = None
 
 
@@ -110,7 +106,7 @@ class SignInMiddleware:
             response.status_code = 429
             response["Retry-After"] = outcome.refusal.retry_after
         elif outcome.refusal:
-            response.status_code = 503
+            response.status_code = outcome.refusal.status
         elif outcome.signed_in_as:
             _remember(request, response, outcome.signed_in_as)
         return response

@@ -8,12 +8,16 @@ from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from cies_app.adapter import User
-from cies_app.auth import attempts
+from cies_app.auth import attempts, directory
+from cies_app.auth.refusals import Refusal
 from cies_app.services.rates import RateLimited
 
 
 class AccountBackend(ModelBackend):
-    """Its refusals are `ValidationError`s, which any form that calls `authenticate` shows."""
+    """Local passwords, then the directory's, both within the limits on guessing.
+
+    Its refusals are `ValidationError`s, which any form that calls `authenticate` shows.
+    """
 
     def authenticate(
         self,
@@ -30,7 +34,8 @@ class AccountBackend(ModelBackend):
         try:
             spent = attempts.begin(request, str(login))
             user = super().authenticate(request, login, password)
-        except (RateLimited, attempts.Unavailable) as refusal:
+            user = user or directory.sign_in_by_password(str(login), password)
+        except (RateLimited, Refusal) as refusal:
             outcome.refusal = refusal
             raise
         if user:

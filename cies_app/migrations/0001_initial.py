@@ -876,6 +876,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="OutsideAccount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source", models.CharField(max_length=255)),
+                ("subject", models.CharField(max_length=255)),
+                ("groups", models.JSONField(blank=True, default=list)),
+                ("withdrawn", models.BooleanField(default=False)),
+                ("next_check_at", models.DateTimeField(blank=True, db_index=True, null=True)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ReadingLanguage",
             fields=[
                 (
@@ -1724,6 +1748,37 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Grant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("role", models.CharField(max_length=20)),
+                ("local_role", models.CharField(blank=True, max_length=20)),
+                (
+                    "enrolment",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grant",
+                        to="cies_app.enrolment",
+                    ),
+                ),
+                (
+                    "member",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grant",
+                        to="cies_app.unitmember",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Upload",
             fields=[
                 (
@@ -1922,6 +1977,12 @@ class Migration(migrations.Migration):
             model_name="import",
             constraint=models.UniqueConstraint(
                 fields=("assignment", "teacher"), name="cies_one_import"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="outsideaccount",
+            constraint=models.UniqueConstraint(
+                fields=("source", "subject"), name="cies_one_outside_account"
             ),
         ),
         migrations.AddConstraint(

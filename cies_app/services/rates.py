@@ -82,6 +82,15 @@ def spend_each(spenders: Mapping[str, object]) -> Spent:
     return Spent(tuple((counted.key, counted.ends_at) for counted in counts))
 
 
+@transaction.atomic
+def is_first_use(token: str, remembered_for: timedelta) -> bool:
+    """True once for each token, on whichever machine it is shown."""
+    counted = _locked_count(f"once:{token}", remembered_for)
+    counted.count += 1
+    counted.save(force_update=True)
+    return counted.count == 1
+
+
 def _locked_count(spender: str, period: timedelta) -> RateCount:
     key = salted_hmac("cies.rates", spender.encode(errors="replace"), algorithm="sha256")
     now = timezone.now()

@@ -2,10 +2,15 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.adapter import User
+from cies_app.conf import setting
 from cies_app.standalone import demo_accounts, first_administrator
 
 
@@ -16,6 +21,7 @@ class SignIn(LoginView):
         return super().get_context_data(
             demo_accounts=demo_accounts.listed(),
             needs_administrator=first_administrator.is_needed(),
+            has_single_sign_on=setting("KERBEROS") is not None,
             **kwargs,
         )
 
@@ -24,3 +30,11 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "cies_standalone/change_password.html"
     success_url = "/"
     success_message = _("Your password is changed.")
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        user: User = request.user
+        if user.has_usable_password():
+            return super().get(request, *args, **kwargs)
+        note = _("Your password is not kept on this site. Change it where your school keeps it.")
+        messages.info(request, note)
+        return redirect(self.success_url)

@@ -1,0 +1,42 @@
+"""Asks the directory again about each account, so that a withdrawal reaches open sessions."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+
+from cies_app.auth import directory
+from cies_app.auth.directory_options import directory_options
+from cies_app.auth.refusals import DirectoryDown
+from cies_app.models.directory import OutsideAccount
+from cies_app.signals import housekeeping
+
+CHECKED_AT_ONCE = 200
+# The other chores wait meanwhile.
+LONGEST_ROUND = timedelta(seconds=10)
+RETRY_AFTER = timedelta(minutes=1)
+
+
+@receiver(housekeeping)
+def recheck(**_: Any) -> None:
+    options, now = directory_options(), timezone.now()
+    due = OutsideAccount.objects.filter(next_check_at__lte=now)
+    if options is None or not due.exists():
+        return
+    with transaction.atomic():
+        free = due.select_for_update(skip_locked=True).order_by("next_check_at")
+        accounts = list(free[:CHECKED_AT_ONCE])
+        due.filter(pk__in=[each.pk for each in accounts]).update(next_check_at=now + RETRY_AFTER)
+    try:
+        with directory.connected(options) as people:
+            for account in accounts:
+                if entry := people.find_again(account.subject):
+                    directory.follow(entry, options)
+                else:
+                    directory.apply_groups(account, (), options)
+                if timezone.now() > now + LONGEST_ROUND:
+                    break
+    except DirectoryDown:
+        due.update(next_check_at=timezone.now() + RETRY_AFTER)

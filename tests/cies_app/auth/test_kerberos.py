@@ -1,0 +1,131 @@
+import random
+from base64 import b64decode
+from contextlib import suppress
+from importlib.util import find_spec
+
+import pytest
+from django.test import Client
+
+from cies_app.auth.spnego import authenticator_in
+from tests.cies_app import classroom
+from tests.cies_app.auth import slapd
+from tests.cies_app.auth.kdc import OTHER_REALM, REALM, Realms, negotiating
+from tests.cies_app.auth.visits import recheck, sign_in, unit_roles, user_after
+from tests.recordings import require
+
+pytestmark = pytest.mark.kerberos
+
+WEI = f"wei@{REALM}"
+
+
+@pytest.fixture(scope="module")
+def kdcs():
+    require(slapd.program("krb5kdc") and slapd.program("kinit"), "MIT Kerberos")
+    require(find_spec("gssapi") and find_spec("k5test"), "gssapi or k5test")
+    realms = Realms()
+    yield realms
+    realms.stop()
+
+
+@pytest.fixture
+def realms(kdcs, directory, configure, monkeypatch):
+    for name, value in kdcs.home.env.items():
+        monkeypatch.setenv(name, value)
+    configure("KERBEROS", keytab=kdcs.home.keytab, realms=[REALM])
+    directory.group("physicists", directory.person("wei"))
+    return kdcs
+
+
+def present(token, **query):
+    return Client().get(classroom.url("single_sign_on"), query, headers=negotiating(token))
+
+
+def is_refused(response):
+    assert "Sign in with a password" in response.text
+    return response.status_code == 403 and user_after(response) is None
+
+
+@pytest.mark.parametrize("mechanism", ["1.3.6.1.5.5.2", "1.2.840.113554.1.2.2"])
+def test_a_ticket_opens_the_account_that_the_password_does(realms, mechanism):
+    browser = realms.context(WEI, mechanism=mechanism)
+    response = present(browser.step(), next="/courses/new/")
+    assert response.url == "/courses/new/"
+    assert unit_roles(user_after(response)) == {"physics": "teacher"}
+    assert user_after(response) == user_after(sign_in("wei"))
+    browser.step(b64decode(response["WWW-Authenticate"].split()[1]))
+    assert browser.complete, "the site has proved itself too"
+
+
+def test_without_a_ticket_the_password_form_follows(realms):
+    assert classroom.url("single_sign_on") in Client().get("/accounts/sign-in/").text
+    challenge = Client().get(classroom.url("single_sign_on"), {"next": "/courses/new/"})
+    assert (challenge.status_code, challenge["WWW-Authenticate"]) == (401, "Negotiate")
+    form = Client().get(challenge["Refresh"].partition("url=")[2]).text
+    assert "Use your password" in form
+    assert 'name="next" value="/courses/new/"' in form
+
+
+def test_a_sign_in_leads_to_no_other_site(realms):
+    assert present(realms.context(WEI).step(), next="//elsewhere.invalid/").url == "/"
+
+
+def test_a_replayed_token_is_refused_also_by_another_machine(realms, monkeypatch):
+    token = realms.context(WEI).step()
+    assert user_after(present(token))
+    assert is_refused(present(token))
+    monkeypatch.setenv("KRB5RCACHETYPE", "none")
+    unwrapped = token[token.index(b"\x60\x82", 2) :]
+    assert authenticator_in(unwrapped) == authenticator_in(token)
+    assert is_refused(present(token))
+    assert is_refused(present(unwrapped))
+    assert user_after(present(realms.context(WEI).step()))
+
+
+def test_another_realm_is_refused_until_it_is_allowed(realms, directory, configure):
+    namesake = f"wei@{OTHER_REALM}"
+    assert is_refused(present(realms.context(namesake).step()))
+    configure("KERBEROS", realms=[REALM, OTHER_REALM], principal_attribute="description")
+    assert is_refused(present(realms.context(namesake).step()))
+    directory.group("students", directory.person("guest", description=namesake))
+    assert user_after(present(realms.context(namesake).step())).username == "guest"
+
+
+def test_only_the_persons_own_ticket_for_the_web_service_counts(realms):
+    for other in ("wei/admin", "WEI", "nobody"):
+        assert is_refused(present(realms.context(f"{other}@{REALM}").step()))
+    assert is_refused(present(realms.context(WEI, f"host/testserver@{REALM}").step()))
+
+
+def test_a_removed_member_is_refused_and_signed_out(realms, directory):
+    session = present(realms.context(WEI).step())
+    directory.group("physicists")
+    recheck()
+    assert user_after(session) is None
+    assert is_refused(present(realms.context(WEI).step()))
+
+
+def test_a_ticket_does_not_open_a_local_account_of_the_same_name(realms):
+    local = classroom.person("wei")
+    assert user_after(present(realms.context(WEI).step())) not in (local, None)
+
+
+def test_a_ticket_is_not_enough_while_the_directory_is_down(realms, outage):
+    outage()
+    response = present(realms.context(WEI).step())
+    assert (response.status_code, user_after(response)) == (503, None)
+    assert "The directory cannot be reached" in response.text
+
+
+def test_damaged_tokens_are_refused(realms):
+    token = realms.context(WEI).step()
+    altered = token[:-5] + bytes([token[-5] ^ 1]) + token[-4:]
+    for damaged in (b"", b"NTLMSSP\0\1\0\0\0", token[:200], altered):
+        assert is_refused(present(damaged))
+    garbled = {"Authorization": "Negotiate \u00e9?"}
+    assert is_refused(Client().get(classroom.url("single_sign_on"), headers=garbled))
+    chance = random.Random(5)
+    for _ in range(2000):
+        mutant = bytearray(token)
+        mutant[chance.randrange(len(token))] = chance.randrange(256)
+        with suppress(ValueError):
+            assert authenticator_in(bytes(mutant)) in mutant
