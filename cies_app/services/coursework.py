@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db.models import TextChoices
 from django.utils import timezone
@@ -39,9 +40,11 @@ class Work:
     assignment: Assignment
     status: Status
     terms: Terms
-    # The hand-in that counts, or the one under appeal.
+    # The hand-in that counts.
     attempt: Attempt | None
-    appeal_answered: bool
+    # Where the grade or the open appeal is, which may be an earlier hand-in.
+    feedback_id: UUID | None
+    appeal_answered: bool = False
 
     @property
     def deadline(self) -> datetime | None:
@@ -74,21 +77,24 @@ def coursework_of(student: User, course: Course) -> Coursework:
 def works_of(student: User, course: Course) -> list[Work]:
     access.require(Role.STUDENT, student, course)
     own = Submission.objects.filter(student=student, assignment__course=course)
-    appeals = list(Appeal.objects.filter(submission__in=own).defer("text", "answer"))
-    appealed = {appeal.submission_id for appeal in appeals}
-    still_open = {appeal.submission_id for appeal in appeals if appeal.is_open}
-    attempts = as_attempts(own)
-    shown = {each.submission.assignment_id: each for each in attempts if each.counts}
-    shown |= {
-        each.submission.assignment_id: each for each in attempts if each.submission.pk in still_open
-    }
+    counting = {each.submission.assignment_id: each for each in as_attempts(own) if each.counts}
+    appeals = Appeal.objects.filter(submission__in=own)
+    appealed = set(appeals.values_list("submission", flat=True))
+    still_open = dict(
+        appeals.filter(answered_at=None).values_list("submission__assignment", "submission")
+    )
     assignments, now = list(Assignment.objects.filter(course=course)), timezone.now()
     works = []
     for assignment, terms in terms_for_each(student, assignments).items():
-        attempt = shown.get(assignment.pk)
-        key = attempt.submission.pk if attempt else None
-        status = Status.APPEAL_OPEN if key in still_open else _status(attempt, terms, now)
-        works.append(Work(assignment, status, terms, attempt, key in appealed - still_open))
+        attempt = counting.get(assignment.pk)
+        status = _status(attempt, terms, now)
+        graded = attempt.submission.pk if attempt and attempt.decision else None
+        # A recording to be made again is the more pressing.
+        if assignment.pk in still_open and status != Status.RECORD_AGAIN:
+            work = Work(assignment, Status.APPEAL_OPEN, terms, attempt, still_open[assignment.pk])
+        else:
+            work = Work(assignment, status, terms, attempt, graded, graded in appealed)
+        works.append(work)
     return works
 
 

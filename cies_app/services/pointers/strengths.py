@@ -51,7 +51,7 @@ def _flow(talk: Talk) -> Iterator[Pointer]:
     )
     run = max(unbroken, key=length_of, default=[])
     if length_of(run) >= SHORTEST_SECONDS:
-        message = _("One sentence leads into the next for %(seconds)d seconds, with no long pause.")
+        message = _("You keep going for %(seconds)d seconds with no long pause.")
         yield _lasting(measure, run[0]["start"], run[-1]["end"], message)
 
 
