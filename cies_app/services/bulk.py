@@ -89,7 +89,7 @@ def _with_each(
     outcome = Outcome()
     for row in chosen(teacher, assignment, keys).select_related("assignment__course", "student"):
         try:
-            # One transaction each, so that a long list holds up nobody else.
+            # One transaction each: a long list holds up nobody, and cannot deadlock.
             with transaction.atomic():
                 act(current := locked(teacher, row))
             outcome.done.append(current)

@@ -43,7 +43,7 @@ def assign(
     second_marker: User | None = None,
 ) -> int:
     """Sets both places, and `None` empties one. Returns how many submissions changed."""
-    rows = chosen(teacher, assignment, keys)
+    rows = chosen(teacher, assignment, keys).select_for_update()
     _require_teachers(teacher, assignment, [each for each in (marker, second_marker) if each])
     if second_marker and not assignment.double_marking:
         raise ValidationError(_("Only a double marked assignment has a second marker."))
@@ -57,7 +57,7 @@ def share_evenly(
     teacher: User, assignment: Assignment, keys: Collection[UUID], markers: Sequence[User]
 ) -> int:
     """Deals out what nobody has marked yet, so that loads differ by one at most."""
-    rows = chosen(teacher, assignment, keys)
+    rows = chosen(teacher, assignment, keys).select_for_update()
     markers = list(dict.fromkeys(markers))
     _require_teachers(teacher, assignment, markers)
     places = 2 if assignment.double_marking else 1

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import SUBMISSION
-from cies_app.views import media, review
+from cies_app.views import comments, media, presence, review
 
 urlpatterns = [
     path(SUBMISSION + "video/", media.video, name="video"),
@@ -11,4 +11,8 @@ urlpatterns = [
     path(SUBMISSION + "captions/", media.captions, name="captions"),
     path(SUBMISSION + "release/", review.release, name="release"),
     path(SUBMISSION + "try-again/", review.try_again, name="try_again"),
+    path(SUBMISSION + "comments/", comments.save_comment, name="save_comment"),
+    path(SUBMISSION + "comments/delete/", comments.delete_comment, name="delete_comment"),
+    path(SUBMISSION + "comment-bank/", comments.change_bank, name="comment_bank"),
+    path(SUBMISSION + "presence/", presence.still_here, name="presence"),
 ]

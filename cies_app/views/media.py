@@ -8,7 +8,7 @@ from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 
 from cies_app.conf import setting
-from cies_app.services import access
+from cies_app.services import access, presence
 from cies_app.views.byte_ranges import ranged_response
 from cies_app.views.captions import web_vtt
 from cies_app.views.pages import page
@@ -17,6 +17,8 @@ from cies_app.views.pages import page
 @page("GET")
 def video(request: HttpRequest, submission_id: UUID) -> HttpResponseBase:
     submission = access.submission_for(request.user, submission_id)
+    if submission.playback:
+        presence.record_view(request.user, submission, "video")
     return _deliver(request, submission.playback, submission.playback_type)
 
 

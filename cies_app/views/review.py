@@ -1,89 +1,86 @@
+"""Deciding on one submission, and releasing it."""
+
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from cies_app.adapter import Role
-from cies_app.forms.submissions import DecisionForm, SeenForm
-from cies_app.models import Grade, Submission
-from cies_app.services import access, progress, review
-from cies_app.services.feedback import recording_problems
-from cies_app.services.history import history_of
+from cies_app.forms.marking import DecisionForm, SeenForm
+from cies_app.models import Decision, Submission
+from cies_app.services import access, double_marking, progress, review
+from cies_app.services.marks import marks_on
+from cies_app.services.names import name_for_markers
 from cies_app.services.queue import next_to_review
-from cies_app.services.scoring import is_outdated
-from cies_app.views.pages import errors_shown_on, page, posted
-from cies_app.views.standing import standing_of
-from cies_app.views.transcript import evidence_of
+from cies_app.services.seen import require_marker
+from cies_app.views.desk import marked_submission, render_desk
+from cies_app.views.pages import page
 
 
 def review_page(request: HttpRequest, submission: Submission) -> HttpResponse:
-    teacher = request.user
-    access.require(Role.TEACHER, teacher, submission.assignment.course)
-    form = DecisionForm(posted(request), initial=_standing(submission))
+    require_marker(request.user, submission)
+    if request.method != "POST":
+        return render_desk(request, submission)
+    form = DecisionForm(submission.assignment.current_criteria().scheme, request.POST)
+    stale = False
     if form.is_valid():
-        with errors_shown_on(form):
-            and_release = "release" in request.POST
-            typed = {name: form.cleaned_data[name] for name in ("grade", "reason", "comment")}
-            review.decide(
-                teacher, submission, form.seen(), **typed, how=form.how(), and_release=and_release
-            )
-            saved = _("Your decision is saved. The student sees it once you release it.")
-            messages.success(request, _("The grade is released.") if and_release else saved)
-            return redirect("cies:submission", submission.pk)
-    return _render(request, submission, form)
+        try:
+            return _save(request, submission, form)
+        except ValidationError as error:
+            form.add_error(None, error)
+            stale = isinstance(error, review.StalePage)
+    # Read afresh, so that the page shows what stood in the way.
+    current = access.submission_for(request.user, submission.pk)
+    return render_desk(request, current, refused=form, stale=stale)
 
 
-def _standing(submission: Submission) -> dict[str, str]:
-    if decision := submission.decision:
-        return {"grade": decision.grade, "reason": decision.reason, "comment": decision.comment}
-    return {"grade": submission.verdict}
+def _save(request: HttpRequest, submission: Submission, form: DecisionForm) -> HttpResponse:
+    teacher, and_release = request.user, "release" in request.POST
+    arguments, given = (teacher, submission, form.seen()), form.given()
+    if form.cleaned_data["as_mark"]:
+        decision = double_marking.give_mark(*arguments, **given)
+    else:
+        decision = review.decide(*arguments, **given, and_release=and_release)
+    notes = [_outcome(submission, decision)]
+    if decision and decision.how == Decision.How.BLIND and decision.assessment:
+        verdict = decision.assessment.get_verdict_display()
+        notes.append(_("The hidden verdict was: %(verdict)s.") % {"verdict": verdict})
+    following = None
+    if "next" in request.POST:
+        following = next_to_review(teacher, submission.assignment, submission)
+        if following is None:
+            notes.append(_("Nothing else is waiting for you."))
+    messages.success(request, " ".join(notes))
+    return redirect("cies:submission", following or submission.pk)
 
 
-def _render(request: HttpRequest, submission: Submission, form: DecisionForm) -> HttpResponse:
-    teacher, assignment, assessment = request.user, submission.assignment, submission.assessment
-    seen = review.Seen.of(submission)
-    stale = form.is_bound and form.seen() != seen
-    context = {
-        "course": assignment.course,
-        "assignment": assignment,
-        "submission": submission,
-        "assessment": assessment,
-        "progress": progress.progress_of(teacher, submission),
-        "failed_work": progress.failed_work(teacher, submission),
-        "outdated": is_outdated(submission),
-        "history": [s.row for s in history_of(teacher, submission) if s.kind == "decision"],
-        "next": next_to_review(teacher, assignment, submission),
-        **standing_of(teacher, submission),
-        "problems": recording_problems(teacher, submission),
-        "decidable": submission.state in review.DECIDABLE,
-        "form": form,
-        "seen": seen,
-        # A choice made on a stale page is not carried over to a verdict it was not made on.
-        "chosen": None if stale else form["grade"].value(),
-        "grades": sorted(Grade.choices, key=lambda grade: grade[0] != submission.verdict),
-    }
-    if assessment:
-        result = assessment.result
-        context |= {
-            "result": result,
-            # Where the reasons are the checks, one list is enough.
-            "show_checks": {each["message"] for each in result["checks"]} != set(result["reasons"]),
-            **evidence_of(result),
-        }
-    return render(request, "cies/review.html", context)
+def _outcome(submission: Submission, decision: Decision | None) -> str:
+    """It names the student, since it may be read on the next one's page."""
+    names = {"student": name_for_markers(submission.student, submission.assignment)}
+    if decision is None:
+        if marks_on(submission).sealed:
+            return _("%(student)s: your mark is saved.") % names
+        return _("%(student)s: the two marks differ, so a teacher must moderate.") % names
+    names["grade"] = decision.level_name or decision.get_grade_display()
+    if submission.state == Submission.State.RELEASED:
+        return _("%(student)s: %(grade)s. The grade is released.") % names
+    if decision.settled == Decision.Settled.AGREED:
+        return _("%(student)s: %(grade)s. Both markers agree; it is ready to release.") % names
+    return _("%(student)s: %(grade)s. Saved, and ready to release.") % names
 
 
 @page("POST")
 def release(request: HttpRequest, submission_id: UUID) -> HttpResponse:
-    submission = access.submission_for(request.user, submission_id)
+    submission = marked_submission(request, submission_id)
+    again = submission.state == Submission.State.RELEASED
     form = SeenForm(request.POST)
     form.full_clean()
     try:
         review.release(request.user, submission, form.seen())
-        messages.success(request, _("The grade is released."))
+        note = _("The comments are released.") if again else _("The grade is released.")
+        messages.success(request, note)
     except ValidationError as error:
         messages.error(request, f"{_('Nothing was released.')} {error.messages[0]}")
     return redirect("cies:submission", submission.pk)
@@ -91,6 +88,6 @@ def release(request: HttpRequest, submission_id: UUID) -> HttpResponse:
 
 @page("POST")
 def try_again(request: HttpRequest, submission_id: UUID) -> HttpResponse:
-    submission = access.submission_for(request.user, submission_id)
+    submission = marked_submission(request, submission_id)
     progress.try_again(request.user, submission)
     return redirect("cies:submission", submission.pk)

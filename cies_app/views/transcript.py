@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.models import Comment
+from cies_app.services.key_moments import KeyMoment
 from cies_app.views.timeline import timeline_of
 
 PAUSE_THAT_ENDS_A_LINE_SECONDS = 1.5
@@ -25,7 +26,9 @@ MARKS = {
 }
 
 
-def evidence_of(result: dict[str, Any], comments: Sequence[Comment] = ()) -> dict[str, Any]:
+def evidence_of(
+    result: dict[str, Any], comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
+) -> dict[str, Any]:
     """What the timeline, the transcript and the reading need on a page."""
     ends = [0, *(word["end"] for word in result["transcript"])]
     spoken = [
@@ -37,7 +40,7 @@ def evidence_of(result: dict[str, Any], comments: Sequence[Comment] = ()) -> dic
         for word in result["reading"]
     ]
     return {
-        "timeline": timeline_of(result, comments),
+        "timeline": timeline_of(result, comments, key_moments),
         "transcript": lines_of(spoken),
         "reading": [_with_runs_joined(line) for line in lines_of(read)],
         "expressiveness_is_stated": "expressiveness" not in result["oral_trained"],

@@ -1,0 +1,90 @@
+"""The desk's forms. They read what was sent, and the services say whether it holds."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.forms.base import Form, Text
+from cies_app.models import Decision
+from cies_app.scheme import Scheme
+from cies_app.services import comments, grades
+from cies_app.services.review import Seen
+
+LARGEST_KEY = 2**63 - 1
+CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,4}):([0-5]\d)", re.ASCII)
+
+
+def _key() -> forms.IntegerField:
+    return forms.IntegerField(required=False, min_value=0, max_value=LARGEST_KEY)
+
+
+class SeenForm(Form):
+    """What was on the teacher's page, so that a stale page decides nothing."""
+
+    seen_assessment = _key()
+    seen_decision = _key()
+    seen_criteria = _key()
+
+    def seen(self) -> Seen:
+        names = ("seen_assessment", "seen_decision", "seen_criteria")
+        return Seen(*(self.cleaned_data.get(name) for name in names))
+
+
+class DecisionForm(SeenForm):
+    grade = forms.CharField(required=False, max_length=20)
+    level = _key()
+    reason = Text(
+        label=_("Reason"), rows=2, max_length=grades.MOST_REASON_CHARACTERS, required=False
+    )
+    comment = Text(
+        label=_("Comment for the student"),
+        rows=3,
+        max_length=grades.MOST_FEEDBACK_CHARACTERS,
+        required=False,
+    )
+    # Set by the player.
+    played = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    # The page asked for one of two independent marks, and not for a decision.
+    as_mark = forms.BooleanField(required=False)
+
+    def __init__(self, scheme: Scheme, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.rows = {row.key: f"row_{row.key}" for row in scheme.rubric}
+        self.fields |= {name: _key() for name in self.rows.values()}
+
+    def choice(self) -> grades.Choice:
+        cleaned = self.cleaned_data
+        rubric = {key: cleaned.get(name) for key, name in self.rows.items()}
+        marked = {key: index for key, index in rubric.items() if index is not None}
+        return grades.Choice(cleaned.get("grade", ""), cleaned.get("level"), marked)
+
+    def given(self) -> dict[str, Any]:
+        """The keyword arguments of a decision or a mark."""
+        cleaned = self.cleaned_data
+        how = Decision.How.WATCHED if cleaned["played"] else Decision.How.UNWATCHED
+        typed = {name: cleaned[name] for name in ("reason", "comment")}
+        return {**vars(self.choice()), **typed, "how": how}
+
+
+class CommentForm(Form):
+    key = forms.UUIDField()
+    seconds = forms.CharField(max_length=20, required=False)
+    text = Text(rows=2, max_length=comments.MOST_CHARACTERS, required=False)
+
+    def clean_seconds(self) -> int:
+        # A Chinese keyboard types the wide colon.
+        typed = self.cleaned_data["seconds"].replace("\N{FULLWIDTH COLON}", ":")
+        if not (match := CLOCK.fullmatch(typed)):
+            raise forms.ValidationError(_("Give the time as minutes and seconds, such as 1:05."))
+        hours, minutes, seconds = (int(part or 0) for part in match.groups())
+        return (hours * 60 + minutes) * 60 + seconds
+
+
+class CommentKeyForm(Form):
+    key = forms.UUIDField()
+
+
+class BankForm(Form):
+    discard = _key()

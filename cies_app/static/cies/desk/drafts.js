@@ -1,0 +1,93 @@
+// What is typed or chosen on the desk and not yet sent, kept for this teacher and this submission.
+
+import { vault } from "./vault.js";
+
+// These say which comment a text belongs to, and whether the video was played.
+const COMPANIONS = ["key", "seconds", "played"];
+
+const nameOf = (form) => form.dataset.draft ?? form.getAttribute("action");
+
+function changesIn(form) {
+  // A form that the site sent back holds unsaved text from the start.
+  const all = form.matches("[data-refused]");
+  const values = (selector, changed) =>
+    [...form.querySelectorAll(selector)].filter(changed).map(({ name, value }) => [name, value]);
+  const texts = values("textarea", (field) => field.value !== (all ? "" : field.defaultValue));
+  const choices = values("[type=radio]:checked", (radio) => all || !radio.defaultChecked);
+  if (!texts.length && !choices.length) return null;
+  return { texts, choices, companions: values("input", ({ name }) => COMPANIONS.includes(name)) };
+}
+
+function fill(form, { texts, choices, companions }, withChoices) {
+  const field = (name) => form.elements.namedItem(name);
+  const fresh = texts.filter(([name, value]) => field(name)?.value.trim() !== value.trim());
+  const radios = (withChoices ? choices : [])
+    .map(([name, value]) => [...(field(name) ?? [])].find((radio) => radio.value === value))
+    .filter((radio) => radio && !radio.checked);
+  if (!fresh.length && !radios.length) return;
+  for (const [name, value] of [...fresh, ...companions]) if (field(name)) field(name).value = value;
+  for (const radio of radios) radio.checked = true;
+  form.closest("details")?.toggleAttribute("open", true);
+  form.querySelector("[data-restored]")?.removeAttribute("hidden");
+  form.dispatchEvent(new Event("input"));
+}
+
+// The comment reached the site, though its answer did not reach the page.
+function arrived(root, { texts, companions }) {
+  const bare = (key) => key?.replace(/^comment-|-/g, "");
+  const key = bare(Object.fromEntries(companions).key);
+  const listed = [...root.querySelectorAll(".comments li[id]")].find(({ id }) => bare(id) === key);
+  return listed && listed.querySelector(".typed").textContent === texts[0]?.[1].trim();
+}
+
+export function mountDrafts({ root, on }) {
+  const kept = vault(root.dataset.secret, root.dataset.desk);
+  const forms = () => [...root.querySelectorAll("form:has(textarea)")];
+  const collect = (except) =>
+    forms()
+      .filter((form) => form !== except)
+      .map((form) => [nameOf(form), changesIn(form)])
+      .filter(([, changes]) => changes);
+
+  function putBack(drafts, withChoices) {
+    for (const [name, changes] of drafts) {
+      const form = forms().find((each) => nameOf(each) === name);
+      if (form && !form.matches("[data-refused]") && !arrived(root, changes)) {
+        fill(form, changes, withChoices);
+      }
+    }
+  }
+
+  // `sent` is a form that the site has taken.
+  function save(sent) {
+    const drafts = collect(sent);
+    return kept.write(drafts.length ? { seen: root.dataset.seen, drafts } : null);
+  }
+
+  on(root, "input", ({ target }) => target.form && save());
+  on(root.querySelector("[data-discard]"), "click", ({ target }) => {
+    const { form } = target;
+    form.reset();
+    form.dispatchEvent(new Event("input"));
+    form.querySelector("[data-restored]").hidden = true;
+    root.querySelector("h1").focus();
+    save();
+  });
+
+  return {
+    save,
+    async restore() {
+      const draft = await kept.read();
+      // A grade chosen on another verdict, decision or scale is not carried over.
+      if (draft) putBack(draft.drafts, draft.seen === root.dataset.seen);
+      await save();
+    },
+    // Keeps the other forms' text while `renew` replaces some of them.
+    across(sent, renew) {
+      const drafts = collect(sent);
+      renew();
+      putBack(drafts, true);
+      save();
+    },
+  };
+}

@@ -1,0 +1,114 @@
+// The keyboard. No single key saves anything unless the teacher has put the focus on a grade.
+
+import { move, toggle } from "../player/playback.js";
+import { prefer, preference } from "../player/preferences.js";
+import { openBank } from "./bank.js";
+import { acceptProposal, chooseByDigit, goToRubric, saveAndNext } from "./deciding.js";
+import { reach } from "./writing.js";
+
+const TYPED_IN = "textarea, select, input:not([type=radio], [type=checkbox], [type=range])";
+const USES_SPACE = "button, summary, video, [type=checkbox], [type=radio]:not(:checked)";
+const USES_ARROWS = "input, video, [role=tab]";
+const SECONDS = { j: -10, l: 10, arrowleft: -5, arrowright: 5 };
+// Safari ends a composition before it reports the key that ended it.
+const COMPOSING_KEY_CODE = 229;
+// Going back from just after a landmark goes to the one before it.
+const JUST_AFTER_SECONDS = 1.5;
+
+const ACTIONS = {
+  a: acceptProposal,
+  r: goToRubric,
+  b: openBank,
+  f: ({ root }) => reach(root.querySelector(".decision [name=comment]")),
+  " ": ({ video }) => video && toggle(video),
+  "-": (desk) => changeSpeed(desk, -1),
+  "+": (desk) => changeSpeed(desk, 1),
+  "=": (desk) => changeSpeed(desk, 1),
+  "[": (desk) => jump(desk, -1),
+  "]": (desk) => jump(desk, 1),
+};
+
+export function mountKeys(desk) {
+  mountHelp(desk);
+  desk.on(document, "keydown", (event) => {
+    const { target } = event;
+    const composing = event.isComposing || event.keyCode === COMPOSING_KEY_CODE;
+    // A host's own fields and menus keep their keys.
+    const ours = target === document.body || desk.root.contains(target);
+    if (composing || !ours || event.defaultPrevented || target.closest("dialog")) return;
+    if (event.key === "Enter") return onEnter(desk, event);
+    if (event.key === "Escape") return desk.root.querySelector("h1").focus({ preventScroll: true });
+    // Some layouts need AltGr, which reads as Ctrl and Alt, for brackets.
+    const chord = event.metaKey || (event.ctrlKey !== event.altKey);
+    if (chord || target.matches(TYPED_IN) || !preference("single-keys", true)) return;
+    const action = actionFor(desk, event);
+    if (!action) return;
+    event.preventDefault();
+    const seeks = event.key.toLowerCase() in SECONDS;
+    if (!desk.busy && (seeks || !event.repeat)) action(desk);
+  });
+}
+
+function actionFor({ root, video }, { key: pressed = "", target }) {
+  const key = pressed.toLowerCase();
+  if (key === " " && target.matches(USES_SPACE)) return null;
+  if (key.startsWith("arrow") && target.matches(USES_ARROWS)) return null;
+  if (Object.hasOwn(SECONDS, key)) return video && (() => move(video, SECONDS[key]));
+  if (/^\d$/.test(key)) return (desk) => chooseByDigit(desk, Number(key));
+  if (key.length !== 1) return null;
+  const [button, field] = ["key", "focus-key"].map((name) =>
+    root.querySelector(`[data-${name}="${CSS.escape(key)}"]`),
+  );
+  return ACTIONS[key] ?? (button && (() => button.click())) ?? (field && (() => reach(field)));
+}
+
+function onEnter(desk, event) {
+  const { target } = event;
+  const chord = event.ctrlKey || event.metaKey;
+  if (target.matches("textarea") && !chord) return;
+  if (event.repeat) return event.preventDefault();
+  if (target.closest(".decision") && (chord || target.matches("[type=radio]"))) {
+    event.preventDefault();
+    saveAndNext(desk, { andRelease: event.shiftKey });
+  } else if (chord && target.closest(".composer")) {
+    event.preventDefault();
+    target.form.requestSubmit();
+  }
+}
+
+function mountHelp({ root, on }) {
+  const toggler = root.querySelector("[data-single-keys]");
+  const show = () => {
+    toggler.checked = preference("single-keys", true);
+    root.classList.toggle("keyless", !toggler.checked);
+  };
+  show();
+  on(toggler, "change", () => {
+    prefer("single-keys", toggler.checked);
+    show();
+  });
+  on(root.querySelector("[data-help]"), "click", () => root.querySelector(".keys").showModal());
+}
+
+function changeSpeed({ root }, step) {
+  const speed = root.querySelector("[data-speed]");
+  if (!speed?.options[speed.selectedIndex + step]) return;
+  speed.selectedIndex += step;
+  speed.dispatchEvent(new Event("change"));
+}
+
+// Among the key moments while they play, or where there are no slides.
+function jump({ root, video }, step) {
+  const moments = root.querySelector("[data-key-moments]");
+  const slides = root.querySelector("[data-slides]")?.dataset.slides;
+  const playing = moments?.matches("[aria-pressed=true]");
+  const stretches = (playing ? null : slides) ?? moments?.dataset.keyMoments;
+  if (!video || !stretches) return;
+  const starts = JSON.parse(stretches).map(([start]) => start);
+  const now = video.currentTime;
+  const start =
+    step > 0
+      ? starts.find((each) => each > now + 0.1)
+      : (starts.findLast((each) => each < now - JUST_AFTER_SECONDS) ?? starts[0]);
+  if (start !== undefined) video.currentTime = start;
+}

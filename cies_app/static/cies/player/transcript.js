@@ -1,0 +1,76 @@
+// The transcript follows the video, and can be searched.
+
+// After the reader scrolls, the list stays where they put it for this long.
+const HANDS_OFF_MS = 4000;
+
+const startOf = (line) => Number(line.querySelector("[data-seek]").dataset.seek);
+// Spaces and accents do not count: Chinese is typed without the spaces that part its words here.
+const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\p{P}\s]/gu, "").toLowerCase();
+
+export function followTranscript({ root, video, on }) {
+  for (const list of root.querySelectorAll(".timed.transcript, .timed.reading")) {
+    const lines = [...list.children];
+    const starts = lines.map(startOf);
+    let current;
+    let touchedAt = -Infinity;
+    for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
+      on(list, type, () => (touchedAt = performance.now()));
+    }
+    on(video, "timeupdate", () => {
+      const line = lines[starts.findLastIndex((start) => start <= video.currentTime + 0.05)];
+      if (line === current) return;
+      current?.removeAttribute("aria-current");
+      current = line;
+      line?.setAttribute("aria-current", "true");
+      if (!line || line.hidden || performance.now() - touchedAt < HANDS_OFF_MS) return;
+      // The list alone scrolls, never the page.
+      const offset = line.getBoundingClientRect().top - list.getBoundingClientRect().top;
+      list.scrollBy({ top: offset - list.clientHeight / 3 });
+    });
+  }
+}
+
+export function mountSearch({ root, video, on }) {
+  const search = root.querySelector("[data-transcript-search]");
+  if (!search) return;
+  const found = root.querySelector("[data-found]");
+  const lines = [...root.querySelectorAll(".transcript > li")];
+  const spoken = (line) => plain(wordsOf(line).reduce((text, node) => text + node.data, ""));
+
+  on(search, "input", () => {
+    const wanted = plain(search.value);
+    for (const line of lines) line.hidden = !spoken(line).includes(wanted);
+    const hits = lines.filter((line) => !line.hidden);
+    found.textContent = wanted && found.dataset.found.replace("#", hits.length);
+    highlight(hits, search.value.trim());
+  });
+  on(search, "keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || !video) return;
+    const hits = lines.filter((line) => !line.hidden);
+    const later = hits.find((line) => startOf(line) > video.currentTime + 0.05);
+    (later ?? hits[0])?.querySelector("[data-seek]").click();
+  });
+}
+
+// The text nodes of what was said, without the time and the marks' labels.
+function wordsOf(line) {
+  const walker = document.createTreeWalker(line.lastElementChild, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes.filter((node) => !node.parentElement.matches("small"));
+}
+
+function highlight(lines, text) {
+  if (!CSS.highlights) return;
+  const marks = new Highlight();
+  const pattern = new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
+  for (const node of text ? lines.flatMap(wordsOf) : []) {
+    for (const match of node.data.matchAll(pattern)) {
+      const range = new Range();
+      range.setStart(node, match.index);
+      range.setEnd(node, match.index + match[0].length);
+      marks.add(range);
+    }
+  }
+  CSS.highlights.set("cies-found", marks);
+}

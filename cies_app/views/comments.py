@@ -1,0 +1,50 @@
+"""Timed comments and the comment bank, as plain forms that lead back to the desk."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from cies_app.forms.marking import BankForm, CommentForm, CommentKeyForm
+from cies_app.services import comment_bank, comments
+from cies_app.views.desk import marked_submission, render_desk
+from cies_app.views.pages import errors_shown_on, page
+
+
+@page("POST")
+def save_comment(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = marked_submission(request, submission_id)
+    sent = request.POST.copy()
+    # Without scripts, a sentence of the bank is a button of this form.
+    sent["text"] = " ".join(sent.get(name, "") for name in ("text", "saved")).strip()
+    form = CommentForm(sent)
+    if form.is_valid():
+        with errors_shown_on(form):
+            comments.add_comment(request.user, submission, **form.cleaned_data)
+            return redirect("cies:submission", submission.pk)
+    return render_desk(request, submission, refused_comment=form)
+
+
+@page("POST")
+def delete_comment(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = marked_submission(request, submission_id)
+    if (form := CommentKeyForm(request.POST)).is_valid():
+        comments.delete_comment(request.user, submission, form.cleaned_data["key"])
+    return redirect("cies:submission", submission.pk)
+
+
+@page("POST")
+def change_bank(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = marked_submission(request, submission_id)
+    form = BankForm(request.POST)
+    form.full_clean()
+    try:
+        if (key := form.cleaned_data.get("discard")) is not None:
+            comment_bank.discard(request.user, key)
+        else:
+            comment_bank.keep(request.user, request.POST.get("text", ""))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect("cies:submission", submission.pk)
