@@ -43,6 +43,8 @@ function arrived(root, { texts, companions }) {
 export function mountDrafts({ root, on }) {
   const kept = vault(root.dataset.secret, root.dataset.desk);
   const forms = () => [...root.querySelectorAll("form:has(textarea)")];
+  // A grade's text whose form is away, such as while the recording is analysed again.
+  let waiting = [];
   const collect = (except) =>
     forms()
       .filter((form) => form !== except)
@@ -60,7 +62,7 @@ export function mountDrafts({ root, on }) {
 
   // `sent` is a form that the site has taken.
   function save(sent) {
-    const drafts = collect(sent);
+    const drafts = [...collect(sent), ...waiting];
     return kept.write(drafts.length ? { seen: root.dataset.seen, drafts } : null);
   }
 
@@ -80,6 +82,11 @@ export function mountDrafts({ root, on }) {
       const draft = await kept.read();
       // A grade chosen on another verdict, decision or scale is not carried over.
       if (draft) putBack(draft.drafts, draft.seen === root.dataset.seen);
+      if (draft && !root.querySelector(".decision")) {
+        waiting = draft.drafts
+          .filter(([name]) => name === "decision")
+          .map(([name, changes]) => [name, { ...changes, choices: [] }]);
+      }
       await save();
     },
     // Keeps the other forms' text while `renew` replaces some of them.
