@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from grading.first_look import preview
     from grading.network.examples import Example
     from grading.network.model import Model, load_model
-    from grading.network.training import fit, run_training
+    from grading.network.training import Training, fit, run_training
     from grading.train_from_sheet import train
     from grading.verdict import judge
 
@@ -33,6 +33,7 @@ _HOMES = {
     "Model": "network.model",
     "load_model": "network.model",
     "Example": "network.examples",
+    "Training": "network.training",
     "fit": "network.training",
     "run_training": "network.training",
     "train": "train_from_sheet",
@@ -49,6 +50,7 @@ __all__ = [
     "Model",
     "ModelsUnavailable",
     "RefusedRecording",
+    "Training",
     "analyse",
     "assess",
     "fit",

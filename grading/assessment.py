@@ -141,6 +141,8 @@ class ProposedLevel:
 
     level: int
     probabilities: tuple[float, ...]
+    # Empty unless the model was trained from a sheet, which names its levels.
+    name: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Synthetic features, for tests of judging and training that need no recording."""
 
+from functools import cache
+
 import numpy as np
 
-from grading import Example, Features
+from grading import Example, Features, fit
 from grading.assessment import Media, Problem
 from grading.features import HeardWord, rows_of
 
@@ -33,6 +35,8 @@ def features(seconds=60.0, speech=None, words_per_minute=130, text="word", probl
 
 
 def student(random, facing, fluent, seconds=16, **fields):
+    """`facing` and `fluent` go from 0 to 1."""
+
     def around(mean, spread):
         return random.normal(random.normal(mean, spread / 2), spread, seconds).astype(np.float32)
 
@@ -41,8 +45,8 @@ def student(random, facing, fluent, seconds=16, **fields):
         return (person + 0.3 * random.normal(size=(seconds, width))).astype(np.float16)
 
     signals = {
-        "facing_camera": around(0.85 if facing else 0.15, 0.2).clip(0, 1),
-        "hesitation": around(0.05 if fluent else 0.3, 0.08),
+        "facing_camera": around(0.15 + 0.7 * facing, 0.2).clip(0, 1),
+        "hesitation": around(0.3 - 0.25 * fluent, 0.08),
         "pitch_spread": around(2, 1),
     }
     embeddings = {"picture": embedding(64), "sound": embedding(16)}
@@ -57,3 +61,21 @@ def graded_class(size, seed):
         Example(student(random, facing, fluent), f"student {index}", facing and fluent)
         for index, (facing, fluent) in enumerate(kinds[:size])
     ]
+
+
+@cache
+def class_model():
+    """Trained once for all of the tests that only read it."""
+    return fit(graded_class(40, seed=0))
+
+
+def class_on_a_scale(size, seed):
+    """Five levels, passed from 2, add up facing and fluency. The row `luck` is drawn by lot."""
+    random, examples = np.random.default_rng(seed), []
+    for index in range(size):
+        facing, fluent = index % 3, index // 3 % 3
+        levels = {"scale": (facing + fluent, 5), "eyes": (facing, 3)}
+        levels["luck"] = (int(random.integers(3)), 3)
+        talk = student(random, facing / 2, fluent / 2)
+        examples.append(Example(talk, f"student {index}", facing + fluent >= 2, levels))
+    return examples

@@ -8,11 +8,15 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grading.assessment import Assessment, Word
+from grading.assessment import Assessment, Influence, Word
 from grading.checks import clock
 from grading.commands.options import printable
 
 COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"}
+CAUTIONS = {
+    "doubtful": "This is a near call.",
+    "unfamiliar": "This recording is unlike those that the model learnt from.",
+}
 MEASURES = {
     "words_per_minute": ("Pace", "{:.0f} words a minute"),
     "long_pauses_per_minute": ("Long pauses", "{:g} a minute"),
@@ -24,6 +28,12 @@ MEASURES = {
     "eyes_on_script": ("Eyes on a script", "{:.0%} of the time in view"),
     "gesturing": ("Gesturing", "{:.0%} of the time in view"),
 }
+
+
+def _influence(influence: Influence) -> tuple[str, str]:
+    towards = "qualified" if influence.effect > 0 else "unqualified"
+    stretch = f"{clock(influence.start)} to {clock(influence.end)}"
+    return stretch, f"The {influence.channel}, towards {towards} ({influence.effect:+.2f})"
 
 
 def _marked(word: Word) -> str:
@@ -50,7 +60,10 @@ def print_report(assessment: Assessment) -> None:
     name = printable(assessment.file), "bold"
     length = clock(assessment.media.seconds)
     console.print(Text.assemble(name, f" ({length}): ", verdict, f" ({basis})\n"), soft_wrap=True)
+    section("Look closely", (("-", CAUTIONS[caution]) for caution in assessment.look_closely))
+    section("Proposed", ((key, each.name) for key, each in assessment.levels.items() if each.name))
     section("Reasons", (("-", reason) for reason in assessment.reasons))
+    section("What moved the model", map(_influence, assessment.influences))
     section("Problems", ((clock(p.start), p.message) for p in assessment.problems))
     measures = asdict(assessment.measures)
     section(

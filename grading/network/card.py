@@ -41,6 +41,19 @@ class ScaleCard:
 
 
 @dataclass(frozen=True)
+class Compared:
+    """One row of `cies train --compare`."""
+
+    method: str
+    accuracy: float
+    balanced_accuracy: float
+    balanced_accuracy_interval: tuple[float, float]
+    kappa: float
+    auc: float
+    calibration_error: float
+
+
+@dataclass(frozen=True)
 class ModelCard:
     """The figures come from cross-validation by student: each is on students not trained on."""
 
@@ -63,6 +76,7 @@ class ModelCard:
     learning_curve: tuple[CurvePoint, ...] = ()
     scales: dict[str, ScaleCard] = field(default_factory=dict)
     languages: tuple[str, ...] = ()
+    comparison: tuple[Compared, ...] = ()
     format: int = MODEL_FORMAT
 
     @property
@@ -90,8 +104,9 @@ def read_card(path: str | PathLike[str]) -> ModelCard:
             raise BadInput(path, "This model was made by a newer CIES. Upgrade to use it.")
         if fields["format"] < MODEL_FORMAT:
             raise BadInput(path, "This model was made by an older CIES. Train it again.")
-        fields["calibration"] = tuple(Bin(**each) for each in fields["calibration"])
-        fields["learning_curve"] = tuple(CurvePoint(**each) for each in fields["learning_curve"])
+        lists = {"calibration": Bin, "learning_curve": CurvePoint, "comparison": Compared}
+        for name, kind in lists.items():
+            fields[name] = tuple(kind(**each) for each in fields[name])
         fields["scales"] = {key: ScaleCard(**each) for key, each in dict(fields["scales"]).items()}
         return ModelCard(**fields)
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:

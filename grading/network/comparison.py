@@ -1,17 +1,18 @@
 """The published variants of the network and ours, each on the same folds of the same videos."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
+from grading.network.card import Compared
 from grading.network.columns import BETRAYS, EMBEDDING_WIDTHS, removed_by
 from grading.network.evaluation import verdict_figures
 from grading.network.examples import Graded
 from grading.network.folds import Folds
 from grading.network.threads import torch_threads
 
-# Each method's inputs, and whether it has the LSTM.
+# Each method's inputs, and whether it has the LSTM. Ours adds the measured signals.
 METHODS: dict[str, tuple[Collection[str], bool]] = {
     "picture only": (["picture"], True),
     "sound only": (["sound"], True),
@@ -19,19 +20,8 @@ METHODS: dict[str, tuple[Collection[str], bool]] = {
     "CNN without the LSTM": (EMBEDDING_WIDTHS, False),
     "ours, picture only": (removed_by(["picture"]), True),
     "ours, sound only": (removed_by(["sound"]), True),
-    "ours, with the measured signals": (BETRAYS, True),
+    "ours, both channels": (BETRAYS, True),
 }
-
-
-@dataclass(frozen=True)
-class Compared:
-    method: str
-    accuracy: float
-    balanced_accuracy: float
-    balanced_accuracy_interval: tuple[float, float]
-    kappa: float
-    auc: float
-    calibration_error: float
 
 
 @torch_threads()

@@ -18,6 +18,10 @@ MOST_SEGMENTS = 32
 NO_LEVEL = -1
 
 
+class TooFewStudents(ValueError):
+    """These grades cannot both train and test a model."""
+
+
 @dataclass(frozen=True)
 class Example:
     features: Features
@@ -42,7 +46,7 @@ class Graded:
 
     @classmethod
     def of(cls, examples: Iterable[Example]) -> Self:
-        """Holds one example's features at a time. Raises `ValueError` if there are too few."""
+        """Holds one example's features at a time."""
         digests, grades, levels, kept = [], [], [], []
         counts: dict[str, int] = {}
         for example in examples:
@@ -60,12 +64,11 @@ class Graded:
 
 
 def check_enough(grades: Sequence[tuple[str, bool]]) -> None:
-    """Raise `ValueError` unless these students and grades can train and test a model."""
     qualified, unqualified = (
         len({student for student, given in grades if given == grade}) for grade in (True, False)
     )
     if min(qualified, unqualified) < LEAST_STUDENTS_PER_GRADE:
-        raise ValueError(
+        raise TooFewStudents(
             f"Training needs at least {LEAST_STUDENTS_PER_GRADE} students of each grade, "
             f"and there are {qualified} qualified and {unqualified} unqualified."
         )

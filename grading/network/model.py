@@ -1,7 +1,8 @@
 """A trained model: what it predicts, and its one file."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -68,16 +69,19 @@ class Model:
             shortfalls=find_shortfalls(network.head, segments, criteria),
             influences=strongest(effects, digest),
             channel_effects={name: round(float(each.sum()), 3) for name, each in effects.items()},
-            levels={
-                key: head.propose(
-                    segments.mean((0, 1)), self.card.scales[key].pass_from, probability
-                )
-                for key, head in self.weights.scales.items()
-                if _enough_is_left(head.weights, criteria)
-            },
+            levels=dict(self._levels(segments.mean((0, 1)), probability, criteria)),
             familiar=self.weights.familiarity.knows(digest, criteria.waives("seconds"))
             and (digest.language in self.card.languages or "sound" in criteria.waived),
         )
+
+    def _levels(
+        self, means: np.ndarray, probability: float, criteria: Criteria
+    ) -> Iterator[tuple[str, ProposedLevel]]:
+        for key, head in self.weights.scales.items():
+            if _enough_is_left(head.weights, criteria):
+                scale = self.card.scales[key]
+                found = head.propose(means, scale.pass_from, probability)
+                yield key, replace(found, name=scale.names[found.level] if scale.names else "")
 
     def can_judge_by(self, criteria: Criteria) -> bool:
         """False if nearly all that it has learnt is waived."""

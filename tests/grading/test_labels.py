@@ -1,7 +1,7 @@
 import pytest
 
 from grading import BadInput
-from grading.labels import read_labels
+from grading.labels import LabelScale, read_labels
 
 CLEAN = "file,student,label\né.mp4,Zoë,qualified\nclips/b.mp4,s2,unqualified\n"
 
@@ -60,3 +60,22 @@ def test_a_sheet_as_people_save_it_reads_like_a_clean_one(read, text, encoding):
 def test_a_sheet_that_cannot_be_trusted_is_refused_with_its_row(read, text, cause):
     with pytest.raises(BadInput, match=cause):
         read(text)
+
+
+def test_ordered_labels_become_levels_and_grades(read, tmp_path):
+    sheet, scale = tmp_path / "scale.csv", LabelScale(("A", "B+", "C", "D"), "b+")
+    sheet.write_text(CLEAN.replace("unqualified", "c ").replace("qualified", "B+"), "utf-8")
+    assert [(e.level, e.qualified) for e in read_labels(sheet, scale)] == [(2, True), (1, False)]
+    with pytest.raises(BadInput, match=r"Row 2: .* give --best-to-worst"):
+        read_labels(sheet)
+    with pytest.raises(BadInput, match="Row 2: the label 'B\\+' is not one of A, C"):
+        read_labels(sheet, LabelScale(("A", "C"), "A"))
+
+
+@pytest.mark.parametrize(
+    ("labels", "lowest_pass", "cause"),
+    [("ABa", "A", "repeated"), ("A B", "A", "empty"), ("AB", "C", "not one"), ("AB", "B", "fail")],
+)
+def test_a_scale_that_makes_no_sense_is_refused(labels, lowest_pass, cause):
+    with pytest.raises(ValueError, match=cause):
+        LabelScale(tuple(labels), lowest_pass)

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grading import Band, Criteria, Features, fit, judge, spans
+from grading import Band, Criteria, Features, judge, spans
 from grading.assessment import Problem
-from tests.synthetic_features import features, graded_class, student
+from tests.synthetic_features import class_model, features, student
 
 
 def with_fault(talk, code, channel, stretches):
@@ -75,7 +75,7 @@ def test_a_dark_picture_bars_only_the_criteria_that_need_it():
 
 
 def test_a_model_proposes_no_fail_that_may_rest_on_a_flawed_channel():
-    model = fit(graded_class(40, seed=0))
+    model = class_model()
     away = student(np.random.default_rng(2), facing=False, fluent=True)
     assert judge(away, model=model).verdict == "unqualified"
     for flawed in (
@@ -86,7 +86,7 @@ def test_a_model_proposes_no_fail_that_may_rest_on_a_flawed_channel():
 
 
 def test_hiding_from_the_camera_does_not_pass_a_student():
-    model = fit(graded_class(40, seed=0))
+    model = class_model()
     for seed in range(10):
         hidden = student(np.random.default_rng(seed), False, True, problems=["no_video"])
         del hidden.signals["facing_camera"], hidden.embeddings["picture"]

@@ -36,7 +36,12 @@ def test_the_report_shows_a_name_with_markup_as_text(talk, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("assess", "a.mp4", "--model", "absent"), ("train", "absent", "--out", "model")]
+    "arguments",
+    [
+        ("assess", "a.mp4", "--model", "absent"),
+        ("train", "absent", "--out", "model"),
+        ("train", "absent", "--compare", "--lowest-pass", "C"),
+    ],
 )
 def test_bad_input_gets_one_line_that_names_it(arguments, tmp_path):
     run = cies(*arguments, cwd=tmp_path)
@@ -48,7 +53,10 @@ def test_bad_input_gets_one_line_that_names_it(arguments, tmp_path):
 def test_a_model_trained_on_a_composed_class_grades_students_it_has_not_seen(shared, tmp_path):
     compose = [sys.executable, shared / "bench/make_class.py", tmp_path, "--students", "24"]
     subprocess.run([*compose, "--seed", "7"], check=True)
-    run = cies("train", "labels.csv", "--out", "model", "--json", cwd=tmp_path)
+    sheet = tmp_path / "labels.csv"
+    sheet.write_text(sheet.read_text().replace("unqualified", "F").replace("qualified", "P"))
+    scale = "--best-to-worst", "P,F", "--lowest-pass", "P"
+    run = cies("train", sheet, "--out", "model", *scale, "--json", cwd=tmp_path)
     figures = json.loads(run.stdout)
     assert (figures["videos"], figures["students"], figures["left_out"]) == (24, 24, [])
     assert figures["balanced_accuracy"] >= 0.82
@@ -57,3 +65,4 @@ def test_a_model_trained_on_a_composed_class_grades_students_it_has_not_seen(sha
     line = json.loads(cies("assess", video, "--model", tmp_path / "model", "--json").stdout)
     assert (line["basis"], line["model_version"]) == ("model", figures["version"])
     assert (line["verdict"] == "qualified") == (line["probability"] >= 0.5)
+    assert line["levels"]["grade"]["name"] == "FP"[line["verdict"] == "qualified"]

@@ -1,16 +1,21 @@
+import weakref
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from grading import BadInput, Example, fit, judge, load_model
+from grading import BadInput, Example, fit, judge, load_model, run_training
+from grading.agreement import calibration
 from grading.network.card import read_card
-from tests.synthetic_features import features, graded_class, student
+from grading.network.examples import Graded
+from grading.network.folds import Folds
+from grading.network.threads import torch_threads
+from tests.synthetic_features import class_model, features, graded_class, student
 
 
 @pytest.fixture(scope="module")
 def model():
-    return fit(graded_class(40, seed=0))
+    return class_model()
 
 
 def test_a_model_learns_a_rule_that_needs_both_channels(model):
@@ -60,7 +65,7 @@ def test_a_students_own_videos_never_vouch_for_each_other():
 
 
 def test_the_same_seed_gives_the_same_model_and_its_file_gives_it_back(model, tmp_path):
-    assert fit(graded_class(40, seed=0)).card == model.card
+    assert fit(iter(graded_class(40, seed=0))).card == model.card
     file = model.save(tmp_path)
     talk = student(np.random.default_rng(6), True, False, seconds=30)
     assert load_model(tmp_path).predict(talk) == model.predict(talk)
@@ -92,3 +97,57 @@ def test_a_dozen_videos_teach_two_reasons_to_fail():
     others = graded_class(40, seed=3)
     right = [(judge(e.features, model=model).verdict == "qualified") == e.qualified for e in others]
     assert np.mean(right) >= 0.85
+
+
+def test_probabilities_mean_what_they_say_where_teachers_disagree_and_most_pass():
+    def marked(size, seed):
+        random = np.random.default_rng(seed)
+        return [
+            replace(each, qualified=random.random() < (0.95 if each.qualified else 0.55))
+            for each in graded_class(size, seed)
+        ]
+
+    model, others = fit(marked(100, seed=0)), marked(300, seed=1)
+    said = [model.predict(each.features).probability for each in others]
+    assert calibration([each.qualified for each in others], said, bins=5).error <= 0.1
+
+
+@torch_threads()
+def test_a_folds_own_grades_reach_neither_its_network_nor_its_calibration():
+    graded = Graded.of(graded_class(20, seed=0))
+    honest, tampered = Folds(graded, seed=0), Folds(graded, seed=0)
+    held = honest.fold_of == 0
+    tampered.qualified = graded.qualified ^ held
+    assert tampered.calibrator([0]) == honest.calibrator([0])
+    assert tampered.calibrator([1]) != honest.calibrator([1])
+    first = graded.digests[held.argmax()]
+    assert tampered.network([0]).logit(first) == honest.network([0]).logit(first)
+
+
+def test_held_out_results_keep_the_examples_order_and_give_the_cards_figures():
+    examples, shares = graded_class(16, seed=4), []
+    examples.insert(3, Example(features(problems=["silent"]), "muted", False))
+    training = run_training(examples, on_progress=shares.append)
+    assert [held is None for held in training.held_out] == [index == 3 for index in range(17)]
+    pairs = [(e, held) for e, held in zip(examples, training.held_out, strict=True) if held]
+    card = training.model.card
+    assert card.accuracy == pytest.approx(
+        np.mean([e.qualified == held.qualified for e, held in pairs]), abs=1e-3
+    )
+    assert [point.videos for point in card.learning_curve] == [3, 6, 10, 13]
+    assert card.learning_curve[-1].balanced_accuracy == card.balanced_accuracy
+    assert (shares, shares[-1]) == (sorted(shares), 1)
+    assert "student" not in str(card.as_dict().values())
+
+
+def test_training_lets_go_of_each_videos_features_and_keeps_little_of_an_hour():
+    alive = weakref.WeakSet()
+
+    def hours():
+        for index in range(8):
+            assert len(alive) <= 2
+            alive.add(talk := student(np.random.default_rng(index), True, True, seconds=3600))
+            yield Example(talk, str(index), index % 2 == 0)
+
+    digests = Graded.of(hours()).digests
+    assert all(d.segments.nbytes < 60_000 and d.starts[-1] == 3592 for d in digests)
