@@ -2068,6 +2068,12 @@ class Migration(migrations.Migration):
             model_name="job",
             index=models.Index(fields=["kind", "finished_at"], name="cies_jobs_finished"),
         ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("set_aside", True)), fields=["id"], name="cies_jobs_aside"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="comment",
             constraint=models.UniqueConstraint(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.db import models, transaction
 from django.db.models.signals import post_delete
@@ -89,11 +90,13 @@ class Job(models.Model):
     result = PrivateFileField(blank=True)
 
     parent_id: int | None
+    submission_id: UUID | None
 
     class Meta:
         indexes = [
             models.Index(fields=["state", "not_before"], name="cies_jobs_due"),
             models.Index(fields=["kind", "finished_at"], name="cies_jobs_finished"),
+            models.Index(fields=["id"], condition=models.Q(set_aside=True), name="cies_jobs_aside"),
         ]
 
     def __str__(self) -> str:

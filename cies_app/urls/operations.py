@@ -1,5 +1,12 @@
 """Running the installation."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from cies_app.views import operations
+
+urlpatterns = [
+    path("operations/", operations.operations, name="operations"),
+    path("operations/retry/", operations.retry_job, name="retry_job"),
+    path("metrics", operations.metrics, name="metrics"),
+    path("readyz", operations.ready, name="ready"),
+]

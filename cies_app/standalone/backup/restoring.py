@@ -1,0 +1,135 @@
+"""`cies restore`. The rows come last and in one transaction, so a broken run can be repeated."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import Storage
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from cies_app.faults import describe
+from cies_app.models.uploads import upload_folder
+from cies_app.standalone import start_up
+from cies_app.standalone.backup import tables
+from cies_app.standalone.backup.manifest import (
+    MEDIA,
+    SECRET_KEY,
+    TABLES,
+    UPLOADS,
+    Manifest,
+    sha256_of,
+)
+from cies_app.storage import PrivateFolder, private_storage
+from grading.errors import BadInput
+
+# Migrations fill these in any new site. Each comes before the one that it refers to.
+SCAFFOLDING = ("auth_permission", "django_content_type")
+IN_USE = "already holds a site, and a restore never writes over one"
+
+
+def restore(backup: Path, manifest: Manifest) -> None:
+    """`manifest` has been verified."""
+    start_up.reach_servers()
+    migrations = {(app, name) for app, name in manifest.migrations}
+    executor = MigrationExecutor(connection)
+    _require_known(backup, migrations, executor)
+    _require_empty(migrations, executor)
+    places = {MEDIA: private_storage, UPLOADS: PrivateFolder(upload_folder())}
+    try:
+        wanted = {folder: _not_yet_in(places[folder], folder, manifest) for folder in places}
+        for folder, names in wanted.items():
+            for name in names:
+                _put(
+                    places[folder], name, backup / folder / name, manifest.files[f"{folder}/{name}"]
+                )
+    except OSError as error:
+        cause = error.strerror or describe(error)
+        raise BadInput(backup, f"is not restored: {cause}") from None
+    _restore_secret_key(backup)
+    executor.migrate(_latest_of_each_app(migrations, executor))
+    _load_rows(backup, manifest, tables.models_after(migrations))
+    start_up.migrate()
+
+
+def _require_known(backup: Path, migrations: set[tables.Node], executor: MigrationExecutor) -> None:
+    for app, _ in sorted(migrations - executor.loader.graph.nodes.keys()):
+        if app in executor.loader.migrated_apps:
+            raise BadInput(backup, "was written by a newer CIES; upgrade this one")
+        raise BadInput(backup, f"holds rows of {app}; set this site up as that one was, first")
+
+
+def _require_empty(migrations: set[tables.Node], executor: MigrationExecutor) -> None:
+    """A site that was started and never used counts as empty."""
+    place = "CIES_DATABASE_URL" if settings.SHARES_DATABASE else settings.DATA_FOLDER.path
+    harmless = {*SCAFFOLDING, *tables.NOT_KEPT, "django_migrations"}
+    with connection.cursor() as cursor:
+        for table in set(connection.introspection.table_names()) - harmless:
+            cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+            if cursor.fetchone():
+                raise BadInput(place, IN_USE)
+    apps = {app for app, _ in migrations}
+    if {node for node in executor.loader.applied_migrations if node[0] in apps} - migrations:
+        raise BadInput(place, "was started by a newer CIES than the backup's; use a new one")
+
+
+def _not_yet_in(storage: Storage, folder: str, manifest: Manifest) -> list[str]:
+    absent = []
+    for name in manifest.names_in(folder):
+        if not storage.exists(name):
+            absent.append(name)
+        elif _hash_in(storage, name) != manifest.files[f"{folder}/{name}"]:
+            raise BadInput(name, "is in the storage already, with other content")
+    return absent
+
+
+def _put(storage: Storage, name: str, source: Path, sha256: str) -> None:
+    with source.open("rb") as content:
+        saved = storage.save(name, File(content))
+    if saved != name or _hash_in(storage, name) != sha256:
+        storage.delete(saved)
+        raise BadInput(name, "did not arrive whole in the storage")
+
+
+def _hash_in(storage: Storage, name: str) -> str:
+    with storage.open(name) as stored:
+        return sha256_of(stored)
+
+
+def _restore_secret_key(backup: Path) -> None:
+    key = (backup / SECRET_KEY).read_text()
+    if not os.environ.get("CIES_SECRET_KEY"):
+        settings.DATA_FOLDER.keep_secret("secret_key", key)
+    elif key != settings.SECRET_KEY:
+        print(
+            f"CIES_SECRET_KEY is not the key in {backup / SECRET_KEY}. Set it to that one, or "
+            "open invitations end and the codes of anonymous marking change.",
+            file=sys.stderr,
+        )
+
+
+def _latest_of_each_app(migrations: set[tables.Node], executor: MigrationExecutor) -> list[Any]:
+    """Django takes an earlier one as the wish to go back to it."""
+    nodes = executor.loader.graph.node_map
+    return sorted(
+        node
+        for node in migrations
+        if not any(
+            child.key in migrations and child.key[0] == node[0] for child in nodes[node].children
+        )
+    )
+
+
+@transaction.atomic
+def _load_rows(backup: Path, manifest: Manifest, models: dict[str, Any]) -> None:
+    with connection.cursor() as cursor:
+        for table in SCAFFOLDING:
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
+        for table in manifest.rows:
+            tables.load(models[table], backup / TABLES / f"{table}.jsonl")
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
