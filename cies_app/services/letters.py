@@ -24,7 +24,7 @@ Kind = Notice.Kind
 WORDING = {
     Kind.RECEIPT: (
         gettext_lazy("Your recording is handed in"),
-        gettext_lazy("This is your receipt. You will get another email when there is a grade."),
+        gettext_lazy("This is your receipt. A check of the picture and the sound follows."),
     ),
     Kind.FLAWED: (
         gettext_lazy("There is a problem with your recording"),
@@ -36,7 +36,8 @@ WORDING = {
     Kind.UNUSABLE: (
         gettext_lazy("Your recording cannot be used as it is"),
         gettext_lazy(
-            "That is not a fail. See what is wrong with the recording, and hand in a new one. "
+            "Your recording has arrived, but it cannot be used as it is. That is not a fail. "
+            "See what is wrong with it, and hand in a new one. "
             "If hand-ins have closed, ask your teacher for more time."
         ),
     ),

@@ -13,11 +13,8 @@ from cies_app.models import Decision, Submission
 from cies_app.models.appeals import Appeal
 from cies_app.models.notices import Notice
 from cies_app.services import outbox
-from cies_app.services.letters import remember_language
 from cies_app.services.problems import needs_a_new_recording, problems_of
 from cies_app.signals import assessed, grade_released
-
-__all__ = ["appeal_answered", "appeal_made", "handed_in", "recording_checked", "remember_language"]
 
 logger = logging.getLogger(__name__)
 

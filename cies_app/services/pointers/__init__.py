@@ -9,7 +9,7 @@ from cies_app.services.evidence import left_out
 from cies_app.services.pointers.next_steps import next_steps_of
 from cies_app.services.pointers.strengths import strengths_of
 from cies_app.services.pointers.talk import Pointer, Talk
-from grading.criteria import PICTURE_MEASURES, Criteria
+from grading.criteria import ENGLISH_MEASURES, PICTURE_MEASURES, Criteria
 
 __all__ = ["Pointer", "Pointers", "pointers_from"]
 
@@ -74,10 +74,16 @@ def _clash(strength: Pointer, step: Pointer) -> bool:
     return strength.measure == step.measure and inside
 
 
+def _echoes(one: Pointer, other: Pointer) -> bool:
+    """The oral scores rise and fall together, so one stretch gets one of them."""
+    scored = {one.measure, other.measure} <= ENGLISH_MEASURES
+    return scored and one.start < other.end and other.start < one.end
+
+
 def _chosen(pointers: Iterable[Pointer], barred: Set[str]) -> tuple[Pointer, ...]:
     """The first few, one for each measure."""
     chosen: dict[str, Pointer] = {}
     for pointer in pointers:
-        if pointer.measure not in barred:
+        if pointer.measure not in barred and not any(_echoes(pointer, p) for p in chosen.values()):
             chosen.setdefault(pointer.measure, pointer)
     return tuple(chosen.values())[:MOST_OF_EACH]
