@@ -1553,6 +1553,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.course",
+                    ),
+                ),
+                (
                     "decision",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,

@@ -1,16 +1,20 @@
 """A student's appeal and its answer."""
 
 import uuid
+from typing import Any
 
 from django.conf import settings
 from django.db import models
 
 from cies_app.models.assessments import Decision
+from cies_app.models.courses import Course
 from cies_app.models.submissions import Submission
 
 
 class Appeal(models.Model):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="appeals")
+    # Copied, so that a course's appeals are found without going through its submissions.
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
     # Each grade can be appealed once. A corrected grade is a new one.
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="+")
     text = models.TextField()
@@ -38,6 +42,10 @@ class Appeal(models.Model):
 
     def __str__(self) -> str:
         return f"Appeal {self.pk}"
+
+    def save(self, **kwargs: Any) -> None:
+        self.course = self.submission.assignment.course
+        super().save(**kwargs)
 
     @property
     def is_open(self) -> bool:

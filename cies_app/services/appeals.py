@@ -27,7 +27,7 @@ def appeals_in(teacher: User, course: Course) -> QuerySet[Appeal]:
     """The open ones from the longest waiting on, then the latest answers."""
     access.require(Role.TEACHER, teacher, course)
     return (
-        Appeal.objects.filter(submission__assignment__course=course)
+        Appeal.objects.filter(course=course)
         .select_related("submission__assignment", "submission__student")
         .order_by(Case(When(answered_at=None, then=0), default=1), F("answered_at").desc(), "pk")
     )
