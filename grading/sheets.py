@@ -51,7 +51,7 @@ def heading(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class Reading:
     """One way to see a file as a table: a text cut at one separator, or a workbook's tab."""
 
     records: Callable[[], Iterator[list[str]]]
@@ -59,10 +59,15 @@ class _Reading:
     tab: str = ""
 
 
+def readings_of(path: str | PathLike[str]) -> list[Reading]:
+    """Each tab of a workbook, or a text cut at each separator that it may use."""
+    data = _read_bytes(path)
+    return _tabs(path, data) if data.startswith(ZIP_SIGNATURE) else _cuts(path, data)
+
+
 def read_sheet(path: str | PathLike[str], required: Sequence[str]) -> Sheet:
     """The header is the first row that names each required column."""
-    data = _read_bytes(path)
-    readings = _tabs(path, data) if data.startswith(ZIP_SIGNATURE) else _cuts(path, data)
+    readings = readings_of(path)
     try:
         reading, number, header = _find_header(path, readings, required)
         rows = []
@@ -92,7 +97,7 @@ def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
         raise BadInput(path, f"The table is over the limit of {MOST_BYTES // 1024**2} MB.")
 
 
-def _cuts(path: str | PathLike[str], data: bytes) -> list[_Reading]:
+def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
     possible = [
         each
         for each in from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
@@ -102,7 +107,7 @@ def _cuts(path: str | PathLike[str], data: bytes) -> list[_Reading]:
     if (decoded := min(possible, key=lambda each: each.encoding != "utf_8", default=None)) is None:
         cause = "This is not a text table, or its encoding is unclear."
         raise BadInput(path, f"{cause} Save it as CSV (UTF-8) or xlsx.")
-    return [_Reading(partial(_records, str(decoded), each), each) for each in SEPARATORS]
+    return [Reading(partial(_records, str(decoded), each), each) for each in SEPARATORS]
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -110,7 +115,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     return ([cell.strip() for cell in record] for record in reader)
 
 
-def _tabs(path: str | PathLike[str], data: bytes) -> list[_Reading]:
+def _tabs(path: str | PathLike[str], data: bytes) -> list[Reading]:
     from openpyxl import load_workbook
 
     readings = []
@@ -125,7 +130,7 @@ def _tabs(path: str | PathLike[str], data: bytes) -> list[_Reading]:
                         ["" if cell is None else str(cell).strip() for cell in row]
                         for row in tab.values
                     ]
-                    readings.append(_Reading(rows.__iter__, tab=tab.title))
+                    readings.append(Reading(rows.__iter__, tab=tab.title))
     except BadInput:
         raise
     except Exception as error:  # a damaged workbook raises whatever its zip or XML does
@@ -136,8 +141,8 @@ def _tabs(path: str | PathLike[str], data: bytes) -> list[_Reading]:
 
 
 def _find_header(
-    path: str | PathLike[str], readings: list[_Reading], required: Sequence[str]
-) -> tuple[_Reading, int, list[str]]:
+    path: str | PathLike[str], readings: list[Reading], required: Sequence[str]
+) -> tuple[Reading, int, list[str]]:
     def missing(cells: list[str]) -> list[str]:
         headings = {heading(cell) for cell in cells}
         return [name for name in required if heading(name) not in headings]
