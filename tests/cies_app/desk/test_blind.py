@@ -50,7 +50,13 @@ def test_a_blind_page_is_the_same_whatever_the_verdict(teacher, assessed):
         )
         give_scheme(assessed.assignment, SCHEME)
     shown = page(FAILING, blind=False)
-    for part in ("Look closely", "towards unqualified", 'data-seek="100.00"', "To work on", "Advice"):
+    for part in (
+        "Look closely",
+        "towards unqualified",
+        'data-seek="100.00"',
+        "To work on",
+        "Advice",
+    ):
         assert part in shown
         assert part not in page(FAILING, blind=True)
 

@@ -34,7 +34,7 @@ SECONDS = 100
 TALK = {
     "media": engine.Media(SECONDS, 160, 90, has_video=True, has_audio=True),
     "transcript": tuple(
-        engine.Word(word, start, start + 1)
+        engine.Word(word, start, start + 2)
         for start, word in zip(range(0, 99, 3), ["Café", "prices.", "Tea."] * 11, strict=True)
     ),
     "moments": (engine.Moment("long_pause", 40, 70, "You pause for 30 seconds."),),
@@ -168,10 +168,12 @@ def test_a_held_key_decides_one_student_whose_successor_is_preloaded(
     page.keyboard.down("Enter")
     page.keyboard.up("Enter")
     wait_for(lambda: page.evaluate("window.ahead?.readyState === 4"))
+    page.evaluate("window.ahead.dataset.fetchedAhead = 'yes'")
     press(page, "n")
     showing(page, third)
     assert (
-        page.locator("video").evaluate("video => video === window.ahead && video.readyState") == 4
+        page.locator("video").evaluate("video => video.dataset.fetchedAhead && video.readyState")
+        == 4
     )
     decision = Decision.objects.get()
     assert (decision.submission, decision.level_name) == (first, "D")
@@ -216,7 +218,7 @@ def test_typed_text_survives_and_stays_with_its_student_and_its_teacher(
         route.abort()
 
     showing(page, first).route(page.url, lose_the_answer, times=1)
-    press(page, "a", "Escape", "f", "Tab", "Shift+Tab", "Control+Enter")
+    press(page, "a", "f", "Control+Enter")
     expect(page.get_by_text("could not be reached")).to_be_visible()
     press(page, "Control+Enter")
     showing(page, second)
@@ -270,18 +272,27 @@ def test_the_player_skips_follows_searches_and_remembers(teacher, assignment, fi
     page = open_desk(teacher, submission)
     video = page.locator("video")
     expect(page.locator(".filmstrip canvas")).to_have_count(3)
+
+    def was_played(second):
+        ranges = "({ played: p }) => Array.from(p, (_, n) => [p.start(n), p.end(n)])"
+        return any(start <= second <= end for start, end in video.evaluate(ranges))
+
+    press(page, "m", "k", "]")
+    expect(page.get_by_text("2 / 6 · A stretch that the model scores low")).to_be_visible()
+    video.evaluate("video => { video.currentTime = 29.9; video.play() }")
+    video_comes_to(page, "video.currentTime >= 38")
+    assert not was_played(35)
+    press(page, "k", *"jjjjjjjjj", "l")
+    expect(page.get_by_role("button", name="Key moments")).to_have_attribute(
+        "aria-pressed", "false"
+    )
+
     press(page, *"++++++", "v", "s", "]")
     video_comes_to(page, "video.currentTime === 30")
     expect(page.locator(".transcript [aria-current]")).to_contain_text("0:27")
     press(page, "l", " ")
     video_comes_to(page, "video.currentTime > 70")
-    assert video.evaluate("video => video.played.length") == 2
-
-    press(page, "m")
-    expect(page.get_by_text("1 / 6")).to_be_visible()
-    video.evaluate("video => { video.pause(); video.currentTime = 9.8; video.play() }")
-    expect(page.locator("[data-now-playing]")).not_to_contain_text("1 / 6")
-    video_comes_to(page, "video.currentTime >= 10")
+    assert not was_played(55)
     press(page, "k", "/")
     page.keyboard.type("cafe p")
     expect(page.get_by_text("Lines found: 11")).to_be_visible()

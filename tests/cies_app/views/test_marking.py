@@ -136,6 +136,7 @@ def test_a_later_attempt_is_pointed_out_unless_it_was_refused(teacher, student, 
 
 def test_numbers_for_the_browser_stay_plain_in_another_language(teacher, assessed, settings):
     settings.USE_THOUSAND_SEPARATOR = True
+    settings.LANGUAGES = [("de", "German")]
     page = signed_in(teacher).get(url("submission", assessed), headers={"Accept-Language": "de"})
     assert "<dd>6,4</dd>" in page.text
     assert 'data-seek="12.50"' in page.text
