@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
@@ -43,7 +43,7 @@ def assign(
     second_marker: User | None = None,
 ) -> int:
     """Sets both places, and `None` empties one. Returns how many submissions changed."""
-    rows = chosen(teacher, assignment, keys).select_for_update()
+    rows = _locked(teacher, assignment, keys)
     _require_teachers(teacher, assignment, [each for each in (marker, second_marker) if each])
     if second_marker and not assignment.double_marking:
         raise ValidationError(_("Only a double marked assignment has a second marker."))
@@ -57,7 +57,7 @@ def share_evenly(
     teacher: User, assignment: Assignment, keys: Collection[UUID], markers: Sequence[User]
 ) -> int:
     """Deals out what nobody has marked yet, so that loads differ by one at most."""
-    rows = chosen(teacher, assignment, keys).select_for_update()
+    rows = _locked(teacher, assignment, keys)
     markers = list(dict.fromkeys(markers))
     _require_teachers(teacher, assignment, markers)
     places = 2 if assignment.double_marking else 1
@@ -71,6 +71,11 @@ def share_evenly(
     pairs = {row: (next(turns), next(turns) if places == 2 else None) for row in unmarked}
     _give(teacher, assignment, pairs)
     return len(pairs)
+
+
+def _locked(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> QuerySet[Submission]:
+    """In the order of their keys, as everywhere, so that two requests cannot deadlock."""
+    return chosen(teacher, assignment, keys).select_for_update().order_by("pk")
 
 
 def _require_teachers(teacher: User, assignment: Assignment, markers: Sequence[User]) -> None:

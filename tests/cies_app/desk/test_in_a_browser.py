@@ -282,12 +282,12 @@ def test_the_player_skips_follows_searches_and_remembers(teacher, assignment, fi
     video.evaluate("video => { video.currentTime = 29.9; video.play() }")
     video_comes_to(page, "video.currentTime >= 38")
     assert not was_played(35)
-    press(page, "k", *"jjjjjjjjj", "l")
+    video.evaluate("video => { video.pause(); video.currentTime = 35 }")
     expect(page.get_by_role("button", name="Key moments")).to_have_attribute(
         "aria-pressed", "false"
     )
 
-    press(page, *"++++++", "v", "s", "]")
+    press(page, *"++++++", "v", "s", "[")
     video_comes_to(page, "video.currentTime === 30")
     expect(page.locator(".transcript [aria-current]")).to_contain_text("0:27")
     press(page, "l", " ")

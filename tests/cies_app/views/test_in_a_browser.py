@@ -143,6 +143,7 @@ def test_the_timeline_seeks_by_pointer_and_keyboard(teacher, student, assignment
     assert position() == pytest.approx(15, abs=0.2)
     page.keyboard.press("ArrowLeft")
     assert position() == pytest.approx(10, abs=0.2)
+    page.get_by_role("tab", name="Evidence").click()
     page.get_by_role("button", name="Play from 0:12").press("Enter")
     assert position() >= 12.5
 
@@ -157,8 +158,9 @@ def test_a_decision_says_whether_the_recording_was_played(
     submission = assess(waiting(assignment, student, playback=clip.read_bytes()))
     page = visit(teacher, url("submission", submission))
     page.get_by_role("button", name="Save decision").click()
-    expect(page.get_by_text("Without watching")).to_be_visible()
+    expect(page.locator("[data-decision]").get_by_text("Without watching")).to_be_visible()
 
+    page.get_by_role("tab", name="Evidence").click()
     page.get_by_role("button", name="Play from 0:12").click()
     expect(page.locator("[name=played]")).to_have_value("true")
     page.get_by_text("Change the decision").click()
@@ -167,7 +169,7 @@ def test_a_decision_says_whether_the_recording_was_played(
     expect(page.get_by_text("Give a reason for this grade")).to_be_visible()
     page.get_by_label("Reason").fill("Slow, but clear.")
     page.get_by_role("button", name="Save decision").click()
-    expect(page.get_by_text("After watching")).to_be_visible()
+    expect(page.locator("[data-decision]").get_by_text("After watching")).to_be_visible()
     assert [each.how for each in Decision.objects.order_by("pk")] == ["unwatched", "watched"]
 
 

@@ -12,7 +12,7 @@ import { mountPresence } from "./presence.js";
 import { mountSending } from "./sending.js";
 import { mountTabs } from "./tabs.js";
 
-async function open(root) {
+function open(root) {
   const closing = new AbortController();
   const { signal } = closing;
   const desk = {
@@ -45,9 +45,10 @@ async function open(root) {
   desk.leave = mountPresence(desk);
   preloadNext(desk);
   desk.drafts = mountDrafts(desk);
-  await desk.drafts.restore();
-  desk.busy = false;
-  root.toggleAttribute("data-ready", true);
+  desk.ready = desk.drafts.restore().then(() => {
+    desk.busy = false;
+    root.toggleAttribute("data-ready", true);
+  });
 }
 
 open(document.querySelector("[data-desk]"));

@@ -20,7 +20,10 @@ function changesIn(form) {
 
 function fill(form, { texts, choices, companions }, withChoices) {
   const field = (name) => form.elements.namedItem(name);
-  const fresh = texts.filter(([name, value]) => field(name)?.value.trim() !== value.trim());
+  const untouched = (name) => field(name) && field(name).value === field(name).defaultValue;
+  const fresh = texts.filter(
+    ([name, value]) => untouched(name) && field(name).value.trim() !== value.trim(),
+  );
   const radios = (withChoices ? choices : [])
     .map(([name, value]) => [...(field(name) ?? [])].find((radio) => radio.value === value))
     .filter((radio) => radio && !radio.checked);

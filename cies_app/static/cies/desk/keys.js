@@ -6,9 +6,9 @@ import { openBank } from "./bank.js";
 import { acceptProposal, chooseByDigit, goToRubric, saveAndNext } from "./deciding.js";
 import { reach } from "./writing.js";
 
-const TYPED_IN = "textarea, select, input:not([type=radio], [type=checkbox], [type=range])";
-const USES_SPACE = "button, summary, video, [type=checkbox], [type=radio]:not(:checked)";
-const USES_ARROWS = "input, video, [role=tab]";
+const TYPED_IN = "textarea, input:not([type=radio], [type=checkbox], [type=range])";
+const USES_SPACE = "button, select, summary, video, [type=checkbox], [type=radio]:not(:checked)";
+const USES_ARROWS = "input, select, video, [role=tab]";
 const SECONDS = { j: -10, l: 10, arrowleft: -5, arrowright: 5 };
 // Safari ends a composition before it reports the key that ended it.
 const COMPOSING_KEY_CODE = 229;
@@ -30,6 +30,10 @@ const ACTIONS = {
 
 export function mountKeys(desk) {
   mountHelp(desk);
+  // After a click with the mouse, Space should pause the video, and not click again.
+  desk.on(desk.root, "click", ({ target, detail }) => {
+    if (detail) target.closest("[data-seek], .controls button, [role=tab]")?.blur();
+  });
   desk.on(document, "keydown", (event) => {
     const { target } = event;
     const composing = event.isComposing || event.keyCode === COMPOSING_KEY_CODE;
@@ -39,7 +43,7 @@ export function mountKeys(desk) {
     if (event.key === "Enter") return onEnter(desk, event);
     if (event.key === "Escape") return desk.root.querySelector("h1").focus({ preventScroll: true });
     // Some layouts need AltGr, which reads as Ctrl and Alt, for brackets.
-    const chord = event.metaKey || (event.ctrlKey !== event.altKey);
+    const chord = event.metaKey || event.ctrlKey !== event.altKey;
     if (chord || target.matches(TYPED_IN) || !preference("single-keys", true)) return;
     const action = actionFor(desk, event);
     if (!action) return;
@@ -54,7 +58,9 @@ function actionFor({ root, video }, { key: pressed = "", target }) {
   if (key === " " && target.matches(USES_SPACE)) return null;
   if (key.startsWith("arrow") && target.matches(USES_ARROWS)) return null;
   if (Object.hasOwn(SECONDS, key)) return video && (() => move(video, SECONDS[key]));
-  if (/^\d$/.test(key)) return (desk) => chooseByDigit(desk, Number(key));
+  if (/^\d$/.test(key)) {
+    return target.matches("select") ? null : (desk) => chooseByDigit(desk, Number(key));
+  }
   if (key.length !== 1) return null;
   const [button, field] = ["key", "focus-key"].map((name) =>
     root.querySelector(`[data-${name}="${CSS.escape(key)}"]`),

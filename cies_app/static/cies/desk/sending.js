@@ -11,12 +11,14 @@ export function mountSending(desk) {
     const { target: form, submitter } = event;
     if (!form.dataset.sends) return;
     event.preventDefault();
-    send(desk, form, submitter);
+    desk.ready.then(() => send(desk, form, submitter));
   });
   on(root.querySelector("[data-next]"), "click", async (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey || waitsForWorker(root)) return;
     event.preventDefault();
-    const answer = await ask(desk, event.currentTarget.href);
+    const { href } = event.currentTarget;
+    await desk.ready;
+    const answer = await ask(desk, href);
     if (answer) turnTo(desk, answer);
   });
 }

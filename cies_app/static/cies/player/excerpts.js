@@ -55,7 +55,8 @@ export function mountKeyMoments({ root, video, on }) {
   on(video, "ended", () => show(-1));
   on(video, "timeupdate", () => {
     if (current < 0 || video.seeking || video.currentTime < moments[current][1]) return;
-    if (current + 1 < moments.length) return start(current + 1);
+    const following = moments[current + 1];
+    if (following) return holds(following) ? show(current + 1) : start(current + 1);
     video.pause();
     show(-1);
   });
