@@ -31,7 +31,8 @@ def term(examples: list[grading.Example], seed: int) -> tuple[int | None, int]:
             continue
         proposed = Folds(Graded.of(marked), seed).probabilities() >= 0.5
         rows = zip(marked, proposed, in_use[:count], strict=True)
-        if contest([Case(e.student, e.qualified, *both) for e, *both in rows], tries).takes_over:
+        cases = [Case(each.student, each.qualified, ours, theirs) for each, ours, theirs in rows]
+        if contest(cases, tries).takes_over:
             return count, tries + 1
         tries, due = tries + 1, next_try_at(count)
     return None, tries

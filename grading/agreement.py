@@ -14,8 +14,8 @@ MOST_MEAN_DIFFERENCE = 0.15
 MOST_GROUP_DIFFERENCE = 0.10
 
 DRAWS = 2000
-# Imagined students, spread evenly over the matrix. They keep a perfect score on few students from
-# looking certain. For two grades this is Jeffreys' prior.
+# Imagined students, spread over the matrix, thinly where levels lie far apart. They keep a perfect
+# score on few students from looking certain. For two grades this is Jeffreys' prior.
 PRIOR_STUDENTS = 2.0
 DIGITS = 3
 
@@ -158,7 +158,8 @@ def _redrawn(by_student: np.ndarray) -> np.ndarray:
     # Students with the same matrix share one draw, so a large course costs little more.
     kinds, counts = np.unique(by_student, axis=0, return_counts=True)
     seen = np.tensordot(random.gamma(counts, size=(DRAWS, len(counts))), kinds, 1)
-    imagined = random.gamma(PRIOR_STUDENTS / kinds[0].size, size=seen.shape)
+    nearness = 1 / (_apart(len(kinds[0])) ** 2).clip(min=1)
+    imagined = random.gamma(PRIOR_STUDENTS * nearness / nearness.sum(), size=seen.shape)
     return seen + imagined * by_student.sum() / len(by_student)
 
 
@@ -166,7 +167,7 @@ def _figures(matrices: np.ndarray, used: np.ndarray) -> dict[str, np.ndarray]:
     shares = matrices / matrices.sum((1, 2), keepdims=True)
     right, given = shares.diagonal(axis1=1, axis2=2), shares.sum(2)
     by_chance = given[:, :, None] * shares.sum(1)[:, None, :]
-    apart = np.subtract.outer(range(len(used)), range(len(used)))
+    apart = _apart(len(used))
     # While teachers have given one grade only, nothing can be said of telling grades apart.
     defined = 1.0 if used.sum() > 1 else np.nan
 
@@ -179,6 +180,10 @@ def _figures(matrices: np.ndarray, used: np.ndarray) -> dict[str, np.ndarray]:
         "kappa": kappa(apart != 0),
         "weighted_kappa": kappa(apart**2),
     }
+
+
+def _apart(levels: int) -> np.ndarray:
+    return np.subtract.outer(range(levels), range(levels))
 
 
 def _with_interval(value: float, draws: np.ndarray) -> Figure | None:

@@ -67,15 +67,6 @@ def as_minded(features: Features, criteria: Criteria) -> Features:
     )
 
 
-def without_marred(features: Features) -> Features:
-    def rest(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        return {
-            name: rows for name, rows in arrays.items() if channel_of(name) not in features.marred
-        }
-
-    return replace(features, signals=rest(features.signals), embeddings=rest(features.embeddings))
-
-
 def blanked(arrays: dict[str, np.ndarray], stretches: np.ndarray) -> dict[str, np.ndarray]:
     """Sets the rows of those seconds to NaN, in place."""
     for rows in arrays.values():

@@ -20,7 +20,6 @@ from grading.reliability import (
     faults_of,
     faulty_share,
     is_usable,
-    without_marred,
 )
 from grading.speech.disfluencies import mark
 from grading.speech.reading import compare
@@ -195,7 +194,8 @@ def _by_model(
 
 
 def _fails_on_the_rest(features: Features, criteria: Criteria, model: "Model") -> bool:
-    rest = without_marred(features)
-    if not rest.signals:
+    """A flawed channel is excused, since a blank one would fail in a course that most fail."""
+    excused = replace(criteria, waived=(*criteria.waived, *features.marred))
+    if not model.can_judge_by(excused):
         return False
-    return model.predict(rest, criteria).probability <= MOST_PROBABILITY_FLAWED
+    return model.predict(features, excused).probability <= MOST_PROBABILITY_FLAWED

@@ -19,7 +19,6 @@ def features(seconds=60.0, speech=None, words_per_minute=130, text="word", probl
     defaults = {
         "media": Media(seconds, 640, 360, True, True),
         "problems": tuple(Problem(code, 0, seconds, f"About {code}.") for code in problems),
-        "profile": "default",
         "language": "en",
         "words": tuple(
             HeardWord(texts[index % len(texts)], start, start + 0.05, 0.9)

@@ -74,7 +74,7 @@ def _segment_starts(rows: int, most: int | None) -> np.ndarray:
 def _sketch(embedding: np.ndarray, width: int) -> np.ndarray:
     """Sums of columns under random signs, which keep the main directions and learn nothing."""
     # Unlike a Generator's, this stream is the same in every version of numpy.
-    signs = np.random.RandomState(0).choice(np.float32([-1, 1]), embedding.shape[1])
+    signs = np.random.RandomState(0).choice(np.array([-1, 1], np.float32), embedding.shape[1])
     padded = np.pad(embedding * signs, ((0, 0), (0, -len(signs) % width)))
     sums = padded.reshape(len(embedding), -1, width).sum(1)
     return np.where(np.isnan(embedding[:, :1]), np.nan, sums)

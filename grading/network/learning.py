@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -74,7 +75,7 @@ def _descend(head: Head, tables: list[np.ndarray], labels: torch.Tensor) -> None
 
 
 def _optimiser(head: Head, decay: float) -> torch.optim.Adam:
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": list(head.lstm.parameters()) if head.lstm else [], "lr": LEARNING_RATE},
         {"params": [head.output.weight]},
         {"params": [head.output.bias], "weight_decay": 0.0},

@@ -95,7 +95,7 @@ def train_on(
 
     familiarity = Familiarity.fitted_to(graded.digests, folds.fold_of)
     weights = Weights(folds.network(), folds.calibrator(), familiarity, heads)
-    varied = weights.network.inputs.projection.any(0)[~COLUMNS.is_embedding]
+    varied = weights.network.inputs.projection[:, ~COLUMNS.is_embedding].any(0)
     card = ModelCard(
         version=weights.version,
         videos=len(graded.digests),

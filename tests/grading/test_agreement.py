@@ -32,13 +32,15 @@ def test_the_figures_are_those_of_scikit_learn_and_lie_in_their_intervals(rows):
     assert np.array_equal(found.confusion, metrics.confusion_matrix(marks, proposed, labels=levels))
 
 
-def test_an_interval_holds_the_truth_about_as_often_as_it_says():
-    random, held = np.random.default_rng(0), []
-    for _ in range(150):
-        marks = np.arange(30) % 2 == 0
-        figure = agreement(marks, marks ^ (random.random(30) < 0.15), range(30)).kappa
-        held.append(figure.low <= 0.7 <= figure.high)
-    assert np.mean(held) >= 0.9
+@pytest.mark.parametrize("levels", [2, 5])
+def test_an_interval_holds_the_truth_about_as_often_as_it_says(levels):
+    random = np.random.default_rng(0)
+    marks = random.integers(levels, size=4000)
+    proposed = (marks + random.choice([-1, 0, 1], 4000, p=[0.15, 0.7, 0.15])).clip(0, levels - 1)
+    truth = metrics.cohen_kappa_score(marks, proposed, weights="quadratic")
+    classes = zip(marks.reshape(-1, 40), proposed.reshape(-1, 40), strict=True)
+    figures = [agreement(*grades, range(40), levels).weighted_kappa for grades in classes]
+    assert np.mean([figure.low <= truth <= figure.high for figure in figures]) >= 0.9
 
 
 def test_more_videos_of_the_same_students_make_nothing_surer():

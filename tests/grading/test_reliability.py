@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grading import Band, Criteria, Features, judge, spans
+from grading import Band, Criteria, Example, Features, fit, judge, spans
 from grading.assessment import Problem
 from tests.synthetic_features import class_model, features, student
 
@@ -83,6 +83,19 @@ def test_a_model_proposes_no_fail_that_may_rest_on_a_flawed_channel():
         replace(away, marred=("picture",)),
     ):
         assert judge(flawed, model=model).verdict == "cannot_assess"
+
+
+def test_a_flaw_makes_no_fail_in_a_course_that_most_fail():
+    random = np.random.default_rng(0)
+    model = fit(Example(student(random, n < 5, True), str(n), n < 5) for n in range(40))
+    away = student(random, facing=False, fluent=True)
+    assert judge(away, model=model).verdict == "unqualified"
+    assert judge(replace(away, marred=("picture",)), model=model).verdict == "cannot_assess"
+
+
+def test_a_flawed_picture_does_not_excuse_halting_speech():
+    halting = student(np.random.default_rng(2), facing=True, fluent=False, marred=("picture",))
+    assert judge(halting, model=class_model()).verdict == "unqualified"
 
 
 def test_hiding_from_the_camera_does_not_pass_a_student():
