@@ -11,3 +11,6 @@ assessed = Signal()
 
 # Sent every few seconds in each worker, on any number of machines at once, for periodic chores.
 housekeeping = Signal()
+
+# With `unit` and `student`, inside the transaction that erases their data and before any goes.
+student_erased = Signal()

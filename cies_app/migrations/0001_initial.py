@@ -23,30 +23,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Course",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "key",
-                    models.CharField(
-                        default=cies_app.models.courses.new_course_key,
-                        editable=False,
-                        max_length=255,
-                        unique=True,
-                    ),
-                ),
-                ("name", models.CharField(max_length=255, verbose_name="name")),
-            ],
-            options={
-                "ordering": ["name"],
-            },
-        ),
-        migrations.CreateModel(
             name="IndexVersion",
             fields=[
                 (
@@ -266,6 +242,41 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Course",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=cies_app.models.courses.new_course_key,
+                        editable=False,
+                        max_length=255,
+                        unique=True,
+                    ),
+                ),
+                ("name", models.CharField(max_length=255, verbose_name="name")),
+                ("model_held", models.BooleanField(default=False)),
+                (
+                    "shares_with",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sharers",
+                        to="cies_app.course",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Assignment",
             fields=[
                 (
@@ -333,6 +344,7 @@ class Migration(migrations.Migration):
                         default=uuid.uuid4, editable=False, primary_key=True, serialize=False
                     ),
                 ),
+                ("learnt", models.BooleanField(default=False)),
                 (
                     "file",
                     cies_app.storage.PrivateFileField(
@@ -351,6 +363,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "home",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="model_versions",
+                        to="cies_app.course",
                     ),
                 ),
                 (
@@ -724,6 +746,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="GroupMember",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("group", models.CharField(max_length=100)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.course",
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Import",
             fields=[
                 (
@@ -733,6 +783,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("expires_at", models.DateTimeField(db_index=True)),
+                ("past", models.BooleanField(default=False)),
+                ("grades", models.JSONField(blank=True, default=list)),
                 (
                     "assignment",
                     models.ForeignKey(
@@ -874,6 +926,29 @@ class Migration(migrations.Migration):
                 related_name="assessment",
                 to="cies_app.job",
             ),
+        ),
+        migrations.CreateModel(
+            name="ModelReport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("stale", models.BooleanField(db_index=True, default=True)),
+                ("computed_at", models.DateTimeField(blank=True, null=True)),
+                ("figures", models.JSONField(blank=True, default=dict)),
+                ("supply", models.JSONField(blank=True, default=dict)),
+                (
+                    "course",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="model_report",
+                        to="cies_app.course",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="OutsideAccount",
@@ -1199,6 +1274,30 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
             ),
+        ),
+        migrations.CreateModel(
+            name="PastVideo",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("student_name", models.CharField(max_length=200)),
+                ("qualified", models.BooleanField()),
+                ("levels", models.JSONField(blank=True, default=dict)),
+                ("level_name", models.CharField(blank=True, max_length=200)),
+                ("graded_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "submission",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="past_video",
+                        to="cies_app.submission",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Notice",
@@ -1700,6 +1799,66 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="TrainingRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("running", "Training"),
+                            ("took_over", "Took over"),
+                            ("offered", "Better, and left for a teacher to choose"),
+                            ("not_better", "Not clearly better"),
+                            ("too_few", "Too few usable recordings"),
+                            ("abandoned", "Dropped, as some of its grades were withdrawn"),
+                            ("failed", "Failed"),
+                        ],
+                        default="running",
+                        max_length=20,
+                    ),
+                ),
+                ("labels", models.PositiveIntegerField()),
+                ("rival_version", models.CharField(blank=True, max_length=100)),
+                ("figures", models.JSONField(blank=True, default=dict)),
+                ("held_out", models.JSONField(blank=True, default=dict)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="training_runs",
+                        to="cies_app.course",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="cies_app.job",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="cies_app.coursemodel",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Turn",
             fields=[
                 (
@@ -1982,9 +2141,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="groupmember",
+            constraint=models.UniqueConstraint(fields=("course", "student"), name="cies_one_group"),
+        ),
+        migrations.AddConstraint(
             model_name="import",
             constraint=models.UniqueConstraint(
-                fields=("assignment", "teacher"), name="cies_one_import"
+                fields=("assignment", "teacher", "past"), name="cies_one_import"
             ),
         ),
         migrations.AddConstraint(

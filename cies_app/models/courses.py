@@ -24,11 +24,30 @@ class Course(models.Model):
     model = models.ForeignKey(
         CourseModel, models.PROTECT, null=True, blank=True, related_name="courses"
     )
+    # The course whose model this one shares. Sharing is one level deep.
+    shares_with = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="sharers"
+    )
+    # A teacher chose what is in use, so a better model is only offered.
+    model_held = models.BooleanField(default=False)
 
     unit_id: int
+    model_id: uuid.UUID | None
+    shares_with_id: uuid.UUID | None
 
     class Meta:
         ordering = ["name"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def model_home(self) -> "Course":
+        """The course that keeps the versions and the record of training."""
+        return self.shares_with or self
+
+    def pool(self) -> "models.QuerySet[Course]":
+        """The courses that have one model and pool their labels, this one among them."""
+        home = self.shares_with_id or self.pk
+        together = models.Q(pk=home) | models.Q(shares_with=home)
+        return Course.objects.filter(together, unit=self.unit_id)

@@ -22,10 +22,16 @@ class Import(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+")
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     expires_at = models.DateTimeField(db_index=True)
+    # Last term's videos, which are to train the model and not to be handed in.
+    past = models.BooleanField(default=False)
+    # The rows of their sheet of grades.
+    grades = models.JSONField(default=list, blank=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["assignment", "teacher"], name="cies_one_import")
+            models.UniqueConstraint(
+                fields=["assignment", "teacher", "past"], name="cies_one_import"
+            )
         ]
 
     def __str__(self) -> str:

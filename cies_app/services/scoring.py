@@ -112,10 +112,7 @@ def _is_drawn_blind(submission: Submission, result: engine.Assessment) -> bool:
 def rescore_unreleased(submissions: QuerySet[Submission]) -> int:
     """Work that is still being analysed needs no job: `record_assessment` sees the change."""
     unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED], practice=False)
-    unreleased = unreleased.exclude(verdict="")
-    for submission in unreleased:
-        jobs.enqueue(submission, Job.Kind.RESCORE)
-    return len(unreleased)
+    return jobs.enqueue_many(unreleased.exclude(verdict=""), Job.Kind.RESCORE)
 
 
 def rescore_student(course: Course, student: User) -> int:

@@ -23,6 +23,7 @@ from cies_app.models import Assignment, ImportEntry
 from cies_app.services import access
 from cies_app.services.disk import DiskFull, full_disk_explained
 from cies_app.services.imports import checking, handing_in, limits, staging
+from cies_app.services.learning import past_import
 from cies_app.views.pages import page, status_of
 from cies_app.views.uploads import receive_upload
 
@@ -40,9 +41,14 @@ PLAIN_STEP_SECONDS = 25
 @csrf_exempt
 @page("GET", "POST")
 def bring_in(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
-    assignment = _taught(request, assignment_id)
+    assignment = taught(request, assignment_id)
     if request.method != "POST":
         return render(request, "cies/import.html", _context(request, assignment))
+    return stage_files(request, assignment)
+
+
+def stage_files(request: HttpRequest, assignment: Assignment, past: bool = False) -> HttpResponse:
+    """Those of a plain form."""
 
     def stage(form: Form) -> HttpResponse:
         if refusals := form.non_field_errors().as_data():
@@ -50,8 +56,8 @@ def bring_in(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
         if not (files := request.FILES.getlist("files")):
             raise ValidationError(_("Choose a ZIP or some videos."))
         for file in files:
-            staging.add_whole(request.user, assignment, file)
-        return _back(assignment)
+            staging.add_whole(request.user, assignment, file, past)
+        return _back(assignment, past=past)
 
     try:
         with full_disk_explained():
@@ -61,20 +67,20 @@ def bring_in(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     except TooManyFilesSent:
         cause = _("Nothing was kept. Send at most %(most)d files at a time, or one ZIP of them.")
         messages.error(request, cause % {"most": settings.DATA_UPLOAD_MAX_NUMBER_FILES})
-    return _back(assignment)
+    return _back(assignment, past=past)
 
 
 @page("POST")
-def piece(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+def piece(request: HttpRequest, assignment_id: UUID, past: bool = False) -> HttpResponse:
     """The body is a piece of a file. The answer, to an empty one too, is how much has come."""
-    assignment = _taught(request, assignment_id)
+    assignment = taught(request, assignment_id)
     form = PieceForm(request.GET)
     if not form.is_valid() or int(request.META.get("CONTENT_LENGTH") or 0) > PIECE_BYTES:
         return HttpResponseBadRequest()
     offset = form.cleaned_data.pop("offset")
     try:
         with full_disk_explained(), TemporaryUploadedFile("piece", None, 0, None) as content:
-            staged = staging.announce(request.user, assignment, **form.cleaned_data)
+            staged = staging.announce(request.user, assignment, **form.cleaned_data, past=past)
             shutil.copyfileobj(request, content)
             content.size = content.tell()
             content.seek(0)
@@ -86,7 +92,7 @@ def piece(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
 
 @page("POST")
 def choose(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
-    assignment = _taught(request, assignment_id)
+    assignment = taught(request, assignment_id)
     form = ChoicesForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest()
@@ -102,36 +108,39 @@ def choose(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
 
 
 @page("POST")
-def step(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
-    assignment = _taught(request, assignment_id)
+def step(request: HttpRequest, assignment_id: UUID, past: bool = False) -> HttpResponse:
+    assignment = taught(request, assignment_id)
     scripted = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
     seconds = SCRIPTED_STEP_SECONDS if scripted else PLAIN_STEP_SECONDS
+    work = past_import.import_some if past else handing_in.hand_in_some
     try:
         with full_disk_explained():
-            left = handing_in.hand_in_some(request.user, assignment, seconds)
+            left = work(request.user, assignment, seconds)
     except ValidationError as error:
         if scripted:
             return JsonResponse({"error": _cause(error)}, status=status_of(error))
         messages.error(request, _cause(error))
-    return JsonResponse({"left": left}) if scripted else _back(assignment)
+    return JsonResponse({"left": left}) if scripted else _back(assignment, past=past)
 
 
 @page("POST")
-def finish(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
-    assignment = _taught(request, assignment_id)
-    staging.finish(request.user, assignment)
-    return redirect("cies:assignment", assignment.pk)
+def finish(request: HttpRequest, assignment_id: UUID, past: bool = False) -> HttpResponse:
+    assignment = taught(request, assignment_id)
+    staging.finish(request.user, assignment, past)
+    return redirect("cies:past_videos" if past else "cies:assignment", assignment.pk)
 
 
-def _taught(request: HttpRequest, assignment_id: UUID) -> Assignment:
+def taught(request: HttpRequest, assignment_id: UUID) -> Assignment:
     """Checked here as well as in the services, so that nobody else's body is ever read."""
     assignment = access.assignment_for(request.user, assignment_id)
     access.require(Role.TEACHER, request.user, assignment.course)
     return assignment
 
 
-def _back(assignment: Assignment, place: str = "") -> HttpResponse:
-    return redirect(reverse("cies:import", args=[assignment.pk]) + place)
+def _back(assignment: Assignment, place: str = "", past: bool = False) -> HttpResponse:
+    return redirect(
+        reverse("cies:past_videos" if past else "cies:import", args=[assignment.pk]) + place
+    )
 
 
 def _cause(error: ValidationError) -> str:
@@ -140,16 +149,27 @@ def _cause(error: ValidationError) -> str:
     return error.messages[0]
 
 
-def _context(request: HttpRequest, assignment: Assignment) -> dict[str, Any]:
-    overview = checking.overview(request.user, assignment)
-    context = {
+def sending_context(assignment: Assignment, past: bool = False) -> dict[str, Any]:
+    """What `parts/import_files.html` needs."""
+    page_name, piece_name = ("past_videos", "past_piece") if past else ("import", "import_piece")
+    return {
         "course": assignment.course,
         "assignment": assignment,
-        "overview": overview,
+        "files_url": reverse(f"cies:{page_name}", args=[assignment.pk]),
+        "pieces_url": reverse(f"cies:{piece_name}", args=[assignment.pk]),
         "piece_bytes": PIECE_BYTES,
         "most_bytes": limits.most_bytes(),
         "most_files": limits.MOST_FILES,
         "most_files_at_once": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+    }
+
+
+def _context(request: HttpRequest, assignment: Assignment) -> dict[str, Any]:
+    overview = checking.overview(request.user, assignment)
+    context = {
+        **sending_context(assignment),
+        "overview": overview,
+        "has_files": bool(overview and overview.last_entry),
     }
     if overview is None:
         return context

@@ -8,7 +8,7 @@ from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
 from cies_app.faults import describe, trace
 from cies_app.models import Job
-from cies_app.workers import assessing, playback, previewing
+from cies_app.workers import assessing, playback, previewing, training
 from cies_app.workers.engine import Overrun
 from cies_app.workers.heartbeat import Heartbeat
 from cies_app.workers.leases import Lease, LeaseLost
@@ -25,6 +25,7 @@ WORK = {
     Job.Kind.GATHER.value: assessing.gather,
     Job.Kind.RESCORE.value: assessing.rescore,
     Job.Kind.PLAYBACK.value: playback.prepare_playback,
+    Job.Kind.TRAIN.value: training.train,
 }
 STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.RESCORE, Job.Kind.TRAIN)
 

@@ -55,7 +55,7 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
     by_state = defaultdict(list)
     for entry in entries:
         by_state[entry.state].append(entry)
-    submissions = Submission.objects.filter(assignment=assignment)
+    submissions = Submission.objects.filter(assignment=assignment, practice=False)
     with_hand_in = set(submissions.values_list("student", flat=True))
     served = with_hand_in | {each.student_id for each in entries if each.state != State.REFUSED}
     adapter = get_adapter()

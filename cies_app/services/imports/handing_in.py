@@ -2,8 +2,10 @@
 
 import hashlib
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import timedelta
+from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -15,7 +17,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
-from cies_app.models import Assignment, ImportEntry, Submission
+from cies_app.models import Assignment, Import, ImportEntry, Submission
 from cies_app.services.disk import DiskFull
 from cies_app.services.hand_in import hand_in_for
 from cies_app.services.imports import archives, listing
@@ -29,10 +31,18 @@ State = ImportEntry.State
 CLAIM = timedelta(minutes=3)
 BLOCK_BYTES = 1024**2
 
+# Takes an entry, its file and the file's SHA-256. Gives the submission, and whether it is new.
+Keeper = Callable[[ImportEntry, TemporaryUploadedFile, str], tuple[Submission, bool]]
+
 
 def hand_in_some(teacher: User, assignment: Assignment, seconds: float) -> int:
+    batch = current_import(teacher, assignment)
+    return keep_some(batch, seconds, partial(_hand_in, teacher, assignment))
+
+
+def keep_some(batch: Import | None, seconds: float, keep: Keeper) -> int:
     """Works on at least one file, and starts none after `seconds`. Returns how many are left."""
-    queued = entries_of(current_import(teacher, assignment)).filter(state=State.QUEUED)
+    queued = entries_of(batch).filter(state=State.QUEUED)
     stop_at = time.monotonic() + seconds
     free = queued.filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()))
     while entry := free.order_by("name", "pk").first():
@@ -41,7 +51,7 @@ def hand_in_some(teacher: User, assignment: Assignment, seconds: float) -> int:
         if not unchanged.update(claimed_until=timezone.now() + CLAIM):
             continue
         try:
-            row.update(**_outcome(teacher, assignment, entry))
+            row.update(**_outcome(entry, keep))
         finally:
             row.update(claimed_until=None)
         listing.free_if_spent(entry.staged)
@@ -50,17 +60,29 @@ def hand_in_some(teacher: User, assignment: Assignment, seconds: float) -> int:
     return queued.count()
 
 
-def _outcome(teacher: User, assignment: Assignment, entry: ImportEntry) -> dict[str, Any]:
+def _hand_in(
+    teacher: User,
+    assignment: Assignment,
+    entry: ImportEntry,
+    recording: TemporaryUploadedFile,
+    sha256: str,
+) -> tuple[Submission, bool]:
+    # Any attempt counts, so that an old export never displaces a newer hand-in.
+    attempts = Submission.objects.filter(
+        assignment=assignment, student=entry.student, practice=False
+    )
+    if same := attempts.filter(sha256=sha256).first():
+        return same, False
+    return hand_in_for(teacher, entry.student, assignment, recording), True
+
+
+def _outcome(entry: ImportEntry, keep: Keeper) -> dict[str, Any]:
     try:
         # Named only once it exists, since a temporary file's path ends as its name does.
         with TemporaryUploadedFile("import", None, entry.size, None) as recording:
             sha256 = _copy(entry, recording)
             recording.name = PurePosixPath(entry.name).name
-            # Any attempt counts, so that an old export never displaces a newer hand-in.
-            attempts = Submission.objects.filter(assignment=assignment, student=entry.student)
-            if same := attempts.filter(sha256=sha256).first():
-                return {"state": State.ALREADY_THERE, "submission": same}
-            submission = hand_in_for(teacher, entry.student, assignment, recording)
+            submission, new = keep(entry, recording, sha256)
     except DiskFull:
         # Not the file's fault, so it stays queued.
         raise
@@ -71,7 +93,7 @@ def _outcome(teacher: User, assignment: Assignment, entry: ImportEntry) -> dict[
         return {"state": State.REFUSED, "refusal": cause}
     except Http404:
         return {"state": State.REFUSED, "refusal": _("This student is no longer in the course.")}
-    return {"state": State.HANDED_IN, "submission": submission}
+    return {"state": State.HANDED_IN if new else State.ALREADY_THERE, "submission": submission}
 
 
 def _copy(entry: ImportEntry, target: TemporaryUploadedFile) -> str:

@@ -18,24 +18,33 @@ from cies_app.services.imports import limits, listing
 HEAD_BYTES = 1024**2
 
 
-def current_import(teacher: User, assignment: Assignment) -> Import | None:
+def current_import(teacher: User, assignment: Assignment, past: bool = False) -> Import | None:
     """Each teacher has their own, which no colleague sees."""
     access.require(Role.TEACHER, teacher, assignment.course)
     delete_expired()
-    return Import.objects.filter(assignment=assignment, teacher=teacher).first()
+    return Import.objects.filter(assignment=assignment, teacher=teacher, past=past).first()
 
 
-def announce(teacher: User, assignment: Assignment, name: str, size: int, stamp: str) -> StagedFile:
+def open_import(teacher: User, assignment: Assignment, past: bool = False) -> Import:
+    """The current one or a new one, with its time renewed."""
+    current_import(teacher, assignment, past)
+    renewed = {"expires_at": timezone.now() + limits.KEPT_FOR}
+    return Import.objects.update_or_create(
+        renewed, assignment=assignment, teacher=teacher, past=past
+    )[0]
+
+
+def announce(
+    teacher: User, assignment: Assignment, name: str, size: int, stamp: str, past: bool = False
+) -> StagedFile:
     """The row of a file that is coming, or came. `stamp` tells apart two of one name and size."""
-    batch = current_import(teacher, assignment)
+    batch = current_import(teacher, assignment, past)
     name = listing.tidy(name)
     fingerprint = hashlib.sha256(f"{size}/{stamp}/{name}".encode()).hexdigest()
     others = StagedFile.objects.filter(batch=batch).exclude(fingerprint=fingerprint)
     held = others.aggregate(size=Sum("size", default=0), files=Count("*"))
     limits.refuse_if_too_large(held["size"] + size, held["files"] + 1)
-    batch = Import.objects.update_or_create(
-        {"expires_at": timezone.now() + limits.KEPT_FOR}, assignment=assignment, teacher=teacher
-    )[0]
+    batch = open_import(teacher, assignment, past)
     # Junk counts as there already, so that it is neither sent nor listed.
     junk = {"received": size, "listed": True} if listing.is_junk(name) else {}
     staged = StagedFile.objects.get_or_create(
@@ -66,15 +75,15 @@ def add_piece(staged: StagedFile, offset: int, content: "File[Any]") -> None:
     _list_if_whole(staged)
 
 
-def add_whole(teacher: User, assignment: Assignment, file: "File[Any]") -> None:
+def add_whole(teacher: User, assignment: Assignment, file: "File[Any]", past: bool = False) -> None:
     stamp = hashlib.sha256(file.read(HEAD_BYTES)).hexdigest()
     file.seek(0)
-    add_piece(announce(teacher, assignment, str(file.name), file.size, stamp), 0, file)
+    add_piece(announce(teacher, assignment, str(file.name), file.size, stamp, past), 0, file)
 
 
-def finish(teacher: User, assignment: Assignment) -> None:
+def finish(teacher: User, assignment: Assignment, past: bool = False) -> None:
     """Delete the files and the list. What was handed in stays."""
-    if batch := current_import(teacher, assignment):
+    if batch := current_import(teacher, assignment, past):
         batch.delete()
 
 

@@ -1,0 +1,158 @@
+"""The grades that a model may learn from. They are read afresh, so deleted work is no label."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from cies_app.models import (
+    Accommodation,
+    Course,
+    CriteriaVersion,
+    Decision,
+    Grade,
+    Submission,
+    Verdict,
+)
+from cies_app.scheme import Scheme
+from cies_app.services.imports.matching import Matcher, students_of
+from grading.criteria import Criteria
+
+# The newest are kept. This bounds a try's time and the scratch space that it needs.
+MOST_LABELS = 1000
+PAST = "past:"
+
+
+@dataclass(frozen=True)
+class Label:
+    submission: UUID
+    course: UUID
+    sha256: str
+    # The name in the storage.
+    features: str
+    synthetic: bool
+    student: str
+    qualified: bool
+    # By the key of each scale and rubric row: the level given, and how many there are.
+    levels: Mapping[str, tuple[int, int]]
+    # Given without a verdict in view.
+    blind: bool
+    graded_at: datetime
+    # Those now in force for its assignment.
+    criteria: Criteria
+
+
+def levels_given(
+    scheme: Scheme, level: int | None, rubric: Mapping[str, int]
+) -> dict[str, tuple[int, int]]:
+    given = {
+        row.key: (rubric[row.key], len(row.levels)) for row in scheme.rubric if row.key in rubric
+    }
+    if scheme.scale and level is not None:
+        given[scheme.scale.key] = level, len(scheme.scale.levels)
+    return given
+
+
+def labels_of(course: Course) -> list[Label]:
+    """Those of every course that shares its model, oldest first."""
+    pool = course.pool()
+    versions = list(CriteriaVersion.objects.filter(assignment__course__in=pool).order_by("number"))
+    in_force = {each.serializable_value("assignment"): each.criteria for each in versions}
+    # A model judges presentations, so it learns nothing from oral work.
+    schemes = {each.pk: each.scheme for each in versions if not each.criteria.oral}
+    judged = (
+        Submission.objects.filter(assignment__course__in=pool, verdict__in=Grade.values)
+        .filter(assignment__in=[key for key, criteria in in_force.items() if not criteria.oral])
+        .exclude(features="")
+    )
+    labels = [*_decided(judged, schemes, in_force), *_imported(judged, in_force)]
+    labels.sort(key=lambda label: (label.graded_at, label.sha256))
+    # One file under two names would lie on both sides of a split. Its latest grade stands.
+    latest = {label.sha256: label for label in labels}
+    return [label for label in labels if latest[label.sha256] is label]
+
+
+def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
+    """The newest, with their accommodations, and with one key for a student who came back."""
+    labels = labels[-MOST_LABELS:]
+    granted = Accommodation.objects.filter(course__in=course.pool())
+    waived_now = {
+        (its_course, str(student)): waived
+        for its_course, student, waived in granted.values_list("course", "student", "waived")
+    }
+    chosen = Submission.objects.filter(pk__in=[label.submission for label in labels])
+    waived_then = dict(chosen.values_list("pk", "decision__assessment__result__waived"))
+    enrolled = _enrolled_now(course, {label.student for label in labels})
+
+    def ready(label: Label) -> Label:
+        student = enrolled.get(label.student, label.student)
+        waived = {
+            *waived_now.get((label.course, student), ()),
+            *(waived_then.get(label.submission) or ()),
+        }
+        criteria = replace(label.criteria, waived=tuple(sorted(waived)))
+        return replace(label, student=student, criteria=criteria)
+
+    return [ready(label) for label in labels]
+
+
+def pass_marks(course: Course) -> dict[str, int]:
+    """The lowest qualified level of each scale that the pool has used, by the scale's key."""
+    versions = CriteriaVersion.objects.filter(assignment__course__in=course.pool())
+    return {scale.key: scale.pass_from for each in versions if (scale := each.scheme.scale)}
+
+
+def _enrolled_now(course: Course, students: set[str]) -> dict[str, str]:
+    if not (past := [student for student in students if student.startswith(PAST)]):
+        return {}
+    users = {key: user for each in course.pool() for key, user in students_of(each).items()}
+    matcher = Matcher.of(users.values())
+    return {each: key for each in past if (key := matcher.match(each.removeprefix(PAST)).student)}
+
+
+_OF_THE_FILE = ("pk", "assignment__course", "sha256", "features", "synthetic")
+
+
+def _decided(
+    judged: QuerySet[Submission], schemes: Mapping[int, Scheme], in_force: Mapping[Any, Criteria]
+) -> Iterator[Label]:
+    released = (
+        judged.filter(state=Submission.State.RELEASED, practice=False, decision__isnull=False)
+        .exclude(decision__how=Decision.How.BULK)
+        .exclude(decision__assessment__verdict=Verdict.CANNOT_ASSESS)
+    )
+    of_the_decision = ("criteria", "grade", "level", "rubric", "how", "created_at")
+    columns = ("assignment", "student", *(f"decision__{name}" for name in of_the_decision))
+    for row in released.values(*_OF_THE_FILE, *columns):
+        if (scheme := schemes.get(row["decision__criteria"])) is not None:
+            yield _label(
+                row,
+                student=str(row["student"]),
+                qualified=row["decision__grade"] == Grade.QUALIFIED,
+                levels=levels_given(scheme, row["decision__level"], row["decision__rubric"]),
+                blind=row["decision__how"] == Decision.How.BLIND,
+                graded_at=row["decision__created_at"],
+                criteria=in_force[row["assignment"]],
+            )
+
+
+def _imported(judged: QuerySet[Submission], in_force: Mapping[Any, Criteria]) -> Iterator[Label]:
+    of_the_sheet = ("student_name", "qualified", "levels", "graded_at")
+    columns = ("assignment", *(f"past_video__{name}" for name in of_the_sheet))
+    for row in judged.filter(past_video__isnull=False).values(*_OF_THE_FILE, *columns):
+        yield _label(
+            row,
+            student=PAST + row["past_video__student_name"],
+            qualified=row["past_video__qualified"],
+            levels={key: tuple(given) for key, given in row["past_video__levels"].items()},
+            blind=True,
+            graded_at=row["past_video__graded_at"],
+            criteria=in_force[row["assignment"]],
+        )
+
+
+def _label(row: Mapping[str, Any], **grade: Any) -> Label:
+    return Label(*(row[name] for name in _OF_THE_FILE), **grade)

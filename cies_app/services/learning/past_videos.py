@@ -1,0 +1,105 @@
+"""Keeping last term's videos as labels, and deleting them again."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Assignment, Job, Submission
+from cies_app.models.learning import PastVideo
+from cies_app.models.submissions import submission_path
+from cies_app.services import access, audit, hand_in, jobs, quotas
+from cies_app.services.disk import full_disk_explained
+from cies_app.services.learning.past_sheet import PastGrade
+from cies_app.services.learning.sheets import folded
+from cies_app.services.learning.starting import mark_stale
+from cies_app.storage import private_storage
+from grading.errors import RefusedRecording
+from grading.media.screening import screen
+
+
+def past_videos_of(teacher: User, assignment: Assignment) -> QuerySet[PastVideo]:
+    """Whichever of the course's teachers imported them."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    videos = PastVideo.objects.filter(submission__assignment=assignment)
+    return videos.select_related("submission").order_by("student_name", "pk")
+
+
+@full_disk_explained()
+def keep(
+    teacher: User, assignment: Assignment, recording: "File[Any]", sha256: str, grade: PastGrade
+) -> tuple[Submission, bool]:
+    """Also says whether it is new. A video that is there already takes the new grade."""
+    fields = {
+        "student_name": grade.student_name,
+        "qualified": grade.qualified,
+        "levels": {key: list(given) for key, given in grade.levels.items()},
+        "level_name": grade.level_name,
+    }
+    if same := past_videos_of(teacher, assignment).filter(submission__sha256=sha256).first():
+        _grade_again(same, fields)
+        return same.submission, False
+    try:
+        screen(Path(recording.file.name), hand_in.recording_limits())  # type: ignore[union-attr]
+    except RefusedRecording as refusal:
+        raise ValidationError(refusal.cause) from refusal
+    submission = Submission(
+        assignment=assignment,
+        student=teacher,
+        practice=True,
+        file_name=hand_in.plain_name(str(recording.name)),
+        size=recording.size,
+        sha256=sha256,
+    )
+    # Outside the transaction, which would hold the database for the length of the copy.
+    name = private_storage.save(submission_path(submission, "original"), recording)
+    submission.original = name
+    try:
+        _register(submission, fields)
+    except Exception:
+        private_storage.delete(name)
+        raise
+    return submission, True
+
+
+def delete_past_videos(teacher: User, assignment: Assignment, student_name: str | None) -> int:
+    """One student's, or with None all. They train nothing from then on."""
+    videos = past_videos_of(teacher, assignment)
+    if student_name is not None:
+        videos = videos.filter(student_name=folded(student_name.replace("\0", "")))
+    if count := videos.count():
+        Submission.objects.filter(past_video__in=videos).delete()
+        audit.record(teacher, "deleted_past_videos", assignment)
+    return count
+
+
+def _grade_again(video: PastVideo, fields: dict[str, Any]) -> None:
+    if fields["student_name"] != video.student_name:
+        raise ValidationError(
+            _("The same video is there already as that of %(student)s.")
+            % {"student": video.student_name}
+        )
+    if any(getattr(video, name) != value for name, value in fields.items()):
+        PastVideo.objects.filter(pk=video.pk).update(**fields, graded_at=timezone.now())
+        mark_stale([video.submission.assignment.course])
+
+
+@transaction.atomic
+def _register(submission: Submission, fields: dict[str, Any]) -> None:
+    # Two at once must not take the same number.
+    assignment = Assignment.objects.select_for_update().get(pk=submission.assignment_id)
+    # It counts against the unit's storage, and against no student's.
+    quotas.require_room(assignment, None, submission.size)
+    earlier = Submission.objects.filter(
+        assignment=assignment, student=submission.student, practice=True
+    )
+    submission.attempt = earlier.aggregate(last=Max("attempt", default=0))["last"] + 1
+    submission.save(force_insert=True)
+    PastVideo.objects.create(submission=submission, **fields)
+    jobs.enqueue(submission, Job.Kind.ANALYSE)

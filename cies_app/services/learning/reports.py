@@ -1,0 +1,90 @@
+"""The stored figures of a course's model: a worker renews them, and a page only reads them."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from cies_app.adapter import User
+from cies_app.models import Assignment, Course, CourseModel, Job, TeachingUnit
+from cies_app.models.learning import GroupMember, ModelReport, TrainingRun
+from cies_app.services import access, units
+from cies_app.services.learning.figures import MOST_VERSIONS, figures_of
+from cies_app.services.learning.readers import require_reader
+from cies_app.services.learning.supply import Supply, supply_of
+
+MOST_RUNS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Overview:
+    report: ModelReport
+    supply: Supply
+    # Both newest first.
+    versions: list[CourseModel]
+    runs: list[TrainingRun]
+    training: bool
+    # The other courses that have this model.
+    sharers: list[Course]
+    has_groups: bool
+    # Those that can take last term's videos: none for someone who does not teach.
+    assignments: list[Assignment]
+    teaches: bool
+    chooses_version: bool
+
+
+def renew(home: Course) -> None:
+    """The figures of each course in the pool whose grades have changed."""
+    stale = ModelReport.objects.filter(course__in=home.pool(), stale=True)
+    for key in list(stale.values_list("pk", flat=True)):
+        row = ModelReport.objects.filter(pk=key)
+        # Cleared first, so that a grade released meanwhile marks it again.
+        row.update(stale=False)
+        try:
+            report = row.select_related("course").get()
+            figures = figures_of(report.course, report.figures)
+        except Exception:
+            row.update(stale=True)
+            raise
+        # Not if the groups were replaced meanwhile.
+        row.filter(computed_at=report.computed_at).update(
+            figures=figures, computed_at=timezone.now()
+        )
+
+
+def keep_supply(home: Course, supply: Supply) -> None:
+    kept = {"supply": asdict(supply)}
+    ModelReport.objects.update_or_create(kept, {**kept, "stale": False}, course=home)
+
+
+def overview(user: User, course: Course) -> Overview:
+    require_reader(user, course)
+    home, teaches = course.model_home, access.teaches(user, course)
+    reports = {
+        each.course_id: each for each in ModelReport.objects.filter(course__in=[course, home])
+    }
+    stored: dict[str, Any] = reports[home.pk].supply if home.pk in reports else {}
+    versions = list(CourseModel.objects.filter(home=home).order_by("-added_at")[:MOST_VERSIONS])
+    if course.model and course.model not in versions:
+        versions.append(course.model)
+    runs = TrainingRun.objects.filter(course=home).defer("held_out").order_by("-pk")
+    running = runs.filter(outcome=TrainingRun.Outcome.RUNNING, job__state=Job.State.RUNNING)
+    return Overview(
+        report=reports.get(course.pk, ModelReport(course=course, stale=False)),
+        supply=Supply(**stored) if stored else supply_of(home, []),
+        versions=versions,
+        runs=list(runs[:MOST_RUNS_SHOWN]),
+        training=running.exists(),
+        sharers=list(course.pool().exclude(pk=course.pk)),
+        has_groups=GroupMember.objects.filter(course=course).exists(),
+        assignments=list(Assignment.objects.filter(course=course)) if teaches else [],
+        teaches=teaches,
+        chooses_version=teaches and course == home,
+    )
+
+
+def courses_with_reports(administrator: User, unit: TeachingUnit) -> QuerySet[Course]:
+    units.require_administrator(administrator, unit)
+    courses = Course.objects.filter(unit=unit).order_by("name", "pk")
+    return courses.select_related("model", "model_report", "shares_with")

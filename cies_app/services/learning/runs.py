@@ -1,0 +1,80 @@
+"""The record of each try at a better model, and what follows from its outcome."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db import transaction
+
+from cies_app.models import Course, CourseModel, Job, Submission
+from cies_app.models.learning import TrainingRun
+from cies_app.services import audit, trained_models
+from cies_app.services.learning.labels import Label
+from cies_app.services.learning.starting import mark_stale
+from grading import takeover
+
+Outcome = TrainingRun.Outcome
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A candidate's card, and how it did against what was in use."""
+
+    card: Mapping[str, Any]
+    outcome: takeover.Outcome
+    held_out: Mapping[str, bool]
+
+
+@transaction.atomic
+def begin(job: Job, home: Course, labels: int) -> TrainingRun | None:
+    """None while another worker trains this model."""
+    home = Course.objects.select_for_update().get(pk=home.pk)
+    running = TrainingRun.objects.filter(course=home, outcome=Outcome.RUNNING)
+    if running.filter(job__state=Job.State.RUNNING).exclude(job=job).exists():
+        return None
+    # Their workers died.
+    running.update(outcome=Outcome.FAILED)
+    rival = home.model.version if home.model else ""
+    return TrainingRun.objects.create(course=home, job=job, labels=labels, rival_version=rival)
+
+
+def earlier_tries(run: TrainingRun) -> int:
+    """Against the same rival. Rolling back to it does not start the count again."""
+    tested = TrainingRun.objects.filter(course=run.course, outcome__in=TrainingRun.TESTED)
+    return tested.filter(rival_version=run.rival_version).count()
+
+
+def held_out_by(model: CourseModel | None) -> dict[str, bool]:
+    runs = TrainingRun.objects.filter(model=model, model__isnull=False)
+    return runs.values_list("held_out", flat=True).first() or {}
+
+
+def end(run: TrainingRun, outcome: str, **fields: Any) -> None:
+    TrainingRun.objects.filter(pk=run.pk, outcome=Outcome.RUNNING).update(outcome=outcome, **fields)
+
+
+@transaction.atomic
+def conclude(
+    run: TrainingRun, labels: list[Label], contest: Contest, winner: CourseModel | None
+) -> None:
+    """`winner` is the candidate, not yet saved, if it beat its rival."""
+    home = Course.objects.select_for_update().get(pk=run.course.pk)
+    there = Submission.objects.filter(
+        pk__in=[label.submission for label in labels], assignment__course__in=home.pool()
+    )
+    if home.shares_with_id or there.count() < len(labels):
+        end(run, Outcome.ABANDONED)
+        mark_stale([home])
+        return
+    figures = {"card": contest.card, "contest": asdict(contest.outcome)}
+    if winner is None:
+        end(run, Outcome.NOT_BETTER, figures=figures)
+        return
+    winner.save()
+    in_use = home.model.version if home.model else ""
+    takes_over = not home.model_held and in_use == run.rival_version
+    outcome = Outcome.TOOK_OVER if takes_over else Outcome.OFFERED
+    end(run, outcome, figures=figures, model=winner, held_out=contest.held_out)
+    if takes_over:
+        trained_models.put_in_use(home, winner, held=False)
+        audit.record(None, "changed_model", home)

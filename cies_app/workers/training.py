@@ -1,0 +1,132 @@
+"""The job that renews a model's figures and, when a try is due, trains a candidate."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+
+from django.core.files import File
+
+from cies_app.models import Course, CourseModel
+from cies_app.models.learning import TrainingRun
+from cies_app.services.learning import reports, runs
+from cies_app.services.learning.labels import Label, labels_of, pass_marks, ready_for_training
+from cies_app.services.learning.starting import mark_stale
+from cies_app.services.learning.supply import supply_of
+from cies_app.storage import private_storage
+from cies_app.workers.engine import engine_for
+from cies_app.workers.files import on_disk, scratch_folder
+from cies_app.workers.leases import Lease
+from cies_app.workers.training_child import Candidate, Lesson
+from grading.takeover import contest
+
+STANDSTILL_SECONDS = 15 * 60
+
+
+def train(lease: Lease, on_progress: Callable[[float], None]) -> None:
+    """No transaction is open while it trains, and the heartbeat keeps the lease."""
+    home = Course.objects.get(pk=lease.job.course.pk).model_home
+    reports.renew(home)
+    labels = labels_of(home)
+    supply = supply_of(home, labels)
+    reports.keep_supply(home, supply)
+    run = runs.begin(lease.job, home, len(labels)) if supply.is_due else None
+    if run is None:
+        with lease.finishing():
+            if supply.is_due:
+                # Another worker is training, perhaps without the newest labels.
+                mark_stale([home])
+        return
+    try:
+        with scratch_folder() as folder:
+            chosen = ready_for_training(home, labels)
+            candidate = _candidate(lease, run, chosen, folder, on_progress)
+            _finish(lease, run, labels, chosen, candidate)
+    except BaseException:
+        runs.end(run, TrainingRun.Outcome.FAILED)
+        raise
+
+
+def _candidate(
+    lease: Lease,
+    run: TrainingRun,
+    labels: list[Label],
+    folder: Path,
+    on_progress: Callable[[float], None],
+) -> Candidate | None:
+    rival = run.course.model
+    held_out = runs.held_out_by(rival)
+    lessons = []
+    for label in labels:
+        copy = folder / label.submission.hex
+        with private_storage.open(label.features) as stored, copy.open("wb") as target:
+            shutil.copyfileobj(stored, target)
+        lessons.append(
+            Lesson(
+                features=copy,
+                student=label.student,
+                qualified=label.qualified,
+                levels=label.levels,
+                blind=label.blind,
+                criteria=label.criteria,
+                held_out_by_rival=held_out.get(label.submission.hex),
+            )
+        )
+        on_progress(0)
+    with on_disk(rival.file) if rival else nullcontext() as rival_file:
+        return engine_for(lease.job).call(
+            "cies_app.workers.training_child:train",
+            *(lessons, pass_marks(run.course), rival_file, folder),
+            on_progress=on_progress,
+            patience_seconds=STANDSTILL_SECONDS,
+        )
+
+
+def _finish(
+    lease: Lease,
+    run: TrainingRun,
+    labels: list[Label],
+    chosen: list[Label],
+    candidate: Candidate | None,
+) -> None:
+    result = _hold_contest(run, chosen, candidate) if candidate else None
+    wins = result is not None and result.outcome.takes_over
+    winner = _stored(run.course, chosen, candidate) if candidate and wins else None
+    try:
+        with lease.finishing():
+            if result:
+                runs.conclude(run, chosen, result, winner)
+            else:
+                runs.end(run, TrainingRun.Outcome.TOO_FEW)
+            reports.keep_supply(run.course, supply_of(run.course, labels))
+    finally:
+        if winner and not CourseModel.objects.filter(pk=winner.pk).exists():
+            private_storage.delete(str(winner.file))
+
+
+def _hold_contest(run: TrainingRun, labels: list[Label], candidate: Candidate) -> runs.Contest:
+    cases = {
+        label.submission.hex: case
+        for label, case in zip(labels, candidate.cases, strict=True)
+        if case
+    }
+    return runs.Contest(
+        card=candidate.card,
+        outcome=contest(list(cases.values()), runs.earlier_tries(run)),
+        held_out={key: bool(case.candidate) for key, case in cases.items()},
+    )
+
+
+def _stored(home: Course, labels: list[Label], candidate: Candidate) -> CourseModel:
+    """Its file alone: the row is saved with the job's end."""
+    model = CourseModel(
+        unit=home.unit,
+        home=home,
+        learnt=True,
+        version=candidate.card["version"],
+        figures=candidate.card,
+        synthetic=any(label.synthetic for label in labels),
+    )
+    with candidate.file.open("rb") as weights:
+        model.file.save(candidate.file.name, File(weights), save=False)
+    return model
