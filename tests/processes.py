@@ -18,11 +18,11 @@ CIES = [sys.executable, "-m", "cies_app.standalone"]
 PATIENCE_SECONDS = 600
 
 
-def wait_for(condition, explain=lambda: ""):
+def wait_for(condition, explain=lambda: "", every_seconds=0.05):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Waited in vain. {explain()}"
-        time.sleep(0.05)
+        time.sleep(every_seconds)
     return result
 
 

@@ -1,4 +1,4 @@
-"""The whole site's figures for Prometheus. They come from the database, so any web machine serves."""
+"""The whole site's figures for Prometheus. They come from the database, so any machine serves."""
 
 from collections.abc import Iterator
 

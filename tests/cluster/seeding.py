@@ -1,0 +1,35 @@
+"""Run inside a site by `cies manage shell`."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files import File
+
+from cies_app.adapter import Role
+from cies_app.models import Assignment, TeachingUnit
+from cies_app.services import review, trained_models
+from cies_app.services.assignments import set_assignment
+from cies_app.services.courses import create_course, roster
+from tests.cies_app import classroom
+
+
+def a_class():
+    """Prints the path of its assignment."""
+    teacher = classroom.person("okafor", "Ngozi Okafor", is_superuser=True)
+    course = create_course(teacher, TeachingUnit.with_slug(), "Physics")
+    roster().enrol(course, classroom.person("wzhang", "Wei Zhang"), Role.STUDENT)
+    print(classroom.url("assignment", set_assignment(teacher, course, "Pendulums")))
+
+
+def grades_and_a_model():
+    assignment = Assignment.objects.get()
+    [teacher], [student] = (
+        ask(assignment.course.key) for ask in (roster().teachers_in, roster().students_in)
+    )
+    submission = classroom.assess(classroom.waiting(assignment, student))
+    classroom.decide(teacher, submission, comment="Gut, 很好.")
+    submission.refresh_from_db()
+    review.release(teacher, submission, review.Seen.of(submission))
+    with TemporaryDirectory() as folder, classroom.model_file(Path(folder, "m")).open("rb") as file:
+        trained_models.give_model(teacher, assignment.course, File(file))
+    print(classroom.url("submission", submission))
