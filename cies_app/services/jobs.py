@@ -28,7 +28,7 @@ def enqueue_for_course(course: Course, kind: str) -> Job:
 def _enqueue(kind: str, **subject: Course | Submission | None) -> Job:
     waiting = Job.objects.filter(kind=kind, state=Job.State.WAITING, **subject)
     # Locked, so that no worker starts it before what the caller changed can be read.
-    job = waiting.select_for_update().first() or Job.objects.create(kind=kind, **subject)
+    job = waiting.select_for_update(no_key=True).first() or Job.objects.create(kind=kind, **subject)
     wake_on_commit(kind)
     return job
 
@@ -38,7 +38,9 @@ def enqueue_many(submissions: QuerySet[Submission], kind: str) -> int:
     """As `enqueue` for each, with one wake-up. Returns how many submissions there were."""
     courses = dict(submissions.values_list("pk", "assignment__course"))
     waiting = Job.objects.filter(kind=kind, state=Job.State.WAITING, submission__in=submissions)
-    served = set(waiting.select_for_update().order_by("pk").values_list("submission", flat=True))
+    served = set(
+        waiting.select_for_update(no_key=True).order_by("pk").values_list("submission", flat=True)
+    )
     Job.objects.bulk_create(
         Job(kind=kind, submission_id=submission, course_id=course)
         for submission, course in courses.items()

@@ -177,7 +177,9 @@ def retry(administrator: User, job_key: Any) -> None:
     if job is None:
         raise Http404
     # Of two clicks at once, or a teacher's and this one, the second then finds the new job.
-    submission = Submission.objects.select_for_update().filter(pk=job.submission_id).first()
+    submission = (
+        Submission.objects.select_for_update(no_key=True).filter(pk=job.submission_id).first()
+    )
     if not still_set_aside(own).filter(pk=job.pk).exists():
         raise ValidationError(_("This job no longer needs another try."), code="conflict")
     if submission is None:

@@ -109,6 +109,7 @@ class Lane:
             self._stage, self._prepared = Job.Stage.PREPARING_MODELS, False
             engine.call(PREPARATION[self.queue], patience_seconds=setting("MAX_JOB_SECONDS"))
             self._prepared = True
+            logger.info("The %s worker has loaded its models.", self.queue)
         self._stage = ""
 
     def warm_up(self) -> None:

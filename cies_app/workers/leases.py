@@ -141,7 +141,9 @@ class Lease:
     def _end(self, state: str, **fields: Any) -> None:
         if self.job.parent_id:
             # Parts end one at a time, and always lock their analysis first.
-            Job.objects.select_for_update().filter(pk=self.job.parent_id).only("pk").first()
+            Job.objects.select_for_update(no_key=True).only("pk").filter(
+                pk=self.job.parent_id
+            ).first()
         self._update(state=state, lease_token=None, lease_expires_at=None, **fields)
 
     def _update(self, **fields: Any) -> None:
@@ -162,7 +164,9 @@ class Lease:
     def _show(self, state: str, **fields: Any) -> None:
         """A submission's state follows its analysis, until it has a verdict or a decision."""
         if self.job.kind == Job.Kind.ANALYSE:
-            submission = Submission.objects.select_for_update().get(pk=self.submission.pk)
+            submission = Submission.objects.select_for_update(no_key=True).get(
+                pk=self.submission.pk
+            )
             if submission.state in (Submission.State.WAITING, Submission.State.ANALYSING):
                 submission.move_to(state, **fields)
 

@@ -45,8 +45,8 @@ def work(name: str, queue: str) -> None:
         # A message that a busy worker held in reserve would not wake an idle one.
         worker.queue_prefetch = 1
         worker.start()
-        # Only long recordings have sound blocks, so those models wait for the first.
-        if queue != Job.Queue.SOUND:
+        # A small site may never have a sound block, so there those models wait for the first.
+        if queue != Job.Queue.SOUND or setting("BROKER"):
             Thread(target=lane.warm_up, name="cies-warm-up", daemon=True).start()
         sys.stdin.buffer.read()
     lane.retire()

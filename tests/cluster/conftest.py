@@ -26,5 +26,7 @@ def redis():
 def blink(tmp_path_factory):
     """A fifth of a second of a test pattern: a real recording that costs next to nothing."""
     path = tmp_path_factory.mktemp("blink") / "blink.mp4"
-    ffmpeg("-f", "lavfi", "-i", "testsrc=size=96x64:rate=10", "-t", 0.2, "-pix_fmt", "yuv420p", path)
+    ffmpeg(
+        "-f", "lavfi", "-i", "testsrc=size=96x64:rate=10", "-t", 0.2, "-pix_fmt", "yuv420p", path
+    )
     return path

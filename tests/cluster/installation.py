@@ -105,9 +105,7 @@ class Installation(ExitStack):
         )
 
     def wait_until_idle(self):
-        self.wait_for(
-            "SELECT count(*) = 0 FROM cies_app_job WHERE state IN ('waiting', 'running')"
-        )
+        self.wait_for("SELECT count(*) = 0 FROM cies_app_job WHERE state IN ('waiting', 'running')")
 
     def stored(self):
         return self.store.names_at(self.variables["CIES_STORAGE_URL"])

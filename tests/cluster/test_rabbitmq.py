@@ -10,7 +10,9 @@ QUEUE = "cies_playback"
 PLAYABLE = "SELECT playback <> '' FROM cies_app_submission WHERE id = %s"
 
 
-def test_rabbitmq_wakes_a_worker_even_after_it_has_lost_its_queues(tmp_path, postgres, store, blink):
+def test_rabbitmq_wakes_a_worker_even_after_it_has_lost_its_queues(
+    tmp_path, postgres, store, blink
+):
     with RabbitMQ() as rabbit, Installation(tmp_path, postgres, store, rabbit) as cluster:
 
         def queue():
