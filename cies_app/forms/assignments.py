@@ -7,64 +7,29 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import get_language_info, gettext
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.forms.bands import BandEnd
 from cies_app.forms.base import Text
+from cies_app.forms.rubrics import read_levels, read_rubric, write_levels, write_rubric
 from cies_app.forms.terms import Deadline, ZonedForm
-from cies_app.measures import MEASURES, Measure, Unit, clock
-from cies_app.models.assignments import MOST_ATTEMPTS
-from cies_app.services.assignments import Schedule
+from cies_app.measures import MEASURES, Measure
+from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
+from cies_app.scheme import RubricRow, Scale, Scheme
+from cies_app.services import standards
+from cies_app.services.assignments import MOST_INSTRUCTION_CHARACTERS, Draft, Marking, Schedule
 from grading.criteria import BOUNDABLE, ENGLISH_MEASURES, Band, Criteria
 
-MOST_KEY_TERMS = 50
-MOST_TEXT_CHARACTERS = 60_000
-# Those written with spaces in which the transcript is good enough to count words.
-LANGUAGES = ("en", "ca", "de", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk")
-# Oral work is judged on its speech. In the scorer's data, 6 is "fluent in general".
-ORAL_CRITERIA = Criteria({"fluency": Band(low=6), "pronunciation": Band(low=6)}, oral=True)
-SCALE = {Unit.NUMBER: 1, Unit.PERCENT: 0.01, Unit.CLOCK: 60}
-
-
-class BandEnd(forms.Field):
-    """Typed in the unit that pages show, with a point or a comma; cleaned to the engine's."""
-
-    def __init__(self, measure: Measure, most: float, label: str) -> None:
-        attributes = {"aria-label": label, "autocomplete": "off"}
-        if measure.unit is not Unit.CLOCK:
-            attributes["inputmode"] = "decimal"
-        super().__init__(required=False, label=label, widget=forms.TextInput(attributes))
-        self.measure, self.most = measure, most
-
-    def prepare_value(self, value: Any) -> Any:
-        if not isinstance(value, int | float):
-            return value
-        if self.measure.unit is Unit.CLOCK and value == int(value):
-            return clock(value)
-        return f"{value / SCALE[self.measure.unit]:.10f}".rstrip("0").rstrip(".")
-
-    def to_python(self, value: Any) -> float | None:
-        text = unicodedata.normalize("NFKC", value or "").strip().replace(",", ".")
-        if not text:
-            return None
-        unit = self.measure.unit
-        if unit is Unit.CLOCK and re.fullmatch(r"\d{1,4}(:[0-5]\d){1,2}", text):
-            parts = reversed(text.split(":"))
-            number = float(sum(int(part) * 60**place for place, part in enumerate(parts)))
-        elif typed := re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*%?", text):
-            number = round(float(typed[1]) * SCALE[unit], 6)
-        else:
-            raise ValidationError(gettext("Enter a number from zero up, or leave this empty."))
-        if number > self.most:
-            raise ValidationError(
-                gettext("This can be %(most)s at most."),
-                params={"most": self.measure.show(self.most)},
-            )
-        if unit is Unit.PERCENT and 0 < number < 0.01:
-            raise ValidationError(gettext("Enter a percentage, such as 40 for 40%."))
-        return number
+USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}
+ENDS = {
+    "low": (_("%(measure)s, at least"), _("at least")),
+    "high": (_("%(measure)s, at most"), _("at most")),
+}
 
 
 class AssignmentForm(ZonedForm):
     title = forms.CharField(label=_("Title"), max_length=200)
-    instructions = Text(label=_("Instructions"), rows=4, max_length=10_000, required=False)
+    instructions = Text(
+        label=_("Instructions"), rows=4, max_length=MOST_INSTRUCTION_CHARACTERS, required=False
+    )
     due_at = Deadline(label=_("Due"), help_text=_("Later hand-ins are marked late."))
     closes_at = Deadline(label=_("Cut-off"), help_text=_("Later hand-ins are refused."))
     max_attempts = forms.IntegerField(
@@ -77,7 +42,7 @@ class AssignmentForm(ZonedForm):
     key_terms = Text(
         label=_("Key terms"),
         rows=2,
-        max_length=2000,
+        max_length=5000,
         required=False,
         help_text=_("Words or phrases that must be said, separated by commas or lines."),
     )
@@ -85,30 +50,100 @@ class AssignmentForm(ZonedForm):
     language = forms.ChoiceField(
         label=_("Language"),
         required=False,
-        choices=lambda: [(code, get_language_info(code)["name_translated"]) for code in LANGUAGES],
+        choices=lambda: [
+            (code, get_language_info(code)["name_translated"]) for code in standards.LANGUAGES
+        ],
     )
     text = Text(
         label=_("Text to read aloud"),
         rows=3,
-        max_length=MOST_TEXT_CHARACTERS,
+        max_length=standards.MOST_TEXT_CHARACTERS,
         required=False,
         help_text=_("Leave this empty for free speech."),
     )
+    passing = forms.CharField(
+        label=_("Levels that qualify"),
+        max_length=1000,
+        required=False,
+        help_text=_("Best first, such as: A, B, C"),
+    )
+    failing = forms.CharField(
+        label=_("Levels that do not"),
+        max_length=1000,
+        required=False,
+        help_text=_("Best first, such as: D, F"),
+    )
+    rubric = Text(
+        label=_("Rubric"),
+        rows=4,
+        max_length=70_000,
+        required=False,
+        # A pasted table may begin with an empty cell.
+        strip=False,
+        help_text=_("One row a line, best level first, such as “Structure: Clear, Uneven, Lost”."),
+    )
+    practice_runs = forms.IntegerField(
+        label=_("Practice runs"),
+        required=False,
+        min_value=0,
+        max_value=MOST_PRACTICE_RUNS,
+        help_text=_("Private, with advice and no grade."),
+    )
+    blind_percent = forms.FloatField(
+        label=_("Marked blind, in %"),
+        required=False,
+        min_value=0,
+        max_value=100,
+        help_text=_("You grade these before you see the verdict, which keeps the model honest."),
+    )
+    anonymous = forms.BooleanField(label=_("Hide names from markers"), required=False)
+    double_marking = forms.BooleanField(
+        label=_("Double marking: two markers grade each submission independently"), required=False
+    )
 
-    def __init__(self, data: Any, criteria: Criteria, **initial: Any) -> None:
-        asked = {"oral": criteria.oral, "language": criteria.language, "text": criteria.text}
-        terms = ", ".join(criteria.key_terms)
-        super().__init__(data, initial={**initial, **asked, "key_terms": terms})
-        labels = {"low": _("%(measure)s, at least"), "high": _("%(measure)s, at most")}
-        for name, most in BOUNDABLE.items():
-            for end, label in labels.items():
-                measure = MEASURES[name]
-                field = BandEnd(measure, most, label % {"measure": measure.label})
-                field.initial = getattr(criteria.bands.get(name), end, None)
-                self.fields[f"{name}_{end}"] = field
+    def __init__(self, data: Any, draft: Draft) -> None:
+        self.draft, criteria = draft, draft.criteria
+        scale = draft.scheme.scale or Scale((), 0)
+        initial = {
+            "title": draft.title,
+            "instructions": draft.instructions,
+            "oral": criteria.oral,
+            "language": criteria.language,
+            "text": criteria.text.strip(),
+            "key_terms": ", ".join(criteria.key_terms),
+            "passing": write_levels(scale.levels[scale.pass_from :]),
+            "failing": write_levels(scale.levels[: scale.pass_from]),
+            "rubric": write_rubric(draft.scheme.rubric),
+            "blind_percent": f"{draft.marking.blind_share * 100:g}",
+        }
+        super().__init__(data, initial=initial | vars(draft.schedule) | vars(draft.marking))
+        for name, measure in MEASURES.items():
+            self._add_measure(name, measure, criteria)
 
-    def bands(self) -> list[tuple[Measure, list[forms.BoundField]]]:
-        return [(MEASURES[name], [self[f"{name}_low"], self[f"{name}_high"]]) for name in BOUNDABLE]
+    def _add_measure(self, name: str, measure: Measure, criteria: Criteria) -> None:
+        use = "criterion" if name in criteria.bands else "off" if name in criteria.off else "advice"
+        label = gettext("%(measure)s, used as") % {"measure": measure.label}
+        self.fields[f"{name}_use"] = forms.ChoiceField(
+            label=label,
+            choices=[each for each in USES.items() if name in BOUNDABLE or each[0] != "criterion"],
+            initial=use,
+            required=False,
+            widget=forms.Select({"aria-label": label}),
+        )
+        band = criteria.bands.get(name) or criteria.advice.get(name)
+        for end, (wording, hint) in ENDS.items() if name in BOUNDABLE else ():
+            field = BandEnd(
+                measure, BOUNDABLE[name], wording % {"measure": measure.label}, str(hint)
+            )
+            field.initial = getattr(band, end, None)
+            self.fields[f"{name}_{end}"] = field
+
+    def measures(self) -> list[tuple[Measure, list[forms.BoundField]]]:
+        parts = ("use", *ENDS)
+        return [
+            (measure, [self[key] for part in parts if (key := f"{name}_{part}") in self.fields])
+            for name, measure in MEASURES.items()
+        ]
 
     def clean_key_terms(self) -> tuple[str, ...]:
         terms: dict[str, str] = {}
@@ -117,41 +152,77 @@ class AssignmentForm(ZonedForm):
             term = " ".join(typed.split())
             if any(map(str.isalnum, term)):
                 terms.setdefault(term.casefold(), term)
-        if len(terms) > MOST_KEY_TERMS:
-            raise ValidationError(
-                gettext("Give at most %(most)d key terms."), params={"most": MOST_KEY_TERMS}
-            )
-        return tuple(terms.values())
+        standards.check_key_terms(unique := tuple(terms.values()))
+        return unique
+
+    def clean_rubric(self) -> tuple[RubricRow, ...]:
+        standards.check_rubric(rows := read_rubric(self.cleaned_data["rubric"]))
+        return rows
+
+    def _scale(self) -> Scale | None:
+        low, high = (read_levels(self.cleaned_data.get(n, "")) for n in ("failing", "passing"))
+        if not (low or high):
+            return None
+        try:
+            standards.check_scale(scale := Scale(low + high, len(low)))
+        except ValidationError as error:
+            self.add_error("passing" if low else "failing", error)
+        return scale
+
+    def _uses(self) -> dict[str, dict[str, Any]]:
+        """The band of each measure, by its use. Advice without a band only shows the measure."""
+        uses: dict[str, dict[str, Any]] = {use: {} for use in USES}
+        for name in MEASURES:
+            low, high = (self.cleaned_data.get(f"{name}_{end}") for end in ENDS)
+            bounded = (low, high) != (None, None)
+            use = self.cleaned_data.get(f"{name}_use") or ("criterion" if bounded else "advice")
+            if use == "off":
+                uses[use][name] = None
+            elif low is not None and high is not None and low > high:
+                self.add_error(f"{name}_high", gettext("This is below the lower limit."))
+            elif bounded:
+                uses[use][name] = Band(low, high)
+            elif use == "criterion" and not any(self.has_error(f"{name}_{end}") for end in ENDS):
+                self.add_error(f"{name}_low", gettext("A criterion needs a limit."))
+        return uses
+
+    def _marking(self) -> Marking:
+        cleaned, before = self.cleaned_data, self.draft.marking
+        runs, percent = cleaned["practice_runs"], cleaned["blind_percent"]
+        return Marking(
+            before.practice_runs if runs is None else runs,
+            cleaned["anonymous"],
+            cleaned["double_marking"],
+            before.blind_share if percent is None else round(percent / 100, 6),
+        )
 
     def clean(self) -> dict[str, Any]:
-        cleaned, bands = self.cleaned_data, {}
-        for name in BOUNDABLE:
-            low, high = cleaned.get(f"{name}_low"), cleaned.get(f"{name}_high")
-            if low is not None and high is not None and low > high:
-                self.add_error(f"{name}_high", gettext("This is below the lower limit."))
-            elif (low, high) != (None, None):
-                bands[name] = Band(low, high)
-        language = cleaned.get("language") or "en"
-        if "text_read" in bands and cleaned.get("text") == "":
+        cleaned, uses, scale = self.cleaned_data, self._uses(), self._scale()
+        language, limited = cleaned.get("language") or "en", {*uses["criterion"], *uses["advice"]}
+        if "text_read" in limited and cleaned.get("text") == "":
             self.add_error("text", gettext("Give the text, or take the limit on reading it away."))
-        if language != "en" and not ENGLISH_MEASURES.isdisjoint(bands):
+        if language != "en" and not ENGLISH_MEASURES.isdisjoint(limited):
             self.add_error(
                 "language", gettext("Oral scores are for English. Take their limits away.")
             )
         if self.errors:
             return cleaned
-        if not bands and not cleaned["key_terms"]:
-            raise ValidationError(gettext("Set at least one limit or key term."))
+        if not uses["criterion"] and not cleaned["key_terms"]:
+            raise ValidationError(gettext("Set at least one criterion or key term."))
         criteria = Criteria(
-            bands,
+            uses["criterion"],
             cleaned["key_terms"],
             oral=cleaned["oral"],
             text=cleaned["text"],
             language=language,
+            advice=uses["advice"],
+            off=tuple(uses["off"]),
         )
         return {
             "title": cleaned["title"],
             "instructions": cleaned["instructions"],
             "criteria": criteria,
             "schedule": Schedule(cleaned["due_at"], cleaned["closes_at"], cleaned["max_attempts"]),
+            "scheme": Scheme(scale, cleaned["rubric"]),
+            "marking": self._marking(),
         }

@@ -8,7 +8,7 @@ from django.db import models
 
 # In place of a verdict that is hidden until a teacher has decided.
 BLIND = "blind"
-SORTED_BY = ("rank", "name", "code", "verdict", "doubt", "has_problems", "late", "marker", "state")
+SORTED_BY = ("name", "code", "verdict", "doubt", "has_problems", "late", "marker", "state")
 
 
 def _person(**options: Any) -> Any:
@@ -64,7 +64,17 @@ class Standing(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["person", "assignment"], name="cies_standing_owner"),
-            models.Index(fields=["assignment", "handed_in_at", "submission"], name="cies_by_time"),
+            # The usual order holds what the filters ask, so that they read no row to pass over it.
+            models.Index(
+                fields=[
+                    *("assignment", "rank", "handed_in_at", "submission", "counts", "state"),
+                    *("verdict", "late", "look_closely", "has_problems", "marker", "second_marker"),
+                ],
+                name="cies_by_rank",
+            ),
+            models.Index(
+                fields=["assignment", "handed_in_at", "submission", "counts"], name="cies_by_time"
+            ),
             *(
                 models.Index(
                     fields=["assignment", column, "handed_in_at", "submission", "counts"],

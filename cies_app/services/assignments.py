@@ -1,18 +1,22 @@
-"""Setting an assignment, changing it, and listing a course's assignments."""
+"""Setting an assignment, changing it, and copying it."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
+from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count
+from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, CriteriaVersion, Submission
-from cies_app.services import access
+from cies_app.scheme import Scheme
+from cies_app.services import access, audit
 from cies_app.services.scoring import rescore_unreleased
-from cies_app.services.standing import with_standing
+from cies_app.services.standards import check_criteria, check_scheme
 from grading.criteria import Criteria
+
+MOST_INSTRUCTION_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,28 @@ class Schedule:
     max_attempts: int | None = None
 
 
+@dataclass(frozen=True)
+class Marking:
+    """As the fields of `Assignment` with these names."""
+
+    practice_runs: int = 3
+    anonymous: bool = False
+    double_marking: bool = False
+    blind_share: float = 0.1
+
+
+@dataclass(frozen=True)
+class Draft:
+    """All that a teacher sets, under the names that `set_assignment` takes."""
+
+    title: str = ""
+    instructions: str = ""
+    criteria: Criteria = field(default_factory=Criteria)
+    schedule: Schedule = Schedule()
+    scheme: Scheme = field(default_factory=Scheme)
+    marking: Marking = Marking()
+
+
 @transaction.atomic
 def set_assignment(
     teacher: User,
@@ -32,14 +58,15 @@ def set_assignment(
     instructions: str = "",
     criteria: Criteria | None = None,
     schedule: Schedule | None = None,
+    scheme: Scheme | None = None,
+    marking: Marking | None = None,
 ) -> Assignment:
     access.require(Role.TEACHER, teacher, course)
-    assignment = Assignment(
-        course=course, title=title, instructions=instructions, **vars(schedule or Schedule())
-    )
-    assignment.full_clean()
+    assignment = Assignment(course=course)
+    _fill(assignment, title, instructions, schedule, marking)
     assignment.save()
-    _add_version(teacher, assignment, 1, _with_language(criteria or Criteria()))
+    _add_version(teacher, assignment, 1, with_language(criteria or Criteria()), scheme or Scheme())
+    audit.record(teacher, "set_assignment", assignment)
     return assignment
 
 
@@ -51,49 +78,84 @@ def change_assignment(
     instructions: str,
     criteria: Criteria,
     schedule: Schedule | None = None,
+    scheme: Scheme | None = None,
+    marking: Marking | None = None,
 ) -> int:
-    """Returns how many submissions will be scored again. Without a schedule, the old one stays."""
+    """Returns how many submissions will be scored again. What is `None` stays as it is."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    changes = {"title": title, "instructions": instructions, **(vars(schedule) if schedule else {})}
-    for name, value in changes.items():
-        setattr(assignment, name, value)
-    assignment.full_clean()
-    # This write also makes a second teacher wait before taking the next version's number.
-    assignment.save(update_fields=changes)
-    current = assignment.current_criteria()
-    criteria = _with_language(criteria)
-    if current.criteria == criteria:
-        return 0
-    _add_version(teacher, assignment, current.number + 1, criteria)
-    return rescore_unreleased(Submission.objects.filter(assignment=assignment))
+    # The lock makes a second teacher wait before taking the next version's number.
+    before = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+    changed = _fill(assignment, title, instructions, schedule, marking)
+    current, rescored = assignment.current_criteria(), 0
+    standard = with_language(criteria), scheme or current.scheme
+    if standard != (current.criteria, current.scheme):
+        _add_version(teacher, assignment, current.number + 1, *standard)
+        rescored = rescore_unreleased(Submission.objects.filter(assignment=assignment))
+    # Last, as in a worker: whoever locks both a job and the standing locks the job first.
+    assignment.save(update_fields=changed)
+    audit.record(teacher, "changed_assignment", assignment)
+    if marking and before.anonymous and not marking.anonymous:
+        audit.record(teacher, "revealed_names", assignment)
+    return rescored
 
 
-def _with_language(criteria: Criteria) -> Criteria:
-    return replace(criteria, language=criteria.language or "en")
+def draft_of(teacher: User, assignment: Assignment) -> Draft:
+    """The assignment as it stands."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    version = assignment.current_criteria()
 
+    def part(kind: Any) -> Any:
+        return kind(*(getattr(assignment, each.name) for each in fields(kind)))
 
-def _add_version(teacher: User, assignment: Assignment, number: int, criteria: Criteria) -> None:
-    CriteriaVersion.objects.create(
-        assignment=assignment, number=number, definition=criteria.as_dict(), set_by=teacher
+    return Draft(
+        assignment.title,
+        assignment.instructions,
+        version.criteria,
+        part(Schedule),
+        version.scheme,
+        part(Marking),
     )
 
 
-@dataclass(frozen=True)
-class Workload:
-    assignment: Assignment
-    by_state: Counter[str]
-
-    @property
-    def total(self) -> int:
-        return self.by_state.total()
+def copy_of(teacher: User, assignment: Assignment) -> Draft:
+    """To set in any course. It has no dates, since the old ones would close it at once."""
+    draft = draft_of(teacher, assignment)
+    return replace(draft, schedule=Schedule(max_attempts=assignment.max_attempts))
 
 
-def workloads(teacher: User, course: Course) -> list[Workload]:
-    access.require(Role.TEACHER, teacher, course)
-    assignments = Assignment.objects.filter(course=course)
-    loads = {assignment.pk: Workload(assignment, Counter()) for assignment in assignments}
-    submissions = with_standing(Submission.objects.filter(assignment__in=loads)).filter(counts=True)
-    counts = submissions.values_list("assignment", "state").annotate(count=Count("*"))
-    for key, state, count in counts:
-        loads[key].by_state[state] = count
-    return list(loads.values())
+def with_language(criteria: Criteria) -> Criteria:
+    return replace(criteria, language=criteria.language or "en")
+
+
+def _fill(
+    assignment: Assignment,
+    title: str,
+    instructions: str,
+    schedule: Schedule | None,
+    marking: Marking | None,
+) -> list[str]:
+    """Returns the names of the fields that it has set and checked."""
+    if len(instructions) > MOST_INSTRUCTION_CHARACTERS:
+        too_long = _("Write at most %(most)d characters.") % {"most": MOST_INSTRUCTION_CHARACTERS}
+        raise ValidationError({"instructions": too_long})
+    given = {"title": title, "instructions": instructions}
+    for part in filter(None, (schedule, marking)):
+        given |= vars(part)
+    for name, value in given.items():
+        setattr(assignment, name, value)
+    assignment.full_clean()
+    return list(given)
+
+
+def _add_version(
+    teacher: User, assignment: Assignment, number: int, criteria: Criteria, scheme: Scheme
+) -> None:
+    check_criteria(criteria)
+    check_scheme(scheme)
+    CriteriaVersion.objects.create(
+        assignment=assignment,
+        number=number,
+        definition=criteria.as_dict(),
+        scheme_definition=scheme.as_dict(),
+        set_by=teacher,
+    )

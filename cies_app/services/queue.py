@@ -1,4 +1,4 @@
-"""The hand-ins that count, as a teacher works through them, oldest first."""
+"""An assignment's hand-ins as a teacher works through them: those to look at closely first."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,86 +6,138 @@ from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, UUIDField
+from django.db.models.functions import Coalesce
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Submission
-from cies_app.services import access
+from cies_app.models import Assignment, Job, Mark, Submission
+from cies_app.models.appeals import Appeal
+from cies_app.models.standing import Standing
+from cies_app.services import access, presence, tallies
+from cies_app.services.selection import Selection, in_order, of_any_kind, open_appeals
 from cies_app.services.standing import with_standing
+from cies_app.services.tallies import Kind
 
 PAGE_SIZE = 50
 State = Submission.State
+Rank = Standing.Rank
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Of the hand-ins of each kind, those that are as `asked`."""
+
+    kinds: Counter[Kind]
+    asked: dict[str, Any]
+
+    def by(self, field: str) -> Counter[Any]:
+        """Within the other filters, so that a count is what choosing it will show."""
+        others = [(name, value) for name, value in self.asked.items() if name != field]
+        counts: Counter[Any] = Counter()
+        for kind, size in self.kinds.items():
+            if all(getattr(kind, name) == value for name, value in others):
+                counts[getattr(kind, field)] += size
+        return counts
+
+    @property
+    def total(self) -> int:
+        by_counting = self.by("counts")
+        return by_counting[True] if self.asked.get("counts") else by_counting.total()
 
 
 @dataclass(frozen=True)
 class Queue:
     page: "Page[Any]"
-    rows: list[Submission]
-    # Each is counted within the other filter, so that a count is what a click will show.
-    by_state: Counter[str]
-    by_verdict: Counter[str]
-    total: int
-    in_analysis: int
-    # Whatever the filters: those that count and are late, and those that do not count.
-    late: int
-    superseded: int
-
-
-def _in_order(teacher: User, assignment: Assignment) -> QuerySet[Any]:
-    access.require(Role.TEACHER, teacher, assignment.course)
-    submissions = with_standing(Submission.objects.filter(assignment=assignment))
-    return submissions.order_by("handed_in_at", "pk")
+    # Each has `standing`, which is what to show of its verdict, and the fields that `_rows` adds.
+    rows: list[Any]
+    counts: Counts
+    # Whatever the selection: the attempts that count.
+    overall: Counts
+    appeals: int
 
 
 def queue_of(
-    teacher: User,
-    assignment: Assignment,
-    state: str = "",
-    verdict: str = "",
-    page: str = "1",
-    *,
-    every_attempt: bool = False,
+    teacher: User, assignment: Assignment, selection: Selection | None = None, page: Any = 1
 ) -> Queue:
-    attempts = _in_order(teacher, assignment)
-    submissions = attempts if every_attempt else attempts.filter(counts=True)
-    groups = list(
-        attempts.order_by().values_list("state", "verdict", "counts", "late").annotate(n=Count("*"))
-    )
-    counts = [(*kind, n) for *kind, counting, _, n in groups if counting or every_attempt]
-    by_state: Counter[str] = Counter()
-    by_verdict: Counter[str] = Counter()
-    for its_state, its_verdict, count in counts:
-        by_state[its_state] += count if verdict in ("", its_verdict) else 0
-        by_verdict[its_verdict] += count if state in ("", its_state) else 0
-    filters = {name: value for name, value in (("state", state), ("verdict", verdict)) if value}
+    selection = selection or Selection()
+    candidates = of_any_kind(teacher, assignment, selection)
+    kinds = every_kind = tallies.kinds([assignment.pk])[assignment.pk]
+    if not selection.is_tallied:
+        groups = candidates.values_list(*Kind._fields).annotate(size=Count("*"))
+        kinds = Counter({Kind(*kind): size for *kind, size in groups})
+    elif selection.marker:
+        topic = tallies.marker_topic(selection.marker)
+        kinds = tallies.kinds([assignment.pk], topic)[assignment.pk]
+    counts = Counts(kinds, selection.of_kind)
     # Keys first, so that the database joins only the rows that are shown.
-    keys = Paginator(submissions.filter(**filters).values_list("pk", flat=True), PAGE_SIZE)
-    # Known already, which spares the database a second pass over every row.
-    keys.count = by_state[state] if state else by_state.total()
-    shown = keys.get_page(page)
-    rows = attempts.order_by().select_related("student", "decision").in_bulk(list(shown))
+    keys = in_order(candidates, assignment, selection).values_list("pk", flat=True)
+    paginator = Paginator(keys, PAGE_SIZE)
+    paginator.count = counts.total
+    shown = paginator.get_page(page)
     return Queue(
         page=shown,
-        rows=[rows[key] for key in shown],
-        by_state=by_state,
-        by_verdict=by_verdict,
-        total=sum(count for *_, count in counts),
-        in_analysis=sum(n for s, _, n in counts if s in (State.WAITING, State.ANALYSING)),
-        late=sum(n for *_, counting, late, n in groups if counting and late),
-        superseded=sum(n for *_, counting, _, n in groups if not counting),
+        rows=_rows(teacher, assignment, list(shown)),
+        counts=counts,
+        overall=Counts(every_kind, {"counts": True}),
+        appeals=open_appeals(assignment).count(),
     )
+
+
+def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
+    analysis = Job.objects.filter(submission=OuterRef("pk"), kind=Job.Kind.ANALYSE).order_by("-pk")
+    marks = Mark.objects.filter(submission=OuterRef("pk")).values("submission")
+    rows = (
+        with_standing(Submission.objects.all())
+        .select_related("standing", "student", "decision__criteria", "marker", "second_marker")
+        .defer("standing__tallied", "decision__criteria__definition", "early_problems")
+        .annotate(
+            appealed=Exists(Appeal.objects.filter(submission=OuterRef("pk"), answered_at=None)),
+            analysed_share=Subquery(analysis.values("progress")[:1]),
+            marks_given=Subquery(marks.annotate(n=Count("teacher", distinct=True)).values("n")),
+        )
+        .in_bulk(keys)
+    )
+    open_by = presence.open_by(teacher, assignment)
+    for key, row in rows.items():
+        row.assignment, row.open_by = assignment, open_by.get(key, [])
+    return [rows[key] for key in keys if key in rows]
+
+
+def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[Standing]]:
+    """What is undecided and assigned to them, and then what has a marker's place free."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    rows = Standing.objects.filter(assignment=assignment, counts=True, rank__lt=Rank.OTHER)
+    own, free = Q(marker=teacher.pk), Q(marker=None)
+    if assignment.double_marking:
+        own, free = own | Q(second_marker=teacher.pk), free | Q(second_marker=None)
+        rows = rows.exclude(Exists(Mark.objects.filter(submission=OuterRef("pk"), teacher=teacher)))
+    return [rows.filter(own), rows.filter(free).exclude(own)]
+
+
+def left_to_review(teacher: User, assignment: Assignment) -> int:
+    """How many `next_to_review` will lead this teacher to."""
+    own, free = _work_for(teacher, assignment)
+    return (own | free).count()
 
 
 def next_to_review(
     teacher: User, assignment: Assignment, after: Submission | None = None
 ) -> UUID | None:
-    """The next without a decision, going round to the first after the last."""
-    undecided = _in_order(teacher, assignment).filter(
-        state__in=[State.ASSESSED, State.FAILED], counts=True
-    )
-    keys = undecided.values_list("pk", flat=True)
-    if after is None:
-        return keys.first()
-    time = after.handed_in_at
-    later = Q(handed_in_at__gt=time) | Q(handed_in_at=time, pk__gt=after.pk)
-    return keys.filter(later).first() or keys.exclude(pk=after.pk).first()
+    """The teacher's own work and then nobody's, each in the queue's order, and round again."""
+    own, free = turns = _work_for(teacher, assignment)
+    if after:
+        closely = after.look_closely and not after.verdict_hidden
+        rank, time = Rank.LOOK_CLOSELY if closely else Rank.TO_REVIEW, after.handed_in_at
+        later = Q(rank__gt=rank) | Q(
+            Q(handed_in_at__gt=time) | Q(handed_in_at=time, pk__gt=after.pk), rank=rank
+        )
+        places = ("marker", "second_marker") if assignment.double_marking else ("marker",)
+        is_own = any(after.serializable_value(place) == teacher.pk for place in places)
+        this, other = (own, free) if is_own else (free, own)
+        turns = [each.exclude(pk=after.pk) for each in (this.filter(later), other, this)]
+    firsts = [
+        Subquery(each.order_by("rank", "handed_in_at", "submission_id").values("submission_id")[:1])
+        for each in turns
+    ]
+    first = Coalesce(*firsts, output_field=UUIDField())
+    return Assignment.objects.filter(pk=assignment.pk).values_list(first, flat=True).first()

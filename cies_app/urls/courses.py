@@ -3,7 +3,16 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import ASSIGNMENT, COURSE
-from cies_app.views import assignments, courses, extensions, people
+from cies_app.views import (
+    accommodations,
+    assignments,
+    batches,
+    courses,
+    extensions,
+    overview,
+    people,
+    queue,
+)
 
 urlpatterns = [
     path("", courses.home, name="home"),
@@ -11,9 +20,17 @@ urlpatterns = [
     path(COURSE, courses.course, name="course"),
     path(COURSE + "people/", people.roster, name="people"),
     path(COURSE + "people/change/", people.change_member, name="change_member"),
+    path(COURSE + "accommodations/", accommodations.accommodations, name="accommodations"),
+    path(COURSE + "overview/", overview.overview, name="overview"),
+    path(COURSE + "gradebook/", overview.gradebook, name="gradebook"),
     path(COURSE + "assignments/new/", assignments.new_assignment, name="new_assignment"),
     path(ASSIGNMENT, assignments.assignment, name="assignment"),
     path(ASSIGNMENT + "edit/", assignments.edit_assignment, name="edit_assignment"),
     path(ASSIGNMENT + "extensions/", extensions.extensions, name="extensions"),
+    path(ASSIGNMENT + "copy/", assignments.copy_assignment, name="copy_assignment"),
+    path(ASSIGNMENT + "missing/", queue.not_handed_in, name="missing"),
+    path(ASSIGNMENT + "bulk/", batches.in_bulk, name="bulk"),
+    path(ASSIGNMENT + "markers/", batches.assign_markers, name="assign_markers"),
+    path(ASSIGNMENT + "gradebook/", overview.assignment_gradebook, name="assignment_gradebook"),
     path("welcome/<slug:token>/", people.invitation, name="invitation"),
 ]

@@ -1,19 +1,21 @@
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.adapter import Role
-from cies_app.forms.assignments import ORAL_CRITERIA, AssignmentForm
+from cies_app.forms.assignments import AssignmentForm
 from cies_app.services import access, assignments
+from cies_app.services.forecast import forecast
+from cies_app.services.presets import PRESETS
 from cies_app.views.hand_in import hand_in_page
 from cies_app.views.pages import announce_change, errors_shown_on, page, posted
 from cies_app.views.queue import queue_page
-from grading.criteria import Criteria
 
 
 @transaction.non_atomic_requests
@@ -27,36 +29,55 @@ def assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     return hand_in_page(request, assignment)
 
 
+def _starting_point(request: HttpRequest) -> tuple[str, assignments.Draft]:
+    """A preset with its name, or the copy of an assignment."""
+    if key := request.GET.get("copy"):
+        try:
+            original = access.assignment_for(request.user, UUID(key))
+        except ValueError:
+            raise Http404 from None
+        return "", assignments.copy_of(request.user, original)
+    name = request.GET.get("preset", "")
+    name = name if name in PRESETS else next(iter(PRESETS))
+    return name, assignments.Draft(criteria=PRESETS[name].criteria)
+
+
 @page("GET", "POST")
 def new_assignment(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = access.course_for(request.user, course_id)
     access.require(Role.TEACHER, request.user, course)
-    form = AssignmentForm(posted(request), ORAL_CRITERIA if "oral" in request.GET else Criteria())
+    preset, draft = _starting_point(request)
+    form = AssignmentForm(posted(request), draft)
     if form.is_valid():
         with errors_shown_on(form):
             assignment = assignments.set_assignment(request.user, course, **form.cleaned_data)
             messages.success(request, _("The assignment is open for hand-ins."))
             return redirect("cies:assignment", assignment.pk)
-    return render(request, "cies/assignment_form.html", {"course": course, "form": form})
+    context = {"course": course, "form": form, "preset": preset, "presets": PRESETS.items()}
+    return render(request, "cies/assignment_form.html", context)
 
 
 @page("GET", "POST")
 def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
-    assignment = access.assignment_for(request.user, assignment_id)
-    access.require(Role.TEACHER, request.user, assignment.course)
-    form = AssignmentForm(
-        posted(request),
-        assignment.current_criteria().criteria,
-        title=assignment.title,
-        instructions=assignment.instructions,
-        due_at=assignment.due_at,
-        closes_at=assignment.closes_at,
-        max_attempts=assignment.max_attempts,
-    )
+    teacher = request.user
+    assignment = access.assignment_for(teacher, assignment_id)
+    form = AssignmentForm(posted(request), assignments.draft_of(teacher, assignment))
+    context: dict[str, Any] = {"course": assignment.course, "assignment": assignment, "form": form}
     if form.is_valid():
         with errors_shown_on(form):
-            count = assignments.change_assignment(request.user, assignment, **form.cleaned_data)
-            announce_change(request, _("The assignment is saved."), count)
-            return redirect("cies:assignment", assignment.pk)
-    context = {"course": assignment.course, "assignment": assignment, "form": form}
+            if "preview" in request.POST:
+                context["forecast"] = forecast(teacher, assignment, form.cleaned_data["criteria"])
+            else:
+                count = assignments.change_assignment(teacher, assignment, **form.cleaned_data)
+                announce_change(request, _("The assignment is saved."), count)
+                return redirect("cies:assignment", assignment.pk)
     return render(request, "cies/assignment_form.html", context)
+
+
+@page("GET")
+def copy_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    assignment = access.assignment_for(request.user, assignment_id)
+    access.require(Role.TEACHER, request.user, assignment.course)
+    taught = access.courses_of(request.user).filter(key__in=access.keys_taught_by(request.user))
+    context = {"course": assignment.course, "assignment": assignment, "courses": taught}
+    return render(request, "cies/copy_assignment.html", context)

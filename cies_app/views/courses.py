@@ -2,15 +2,13 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
 from cies_app.forms.courses import CourseForm
 from cies_app.services import access, courses
-from cies_app.services.assignments import workloads
-from cies_app.services.feedback import counting_attempts
 from cies_app.services.people import count_students
-from cies_app.services.terms import terms_for_each
+from cies_app.services.workloads import workloads
 from cies_app.views.pages import page, posted
+from cies_app.views.queue import progress_bar
 
 
 @page("GET")
@@ -39,15 +37,12 @@ def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
     user = request.user
     course = access.course_for(user, course_id)
     if not access.teaches(user, course):
-        attempts, now = counting_attempts(user, course), timezone.now()
-        terms = terms_for_each(user, list(attempts))
-        work = [(task, attempt, terms[task]) for task, attempt in attempts.items()]
-        return render(
-            request, "cies/course_student.html", {"course": course, "work": work, "now": now}
-        )
+        return render(request, "cies/course_student.html", {"course": course})
+    loads = workloads(user, course)
     context = {
         "course": course,
-        "workloads": workloads(user, course),
+        "workloads": [(load, progress_bar(load.by_state)) for load in loads],
+        "appeals": sum(load.appeals for load in loads),
         "students": count_students(user, course),
         "keeps_roster": courses.keeps_roster(),
     }

@@ -13,6 +13,7 @@ from rest_framework.status import HTTP_201_CREATED, HTTP_204_NO_CONTENT
 from cies_app.api.base import Endpoint, valid
 from cies_app.api.teaching import serializers
 from cies_app.services import units
+from cies_app.services.spreadsheets import MEDIA_TYPES
 from cies_app.services.teaching import access, export, indices, past_ratings, raters, rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.reports import change_in, comments_on
@@ -127,7 +128,7 @@ class RoundSheet(Endpoint):
 
     def get(self, request: Request, round_id: UUID, kind: str) -> HttpResponse:
         sheet = export.round_sheet(request.user, access.round_for(request.user, round_id), kind)
-        return HttpResponse(sheet, content_type=export.MEDIA_TYPES[kind])
+        return HttpResponse(sheet, content_type=MEDIA_TYPES[kind])
 
 
 class Forms(Endpoint):

@@ -1,21 +1,121 @@
-// Keeps the queue fresh while submissions are being analysed.
+// The queue: filters that apply as they change, ticks, and figures that keep themselves fresh.
 
-const POLL_MS = 4000;
+const BUSY_POLL_MS = 4000;
+const IDLE_POLL_MS = 15_000;
+const TYPING_MS = 250;
+const TICKS = 'input[name="key"]';
 
-async function follow(queue) {
-  while (queue?.hasAttribute("data-busy")) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    if (document.hidden) continue;
-    const response = await fetch(location.href).catch(() => null);
-    if (!response?.ok) continue;
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    const fresh = page.querySelector("[data-queue]");
-    if (!fresh) return;
-    // Replacing the link that has the focus would throw a keyboard user back to the top.
-    if (queue.contains(document.activeElement) || fresh.isEqualNode(queue)) continue;
-    queue.replaceWith(fresh);
-    queue = fresh;
+class Queue {
+  #request = null;
+  #typing = null;
+
+  constructor(root) {
+    this.root = root;
+    root.addEventListener("input", (event) => this.#changed(event.target));
+    root.addEventListener("submit", (event) => {
+      if (!event.target.matches(".sieve")) return;
+      event.preventDefault();
+      this.#apply();
+    });
+    this.#enhance();
+    this.#follow();
+  }
+
+  #changed(field) {
+    if (field.closest(".sieve")) {
+      clearTimeout(this.#typing);
+      this.#typing = setTimeout(() => this.#apply(), field.type === "search" ? TYPING_MS : 0);
+      return;
+    }
+    if (field.matches("[data-tick-all]")) for (const box of this.#ticks()) box.checked = field.checked;
+    this.#enhance();
+  }
+
+  #ticks(condition = "") {
+    return [...this.root.querySelectorAll(TICKS + condition)];
+  }
+
+  #enhance() {
+    this.root.querySelector("[data-apply]")?.setAttribute("hidden", "");
+    const all = this.root.querySelector("[data-tick-all]");
+    if (!all) return;
+    const ticked = this.#ticks(":checked").length;
+    all.hidden = false;
+    all.checked = ticked === this.#ticks().length;
+    all.indeterminate = ticked > 0 && !all.checked;
+    const status = this.root.querySelector("[data-ticked]");
+    status.dataset.total ??= status.textContent;
+    status.textContent = ticked ? status.dataset.ticked.replace("{count}", ticked) : status.dataset.total;
+  }
+
+  async #apply() {
+    const given = [...new FormData(this.root.querySelector(".sieve"))].filter(([, value]) => value);
+    const address = new URL(location.href);
+    for (const { name } of [...this.root.querySelectorAll(".sieve [name]"), { name: "page" }]) {
+      address.searchParams.delete(name);
+    }
+    for (const [name, value] of given) address.searchParams.set(name, value);
+    history.replaceState(null, "", address);
+    // Rows that no longer match their filters must not stay, so a failure loads the page anew.
+    if ((await this.#refresh(true)) === "failed") location.reload();
+  }
+
+  async #follow() {
+    for (;;) {
+      const wait = this.root.querySelector("[data-busy]") ? BUSY_POLL_MS : IDLE_POLL_MS;
+      await new Promise((resolve) => setTimeout(resolve, wait));
+      if (!document.hidden && !this.#request) await this.#refresh(false);
+    }
+  }
+
+  async #refresh(asked) {
+    this.#request?.abort();
+    const request = (this.#request = new AbortController());
+    const text = await fetch(location.href, { signal: request.signal })
+      .then((response) => (response.ok ? response.text() : ""))
+      .catch(() => "");
+    if (request.signal.aborted) return "overtaken";
+    this.#request = null;
+    const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("[data-queue]");
+    if (!fresh) return "failed";
+    for (const part of fresh.querySelectorAll("[data-live]")) this.#swap(part, asked);
+    this.#enhance();
+    return "done";
+  }
+
+  #swap(fresh, asked) {
+    const old = this.root.querySelector(`[data-live="${fresh.dataset.live}"]`);
+    const sieve = old.querySelector(".sieve");
+    if (sieve && fresh.querySelector(".sieve") && old.contains(document.activeElement)) {
+      if (asked) recount(old, fresh);
+      return;
+    }
+    // Nothing moves under the keyboard, the pointer's ticks or a half-made choice.
+    if (!asked && (old.contains(document.activeElement) || old.querySelector(`${TICKS}:checked`))) return;
+    old.replaceWith(fresh);
   }
 }
 
-follow(document.querySelector(".cies [data-queue]"));
+// The fields stay in place, so that typing and the focus go on undisturbed.
+function recount(old, fresh) {
+  old.querySelector(".filters").replaceWith(fresh.querySelector(".filters"));
+  for (const field of old.querySelectorAll(".sieve [name]")) {
+    const twin = fresh.querySelector(`.sieve [name="${field.name}"]`);
+    const count = twin?.closest(".chip")?.querySelector("b");
+    if (count) field.closest(".chip").querySelector("b").textContent = count.textContent;
+    for (const option of field.options ?? []) option.text = twin?.options[option.index]?.text ?? option.text;
+  }
+}
+
+function closeMenus(event) {
+  for (const menu of document.querySelectorAll(".cies [data-menu][open]")) {
+    const inside = menu.contains(event.target);
+    if (event.type === "keydown" ? event.key !== "Escape" : inside) continue;
+    menu.open = false;
+    if (inside) menu.querySelector("summary").focus();
+  }
+}
+
+for (const type of ["click", "focusin", "keydown"]) document.addEventListener(type, closeMenus);
+const root = document.querySelector(".cies [data-queue]");
+if (root) new Queue(root);

@@ -6,6 +6,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from cies_app.services import units
+from cies_app.services.spreadsheets import MEDIA_TYPES
 from cies_app.services.teaching import access, export
 from cies_app.services.teaching.reports import change_in, comments_on
 from cies_app.services.teaching.scale import grade_of
@@ -69,4 +70,4 @@ def blank_sheet(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
 def _download(sheet: bytes, title: str, kind: str) -> HttpResponse:
     name = f"{slugify(title, allow_unicode=True)[:80]}.{kind}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(sheet, content_type=export.MEDIA_TYPES[kind], headers=headers)
+    return HttpResponse(sheet, content_type=MEDIA_TYPES[kind], headers=headers)

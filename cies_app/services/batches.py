@@ -1,0 +1,154 @@
+"""The summary that a teacher reads before confirming or releasing in bulk, and acting on it."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import User
+from cies_app.models import Assignment, CriteriaVersion, Decision, Grade, Submission
+from cies_app.models.standing import Standing
+from cies_app.services import bulk
+from cies_app.services.seen import Seen
+from cies_app.services.selection import Selection, selected
+from cies_app.services.standing import refreshed_once
+
+State = Submission.State
+MOST_LEFT_OUT_LISTED = 100
+# Enough to share the work on the standing, and few enough to keep nobody waiting for a lock.
+IN_ONE_TRANSACTION = 25
+
+
+@dataclass(frozen=True)
+class Line:
+    submission: Submission
+    grade: str
+    # The level of the scale, or else the grade.
+    label: str
+    seen: Seen
+
+
+@dataclass(frozen=True)
+class Summary:
+    lines: list[Line]
+    # Each with the sentence that says why.
+    left_out: list[tuple[Submission, str]]
+    # Those of the selection that are in neither list, since both have a limit.
+    unlisted: int
+
+    @property
+    def by_label(self) -> list[tuple[tuple[str, str], int]]:
+        return Counter((line.grade, line.label) for line in self.lines).most_common()
+
+
+def to_confirm(
+    teacher: User, assignment: Assignment, selection: Selection, keys: Collection[UUID] = ()
+) -> Summary:
+    """Of the hand-ins with these keys or, without any, of the undecided in the selection."""
+    rows = selected(teacher, assignment, selection).filter(rank__lt=Standing.Rank.OTHER)
+    plain = Q(verdict__in=Grade.values, look_closely=False)
+    line_for = partial(_confirmation, assignment.current_criteria())
+    return _summary(teacher, assignment, keys, rows.filter(plain), rows.exclude(plain), line_for)
+
+
+def to_release(
+    teacher: User, assignment: Assignment, selection: Selection, keys: Collection[UUID] = ()
+) -> Summary:
+    """Of the hand-ins with these keys or, without any, of the decided in the selection."""
+    rows = selected(teacher, assignment, selection).filter(state=State.DECIDED)
+    return _summary(teacher, assignment, keys, rows, rows.none(), _release)
+
+
+def to_assign(teacher: User, assignment: Assignment, selection: Selection) -> list[UUID]:
+    """The first of the selection that still need a marker's time."""
+    done = (State.DECIDED, State.RELEASED, State.REFUSED)
+    rows = selected(teacher, assignment, selection).exclude(state__in=done)
+    return list(rows.values_list("pk", flat=True)[: bulk.MOST_AT_ONCE])
+
+
+def _summary(
+    teacher: User,
+    assignment: Assignment,
+    keys: Collection[UUID],
+    likely: QuerySet[Standing],
+    unlikely: QuerySet[Standing],
+    line_for: Callable[[Any], Line | str],
+) -> Summary:
+    groups, unlisted = [list(keys)], 0
+    if not keys:
+        groups = [
+            list(rows.values_list("pk", flat=True)[:most])
+            for rows, most in ((likely, bulk.MOST_AT_ONCE), (unlikely, MOST_LEFT_OUT_LISTED))
+        ]
+        unlisted = likely.count() + unlikely.count() - sum(map(len, groups))
+    lines, left_out = [], []
+    for group in groups:
+        rows = bulk.chosen(teacher, assignment, group).select_related(
+            "student", "decision__criteria"
+        )
+        for row in rows.defer("decision__criteria__definition").annotate(
+            judged_by=F("assessment__criteria"), levels=F("assessment__result__levels")
+        ):
+            row.assignment = assignment
+            if isinstance(line := line_for(row), Line):
+                lines.append(line)
+            else:
+                left_out.append((row, line))
+    return Summary(lines, left_out, unlisted)
+
+
+def _confirmation(version: CriteriaVersion, row: Any) -> Line | str:
+    if obstacle := bulk.obstacle_to_confirming(row):
+        return obstacle
+    if row.judged_by != version.pk:
+        return _("It is being scored again.")
+    label = str(Grade(row.verdict).label)
+    if scale := version.scheme.scale:
+        if not (proposed := (row.levels or {}).get(scale.key)):
+            return _("It has no proposed level.")
+        label = scale.levels[proposed["level"]]
+    return Line(row, row.verdict, label, Seen(row.assessment_id, None, version.pk))
+
+
+def _release(row: Any) -> Line | str:
+    if row.state == State.RELEASED:
+        return _("It is released already.")
+    if (decision := row.decision) is None:
+        return _("It has no decision yet.")
+    # Nobody has looked at this one, and the verdict that was confirmed no longer holds.
+    if decision.how == Decision.How.BULK and (row.look_closely or row.verdict != decision.grade):
+        return _("It was confirmed in bulk, and its new score needs a close look.")
+    label = decision.level_name or decision.get_grade_display()
+    return Line(row, decision.grade, label, Seen(row.assessment_id, row.decision_id))
+
+
+def confirm(
+    teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen], *, and_release: bool = False
+) -> bulk.Outcome:
+    return _in_runs(teacher, assignment, seen, partial(bulk.confirm, and_release=and_release))
+
+
+def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> bulk.Outcome:
+    return _in_runs(teacher, assignment, seen, bulk.release)
+
+
+def _in_runs(
+    teacher: User,
+    assignment: Assignment,
+    seen: Mapping[UUID, Seen],
+    act: Callable[[User, Assignment, Mapping[UUID, Seen]], bulk.Outcome],
+) -> bulk.Outcome:
+    keys = list(bulk.chosen(teacher, assignment, seen).values_list("pk", flat=True))
+    outcome = bulk.Outcome()
+    for start in range(0, len(keys), IN_ONE_TRANSACTION):
+        run = {key: seen[key] for key in keys[start : start + IN_ONE_TRANSACTION]}
+        with refreshed_once():
+            part = act(teacher, assignment, run)
+        outcome.done.extend(part.done)
+        outcome.skipped.extend(part.skipped)
+    return outcome

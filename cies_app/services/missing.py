@@ -1,0 +1,64 @@
+"""Who has not handed in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+
+from cies_app.adapter import User, get_adapter
+from cies_app.models import Assignment, Extension, Submission
+from cies_app.models.standing import Standing
+from cies_app.services import access
+from cies_app.services.standing_rows import searchable_name
+
+PAGE_SIZE = 50
+# Only the adapter knows names, so sorting by them loads everybody.
+MOST_SORTED_BY_NAME = 500
+
+
+@dataclass(frozen=True)
+class Absent:
+    student: User
+    email: str
+    extension: Extension | None
+    # They sent a file, which could not be used.
+    refused: bool
+
+
+@dataclass(frozen=True)
+class Missing:
+    page: "Page[Any]"
+    # Empty where names are hidden: whoever left the list would be the newest in the queue.
+    rows: list[Absent]
+
+
+def _absent(teacher: User, assignment: Assignment) -> QuerySet[User]:
+    accepted = Standing.objects.filter(assignment=assignment).exclude(
+        state=Submission.State.REFUSED
+    )
+    return access.students_of(teacher, assignment.course).exclude(pk__in=accepted.values("person"))
+
+
+def count_missing(teacher: User, assignment: Assignment) -> int:
+    return _absent(teacher, assignment).count()
+
+
+def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:
+    absent = _absent(teacher, assignment)
+    absent = absent.order_by(absent.model.USERNAME_FIELD)
+    first = list(absent[: MOST_SORTED_BY_NAME + 1])
+    everybody = absent if len(first) > MOST_SORTED_BY_NAME else sorted(first, key=searchable_name)
+    shown = Paginator(everybody, PAGE_SIZE).get_page(page)
+    students = [] if assignment.anonymous else list(shown)
+    theirs = Extension.objects.filter(assignment=assignment, student__in=students)
+    extensions = {each.student_id: each for each in theirs}
+    sent = Standing.objects.filter(assignment=assignment, person__in=students)
+    refused, email_of = set(sent.values_list("person", flat=True)), get_adapter().email_of
+    return Missing(
+        shown,
+        [
+            Absent(each, email_of(each), extensions.get(each.pk), each.pk in refused)
+            for each in students
+        ],
+    )
