@@ -1,12 +1,19 @@
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import astuple
+from typing import Any, Self
 
 from django import forms
+from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role
 from cies_app.forms.base import Form, Text
 from cies_app.models import TeachingUnit
+from cies_app.services.class_list import Person
+
+ROSTER_SALT = "cies.roster"
 
 
 class CourseForm(Form):
@@ -31,6 +38,32 @@ class PeopleForm(Form):
         ),
     )
     role = forms.ChoiceField(label=_("Add as"), choices=Role.choices, initial=Role.STUDENT)
+
+
+class RosterFileForm(Form):
+    file = forms.FileField(
+        label=_("Roster"),
+        help_text=_("CSV or xlsx, with a column of email addresses, sign-in names or student IDs."),
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
+    )
+
+
+class PreviewedForm(Form):
+    """Carries the people of a preview to the step that adds them."""
+
+    people = forms.CharField(widget=forms.HiddenInput)
+
+    @classmethod
+    def of(cls, people: Iterable[Person]) -> Self:
+        signed = signing.dumps([astuple(each) for each in people], salt=ROSTER_SALT)
+        return cls(initial={"people": signed})
+
+    def clean_people(self) -> list[Person]:
+        try:
+            rows = signing.loads(self.cleaned_data["people"], salt=ROSTER_SALT)
+        except signing.BadSignature as error:
+            raise ValidationError(_("The preview was damaged. Send the file again.")) from error
+        return [Person(*row) for row in rows]
 
 
 class ModelFileForm(Form):

@@ -12,8 +12,10 @@ LONGEST_LINE = 50_000
 SEPARATORS = re.compile(r"[,;\t|、]")
 # A separator inside quotes belongs to a name, as in "Lovelace, Ada" <ada@example.edu>.
 PIECES = re.compile(r'(?:"[^"]*"|[^,;\t|、])+')
-ADDRESS = re.compile(r"\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
-SIGN_IN_NAME = re.compile(r"[\w.+-]+", re.ASCII)
+# Which of two people with one sign-in name is meant, on a site with a directory.
+SOURCE = "(?:local:|directory:)?"
+ADDRESS = re.compile(SOURCE + r"\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
+SIGN_IN_NAME = re.compile(SOURCE + r"[\w.+-]+", re.ASCII)
 HEADING = re.compile(
     r"((first|last|full|given|family|sur|user|student|sign-in)[ _]?)?(name|id|number)s?"
     r"|e-?mail([ _]address)?(es|s)?|login|students?",
@@ -26,6 +28,9 @@ class Person:
     # An email address or a sign-in name, in lower case.
     login: str
     name: str = ""
+    # Where a sheet has columns for them. `name` ends with the family name.
+    family_name: str = ""
+    email: str = ""
 
 
 def read_class_list(text: str) -> list[Person]:
@@ -51,11 +56,15 @@ def read_class_list(text: str) -> list[Person]:
             people.setdefault(person.login, person)
     if errors:
         raise ValidationError(errors[:10])
+    check_size(len(people))
+    return list(people.values())
+
+
+def check_size(people: int) -> None:
     if not people:
         raise ValidationError(_("The list has nobody in it."))
-    if len(people) > MOST_PEOPLE:
+    if people > MOST_PEOPLE:
         raise ValidationError(_("Add at most %(most)d people at a time.") % {"most": MOST_PEOPLE})
-    return list(people.values())
 
 
 def _cells(line: str) -> list[str]:

@@ -14,6 +14,7 @@ from cies_app.conf import setting
 from cies_app.models import Invitation
 from cies_app.services import access
 from cies_app.services.courses import units_open_to
+from cies_app.services.units import slugs_run_by
 
 
 def _sha256(token: str) -> str:
@@ -44,7 +45,7 @@ def _is_unclaimed(invitation: Invitation) -> bool:
         return True
     return not (
         getattr(user, "is_staff", False)
-        or units_open_to(user).exists()
+        or units_open_to(user).exclude(slug__in=slugs_run_by(inviter)).exists()
         or access.keys_taught_by(user) - access.keys_taught_by(inviter)
     )
 

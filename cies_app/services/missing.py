@@ -3,18 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import QuerySet
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment, Extension, Submission
 from cies_app.models.standing import Standing
 from cies_app.services import access
-from cies_app.services.standing_rows import searchable_name
-
-PAGE_SIZE = 50
-# Only the adapter knows names, so sorting by them loads everybody.
-MOST_SORTED_BY_NAME = 500
+from cies_app.services.people import page_by_name
 
 
 @dataclass(frozen=True)
@@ -45,11 +41,7 @@ def count_missing(teacher: User, assignment: Assignment) -> int:
 
 
 def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:
-    absent = _absent(teacher, assignment)
-    absent = absent.order_by(absent.model.USERNAME_FIELD)
-    first = list(absent[: MOST_SORTED_BY_NAME + 1])
-    everybody = absent if len(first) > MOST_SORTED_BY_NAME else sorted(first, key=searchable_name)
-    shown = Paginator(everybody, PAGE_SIZE).get_page(page)
+    shown = page_by_name(_absent(teacher, assignment), page)
     students = [] if assignment.anonymous else list(shown)
     theirs = Extension.objects.filter(assignment=assignment, student__in=students)
     extensions = {each.student_id: each for each in theirs}

@@ -19,6 +19,7 @@ urlpatterns = [
     path("courses/new/", courses.new_course, name="new_course"),
     path(COURSE, courses.course, name="course"),
     path(COURSE + "people/", people.roster, name="people"),
+    path(COURSE + "people/file/", people.roster_file, name="roster_file"),
     path(COURSE + "people/change/", people.change_member, name="change_member"),
     path(COURSE + "accommodations/", accommodations.accommodations, name="accommodations"),
     path(COURSE + "overview/", overview.overview, name="overview"),

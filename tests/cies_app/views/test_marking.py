@@ -117,9 +117,9 @@ def test_the_queue_counts_filters_and_pages_in_a_fixed_number_of_queries(
     )
     queue, with_many = visit()
     assert (len(queue.rows), queue.rows[0], with_many) == (PAGE_SIZE, assessed, with_one)
-    assert queue.by_state == {"decided": 1, "released": PAGE_SIZE + 5}
+    assert queue.counts.by("state") == {"decided": 1, "released": PAGE_SIZE + 5}
     queue, _ = visit(verdict="qualified", page=2)
-    assert (len(queue.rows), queue.by_state["decided"]) == (5, 0)
+    assert (len(queue.rows), queue.counts.by("state")["decided"]) == (5, 0)
     assert visit(state="decided")[0].rows == [assessed]
     assert len(visit(state="nonsense", page="nonsense")[0].rows) == PAGE_SIZE
 

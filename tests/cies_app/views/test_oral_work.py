@@ -28,9 +28,10 @@ ORAL = {
 
 
 def test_a_teacher_sets_a_text_to_read_and_the_student_sees_it(teacher, course, student):
-    form = signed_in(teacher).get(url("new_assignment", course) + "?oral").context["form"]
+    form = signed_in(teacher).get(url("new_assignment", course) + "?preset=oral").context["form"]
     typed = {field.name: field.value() or "" for field in form}
     typed |= {"title": "Reading", "text": "The <b>black</b> cat.", "text_read_low": "80"}
+    typed["text_read_use"] = "criterion"
     signed_in(teacher).post(url("new_assignment", course), typed)
     assignment = Assignment.objects.get()
     criteria = assignment.current_criteria().criteria

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from cies_app.forms.assignments import AssignmentForm
 from cies_app.models import Assignment, CourseModel, Job
+from cies_app.services.assignments import Draft
 from grading.criteria import BOUNDABLE, Band, Criteria
 from tests.cies_app.classroom import model_file, signed_in, url
 
@@ -62,7 +63,7 @@ def test_saving_the_form_untouched_keeps_the_criteria(measure, one, other):
         text="Read me.",
         language="de" if measure == "seconds" else "en",
     )
-    form = AssignmentForm(as_shown(AssignmentForm(None, criteria, title="Pendulums")), Criteria())
+    form = AssignmentForm(as_shown(AssignmentForm(None, Draft("Pendulums", "", criteria))), Draft())
     assert form.is_valid(), form.errors
     assert form.cleaned_data["criteria"] == criteria
 

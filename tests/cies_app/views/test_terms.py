@@ -10,7 +10,7 @@ from django.utils import timezone
 from cies_app.adapter import Role
 from cies_app.models import Assignment, Extension, Submission
 from cies_app.services.courses import roster
-from cies_app.services.feedback import attempts_at, counting_attempts
+from cies_app.services.feedback import attempts_at
 from cies_app.services.queue import queue_of
 from cies_app.services.terms import extend, terms_for
 from tests.cies_app.classroom import assess, fail, person, signed_in, url, waiting
@@ -83,7 +83,7 @@ def test_a_late_retry_leaves_the_on_time_one_standing_until_an_extension(
     late = assess(waiting(assignment, student))
     assert queue_of(teacher, assignment).rows == [assessed]
     assert "does not replace the one" in signed_in(student).get(url("submission", late)).text
-    assert ">Late<" in client.get(url("assignment", assignment), {"attempts": "all"}).text
+    assert ">Late<" in client.get(url("assignment", assignment), {"every_attempt": "1"}).text
 
     client.post(
         url("extensions", assignment), {"student": student.pk, "due_at": "2099-01-01T09:00"}
@@ -91,7 +91,7 @@ def test_a_late_retry_leaves_the_on_time_one_standing_until_an_extension(
     assert "Given by Ngozi Okafor" in client.get(url("extensions", assignment)).text
     assert [(row, row.late) for row in queue_of(teacher, assignment).rows] == [(late, False)]
     client.post(url("extensions", assignment), {"withdraw": Extension.objects.get().pk})
-    assert counting_attempts(student, course)[assignment].submission == assessed
+    assert [a.submission for a in attempts_at(student, assignment) if a.counts] == [assessed]
 
 
 def test_only_the_attempt_that_counts_promises_a_grade(student, assessed):
@@ -136,7 +136,7 @@ def test_student_and_teacher_agree_on_the_one_attempt_that_counts(
         assert terms_for(student, assignment).due_at == own_due
     queue = queue_of(teacher, assignment)
     assert {row: row.late for row in queue.rows} == expected
-    assert (queue.total, queue.late) == (15, sum(expected.values()))
+    assert (queue.counts.total, queue.counts.by("late")[True]) == (15, sum(expected.values()))
 
 
 @pytest.mark.parametrize("verdict", ["qualified", "unqualified", "cannot_assess"])
