@@ -2304,14 +2304,27 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="standing",
             index=models.Index(
-                fields=["assignment", "handed_in_at", "submission"], name="cies_by_time"
+                fields=[
+                    "assignment",
+                    "rank",
+                    "handed_in_at",
+                    "submission",
+                    "counts",
+                    "state",
+                    "verdict",
+                    "late",
+                    "look_closely",
+                    "has_problems",
+                    "marker",
+                    "second_marker",
+                ],
+                name="cies_by_rank",
             ),
         ),
         migrations.AddIndex(
             model_name="standing",
             index=models.Index(
-                fields=["assignment", "rank", "handed_in_at", "submission", "counts"],
-                name="cies_by_rank",
+                fields=["assignment", "handed_in_at", "submission", "counts"], name="cies_by_time"
             ),
         ),
         migrations.AddIndex(

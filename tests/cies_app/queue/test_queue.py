@@ -1,6 +1,7 @@
 import random
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 from django.db import connection
@@ -116,7 +117,7 @@ def test_filters_counts_and_orders_agree_with_a_plain_reading(
         assert queue.rows == (expected[::-1] if sign else expected)
         assert queue.counts.total == len(expected)
     by_marker = [row.marker for row in rows(teacher, assignment, sort="marker")]
-    assert sum(a != b for a, b in zip(by_marker, by_marker[1:], strict=False)) == 2
+    assert sum(a != b for a, b in pairwise(by_marker)) == 2
 
 
 @pytest.mark.parametrize("search", ["garcia", "GARCÍA, José", " jos  garc", "ｇａｒｃｉａ"])  # noqa: RUF001

@@ -225,7 +225,7 @@ def test_the_preview_saves_nothing_and_says_what_it_cannot_tell(
     )
     monkeypatch.setattr(forecast, "SAMPLE_SIZE", 2)
     assert "from the 3 unreleased submissions" in preview()
-    course.model = CourseModel.objects.create(unit=course.unit, version="a1", card={})
+    course.model = CourseModel.objects.create(unit=course.unit, version="a1")
     course.save()
     assert "No verdict moves" in preview()
     assert "known only after saving" in preview(language="de")
