@@ -60,6 +60,7 @@ def grade_form_of(
         "scale": scheme.scale,
         "options": _options(scheme, choice, proposal, verdict),
         "proposed_level": _level_name(scheme, proposal),
+        "proposes_levels": not earlier and (proposal.level is not None or bool(proposal.rubric)),
         "has_proposal": bool(proposal.grade),
         "rubric": [_row(row, choice, proposal) for row in scheme.rubric],
         "sealed": marks.sealed,

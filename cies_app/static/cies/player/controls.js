@@ -41,7 +41,11 @@ function replaceOwnControls({ root, video, on }) {
   };
   for (const type of ["play", "pause", "seeking", "timeupdate"]) on(video, type, show);
   show();
-  video.controls = false;
+  // On a narrow screen the timeline may be far from the video, which then keeps its own controls.
+  const narrow = matchMedia("(width < 56rem)");
+  const choose = () => (video.controls = narrow.matches || document.fullscreenElement === video);
+  choose();
+  on(narrow, "change", choose);
   on(button, "click", () => toggle(video));
   on(video, "click", () => video.controls || toggle(video));
   volume.value = preference("volume", 1);
@@ -56,5 +60,5 @@ function replaceOwnControls({ root, video, on }) {
     // An iPhone has only its own method.
     else (video.requestFullscreen ?? video.webkitEnterFullscreen).call(video);
   });
-  on(video, "fullscreenchange", () => (video.controls = document.fullscreenElement === video));
+  on(video, "fullscreenchange", choose);
 }
