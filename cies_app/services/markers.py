@@ -75,7 +75,7 @@ def share_evenly(
 
 def _locked(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> QuerySet[Submission]:
     """In the order of their keys, as everywhere, so that two requests cannot deadlock."""
-    return chosen(teacher, assignment, keys).select_for_update().order_by("pk")
+    return chosen(teacher, assignment, keys).select_for_update(no_key=True).order_by("pk")
 
 
 def _require_teachers(teacher: User, assignment: Assignment, markers: Sequence[User]) -> None:

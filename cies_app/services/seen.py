@@ -39,7 +39,7 @@ def require_marker(teacher: User, submission: Submission) -> None:
 def locked(teacher: User, submission: Submission) -> Submission:
     """The row as it is now, locked until the transaction ends."""
     require_marker(teacher, submission)
-    return Submission.objects.select_for_update().get(pk=submission.pk)
+    return Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
 
 
 def require_unchanged(current: Submission, seen: Seen) -> None:

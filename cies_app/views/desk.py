@@ -18,7 +18,7 @@ from cies_app.services.history import history_of
 from cies_app.services.key_moments import key_moments
 from cies_app.services.marker_evidence import evidence_for
 from cies_app.services.names import name_for_markers
-from cies_app.services.queue import next_to_review
+from cies_app.services.queue import left_to_review, next_to_review
 from cies_app.services.scoring import is_outdated
 from cies_app.services.seen import require_marker
 from cies_app.views.explanation import explanation_of
@@ -58,6 +58,7 @@ def render_desk(
         "history": history_of(teacher, submission),
         "also_open": also_open(presence.keep_open(teacher, submission)),
         "next": following,
+        "left": left_to_review(teacher, assignment),
         "next_is_playable": Submission.objects.filter(pk=following).exclude(playback="").exists(),
         # The browser keeps unsent text under this secret, which only this teacher's pages hold.
         "draft_secret": salted_hmac("cies.drafts", str(teacher.pk), algorithm="sha256").hexdigest(),

@@ -122,7 +122,7 @@ def test_twenty_submissions_are_marked_by_keyboard_alone(teacher, assignment, fi
     ]
     page = open_desk(teacher, work[0])
     for number, submission in enumerate(work):
-        showing(page, submission)
+        expect(showing(page, submission).get_by_text(f"{20 - number} left to mark")).to_be_visible()
         if number == 5:
             press(page, "1")
             page.keyboard.type("Slow, and clear.")
