@@ -32,7 +32,7 @@ def evidence_in(result: Mapping[str, Any], hidden: Set[str]) -> dict[str, Any]:
     def shown(values: Mapping[str, float | None]) -> dict[str, float | None]:
         return {name: None if name in hidden else value for name, value in values.items()}
 
-    lanes = {
+    lanes: dict[str, Any] = {
         name: [] if MEASURE_OF_LANE.get(name, name) in hidden else lane
         for name, lane in result["timeline"].items()
     }

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from cies_app.adapter import User, get_adapter
@@ -35,6 +36,10 @@ def _is_news(submission: Submission) -> bool:
     return outbox.is_set_up() and not (submission.synthetic or submission.practice)
 
 
+def _notices(submission: Submission, kind: str) -> QuerySet[Notice]:
+    return Notice.objects.filter(submission=submission, kind=kind)
+
+
 def _tell(people: Iterable[User], kind: str, submission: Submission, occasion: int = 0) -> None:
     email_of = get_adapter().email_of
     rows = [
@@ -58,7 +63,7 @@ def recording_checked(submission: Submission) -> None:
             current = Submission.objects.get(pk=submission.pk)
             if needs_a_new_recording(current):
                 _tell([current.student], Kind.UNUSABLE, current)
-            elif problems_of(current) and not current.notices.filter(kind=Kind.UNUSABLE).exists():
+            elif problems_of(current) and not _notices(current, Kind.UNUSABLE).exists():
                 _tell([current.student], Kind.FLAWED, current)
 
 
@@ -71,7 +76,7 @@ def _assessed(submission: Submission, **_: Any) -> None:
 def _released(submission: Submission, decision: Decision, **_: Any) -> None:
     if _is_news(submission):
         with _never_failing():
-            told = submission.notices.filter(kind=Kind.RELEASED).exclude(occasion=decision.pk)
+            told = _notices(submission, Kind.RELEASED).exclude(occasion=decision.pk)
             kind = Kind.CORRECTED if told.exists() else Kind.RELEASED
             _tell([submission.student], kind, submission, decision.pk)
 

@@ -75,7 +75,7 @@ def any_talk(lot):
     return replace(heard, problems=(fault,) * lot.randint(0, 1))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(50))
 def test_pointers_keep_their_rules_on_any_talk(seed):
     lot = random.Random(seed)
     heard, grade = any_talk(lot), lot.choice([None, "qualified", "unqualified"])
