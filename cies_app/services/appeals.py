@@ -53,7 +53,7 @@ def obstacle_to_appealing(student: User, submission: Submission) -> str:
 @transaction.atomic
 def appeal(student: User, submission: Submission, text: str) -> Appeal:
     """Sending the same words again, as a second click does, gives the same appeal."""
-    current = get_object_or_404(Submission.objects.select_for_update(), pk=submission.pk)
+    current = get_object_or_404(Submission.objects.select_for_update(no_key=True), pk=submission.pk)
     obstacle = obstacle_to_appealing(student, current)
     text = _checked(text, "text", _("Say why you think that the grade should change."))
     if same := Appeal.objects.filter(submission=current, text=text, answered_at=None).first():
@@ -72,7 +72,7 @@ def answer(teacher: User, submission: Submission, appeal_id: int, text: str) -> 
     """It closes the appeal and changes no grade: a correction is a decision of its own."""
     access.require(Role.TEACHER, teacher, submission.assignment.course)
     asked = get_object_or_404(
-        Appeal.objects.select_for_update(), submission=submission, pk=appeal_id
+        Appeal.objects.select_for_update(no_key=True), submission=submission, pk=appeal_id
     )
     text = _checked(text, "answer", _("Write an answer. The student reads it."))
     if not asked.is_open:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assessment, Assignment, Comment, Course, Decision, Submission
+from cies_app.models import Assessment, Assignment, Comment, Decision, Submission
 from cies_app.scheme import RubricRow
 from cies_app.services import access, practice
 from cies_app.services.comments import comments_on
@@ -132,11 +132,3 @@ def attempts_beside(user: User, submission: Submission) -> list[Attempt]:
     """This one and its student's others at the same assignment, newest first."""
     own = {"student": submission.student, "assignment": submission.assignment_id}
     return as_attempts(access.submissions_of(user).filter(**own))
-
-
-def counting_attempts(student: User, course: Course) -> dict[Assignment, Attempt | None]:
-    """Each assignment of the course, with the student's hand-in that counts."""
-    access.require(Role.STUDENT, student, course)
-    own = as_attempts(Submission.objects.filter(student=student, assignment__course=course))
-    counting = {each.submission.assignment_id: each for each in own if each.counts}
-    return {each: counting.get(each.pk) for each in Assignment.objects.filter(course=course)}

@@ -121,7 +121,7 @@ def receive(
 @transaction.atomic
 def _register(submission: Submission) -> Submission:
     # Two hand-ins at once must not take the same number, nor both the last attempt.
-    assignment = Assignment.objects.select_for_update().get(pk=submission.assignment_id)
+    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
     student = submission.student
     earlier = Submission.objects.filter(assignment=assignment, student=student)
     latest = earlier.filter(practice=submission.practice).order_by("attempt").last()

@@ -63,9 +63,9 @@ def delete_run(student: User, submission: Submission) -> None:
     """With its files and its advice. The run stays used up."""
     require_own_run(student, submission)
     # The lock under which runs are counted, so that none is missed between its two rows.
-    assignment = Assignment.objects.select_for_update().get(pk=submission.assignment_id)
+    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
     # Afresh, since a worker may have added a file.
-    run = get_object_or_404(Submission.objects.select_for_update(), pk=submission.pk)
+    run = get_object_or_404(Submission.objects.select_for_update(no_key=True), pk=submission.pk)
     if run.state not in FRUITLESS:
         DeletedPracticeRun.objects.create(
             assignment=assignment, student=student, attempt=run.attempt

@@ -105,7 +105,7 @@ def failed_work(teacher: User, submission: Submission) -> set[str]:
 
 @transaction.atomic
 def try_again(teacher: User, submission: Submission) -> None:
-    current = Submission.objects.select_for_update().get(pk=submission.pk)
+    current = Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
     for kind in failed_work(teacher, current):
         if kind == Job.Kind.ANALYSE:
             current.move_to(State.WAITING)

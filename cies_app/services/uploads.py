@@ -124,7 +124,7 @@ def begin(
     discard_expired()
     with transaction.atomic():
         # So that requests at once cannot all pass the cap.
-        Assignment.objects.select_for_update().get(pk=assignment.pk)
+        Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
         others = open_uploads(sender, assignment)
         same = others.filter(
             student=student, practice=practice, length=length, fingerprint=upload.fingerprint
