@@ -73,7 +73,7 @@ def test_the_site_loads_without_the_extras_and_names_each_that_it_needs(tmp_path
         CIES_LTI="{}",
     )
     assert "Traceback" not in checked.stderr
-    for extra in ("ldap", "kerberos"):
+    for extra in ("ldap", "kerberos", "lti"):
         assert f'pip install "cies[{extra}]"' in checked.stderr
 
 

@@ -1,0 +1,34 @@
+"""A call to a platform that has failed, and when to try again."""
+
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from django.utils import timezone
+
+from cies_app.lti.models import Context, Trouble
+from cies_app.lti.platforms import platform_for
+
+if TYPE_CHECKING:
+    from cies_app.lti.client import Client
+
+FIRST_WAIT_SECONDS = 30
+LONGEST_WAIT_SECONDS = 3600
+
+
+class ServiceFailed(Exception):
+    def __init__(self, trouble: Trouble, status: int = 0, retry_after: int = 0) -> None:
+        super().__init__(f"{trouble.value}, status {status}" if status else trouble.value)
+        self.trouble, self.retry_after = trouble, retry_after
+
+    def next_try(self, earlier_failures: int) -> datetime:
+        wait = max(FIRST_WAIT_SECONDS * 2 ** min(earlier_failures, 10), self.retry_after)
+        return timezone.now() + timedelta(seconds=min(wait, LONGEST_WAIT_SECONDS))
+
+
+def client_for(context: Context) -> "Client":
+    platform = platform_for(context.issuer, context.client_id)
+    if platform is None or context.deployment_id not in platform.deployment_ids:
+        raise ServiceFailed(Trouble.UNREGISTERED)
+    from cies_app.lti.client import Client
+
+    return Client(platform)

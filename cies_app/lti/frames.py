@@ -1,0 +1,54 @@
+"""The few pages that an LMS may show in a frame. They hold nobody's work."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods
+
+from cies_app.auth.refusals import Refusal
+from cies_app.lti.platforms import origin_of, platforms
+
+View = Callable[..., Any]
+
+
+def framed(*methods: str) -> Callable[[View], View]:
+    """For a view that trusts signed values alone, and so needs no CSRF token."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def respond(request: HttpRequest) -> HttpResponse:
+            if not platforms():
+                raise Http404
+            try:
+                response = view(request)
+            except Refusal as refusal:
+                context = {"refusal": refusal.messages[0]}
+                response = render(request, "cies/lti/refused.html", context, status=refusal.status)
+            response.setdefault("Content-Security-Policy", policy())
+            return response
+
+        guarded: View = sensitive_post_parameters()(require_http_methods(list(methods))(respond))
+        return login_not_required(csrf_exempt(xframe_options_exempt(never_cache(guarded))))
+
+    return decorate
+
+
+def policy(return_url: str = "") -> str:
+    """Forms may go to the LMS only on the page that returns there."""
+    lms = " ".join(sorted({origin for each in platforms() for origin in each.own_origins}))
+    static = origin_of(settings.STATIC_URL) if urlsplit(settings.STATIC_URL).netloc else ""
+    targets = f"{origin_of(return_url)} {lms}" if return_url else "'self'"
+    return (
+        f"default-src 'self' {static.removeprefix('://')}; object-src 'none'; base-uri 'none'; "
+        f"form-action {targets}; frame-ancestors {lms}"
+    )

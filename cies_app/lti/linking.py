@@ -1,0 +1,96 @@
+"""What a teacher does about the LMS: choose what an activity opens, and see what is stuck."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.lti import launches, passback
+from cies_app.lti.models import Activity, Context, Passback, Trouble
+from cies_app.models import Assignment, Course
+from cies_app.services import access, audit
+from cies_app.services.assignments import set_assignment
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """Grades of one assignment that have not arrived, for one cause."""
+
+    title: str
+    count: int
+    cause: str
+
+
+def context_for(teacher: User, course: Course) -> Context:
+    access.require(Role.TEACHER, teacher, course)
+    return get_object_or_404(Context, course=course)
+
+
+def assignments_in(teacher: User, context: Context) -> QuerySet[Assignment]:
+    access.require(Role.TEACHER, teacher, context.course)
+    return Assignment.objects.filter(course=context.course)
+
+
+@transaction.atomic
+def choose(teacher: User, context: Context, key: str, new_title: str) -> Assignment:
+    """The assignment with this key or, without one, a new one with the default criteria."""
+    existing, title = (
+        assignments_in(teacher, context),
+        " ".join(new_title.replace("\0", "").split()),
+    )
+    if key:
+        assignment = launches.assignment_named(context, key)
+        if assignment is None:
+            raise ValidationError(_("This assignment no longer exists. Choose another."))
+    elif not title:
+        raise ValidationError(_("Give the new assignment a title."))
+    elif existing.filter(title=title).exists():
+        raise ValidationError(_("An assignment has this title already. Choose it, or a new title."))
+    else:
+        assignment = set_assignment(teacher, context.course, title)
+    audit.record(teacher, "linked_activity", assignment)
+    return assignment
+
+
+def unlinked(teacher: User, context: Context) -> QuerySet[Activity]:
+    access.require(Role.TEACHER, teacher, context.course)
+    return Activity.objects.filter(context=context, assignment=None).order_by("pk")
+
+
+@transaction.atomic
+def link(teacher: User, context: Context, activity_key: str, key: str) -> Assignment:
+    """Without a key, to a new assignment that has the activity's title."""
+    open_ones = unlinked(teacher, context).select_for_update()
+    activity = open_ones.filter(key=activity_key.replace("\0", "")).first()
+    if activity is None:
+        raise ValidationError(_("This activity has its assignment already."))
+    activity.assignment = choose(teacher, context, key, activity.title)
+    activity.save()
+    passback.wake(Passback.objects.filter(assignment=activity.assignment))
+    return activity.assignment
+
+
+def _outbox(teacher: User, context: Context) -> QuerySet[Passback]:
+    access.require(Role.TEACHER, teacher, context.course)
+    return Passback.objects.filter(assignment__course=context.course, due_at__isnull=False)
+
+
+def waiting(teacher: User, context: Context) -> list[Waiting]:
+    rows: Any = _outbox(teacher, context).values_list("assignment", "assignment__title", "trouble")
+    return [
+        Waiting(title, count, str(Trouble(trouble).label) if trouble else _("On their way."))
+        for _key, title, trouble, count in rows.annotate(Count("pk")).order_by("assignment__title")
+    ]
+
+
+def try_now(teacher: User, context: Context) -> None:
+    passback.wake(_outbox(teacher, context))
+    Context.objects.filter(pk=context.pk).exclude(members_url="").update(
+        next_sync_at=timezone.now()
+    )

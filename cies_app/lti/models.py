@@ -1,0 +1,104 @@
+"""What ties an LMS's courses, activities and gradebook to those of CIES."""
+
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.models import Assignment, Course
+
+LONGEST_ID = 255
+
+
+class Trouble(models.TextChoices):
+    UNREACHABLE = "unreachable", _("The LMS cannot be reached.")
+    UNREGISTERED = "unregistered", _("This LMS is no longer registered here.")
+    NOT_ALLOWED = "not_allowed", _("The LMS does not let CIES use this service.")
+    NOT_FOUND = "not_found", _("The LMS no longer has this course or activity.")
+    REFUSED = "refused", _("The LMS refused. The student may have left the course there.")
+    GARBLED = "garbled", _("The answer of the LMS made no sense.")
+    NO_COLUMN = "no_column", _("Add this assignment to the LMS as a graded activity.")
+
+
+class ToolKey(models.Model):
+    """The one key that CIES signs with. In the database, since machines may share no disk."""
+
+    private_pem = models.TextField()
+    public_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The key of CIES"
+
+
+class Context(models.Model):
+    """A course of an LMS."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="lti_context")
+    issuer = models.CharField(max_length=LONGEST_ID)
+    client_id = models.CharField(max_length=LONGEST_ID)
+    deployment_id = models.CharField(max_length=LONGEST_ID)
+    key = models.CharField(max_length=LONGEST_ID)
+    members_url = models.TextField(blank=True)
+    line_items_url = models.TextField(blank=True)
+    launched_at = models.DateTimeField()
+    synced_at = models.DateTimeField(null=True)
+    next_sync_at = models.DateTimeField(null=True, db_index=True)
+    sync_trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["issuer", "client_id", "deployment_id", "key"], name="cies_lti_one_context"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.key} at {self.issuer}"
+
+
+class Activity(models.Model):
+    """A link in the LMS's course, and its column in the gradebook there."""
+
+    context = models.ForeignKey(Context, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=LONGEST_ID)
+    title = models.CharField(max_length=200, blank=True)
+    # None until a teacher has said which it opens.
+    assignment = models.ForeignKey(Assignment, models.SET_NULL, null=True, related_name="+")
+    line_item_url = models.TextField(blank=True)
+
+    assignment_id: uuid.UUID | None
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["context", "key"], name="cies_lti_one_activity")
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Passback(models.Model):
+    """The outbox. It holds no grade: the one that stands is read when it is sent."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+")
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # None once the grade has arrived.
+    due_at = models.DateTimeField(null=True, db_index=True)
+    # Raised by each change, so that a sender sees one that came while it was sending.
+    version = models.PositiveIntegerField(default=0)
+    leased_until = models.DateTimeField(null=True)
+    # The timestamp of the latest try.
+    stamped_at = models.DateTimeField(null=True)
+    # By the address of each column, the key of the decision that it has.
+    arrived = models.JSONField(default=dict)
+    failures = models.PositiveIntegerField(default=0)
+    trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "student"], name="cies_lti_one_passback")
+        ]
+
+    def __str__(self) -> str:
+        return f"Passback {self.pk}"

@@ -1,0 +1,165 @@
+"""Where an LMS sends browsers, and a teacher's page about it."""
+
+import secrets
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.auth.checks import BACKEND
+from cies_app.auth.refusals import NotAdmitted, Refusal
+from cies_app.lti import claims, handshake, launches, linking, tokens
+from cies_app.lti.frames import framed, policy
+from cies_app.lti.models import Context
+from cies_app.lti.platforms import Platform, platform_for
+from cies_app.services import access
+from cies_app.views.pages import page
+
+BROWSER_COOKIE = "cies_lti"
+CHOICE, TIME_TO_CHOOSE = "cies.lti.choice", timedelta(hours=1)
+LOGIN_FIELDS = ("iss", "client_id", "login_hint", "lti_message_hint")
+
+
+@framed("GET", "HEAD")
+def keys(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"keys": tokens.registration().get_jwks()})
+
+
+@framed("GET", "POST")
+def login(request: HttpRequest) -> HttpResponse:
+    given = (request.POST if request.method == "POST" else request.GET).dict()
+    platform = handshake.platform_asking(given)
+    # Choosing an assignment must stay in the LMS's frame, and needs no session.
+    is_choosing = str(given.get("target_link_uri")).endswith(reverse("cies:lti_choose"))
+    has_own_tab = request.headers.get("Sec-Fetch-Dest") == "document" or "own_tab" in given
+    query = urlencode({name: given[name] for name in LOGIN_FIELDS if name in given})
+    in_own_tab = f"{request.path}?{query}&own_tab=1"
+    if not (is_choosing or has_own_tab):
+        # In a frame, browsers block the session's cookie and the camera.
+        return render(request, "cies/lti/open.html", {"address": in_own_tab})
+    if request.method == "POST" and not is_choosing:
+        # As a GET it brings the cookie, which launches in other tabs still need.
+        return HttpResponseRedirect(in_own_tab, status=303)
+    secret = request.COOKIES.get(BROWSER_COOKIE) or secrets.token_urlsafe()
+    url = handshake.authentication_url(
+        platform, given, _launch_url(request), handshake.mark_of(secret)
+    )
+    response = HttpResponseRedirect(url)
+    if not is_choosing:
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(BROWSER_COOKIE, secret, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+@framed("POST")
+def launch(request: HttpRequest) -> HttpResponse:
+    state, id_token = request.POST.get("state", ""), request.POST.get("id_token", "")
+    platform, message, browser = handshake.receive(state, id_token)
+    kind = launches.kind_of(message)
+    arrival = launches.arrive(platform, message)
+    if kind == launches.DEEP_LINKING:
+        return _begin_choosing(request, platform, arrival, message)
+    activity, course = launches.activity_of(arrival.context, message), arrival.context.course
+    if activity and activity.assignment_id:
+        destination = reverse("cies:assignment", args=[activity.assignment_id])
+    elif activity and arrival.role == Role.TEACHER:
+        destination = reverse("cies:lti_course", args=[course.pk])
+    else:
+        destination = reverse("cies:course", args=[course.pk])
+    query = urlencode({"pass": handshake.pass_for(arrival.user.pk, destination, browser)})
+    return HttpResponseRedirect(f"{reverse('cies:lti_enter')}?{query}", status=303)
+
+
+@framed("GET")
+def enter(request: HttpRequest) -> HttpResponse:
+    secret = request.COOKIES.get(BROWSER_COOKIE, "")
+    user_key, destination = handshake.redeem(request.GET.get("pass", ""), secret)
+    auth.login(request, _user(user_key), BACKEND)
+    return HttpResponseRedirect(destination)
+
+
+@framed("POST")
+def choose(request: HttpRequest) -> HttpResponse:
+    sealed, title = request.POST.get("choice", ""), request.POST.get("title", "")
+    user_key, context_key, return_url, data = handshake.unsealed(sealed, CHOICE, TIME_TO_CHOOSE)
+    teacher, context = _user(user_key), get_object_or_404(Context, pk=context_key)
+    platform = platform_for(context.issuer, context.client_id)
+    if platform is None or not access.teaches(teacher, context.course):
+        raise NotAdmitted
+    try:
+        assignment = linking.choose(teacher, context, request.POST.get("assignment", ""), title)
+    except ValidationError as error:
+        return _chooser(
+            request, teacher, context, choice=sealed, title=title, errors=error.messages
+        )
+    answer = tokens.link_to(assignment, _launch_url(request), platform, context.deployment_id, data)
+    shown = {"assignment": assignment, "return_url": return_url, "answer": answer}
+    response = render(request, "cies/lti/return.html", shown)
+    response["Content-Security-Policy"] = policy(return_url)
+    return response
+
+
+@page("GET", "POST")
+def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    teacher = request.user
+    context = linking.context_for(teacher, access.course_for(teacher, course_id))
+    if request.method != "POST":
+        shown = {
+            "course": context.course,
+            "lms": context,
+            "unlinked": linking.unlinked(teacher, context),
+            "assignments": linking.assignments_in(teacher, context),
+            "waiting": linking.waiting(teacher, context),
+        }
+        return render(request, "cies/lti/course.html", shown)
+    try:
+        if activity := request.POST.get("activity"):
+            linked = linking.link(teacher, context, activity, request.POST.get("assignment", ""))
+            return redirect("cies:assignment", linked.pk)
+        linking.try_now(teacher, context)
+        messages.success(request, _("CIES is asking the LMS again. Reload this page in a minute."))
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect("cies:lti_course", course_id)
+
+
+def _begin_choosing(
+    request: HttpRequest, platform: Platform, arrival: launches.Arrival, message: claims.Claims
+) -> HttpResponse:
+    asked = claims.part(message, claims.DEEP_LINKING + "deep_linking_settings")
+    return_url = claims.text(asked, "deep_link_return_url")
+    if arrival.role != Role.TEACHER:
+        raise Refusal(_("Only a teacher of this course can add an assignment."))
+    if not platform.may_name(return_url):
+        raise handshake.BadLaunch("no usable return address")
+    if "ltiResourceLink" not in str(asked.get("accept_types")):
+        raise Refusal(_("An assignment cannot go here. Add it to the course as an activity."))
+    state = [str(arrival.user.pk), arrival.context.pk, return_url, asked.get("data")]
+    choice, title = signing.dumps(state, salt=CHOICE), claims.text(asked, "title")
+    return _chooser(request, arrival.user, arrival.context, choice=choice, title=title)
+
+
+def _chooser(request: HttpRequest, teacher: User, context: Context, **shown: Any) -> HttpResponse:
+    shown |= {"course": context.course, "assignments": linking.assignments_in(teacher, context)}
+    return render(request, "cies/lti/choose.html", shown)
+
+
+def _launch_url(request: HttpRequest) -> str:
+    return request.build_absolute_uri(reverse("cies:lti_launch"))
+
+
+def _user(key: str) -> User:
+    user = auth.get_user_model()._default_manager.filter(pk=key).first()
+    if user is None or not user.is_active:
+        raise NotAdmitted
+    return user
