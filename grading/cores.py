@@ -6,3 +6,5 @@ from joblib import cpu_count
 # joblib's count respects affinity masks and container quotas.
 THREADS_PER_CALL = max(1, min(cpu_count() // 2, 8))
 CALLS_AT_ONCE = min(2, cpu_count())
+# Only for pictures so large that one decoder would keep all the other stages waiting.
+DECODER_THREADS = min(4, cpu_count())

@@ -13,6 +13,7 @@ import av
 from av.container import InputContainer
 from av.video.frame import PictureType
 
+from grading.cores import DECODER_THREADS
 from grading.media.colour import UNTAGGED_MATRIX
 from grading.media.container import (
     FilePath,
@@ -34,6 +35,7 @@ LEAD_SECONDS = 0.25
 REORDER_SECONDS = 1.0
 # Twice as far as H.264 and HEVC may store a frame from its place on screen.
 REORDER_PACKETS = 32
+MOST_PIXELS_FOR_ONE_THREAD = 1920 * 1088
 
 
 class Frame(Picture):
@@ -159,6 +161,9 @@ def _decoded(
     # VP8 has no field for its colour matrix, and its decoder overwrites the container's.
     matrix = stream.colorspace if decoder.name == "vp8" else UNTAGGED_MATRIX
     restamp = not stores_screen_order(container)
+    # Threads hold frames back, and restamping counts on how many the decoder holds.
+    if (probe.width or 0) * (probe.height or 0) > MOST_PIXELS_FOR_ONE_THREAD and not restamp:
+        decoder.thread_type, decoder.thread_count = "FRAME", DECODER_THREADS
     stamps: deque[int | None] = deque()
     for step in steps:
         if step and can_skip:

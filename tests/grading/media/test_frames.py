@@ -55,14 +55,19 @@ def fully_decoded(request, make):
     per_second=st.sampled_from([0.3, 1, 2, 2.5, 3, 10, 40]),
     start=st.integers(0, 24).map(lambda quarters: quarters / 4),
     length=st.sampled_from([0.5, 3, 10]),
+    threaded=st.booleans(),
 )
 def test_skipping_and_seeking_give_exactly_the_frames_of_a_full_decode(
-    fully_decoded, per_second, start, length
+    fully_decoded, per_second, start, length, threaded
 ):
     path, found, times, pictures = fully_decoded
     end = min(start + length, found.picture_end - 0.001)
     instants = [k / per_second for k in range(250) if start <= k / per_second < end]
-    read = list(read_frames(path, found, per_second, start, start + length))
+    with pytest.MonkeyPatch.context() as patch:
+        if threaded:
+            patch.setattr("grading.media.frames.MOST_PIXELS_FOR_ONE_THREAD", 0)
+            patch.setattr("grading.media.frames.DECODER_THREADS", 3)
+        read = list(read_frames(path, found, per_second, start, start + length))
     assert [frame.time for frame in read] == instants
     shown = [bisect_right(times, time + 0.001) - 1 for time in instants]
     for frame, index, before in zip(read, shown, [None, *shown], strict=False):
