@@ -52,7 +52,10 @@ class RecordAdmin(ReadOnlyAdmin):
 @admin.register(models.TeachingUnit)
 class TeachingUnitAdmin(SuperuserAdmin):
     list_display = ["name", "slug"]
-    prepopulated_fields = {"slug": ["name"]}
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """Files and adapters name the slug, and the unit's own page shows what a period deletes."""
+        return ["slug", *models.TeachingUnit.PERIODS] if obj else []
 
 
 @admin.register(models.UnitMember)

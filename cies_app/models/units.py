@@ -2,17 +2,23 @@
 
 from typing import Any, Self
 
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import DEFAULT_UNIT
 
 
-def _limit(label: Any, help_text: Any = "") -> Any:
+def _limit(label: Any, help_text: Any = "", most: int = 100_000_000) -> Any:
+    bounds = [MinValueValidator(1), MaxValueValidator(most)]
     return models.PositiveIntegerField(
-        label, null=True, blank=True, validators=[MinValueValidator(1)], help_text=help_text
+        label, null=True, blank=True, validators=bounds, help_text=help_text
     )
+
+
+def _days(label: Any, help_text: Any = "") -> Any:
+    return _limit(label, help_text, most=36_500)
 
 
 class TeachingUnit(models.Model):
@@ -35,12 +41,13 @@ class TeachingUnit(models.Model):
 
     # Empty is for ever.
     PERIODS = ("practice_days", "recording_days", "work_days", "audit_days")
-    practice_days = _limit(_("Practice runs"))
-    recording_days = _limit(
+    practice_days = _days(_("Practice runs"))
+    recording_days = _days(
         _("Recordings of graded work"), _("The grade, the feedback and the transcript stay.")
     )
-    work_days = _limit(_("Graded work"), _("All of it goes, the grade too."))
-    audit_days = _limit(_("Audit log"))
+    work_days = _days(_("Graded work"), _("All of it goes, the grade too."))
+    audit_days = _days(_("Audit log"))
+    swept_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         ordering = ["name"]

@@ -3,6 +3,8 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -11,6 +13,9 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.measures import MEASURES, clock
+from cies_app.models import TeachingUnit
+from cies_app.services import units
+from cies_app.services.courses import keeps_roster
 from cies_app.services.names import name_for_markers
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
@@ -83,3 +88,22 @@ def seek_button(seconds: float) -> SafeString:
         label,
         clock(seconds),
     )
+
+
+@register.simple_tag
+def unit_tabs(unit: TeachingUnit) -> list[tuple[str, str]]:
+    labels = {
+        "unit": _("Usage"),
+        **({"unit_staff": _("Staff")} if keeps_roster() else {}),
+        "unit_models": _("Models"),
+        "unit_audit": _("Audit log"),
+        "unit_student": _("A student's data"),
+        "unit_settings": _("Settings"),
+    }
+    tabs = [(reverse(f"cies:{name}", args=[unit.slug]), label) for name, label in labels.items()]
+    return [*tabs, (reverse("cies:operations"), _("Operations"))]
+
+
+@register.simple_tag
+def units_run_by(user: User) -> QuerySet[TeachingUnit]:
+    return units.units_run_by(user)

@@ -1,0 +1,51 @@
+"""What a unit has used of its quotas."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db.models import Count, Sum
+
+from cies_app.adapter import User
+from cies_app.models import Job, TeachingUnit
+from cies_app.services import quotas, units
+
+LONGEST_LIST = 10
+
+
+@dataclass(frozen=True)
+class Usage:
+    stored_bytes: int
+    minutes: float
+    analyses_running: int
+    analyses_waiting: int
+    # Largest first: a course's name and bytes, a student and bytes, a student and minutes.
+    courses: list[tuple[str, int]]
+    students_by_bytes: list[tuple[User, int]]
+    students_by_minutes: list[tuple[User, float]]
+
+
+def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
+    units.require_administrator(administrator, unit)
+    recordings, analysed = quotas.recordings_in(unit), quotas.analysed_this_month(unit)
+    jobs = Job.objects.filter(
+        course__unit=unit, kind=Job.Kind.ANALYSE, state__in=[Job.State.WAITING, Job.State.RUNNING]
+    )
+    by_state = dict(jobs.values_list("state").annotate(Count("pk")))
+    courses = _largest(recordings, "size", "assignment__course", "assignment__course__name")
+    by_bytes = _largest(recordings, "size", "student")
+    by_time = _largest(analysed.exclude(account=None), "seconds", "account")
+    people = get_user_model()._default_manager.in_bulk([key for key, _ in by_bytes + by_time])
+    return Usage(
+        stored_bytes=quotas.stored_bytes(unit),
+        minutes=analysed.aggregate(sum=Sum("seconds", default=0))["sum"] / 60,
+        analyses_running=by_state.get(Job.State.RUNNING, 0),
+        analyses_waiting=by_state.get(Job.State.WAITING, 0),
+        courses=[(name, size) for _, name, size in courses],
+        students_by_bytes=[(people[key], size) for key, size in by_bytes],
+        students_by_minutes=[(people[key], seconds / 60) for key, seconds in by_time],
+    )
+
+
+def _largest(rows: Any, amount: str, *keys: str) -> list[Any]:
+    return list(rows.values_list(*keys).annotate(sum=Sum(amount)).order_by("-sum")[:LONGEST_LIST])

@@ -1,0 +1,72 @@
+"""A unit's audit log, and one student's data."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import User
+from cies_app.audit_actions import wording_of
+from cies_app.forms.units import PersonForm
+from cies_app.models import Submission, TeachingUnit
+from cies_app.services import audit, student_data, student_export, units
+from cies_app.views.pages import errors_shown_on, page
+from cies_app.views.student_archive import archive_of
+
+PAGE_SIZE = 50
+
+
+def _search(request: HttpRequest, unit: TeachingUnit) -> tuple[PersonForm, User | None]:
+    form = PersonForm(request.GET if request.GET.get("person") else None)
+    if form.is_valid():
+        with errors_shown_on(form, "person"):
+            return form, student_data.person_in(request.user, unit, form.cleaned_data["person"])
+    return form, None
+
+
+@page("GET")
+def audit_log(request: HttpRequest, unit_slug: str) -> HttpResponse:
+    unit = units.unit_for(request.user, unit_slug)
+    form, person = _search(request, unit)
+    entries: Any = audit.log_of(request.user, unit, person)
+    if (before := request.GET.get("before", "")[:18]).isdecimal():
+        entries = entries.filter(pk__lt=int(before))
+    found = [] if form.errors else list(entries[: PAGE_SIZE + 1])
+    context = {
+        "unit": unit,
+        "form": form,
+        "entries": [(entry, wording_of(entry.action)) for entry in found[:PAGE_SIZE]],
+        "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
+    }
+    return render(request, "cies/units/audit.html", context)
+
+
+@page("GET", "POST")
+def student(request: HttpRequest, unit_slug: str) -> HttpResponseBase:
+    unit = units.unit_for(request.user, unit_slug)
+    form, person = _search(request, unit)
+    if person and "export" in request.POST:
+        return archive_of(student_export.data_held_on(request.user, unit, person))
+    if person and "erase" in request.POST:
+        try:
+            _erase(request, unit, person)
+            return redirect("cies:unit_student", unit.slug)
+        except ValidationError as error:
+            messages.error(request, f"{_('Nothing was erased.')} {error.messages[0]}")
+    work = Submission.objects.filter(student=person, assignment__course__unit=unit)
+    context = {"unit": unit, "form": form, "found": person, "recordings": person and work.count()}
+    return render(request, "cies/units/student.html", context)
+
+
+def _erase(request: HttpRequest, unit: TeachingUnit, person: User) -> None:
+    if request.POST.get("confirmation", "").strip().casefold() != person.get_username().casefold():
+        raise ValidationError(_("Type the student's sign-in name to confirm."))
+    if student_data.erase(request.user, unit, person):
+        messages.success(request, _("The student's data and account are erased."))
+    else:
+        messages.success(
+            request, _("The student's data in this unit is erased. The account stays.")
+        )
