@@ -10,6 +10,7 @@ LISTENERS = (
     "services.notices",
     "services.quotas",
     "services.retention",
+    "services.standing",
     "services.uploads",
 )
 

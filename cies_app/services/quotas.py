@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User
 from cies_app.conf import setting
 from cies_app.models import AnalysedTime, Assignment, Job, Submission, TeachingUnit, Upload
+from cies_app.services import access
 from cies_app.signals import assessed
 
 GB = 1024**3
@@ -45,7 +46,8 @@ def require_room(assignment: Assignment, student: User, size: int) -> None:
     if not (unit.storage_gb or unit.student_storage_gb):
         return
     unit = unit.locked()
-    if unit.student_storage_gb:
+    # A teacher's own recordings are last term's class, which is no student's share.
+    if unit.student_storage_gb and not access.teaches(student, assignment.course):
         left = unit.student_storage_gb * GB - stored_bytes(unit, student=student)
         if size > left:
             raise ValidationError(
@@ -105,7 +107,8 @@ def may_start(unit: TeachingUnit, under_way: Counter[Any]) -> Q | None:
             under_way[student],
         )
     ]
-    return ~Q(submission__student__in=held) if held else Q()
+    past = Q(submission__past_video__isnull=False)
+    return ~Q(submission__student__in=held) | past if held else Q()
 
 
 def _is_full(minutes: int | None, seconds: float, at_once: int | None, running: int) -> bool:

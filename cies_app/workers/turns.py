@@ -1,9 +1,17 @@
-"""Whose job is next."""
+"""Whose job is next: units take turns, and each stays within its quotas."""
 
-from django.db.models import QuerySet
+from collections import Counter
+
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
-from cies_app.models import Job
+from cies_app.models import Job, TeachingUnit, Turn
+from cies_app.services import quotas
+
+NEW_ANALYSIS = Q(kind=Job.Kind.ANALYSE)
+# Within a unit. Samples yield to people, and practice to hand-ins. A new analysis yields to the
+# blocks of one under way, and to re-scoring, which takes milliseconds.
+LATER = (Q(submission__synthetic=True), NEW_ANALYSIS, Q(submission__practice=True))
 
 
 def waiting(queue: str) -> QuerySet[Job]:
@@ -12,11 +20,36 @@ def waiting(queue: str) -> QuerySet[Job]:
 
 
 def next_job(queue: str) -> Job | None:
-    """First come, first served, except that a person never waits behind a sample."""
+    """Of the unit whose last turn is longest ago."""
     ready = waiting(queue).filter(not_before__lte=timezone.now())
-    return ready.order_by("submission__synthetic", "pk").first()
+    last_turn = Turn.objects.filter(unit=OuterRef("pk"), queue=queue).values("taken_at")
+    units = (
+        TeachingUnit.objects.filter(Exists(ready.filter(course__unit=OuterRef("pk"))))
+        .alias(last_turn=Subquery(last_turn))
+        .order_by(F("last_turn").asc(nulls_first=True), "pk")
+    )
+    order = [*(Case(When(later, then=1), default=0) for later in LATER), "pk"]
+    for unit in units:
+        if job := _within_quotas(ready.filter(course__unit=unit), unit).order_by(*order).first():
+            return job
+    return None
 
 
 def admit(job: Job) -> bool:
     """Asked in the transaction that starts the job, before it is marked as running."""
-    return True
+    unit = TeachingUnit.objects.get(courses__jobs=job)
+    # This write also holds a rival worker back until the job shows as running.
+    Turn.objects.update_or_create(
+        {"taken_at": timezone.now()}, unit=unit, queue=Job.QUEUE_OF[job.kind].value
+    )
+    return _within_quotas(Job.objects.filter(pk=job.pk), unit).exists()
+
+
+def _within_quotas(jobs: QuerySet[Job], unit: TeachingUnit) -> QuerySet[Job]:
+    running = Job.objects.filter(NEW_ANALYSIS, state=Job.State.RUNNING, course__unit=unit)
+    permitted = quotas.may_start(
+        unit, Counter(running.values_list("submission__student", flat=True))
+    )
+    if permitted is None:
+        return jobs.exclude(NEW_ANALYSIS)
+    return jobs.filter(~NEW_ANALYSIS | permitted) if permitted else jobs

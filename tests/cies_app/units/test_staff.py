@@ -1,0 +1,26 @@
+import re
+
+from django.test import Client
+
+from cies_app.models import UnitMember
+from tests.cies_app.classroom import signed_in, url
+
+PASSWORD = "eleven plums in a row"
+
+
+def test_a_new_teacher_sets_a_password_and_can_create_a_course(dean):
+    page = signed_in(dean).post(url("unit_staff", "school"), {"names": "ito", "role": "teacher"})
+    link = re.search(r"data-invitation>([^<]+)", page.text)[1]
+    newcomer = Client()
+    newcomer.post(link, {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    newcomer.post("/accounts/sign-in/", {"username": "ito", "password": PASSWORD})
+    assert newcomer.get(url("new_course")).status_code == 200
+    assert newcomer.get(url("unit", "school")).status_code == 404
+
+
+def test_a_removed_teacher_loses_the_units_courses(dean, teacher, course):
+    for user in (teacher, dean):
+        member = UnitMember.objects.get(user=user)
+        signed_in(dean).post(url("unit_staff", "school"), {"remove": member.pk})
+    assert signed_in(teacher).get(url("course", course)).status_code == 404
+    assert UnitMember.objects.get().user == dean

@@ -1,0 +1,158 @@
+import json
+from datetime import timedelta
+from html import unescape
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.contrib.auth import get_user_model
+from django.core.files.base import ContentFile
+from django.core.serializers import serialize
+from django.utils import timezone
+
+from cies_app.models import AuditEntry, Submission, TeachingUnit
+from cies_app.services import appeals, retention
+from tests.cies_app.classroom import PLAYBACK, assess, decide, person, signed_in, url, waiting
+
+PAGE = "/units/school/student/?person=WEI"
+
+
+@pytest.fixture
+def released(teacher, assessed):
+    assessed.features.save("features", ContentFile(b"features"))
+    decide(teacher, assessed, comment="Slow down.", and_release=True)
+    return Submission.objects.get(pk=assessed.pk)
+
+
+@pytest.fixture
+def committed(django_capture_on_commit_callbacks):
+    return lambda: django_capture_on_commit_callbacks(execute=True)
+
+
+def unzipped(response):
+    with ZipFile(BytesIO(response.getvalue())) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def named(files, ending):
+    return [content for name, content in files.items() if name.endswith(ending)]
+
+
+def age(days, **which):
+    then = timezone.now() - timedelta(days=days)
+    Submission.objects.filter(**which).update(handed_in_at=then)
+    Submission.objects.filter(**which, state="released").update(released_at=then)
+
+
+def test_an_administrators_export_has_every_record_of_their_unit_alone(
+    dean, student, released, elsewhere
+):
+    waiting(elsewhere, student)
+    appeals.appeal(student, released, "Please watch it again.")
+    files = unzipped(signed_in(dean).post(PAGE, {"export": ""}))
+    assert named(files, "playback.mp4") == [PLAYBACK]
+    assert named(files, "features.safetensors") == [b"features"]
+    assert b"Pendulums" in named(files, "captions.vtt")[0]
+    record = json.loads(named(files, f"{released.pk}/record.json")[0])
+    assert record["decision"][0]["comment"] == "Slow down."
+    assert record["assessment"][0]["verdict"] == "unqualified"
+    assert record["appeal"][0]["text"] == "Please watch it again."
+    everything = b"".join(files.values())
+    assert b"its location" not in everything
+    assert b"Sonnets" not in everything
+
+
+def test_a_students_own_export_has_originals_and_nothing_unreleased(teacher, student, assessed):
+    decide(teacher, assessed, comment="Slow down.")
+    files = unzipped(signed_in(student).post(url("my_data")))
+    assert named(files, "original-talk.mp4") == [b"the original, with its location"]
+    assert not any(word in b"".join(files.values()) for word in (b"qualified", b"Slow down"))
+    decide(teacher, assessed, comment="Slow down.", and_release=True)
+    assert b"Slow down." in b"".join(unzipped(signed_in(student).post(url("my_data"))).values())
+
+
+def test_erasure_leaves_no_file_and_no_row_that_names_the_student(
+    dean, student, released, stored, committed
+):
+    appeals.appeal(student, released, "Please watch it again.")
+    signed_in(student).post(url("my_data")).getvalue()
+    client = signed_in(dean)
+    client.post(PAGE, {"erase": "", "confirmation": "someone else"})
+    assert Submission.objects.exists()
+    with committed():
+        client.post(PAGE, {"erase": "", "confirmation": "wei"})
+    assert stored() == []
+    assert not get_user_model().objects.filter(username="wei").exists()
+    models = apps.get_app_config("cies_app").get_models()
+    left = "".join(serialize("json", model._base_manager.all()) for model in models).casefold()
+    assert not any(word in left for word in ("zhang", "slow down", "watch it again"))
+    assert "Erased a student's data" in unescape(client.get(url("unit_audit", "school")).text)
+
+
+def test_erasure_stops_at_the_units_border(dean, student, released, elsewhere):
+    other = waiting(elsewhere, student)
+    signed_in(dean).post(PAGE, {"erase": "", "confirmation": "wei"})
+    assert list(Submission.objects.all()) == [other]
+    assert signed_in(student).get(url("submission", other)).status_code == 200
+
+
+def test_staff_and_strangers_cannot_be_erased(dean, teacher, course):
+    client = signed_in(dean)
+    for login in (teacher.username, person("stranger").username):
+        client.post(f"/units/school/student/?person={login}", {"erase": "", "confirmation": login})
+        assert get_user_model().objects.filter(username=login).exists()
+
+
+def test_an_expired_recording_goes_and_its_grade_stays(
+    unit, teacher, student, released, stored, committed
+):
+    unit.recording_days = 30
+    age(29)
+    retention.apply(unit)
+    assert Submission.objects.get().original
+    age(31)
+    with committed():
+        retention.apply(unit)
+    assert [path.name for path in stored()] == ["features"]
+    for reader in (student, teacher):
+        page = signed_in(reader).get(url("submission", released)).text
+        assert "Slow down." in page
+        assert "retention period" in page
+
+
+def test_work_that_awaits_a_grade_or_an_answer_is_kept(
+    unit, teacher, assignment, student, released
+):
+    unit.work_days = 30
+    retry = assess(waiting(assignment, student))
+    age(40)
+    retention.apply(unit)
+    decide(teacher, retry, and_release=True)
+    appeal = appeals.appeal(student, retry, "Please watch it again.")
+    age(40)
+    retention.apply(unit)
+    assert Submission.objects.count() == 2
+    appeal.delete()
+    retention.apply(unit)
+    assert not Submission.objects.exists()
+
+
+def test_a_period_that_would_delete_work_is_saved_only_once_that_is_accepted(dean, released):
+    age(40)
+    client, typed = signed_in(dean), {"name": "School", "work_days": 30}
+    warning = client.post(url("unit_settings", "school"), typed)
+    assert warning.context["losses"] == [("Graded work", 1)]
+    assert TeachingUnit.objects.get().work_days is None
+    client.post(url("unit_settings", "school"), typed | {"accepted": warning.context["accepted"]})
+    TeachingUnit.objects.update(swept_at=timezone.now() - 2 * retention.BETWEEN_SWEEPS)
+    retention.sweep()
+    assert not Submission.objects.exists()
+    assert AuditEntry.objects.filter(action="deleted_expired_work").count() == 1
+
+
+def test_the_log_says_who_saw_and_released_a_students_work(dean, teacher, released):
+    signed_in(teacher).get(url("submission", released))
+    entries = signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).context["entries"]
+    assert {entry.actor_name for entry, _ in entries} == {"Ngozi Okafor"}
+    assert {"opened", "decided", "released"} <= {entry.action for entry, _ in entries}
