@@ -1,15 +1,19 @@
 """Each wrong set-up of a host, with its fix."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core import checks
 from django.core.files.storage import FileSystemStorage, storages
 from django.db import connection
+from django.template import engines
+from django.template.backends.django import DjangoTemplates
 from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
@@ -18,13 +22,35 @@ from cies_app.conf import DEFAULTS, setting
 
 Findings = Iterator[checks.CheckMessage]
 
+NEEDED_APPS = ("django.contrib.auth", "django.contrib.sessions", "django.contrib.messages")
+NEEDED_MIDDLEWARE = (
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+)
+NEEDED_PROCESSORS = (
+    "django.template.context_processors.request",
+    "django.contrib.messages.context_processors.messages",
+)
+
 
 @checks.register("cies")
 def check_set_up(**_: Any) -> list[checks.CheckMessage]:
     if not isinstance(getattr(settings, "CIES", {}), dict):
         hint = 'Write CIES = {"PRIVATE_ROOT": ...}.'
         return [checks.Error("CIES is not a dictionary.", hint, id="cies.E001")]
-    return [*_keys(), *_adapter(), *_storage(), *_delivery(), *_broker(), *_urls(), *_database()]
+    return [
+        *_keys(),
+        *_adapter(),
+        *_storage(),
+        *_delivery(),
+        *_broker(),
+        *_urls(),
+        *_project(),
+        *_addresses(),
+        *_database(),
+    ]
 
 
 def _keys() -> Findings:
@@ -117,6 +143,33 @@ def _urls() -> Findings:
             'Add path("videos/", include("cies_app.urls")) to your root URLs.',
             id="cies.E008",
         )
+
+
+def _project() -> Findings:
+    wanted = [(app, "INSTALLED_APPS") for app in NEEDED_APPS if not apps.is_installed(app)]
+    # A host may use its own subclass of each.
+    used = [each for each in map(import_string, settings.MIDDLEWARE) if isinstance(each, type)]
+    wanted += [
+        (path, "MIDDLEWARE")
+        for path in (() if wanted else NEEDED_MIDDLEWARE)
+        if not any(issubclass(each, import_string(path)) for each in used)
+    ]
+    templates = [each.engine for each in engines.all() if isinstance(each, DjangoTemplates)]
+    wanted += [
+        (path, "the context_processors of TEMPLATES")
+        for path in NEEDED_PROCESSORS
+        if not any(path in engine.context_processors for engine in templates)
+    ]
+    for name, place in wanted:
+        yield checks.Error(f"CIES needs {name}.", f"Add it to {place}.", id="cies.E010")
+    if not settings.USE_TZ:
+        yield checks.Error("Deadlines need time zones.", "Set USE_TZ = True.", id="cies.E011")
+
+
+def _addresses() -> Findings:
+    if (url := setting("SITE_URL")) and not re.match(r"https?://[^/]", str(url)):
+        hint = 'Write it in full, such as "https://lms.example.edu".'
+        yield checks.Error('CIES["SITE_URL"] is not an address.', hint, id="cies.E012")
 
 
 def _database() -> Findings:

@@ -1,7 +1,7 @@
 """What every page has in common."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from typing import Any
 
@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
+from cies_app.services.letters import remember_language
 
 View = Callable[..., Any]
 
@@ -40,16 +41,22 @@ def page(*methods: str) -> Callable[[View], View]:
     allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
 
     def decorate(view: View) -> View:
-        return never_cache(login_required(require_http_methods(allowed)(_in_own_zone(view))))
+        return never_cache(login_required(require_http_methods(allowed)(_as_they_read(view))))
 
     return decorate
 
 
-def _in_own_zone(view: View) -> View:
+def own_zone(request: HttpRequest) -> AbstractContextManager[None]:
+    own = zones.zone_named(request.COOKIES.get(zones.COOKIE))
+    return timezone.override(own or timezone.get_current_timezone())
+
+
+def _as_they_read(view: View) -> View:
     @wraps(view)
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        own = zones.zone_named(request.COOKIES.get(zones.COOKIE))
-        with timezone.override(own or timezone.get_current_timezone()):
+        if request.method == "GET":
+            remember_language(request.user)
+        with own_zone(request):
             return view(request, *args, **kwargs)
 
     return respond

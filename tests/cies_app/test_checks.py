@@ -36,6 +36,8 @@ def test_the_ready_made_site_passes():
         ({"CIES": PRIVATE | {"UPLOAD_ROOT": "/www/in"}, "MEDIA_ROOT": "/www"}, "cies.E006"),
         ({"CIES": PRIVATE | {"DELIVERY": "apache"}}, "cies.E009"),
         ({"CIES": PRIVATE | {"DELIVERY": "signed_url"}}, "cies.E009"),
+        ({"USE_TZ": False}, "cies.E011"),
+        ({"CIES": PRIVATE | {"SITE_URL": "lms.example.edu"}}, "cies.E012"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_fix(settings, changes, finding):
@@ -43,6 +45,12 @@ def test_a_wrong_setting_is_named_with_its_fix(settings, changes, finding):
         setattr(settings, name, value)
 
     assert findings() == [finding]
+
+
+def test_a_missing_middleware_is_named(settings):
+    settings.MIDDLEWARE = [path for path in settings.MIDDLEWARE if "Csrf" not in path]
+
+    assert findings() == ["cies.E010"]
 
 
 def test_sqlite_with_deferred_transactions_gets_a_warning(monkeypatch):

@@ -1,36 +1,14 @@
-import socket
-import sys
-from contextlib import suppress
-
 import pytest
 
-from tests.processes import Program, free_port, query, run
+from tests.hosts.running import host
+from tests.processes import query
 from tests.visitor import Visitor
-
-MANAGE = (sys.executable, "-m", "django")
-ENROL = "from tests.hosts.campus.enrol import enrol_everyone; enrol_everyone()"
 
 
 @pytest.fixture
 def campus(tmp_path):
-    """Its web server and `cies_worker`, as its own administrator would start them."""
-    own = {"DJANGO_SETTINGS_MODULE": "tests.hosts.campus.settings", "CAMPUS_DATA": tmp_path}
-    for command in (["check", "--fail-level=WARNING"], ["migrate"], ["shell", "-c", ENROL]):
-        done = run(*MANAGE, *command, **own)
-        assert done.returncode == 0, done.stderr
-    address = ("127.0.0.1", free_port())
-
-    def answers():
-        with suppress(ConnectionError), socket.create_connection(address):
-            return True
-
-    serve = ("runserver", "--noreload", "--insecure", address[1])
-    with (
-        Program(tmp_path / "web.log", *MANAGE, *serve, **own) as web,
-        Program(tmp_path / "worker.log", *MANAGE, "cies_worker", **own) as worker,
-    ):
-        web.wait_for(answers)
-        yield f"http://127.0.0.1:{address[1]}/learn/videos/", worker
+    with host("campus", ["cies_worker"], tmp_path, CAMPUS_DATA=tmp_path) as (url, worker):
+        yield f"{url}learn/videos/", worker
 
 
 def test_the_whole_path_runs_on_the_hosts_people_courses_and_storage(campus, talk, tmp_path):

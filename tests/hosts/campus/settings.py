@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
 
+from tests.hosts.ordinary import LOGGING, MIDDLEWARE, TEMPLATES  # noqa: F401
+
 DATA = Path(os.environ["CAMPUS_DATA"])
 SECRET_KEY = "for tests alone"
 ALLOWED_HOSTS = ["127.0.0.1"]
@@ -19,24 +21,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
 ]
-MIDDLEWARE = [
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-]
-TEMPLATES = [
-    {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "APP_DIRS": True,
-        "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.messages.context_processors.messages",
-            ]
-        },
-    }
-]
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
@@ -47,12 +31,6 @@ DATABASES = {
 STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
     "vault": {"BACKEND": "tests.hosts.campus.vault.Vault", "OPTIONS": {"folder": DATA / "vault"}},
-}
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"]},
 }
 
 CIES = {"ADAPTER": "tests.hosts.campus.adapter.CampusAdapter", "STORAGE": "vault"}
