@@ -5,7 +5,9 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 _data = TemporaryDirectory(prefix="cies-tests-")
-with patch.dict(os.environ, CIES_DATA=_data.name, CIES_URL="", CIES_THEME=""):
+# Nothing of a developer's own site, such as its database or bucket, reaches the tests.
+_others = {name: value for name, value in os.environ.items() if not name.startswith("CIES_")}
+with patch.dict(os.environ, _others, clear=True, CIES_DATA=_data.name):
     from cies_app.standalone.settings import *  # noqa: F403
     from cies_app.standalone.settings import DATABASES
 
