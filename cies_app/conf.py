@@ -40,7 +40,7 @@ DEFAULTS: Mapping[str, Any] = {
     # Such as "https://lms.example.edu". Links in email start with it.
     "SITE_URL": None,
     # A longer recording is analysed in blocks of about this length, which workers share.
-    "BLOCK_SECONDS": 5 * 60,
+    "BLOCK_SECONDS": 2 * 60,
     # The bearer token that opens the metrics to Prometheus. Without one they are closed.
     "METRICS_TOKEN": None,
     # Each is a dict that docs/directory.md or docs/lti.md describes.
