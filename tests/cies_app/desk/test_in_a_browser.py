@@ -52,7 +52,8 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         expect.set_options(timeout=PATIENCE_MS)
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with playwright.chromium.launch(executable_path=shutil.which("chromium")) as chromium:
+            yield chromium
         expect.set_options(timeout=None)
 
 
