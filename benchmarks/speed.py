@@ -1,56 +1,82 @@
-"""Times CIES and the baseline in turn on the same files, and prints the ratio.
+"""Times CIES and the baseline in turn on the same files: ratio, each stage's share, peak memory.
 
-Both leave out the loading of models. CIES runs whole, with a trained model in use.
+Both leave out the loading of models. CIES runs whole, with a trained model in use. Stages overlap,
+so their shares of the wall time add up to more than the whole.
 """
 
 import argparse
 import json
 import os
-import statistics
 import subprocess
 import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from statistics import median
 
 from grading.speech.whisper import fetch_whisper
 
 BASELINE = Path(__file__).resolve().parents[2] / "shared/bench/baseline.py"
 
 
-def run(*command: str | Path) -> tuple[dict[str, Any], float]:
-    """The JSON that a Python command prints, and its peak memory in MB."""
+@dataclass(frozen=True)
+class Run:
+    printed: dict
+    megabytes: float
+
+
+def run(*command: str | Path) -> Run:
+    """A Python command that prints JSON, in a process of its own."""
     with subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE) as process:
         assert process.stdout
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"{command[0]} failed")
-    return json.loads(printed), usage.ru_maxrss / 1024
+        sys.exit(f"This failed: {' '.join(map(str, command))}")
+    return Run(json.loads(printed), usage.ru_maxrss / 1024)
+
+
+def row(file: Path, ours: Sequence[Run], theirs: Sequence[Run]) -> str:
+    """Times, ratio and shares are medians over the runs. The memory is the highest."""
+    timings = [each.printed["timings"] for each in ours]
+    totals = [each["total"] for each in timings]
+    baseline = [each.printed["total_s"] for each in theirs]
+    ratios = [slow / fast for slow, fast in zip(baseline, totals, strict=False)]
+    shares = {
+        stage: median(each[stage] / each["total"] for each in timings)
+        for stage in timings[0]
+        if stage != "total"
+    }
+    cells = (
+        file.name,
+        f"{median(baseline):.1f} s" if theirs else "",
+        f"{median(totals):.1f} s",
+        f"{median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})" if theirs else "",
+        f"{max(each.megabytes for each in ours):.0f} MB",
+        ", ".join(f"{stage} {share:.0%}" for stage, share in shares.items()),
+    )
+    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--model", required=True, type=Path, help="from `cies train`")
-    parser.add_argument("--runs", type=int, default=3, help="pairs of runs for each file")
+    parser.add_argument("--pairs", type=int, default=3, help="of runs, for each file")
     parser.add_argument("--baseline", type=Path, default=BASELINE)
+    parser.add_argument("--alone", action="store_true", help="leave the baseline out")
     arguments = parser.parse_args()
+    if arguments.pairs < 1:
+        parser.error("--pairs must be 1 or more")
     assess = "-m", "cies_app.standalone", "assess", "--json", "--model", arguments.model
+    print("| file | baseline | CIES | ratio | peak memory | stages |\n|---|---|---|---|---|---|")
     for file in arguments.files:
-        ratios = []
-        for _ in range(arguments.runs):
-            theirs, _ = run(arguments.baseline, file, fetch_whisper() / "model")
-            ours, megabytes = run(*assess, file)
-            total = ours["timings"].pop("total")
-            ratios.append(theirs["total_s"] / total)
-            # Stages overlap, so their shares add up to more than the whole.
-            stages = ", ".join(f"{name} {s / total:.0%}" for name, s in ours["timings"].items())
-            print(
-                f"{file.name}: baseline {theirs['total_s']:.1f} s, CIES {total:.1f} s "
-                f"and {megabytes:.0f} MB ({stages})",
-                flush=True,
-            )
-        print(f"{file.name}: {statistics.median(ratios):.1f} times as fast", flush=True)
+        ours, theirs = [], []
+        for _ in range(arguments.pairs):
+            ours.append(run(*assess, file))
+            if not arguments.alone:
+                theirs.append(run(arguments.baseline, file, fetch_whisper() / "model"))
+        print(row(file, ours, theirs), flush=True)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,6 @@ class Features:
     marred: tuple[Channel, ...] = ()  # by a flaw too slight to be a problem
     phrases: tuple[PhraseScore, ...] = ()
     oral_trained: tuple[str, ...] = ()
-    profile: str = "default"
 
     @property
     def rows(self) -> int:

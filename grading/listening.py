@@ -11,6 +11,7 @@ from scipy.ndimage import uniform_filter1d
 from grading import spans
 from grading.features import HeardWord, rows_of
 from grading.media.quality.condition import Condition
+from grading.network.sound_channel import embed_sound
 from grading.oral.evidence import describe_encoded, encode_phrases
 from grading.oral.phrases import PhraseScore, split_phrases
 from grading.oral.scorer import Scorer
@@ -121,9 +122,6 @@ def _wordless(speech: np.ndarray, words: tuple[HeardWord, ...]) -> np.ndarray:
 
 
 def _embed(sound: np.ndarray, rows: range, profile: Profile, on_progress: OnProgress) -> np.ndarray:
-    # Loads torch, which a verdict from criteria does without.
-    from grading.network.sound_channel import embed_sound
-
     batches: list[np.ndarray] = []
     for batch in embed_sound(sound, rows, profile):
         batches.append(batch)

@@ -1,7 +1,6 @@
 """Fetching and loading the pretrained models before they are needed."""
 
 from collections.abc import Callable, Collection
-from importlib import import_module
 from threading import Lock
 
 from faster_whisper.vad import get_vad_model
@@ -34,8 +33,6 @@ def prepare(
         loaders["oral scores"] = load_encoder
     if embed:
         loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)
-    if embed and "sound" in channels:
-        loaders["spectrograms"] = lambda: import_module("grading.network.sound_channel")
     for stage, load in loaders.items():
         if on_stage:
             on_stage(stage)

@@ -5,19 +5,19 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
-import torch
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
 from safetensors.numpy import load
-from torch.nn.functional import interpolate
-from torchaudio.transforms import Spectrogram
+from scipy import fft, signal
 
 from grading.media.sound import SAMPLE_RATE
 from grading.network.backbone import load_backbone
-from grading.network.threads import torch_threads
 from grading.profiles import Profile
 
 # The backbone answers differently to each size of spectrogram. This file maps each profile's
 # answer onto the same few components, so that a model serves both profiles.
 PROJECTION_FILE = "sound_projection.safetensors"
+FRAME = 400
 DARKEST_DB, BRIGHTEST_DB = -45.0, 30.0
 SECONDS_PER_BATCH = 4
 
@@ -33,13 +33,22 @@ def embed_sound(sound: np.ndarray, rows: range, profile: Profile) -> Iterator[np
         yield np.einsum("ij,jk->ik", backbone_answer(seconds, profile), weight) + bias
 
 
-@torch.inference_mode()
-@torch_threads()
 def backbone_answer(seconds: np.ndarray, profile: Profile) -> np.ndarray:
-    decibels = 10 * Spectrogram()(torch.from_numpy(seconds)).clamp(min=1e-10).log10()
-    shades = ((decibels - DARKEST_DB) / (BRIGHTEST_DB - DARKEST_DB)).clamp(0, 1)
-    images = interpolate(shades[:, None], profile.spectrogram_size, mode="bilinear", antialias=True)
-    return load_backbone(profile.int8)(images.flip(2).numpy())
+    return load_backbone(profile.int8)(spectrograms(seconds, *profile.spectrogram_size))
+
+
+def spectrograms(seconds: np.ndarray, height: int, width: int) -> np.ndarray:
+    """A grey picture of each row of sound. Torch would add 440 MB to a worker for this alone."""
+    padded = np.pad(seconds, ((0, 0), (FRAME // 2, FRAME // 2)), "reflect")
+    frames = sliding_window_view(padded, FRAME, axis=1)[:, :: FRAME // 2]
+    power = np.abs(fft.rfft(frames * signal.get_window("hann", FRAME))) ** 2
+    decibels = 10 * np.log10(np.maximum(power, 1e-10))
+    shades = ((decibels - DARKEST_DB) / (BRIGHTEST_DB - DARKEST_DB)).clip(0, 1).astype(np.float32)
+    pictures = [
+        Image.fromarray(np.flipud(each.T)).resize((width, height), Image.Resampling.BILINEAR)
+        for each in shades
+    ]
+    return np.array(pictures)[:, None]
 
 
 @cache
