@@ -181,6 +181,7 @@ def _worker(options: Namespace) -> int:
         from cies_app.standalone import start_up
         from cies_app.workers.supervisor import supervise
 
+        start_up.check_settings()
         start_up.reach_servers()
         start_up.await_migrations()
         print(f"The CIES worker {options.name} is running. Ctrl-C stops it.", flush=True)

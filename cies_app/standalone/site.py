@@ -15,6 +15,7 @@ from cies_app.workers.supervisor import supervise
 
 def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -> None:
     """Until Ctrl-C or SIGTERM."""
+    start_up.check_settings()
     start_up.reach_servers()
     settings.DATA_FOLDER.empty_scratch()
     start_up.migrate()

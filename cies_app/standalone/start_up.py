@@ -4,6 +4,7 @@ import logging
 import time
 
 from django.conf import settings
+from django.core import checks
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -16,6 +17,12 @@ logger = logging.getLogger(__name__)
 # Any number that nothing else in the database locks.
 MIGRATION_LOCK = 0xC1E5
 SECONDS_BETWEEN_LOOKS = 1
+
+
+def check_settings() -> None:
+    for finding in checks.run_checks(tags=["cies"]):
+        if finding.is_serious():
+            raise BadInput("settings", f"{finding.msg} {finding.hint or ''}".strip())
 
 
 def reach_servers() -> None:

@@ -73,9 +73,11 @@ class Lane:
         )(self._work)
 
     def sweep(self) -> None:
-        leases.explain_wait(self.queue, self._stage)
-        self._lookout.look()
         self._presence.report(self._stage)
+        # One worker's trouble holds nothing up while another is at work.
+        held_up = self._stage and not self._presence.has_able_colleague()
+        leases.explain_wait(self.queue, self._stage if held_up else "")
+        self._lookout.look()
         if self._may_hold_a_job and self._busy.acquire(blocking=False):
             try:
                 self._take_over()

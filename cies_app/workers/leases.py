@@ -204,6 +204,7 @@ class Lookout:
             self._since = now
         self._last = now
         if now - self._since >= GRACE_SECONDS:
+            self._since = now
             free_expired()
 
 

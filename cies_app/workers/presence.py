@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from cies_app.models.operations import FORGOTTEN_AFTER, REPORT_EVERY, Worker
+from cies_app.models.operations import FORGOTTEN_AFTER, REPORT_EVERY, SILENT_AFTER, Worker
 
 
 class Presence:
@@ -15,6 +15,10 @@ class Presence:
             self._told = Worker.objects.update_or_create(
                 {"stage": stage, "seen_at": now}, name=told.name, queue=told.queue
             )[0]
+
+    def has_able_colleague(self) -> bool:
+        heard = Worker.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER)
+        return heard.filter(queue=self._told.queue, stage="").exists()
 
     def leave(self) -> None:
         Worker.objects.filter(name=self._told.name).delete()

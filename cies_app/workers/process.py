@@ -17,6 +17,8 @@ from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
 
 SWEEP_SECONDS = 0.5
+# A broker tells of new work, so the rows need asking less often.
+SWEEP_SECONDS_WITH_BROKER = 2
 POLL_MILLISECONDS = 250
 # On a busy machine, a transcode yields to verdicts and pages.
 TRANSCODE_NICENESS = 10
@@ -40,7 +42,8 @@ def work(name: str, queue: str) -> None:
             os.nice(TRANSCODE_NICENESS)
         broker = host_broker() or StubBroker([])
         broker.add_middleware(_Watchdog())
-        [lane] = declare_actors(broker, [queue], name, SWEEP_SECONDS)
+        sweep_seconds = SWEEP_SECONDS_WITH_BROKER if setting("BROKER") else SWEEP_SECONDS
+        [lane] = declare_actors(broker, [queue], name, sweep_seconds)
         worker = Worker(broker, queues={queue}, worker_threads=1, worker_timeout=POLL_MILLISECONDS)
         # A message that a busy worker held in reserve would not wake an idle one.
         worker.queue_prefetch = 1

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cies_app.faults import describe, trace
+from cies_app.standalone import urls as site_urls
 from cies_app.standalone.logs import Discreet
 
 PERSONAL = "Wei Zhang"
@@ -15,7 +16,7 @@ def broken_page(request, token):
     raise ValueError(f"{token} of {PERSONAL}")
 
 
-urlpatterns = [path("invitations/<token>/", broken_page)]
+urlpatterns = [path("invitations/<token>/", broken_page), *site_urls.urlpatterns]
 
 
 @pytest.fixture

@@ -109,7 +109,7 @@ def test_refused_files_and_work_graded_without_a_verdict_need_no_retry(
 ):
     graded = kills_its_workers(assignment, student).submission
     graded.refresh_from_db()
-    classroom.decide(teacher, graded)
+    classroom.decide(teacher, graded, reason="Too short.")
     jobs.enqueue(classroom.waiting(assignment, student), Job.Kind.ANALYSE)
     Lease.on_next(GRADING, "one").refuse("It is an essay.")
 

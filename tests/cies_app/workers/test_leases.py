@@ -178,7 +178,7 @@ def test_after_everything_stood_still_a_holder_gets_time_to_renew(job, monkeypat
             lookout.look()
 
     take()
-    look(*range(1000, 1020))
+    look(*range(1000, 1025))
     let_time_pass()
 
     look(1060, 1061, 1065)
