@@ -62,11 +62,11 @@ class DataFolder:
         file = self.path / name
         with FileLock(self.path / "secrets.lock"):
             if not file.exists():
-                self.keep_secret(name, secrets.token_urlsafe(40))
+                self.keep_secret(name, secrets.token_urlsafe(40).encode())
         return file.read_text().strip()
 
-    def keep_secret(self, name: str, secret: str) -> None:
-        with NamedTemporaryFile("w", dir=self.path, delete=False) as draft:
+    def keep_secret(self, name: str, secret: bytes) -> None:
+        with NamedTemporaryFile(dir=self.path, delete=False) as draft:
             draft.write(secret)
             draft.flush()
             os.fsync(draft.fileno())

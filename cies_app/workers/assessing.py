@@ -1,6 +1,5 @@
 """The jobs that lead to an assessment: in one pass, in blocks, or from stored features."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -33,19 +32,17 @@ def _call(lease: Lease, function: str, *arguments: Any, **options: Any) -> Any:
 
 
 def analyse(lease: Lease, on_progress: OnProgress) -> None:
-    criteria = lease.submission.assignment.current_criteria().criteria
-    call = partial(_call, lease, language=criteria.language or "en", limits=recording_limits())
+    language = lease.submission.assignment.current_criteria().criteria.language or "en"
+    asked = {"language": language, "block_seconds": float(setting("BLOCK_SECONDS"))}
+    if parts.resume(lease, asked):
+        return
+    call = partial(_call, lease, limits=recording_limits())
     with kept_original(lease.submission) as path:
-        plan = call(
-            "grading.blocks:plan",
-            path,
-            block_seconds=float(setting("BLOCK_SECONDS")),
-            on_progress=lambda share: on_progress(0),
-        )
+        plan = call("grading.blocks:plan", path, on_progress=lambda _: on_progress(0), **asked)
         if len(plan["blocks"]) > len({block["channel"] for block in plan["blocks"]}):
-            parts.split(lease, plan)
+            parts.split(lease, asked, plan)
             return
-        features = call("grading:analyse", path, on_progress=on_progress)
+        features = call("grading:analyse", path, language=language, on_progress=on_progress)
     _assess(lease, lease.job, features)
 
 
@@ -81,7 +78,7 @@ def gather(lease: Lease, on_progress: OnProgress) -> None:
 def _planning_again_if_stale(lease: Lease) -> Iterator[Any]:
     """During an upgrade, workers of two versions can meet in one analysis."""
     try:
-        yield json.loads(lease.whole.plan)
+        yield parts.plan_of(lease.whole)
     except EngineFault as fault:
         if fault.kind != "StalePlan":
             raise

@@ -8,6 +8,7 @@ from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
 from cies_app.faults import describe, trace
 from cies_app.models import Job
+from cies_app.services import readiness
 from cies_app.workers import assessing, playback, previewing, training
 from cies_app.workers.engine import Overrun
 from cies_app.workers.heartbeat import Heartbeat
@@ -31,7 +32,7 @@ STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.RESCORE, Job.Kind.TRAIN)
 
 
 def attempt_next(queue: str, worker: str) -> None:
-    """Raises `ModelsUnavailable` and Dramatiq's `Shutdown`, neither of which uses up an attempt."""
+    """Raises what is not the job's fault: missing models, an outage or Dramatiq's `Shutdown`."""
     if lease := Lease.on_next(queue, worker):
         with suppress(LeaseLost):
             _attempt(lease)
@@ -53,8 +54,12 @@ def _attempt(lease: Lease) -> None:
         lease.hand_back()
         raise
     except (Exception, TimeLimitExceeded) as fault:
-        logger.error("Job %d met a fault.\n%s", lease.job.pk, trace(fault))
         if not connection.in_atomic_block:
             # The fault may have been this connection's end.
             connection.close()
+        if readiness.unreachable():
+            # An outage would otherwise set each waiting job aside in turn.
+            lease.hand_back()
+            raise
+        logger.error("Job %d met a fault.\n%s", lease.job.pk, trace(fault))
         lease.fail(describe(fault))

@@ -24,13 +24,31 @@ def blocks_of(whole: Job) -> QuerySet[Job]:
     return Job.objects.filter(parent=whole, block__isnull=False).order_by("block")
 
 
+def plan_of(whole: Job) -> dict[str, Any]:
+    return json.loads(whole.plan)["plan"]
+
+
 @transaction.atomic
-def split(lease: Lease, plan: dict[str, Any]) -> None:
-    """Blocks that an earlier try finished under the same plan are not done again."""
-    whole, text = lease.job, json.dumps(plan)
-    earlier = Job.objects.filter(submission=lease.submission, parent__state=Job.State.FAILED)
-    lease.hand_to_parts(text)
-    earlier.filter(parent__plan=text, state=Job.State.DONE).update(parent=whole)
+def split(lease: Lease, asked: dict[str, Any], plan: dict[str, Any]) -> None:
+    """`asked` is the options that the plan was made with."""
+    lease.hand_to_parts(json.dumps({"asked": asked, "plan": plan}))
+    _add_missing(lease.job, plan)
+
+
+@transaction.atomic
+def resume(lease: Lease, asked: dict[str, Any]) -> bool:
+    """Go on from the finished blocks of a try that was set aside, if the same is asked now."""
+    for earlier in _given_up().filter(submission=lease.submission).select_for_update(no_key=True):
+        if json.loads(earlier.plan)["asked"] == asked and blocks_of(earlier).exists():
+            lease.hand_to_parts(earlier.plan)
+            blocks_of(earlier).update(parent=lease.job)
+            Job.objects.filter(pk=earlier.pk).update(plan="")
+            _add_missing(lease.job, plan_of(earlier))
+            return True
+    return False
+
+
+def _add_missing(whole: Job, plan: dict[str, Any]) -> None:
     done = set(blocks_of(whole).values_list("block", flat=True))
     seconds = [block["end"] - block["start"] for block in plan["blocks"]]
     for index, block in enumerate(plan["blocks"]):
@@ -68,10 +86,12 @@ def close(whole: Job) -> None:
         _forget(Job.objects.filter(submission=whole.submission, kind=Job.Kind.ANALYSE))
 
 
+def _given_up() -> QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.FAILED).exclude(plan="")
+
+
 def discard_abandoned() -> None:
-    given_up = Job.objects.filter(
-        state=Job.State.FAILED, finished_at__lt=timezone.now() - KEPT_FOR
-    ).exclude(plan="")
+    given_up = _given_up().filter(finished_at__lt=timezone.now() - KEPT_FOR)
     # Asked first, since even a deletion of no row takes SQLite's one write lock.
     if given_up.exists():
         with transaction.atomic():

@@ -34,6 +34,8 @@ def test_every_video_grade_and_model_survives_the_way_there_and_back(tmp_path, p
     first, web, last = (tmp_path / name for name in ("first", "web", "last"))
     one, two, three = (tmp_path / f"backup-{number}" for number in "123")
     key = {"CIES_SECRET_KEY": SECRET_KEY}
+    first.mkdir()
+    (first / "sign-in.toml").write_text("[rate_limits]\nupload = [500, 600]\n")
     with Site(first, "--no-workers", **key):
         seed(first, "a_class", **key)
         receipt = seed(first, "grades_and_a_model", **key)
@@ -41,6 +43,7 @@ def test_every_video_grade_and_model_survives_the_way_there_and_back(tmp_path, p
     kept = contents(one)
     kinds = {name.rpartition("/")[2] for name in kept if name.startswith("media/")}
     assert kinds == {"original", "playback.mp4", "poster.jpg", "model.safetensors"}
+    assert "sign-in.toml" in kept
     assert "Gut, 很好." in kept["tables/cies_app_decision.jsonl"][1]
 
     database = postgres.new_database()

@@ -3,6 +3,7 @@
 A lock on the assessments holds workers in mid-job, so that no fault depends on timing.
 """
 
+import signal
 from contextlib import contextmanager
 
 import psycopg
@@ -154,3 +155,23 @@ def test_a_long_recording_is_assessed_in_blocks_and_a_failed_one_alone_is_redone
     page = cluster.visitor("okafor").open(f"{cluster.site.url}operations/")
     assert "first Running" in page.text
     assert "Nine in ten within" in page.text
+
+
+def test_while_the_storage_is_down_a_hand_in_is_kept_and_no_attempt_is_used(cluster, blink):
+    earlier = cluster.hand_in(blink)
+    cluster.wait_until_idle()
+    [(before,)] = cluster.query("SELECT count(*) FROM cies_app_assessment")
+    job = "submission_id = %s AND kind = 'playback'"
+
+    cluster.store.stop(signal.SIGKILL)
+    cluster.query(f"UPDATE cies_app_job SET state = 'waiting', attempts = 0 WHERE {job}", earlier)
+    assert cluster.student.hand_in(cluster.assignment, cluster.another_take(blink)).status >= 500
+    cluster.first.printed("(The storage does not answer)")
+    assert Visitor().open(f"{cluster.site.url}readyz").body == b"no answer from: storage\n"
+    cluster.wait_for(
+        f"SELECT state = 'waiting' AND attempts = 0 FROM cies_app_job WHERE {job}", earlier
+    )
+    cluster.store.start()
+
+    cluster.wait_for(ASSESSED, before + 1)
+    cluster.wait_for(f"SELECT state = 'done' FROM cies_app_job WHERE {job}", earlier)

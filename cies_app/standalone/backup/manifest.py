@@ -11,7 +11,7 @@ from grading.errors import BadInput
 
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"
-SECRET_KEY = "secret_key"
+SECRET_KEY, SIGN_IN = "secret_key", "sign-in.toml"
 # The folders: rows as JSON lines, the private storage, and hand-ins that await their receipt.
 TABLES, MEDIA, UPLOADS = "tables", "media", "uploads"
 

@@ -19,6 +19,7 @@ from cies_app.standalone.backup import tables
 from cies_app.standalone.backup.manifest import (
     MEDIA,
     SECRET_KEY,
+    SIGN_IN,
     TABLES,
     UPLOADS,
     Manifest,
@@ -51,6 +52,8 @@ def restore(backup: Path, manifest: Manifest) -> None:
         cause = error.strerror or describe(error)
         raise BadInput(backup, f"is not restored: {cause}") from None
     _restore_secret_key(backup)
+    if SIGN_IN in manifest.files and not (settings.DATA_FOLDER.path / SIGN_IN).exists():
+        settings.DATA_FOLDER.keep_secret(SIGN_IN, (backup / SIGN_IN).read_bytes())
     executor.migrate(_latest_of_each_app(migrations, executor))
     _load_rows(backup, manifest, tables.models_after(migrations))
     start_up.migrate()
@@ -103,7 +106,7 @@ def _hash_in(storage: Storage, name: str) -> str:
 def _restore_secret_key(backup: Path) -> None:
     key = (backup / SECRET_KEY).read_text()
     if not os.environ.get("CIES_SECRET_KEY"):
-        settings.DATA_FOLDER.keep_secret("secret_key", key)
+        settings.DATA_FOLDER.keep_secret(SECRET_KEY, key.encode())
     elif key != settings.SECRET_KEY:
         print(
             f"CIES_SECRET_KEY is not the key in {backup / SECRET_KEY}. Set it to that one, or "

@@ -24,6 +24,7 @@ from cies_app.standalone.backup import tables
 from cies_app.standalone.backup.manifest import (
     MEDIA,
     SECRET_KEY,
+    SIGN_IN,
     TABLES,
     UPLOADS,
     Manifest,
@@ -82,10 +83,14 @@ def _write(backup: Path) -> Manifest:
     for name, receipt in snapshot.files.items():
         if receipt and copied.get(name, receipt) != receipt:
             gaps[name] = "the site's file is not the one that was handed in"
-    with (backup / SECRET_KEY).open("w") as file:
-        file.write(settings.SECRET_KEY)
-        flush(file)
-    for name in [SECRET_KEY, *(f"{TABLES}/{table}.jsonl" for table in snapshot.rows)]:
+    secrets = {SECRET_KEY: settings.SECRET_KEY.encode()}
+    if (sign_in := settings.DATA_FOLDER.path / SIGN_IN).exists():
+        secrets[SIGN_IN] = sign_in.read_bytes()
+    for name, secret in secrets.items():
+        with (backup / name).open("wb") as file:
+            file.write(secret)
+            flush(file)
+    for name in [*secrets, *(f"{TABLES}/{table}.jsonl" for table in snapshot.rows)]:
         with (backup / name).open("rb") as written:
             copied[name] = sha256_of(written)
     migrations = [list(node) for node in snapshot.migrations]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from cies_app.conf import setting
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
 from cies_app.workers import leases, parts
@@ -35,9 +36,9 @@ def finish(lease):
         parts.finish_block(lease, name)
 
 
-def split(submission, plan=PLAN):
+def split(submission):
     whole = enqueue(submission, Job.Kind.ANALYSE)
-    parts.split(take(GRADING), plan)
+    parts.split(take(GRADING), {"language": "en", "block_seconds": setting("BLOCK_SECONDS")}, PLAN)
     return whole
 
 
@@ -96,17 +97,20 @@ def test_a_block_that_kills_each_worker_sets_the_analysis_aside_and_a_retry_keep
         beside.renew(0.5)
 
     whole.submission.move_to("waiting")
-    split(whole.submission)
+    enqueue(whole.submission, Job.Kind.ANALYSE)
+    attempt_next(GRADING, "one")
     assert waiting() == [("picture_block", 2), ("sound_block", 3)]
 
 
-def test_blocks_of_another_plan_are_never_taken_over(whole):
+def test_blocks_heard_in_another_language_are_never_taken_over(whole):
     finish(take(GRADING))
     take(GRADING).set_aside("Overrun")
 
-    split(whole.submission, {**PLAN, "language": "de"})
+    enqueue(whole.submission, Job.Kind.ANALYSE)
 
-    assert len(waiting()) == 4
+    assert not parts.resume(
+        take(GRADING), {"language": "de", "block_seconds": setting("BLOCK_SECONDS")}
+    )
 
 
 def test_a_block_that_is_refused_refuses_the_recording(whole):
