@@ -26,4 +26,4 @@ class AccommodationForm(Form):
 
     def __init__(self, students: QuerySet[User], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        StudentChoice.offer(self, students)
+        StudentChoice.offer_or_ask(self, students)

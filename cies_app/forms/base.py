@@ -2,10 +2,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User, get_adapter
+
+MOST_LISTED = 500
 
 
 class Form(forms.Form):
@@ -38,6 +41,21 @@ class StudentChoice(forms.ModelChoiceField):
         field: Any = form.fields["student"]
         field.queryset = students
         field.choices = labelled_people(students)
+
+    @staticmethod
+    def offer_or_ask(form: Form, students: QuerySet[User]) -> None:
+        """A class too large for a list is asked for by sign-in name."""
+        if not students[MOST_LISTED:].exists():
+            StudentChoice.offer(form, students)
+            return
+        field: Any = form.fields["student"]
+        field.widget, field.to_field_name = forms.TextInput(), students.model.USERNAME_FIELD
+        field.queryset, field.help_text = students, _("Type their sign-in name.")
+        field.error_messages["invalid_choice"] = _("No student of this course signs in as that.")
+        try:
+            form.initial["student"] = students.filter(pk=form.initial.get("student")).first()
+        except (ValueError, ValidationError):
+            form.initial["student"] = None
 
 
 def labelled_people(people: Iterable[User]) -> list[tuple[str, str]]:

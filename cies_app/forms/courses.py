@@ -64,11 +64,3 @@ class PreviewedForm(Form):
         except signing.BadSignature as error:
             raise ValidationError(_("The preview was damaged. Send the file again.")) from error
         return [Person(*row) for row in rows]
-
-
-class ModelFileForm(Form):
-    file = forms.FileField(
-        label=_("Model file"),
-        help_text=_("The file model.safetensors that “cies train” writes."),
-        widget=forms.FileInput({"accept": ".safetensors"}),
-    )

@@ -85,7 +85,7 @@ class ExtensionForm(ZonedForm):
 
     def __init__(self, students: QuerySet[User], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        StudentChoice.offer(self, students)
+        StudentChoice.offer_or_ask(self, students)
 
 
 class WithdrawalForm(Form):

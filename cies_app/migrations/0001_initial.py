@@ -2337,6 +2337,27 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="standing",
+            index=models.Index(fields=["assignment", "person", "state"], name="cies_handed_in"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                fields=[
+                    "assignment",
+                    "counts",
+                    "state",
+                    "verdict",
+                    "late",
+                    "look_closely",
+                    "has_problems",
+                    "name",
+                    "code",
+                ],
+                name="cies_by_kind",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
             index=models.Index(
                 fields=[
                     "assignment",

@@ -64,6 +64,15 @@ class Standing(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["person", "assignment"], name="cies_standing_owner"),
+            models.Index(fields=["assignment", "person", "state"], name="cies_handed_in"),
+            # Counts a search's matches by kind, with no sorting.
+            models.Index(
+                fields=[
+                    *("assignment", "counts", "state", "verdict", "late", "look_closely"),
+                    *("has_problems", "name", "code"),
+                ],
+                name="cies_by_kind",
+            ),
             # The usual order holds what the filters ask, so that they read no row to pass over it.
             models.Index(
                 fields=[

@@ -36,10 +36,6 @@ def _absent(teacher: User, assignment: Assignment) -> QuerySet[User]:
     return access.students_of(teacher, assignment.course).exclude(pk__in=accepted.values("person"))
 
 
-def count_missing(teacher: User, assignment: Assignment) -> int:
-    return _absent(teacher, assignment).count()
-
-
 def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:
     shown = page_by_name(_absent(teacher, assignment), page)
     students = [] if assignment.anonymous else list(shown)

@@ -18,7 +18,7 @@ from cies_app.services.selection import Selection, in_order, of_any_kind, open_a
 from cies_app.services.standing import with_standing
 from cies_app.services.tallies import Kind
 
-PAGE_SIZE = 50
+PAGE_SIZE = 25
 State = Submission.State
 Rank = Standing.Rank
 
@@ -84,7 +84,9 @@ def queue_of(
 
 
 def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
-    analysis = Job.objects.filter(submission=OuterRef("pk"), kind=Job.Kind.ANALYSE).order_by("-pk")
+    jobs = Job.objects.filter(submission=OuterRef("pk"))
+    analysis = jobs.filter(kind=Job.Kind.ANALYSE).order_by("-pk")
+    under_way = (Job.State.WAITING, Job.State.RUNNING)
     marks = Mark.objects.filter(submission=OuterRef("pk")).values("submission")
     rows = (
         with_standing(Submission.objects.all())
@@ -92,6 +94,7 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
         .defer("standing__tallied", "decision__criteria__definition", "early_problems")
         .annotate(
             appealed=Exists(Appeal.objects.filter(submission=OuterRef("pk"), answered_at=None)),
+            rescoring=Exists(jobs.filter(kind=Job.Kind.RESCORE, state__in=under_way)),
             analysed_share=Subquery(analysis.values("progress")[:1]),
             marks_given=Subquery(marks.annotate(n=Count("teacher", distinct=True)).values("n")),
         )

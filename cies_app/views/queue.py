@@ -19,8 +19,6 @@ from cies_app.views.pages import page
 
 State = Submission.State
 USUAL_STATES = [State.ASSESSED, State.DECIDED, State.RELEASED]
-# Counting who is missing reads the whole class list, so a larger class has it on its own page.
-MOST_COUNTED_AGAINST_THE_CLASS = 1000
 SORTS = {
     "": _("Look closely first"),
     "time": _("Oldest first"),
@@ -49,7 +47,6 @@ def progress_bar(by_state: Counter[str]) -> list[tuple[str, str, str]]:
 
 def _summary(request: HttpRequest, assignment: Assignment, queue: Queue) -> dict[str, Any]:
     by_state = queue.overall.by("state")
-    small = by_state.total() <= MOST_COUNTED_AGAINST_THE_CLASS
     return {
         "course": assignment.course,
         "assignment": assignment,
@@ -58,7 +55,6 @@ def _summary(request: HttpRequest, assignment: Assignment, queue: Queue) -> dict
         "in_analysis": by_state[State.WAITING] + by_state[State.ANALYSING],
         "to_review": by_state[State.ASSESSED] + by_state[State.FAILED],
         "bar": progress_bar(by_state),
-        "missing": missing.count_missing(request.user, assignment) if small else None,
         "first": next_to_review(request.user, assignment),
     }
 

@@ -8,6 +8,7 @@ const TICKS = 'input[name="key"]';
 class Queue {
   #request = null;
   #typing = null;
+  #missing = {};
 
   constructor(root) {
     this.root = root;
@@ -18,6 +19,7 @@ class Queue {
       this.#apply();
     });
     this.#enhance();
+    this.#countMissing();
     this.#follow();
   }
 
@@ -71,16 +73,25 @@ class Queue {
   async #refresh(asked) {
     this.#request?.abort();
     const request = (this.#request = new AbortController());
-    const text = await fetch(location.href, { signal: request.signal })
-      .then((response) => (response.ok ? response.text() : ""))
-      .catch(() => "");
+    const fresh = (await pageAt(location.href, request.signal)).querySelector("[data-queue]");
     if (request.signal.aborted) return "overtaken";
     this.#request = null;
-    const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("[data-queue]");
     if (!fresh) return "failed";
     for (const part of fresh.querySelectorAll("[data-live]")) this.#swap(part, asked);
     this.#enhance();
+    this.#countMissing();
     return "done";
+  }
+
+  // It takes the whole class list, so the queue does not wait for it.
+  async #countMissing() {
+    const handedIn = this.root.querySelector("[data-handed-in]").textContent;
+    if (this.#missing.handedIn !== handedIn) {
+      const list = await pageAt(this.root.querySelector("[data-missing-list]").href);
+      const count = list.querySelector("[data-missing]")?.dataset.missing;
+      this.#missing = count ? { handedIn, count } : {};
+    }
+    this.root.querySelector("[data-missing]").textContent = this.#missing.count ?? "";
   }
 
   #swap(fresh, asked) {
@@ -94,6 +105,14 @@ class Queue {
     if (!asked && (old.contains(document.activeElement) || old.querySelector(`${TICKS}:checked`))) return;
     old.replaceWith(fresh);
   }
+}
+
+// An empty document if it cannot be had.
+async function pageAt(address, signal) {
+  const text = await fetch(address, { signal })
+    .then((response) => (response.ok ? response.text() : ""))
+    .catch(() => "");
+  return new DOMParser().parseFromString(text, "text/html");
 }
 
 // The fields stay in place, so that typing and the focus go on undisturbed.

@@ -12,7 +12,7 @@ from cies_app.services import appeals, markers
 from cies_app.services.double_marking import give_mark
 from cies_app.services.missing import missing_from
 from cies_app.services.names import name_for_markers
-from cies_app.services.queue import left_to_review, next_to_review, queue_of
+from cies_app.services.queue import PAGE_SIZE, left_to_review, next_to_review, queue_of
 from cies_app.services.seen import Seen
 from cies_app.services.selection import ORDERS, Selection
 from tests.cies_app.classroom import assess, decide, signed_in, url, waiting
@@ -114,7 +114,7 @@ def test_filters_counts_and_orders_agree_with_a_plain_reading(
         selection = Selection(sort=sign + name, **{each: filters[each][0] for each in used})
         expected = sorted((s for s in made if all(filters[f][1](s) for f in used)), key=key)
         queue = queue_of(teacher, assignment, Selection.read(selection.query))
-        assert queue.rows == (expected[::-1] if sign else expected)
+        assert queue.rows == (expected[::-1] if sign else expected)[:PAGE_SIZE]
         assert queue.counts.total == len(expected)
     by_marker = [row.marker for row in rows(teacher, assignment, sort="marker")]
     assert sum(a != b for a, b in pairwise(by_marker)) == 2
@@ -193,7 +193,6 @@ def test_a_refused_file_or_a_practice_run_is_not_a_hand_in(teacher, assignment, 
     Submission.objects.create(assignment=assignment, student=practised, size=1, practice=True)
     listed = [(row.student, row.refused) for row in missing_from(teacher, assignment).rows]
     assert listed == [(absent, False), (refused, True), (practised, False)]
-    assert signed_in(teacher).get(url("assignment", assignment)).context["missing"] == 3
 
 
 def test_each_page_makes_as_many_queries_for_a_larger_class(

@@ -245,3 +245,15 @@ def test_an_accommodation_scores_that_students_work_again(teacher, course, talk)
     client.post(address, {"withdraw": course.accommodations.get().pk})
     work_through_jobs()
     assert verdicts()[slow.pk] == "unqualified"
+
+
+def test_a_class_too_large_for_a_list_is_asked_for_by_sign_in_name(
+    teacher, course, student, monkeypatch
+):
+    monkeypatch.setattr("cies_app.forms.base.MOST_LISTED", 0)
+    client, address = signed_in(teacher), url("accommodations", course)
+    assert 'name="student" value="wei"' in client.get(address, {"student": student.pk}).text
+    assert client.get(address, {"student": "x"}).status_code == 200
+    assert "No student of this" in client.post(address, {"student": "okafor"}).text
+    client.post(address, {"student": "wei", "waived": "picture"})
+    assert course.accommodations.get().student == student

@@ -1,0 +1,116 @@
+"""A teacher's pages in Chromium, under the site's Content-Security-Policy."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from django.core.files.base import ContentFile
+from django.utils import timezone
+from playwright.sync_api import expect, sync_playwright
+
+from cies_app.models import Decision
+from cies_app.scheme import RubricRow, Scale, Scheme
+from cies_app.services import appeals, markers
+from cies_app.services.accommodations import accommodate
+from cies_app.services.assignments import Schedule, set_assignment
+from grading.assessment import ProposedLevel
+from tests.cies_app.classroom import RESULT, assess, decide, signed_in, url, waiting
+from tests.recordings import require
+from tests.synthetic_features import features
+
+pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
+
+AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+PATIENCE_MS = 60_000
+SCALE, ROW = Scale(("Fail", "Pass", "Merit"), 1), RubricRow("Structure", ("Lost", "Clear"))
+
+
+@pytest.fixture
+def page(teacher, live_server, settings, monkeypatch):
+    require(shutil.which("chromium"), "Chromium")
+    # Playwright keeps an event loop in this thread, which Django would take for an async view.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    errors, name = [], settings.SESSION_COOKIE_NAME
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=live_server.url)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        session = signed_in(teacher).cookies[name].value
+        page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+        yield page
+    assert not errors
+
+
+def test_a_teacher_searches_ticks_and_confirms_while_the_queue_stays_fresh(
+    page, assignment, work, enrol
+):
+    ada, _, _ = work("Ada Lovelace"), work("Ada Yonath"), work("Bo Chen")
+    enrol("Cy Absent")
+    analysing, rows = waiting(assignment, enrol("Di Okoye")), page.locator("tbody tr")
+    page.clock.install()
+    page.goto(url("assignment", assignment))
+    expect(page.locator("[data-missing]")).to_have_text("1", timeout=PATIENCE_MS)
+    assess(analysing, verdict="cannot_assess")
+    page.clock.fast_forward(5000)
+    expect(rows.last).to_contain_text("Cannot assess", timeout=PATIENCE_MS)
+    page.get_by_label("Search by name").fill("ada")
+    expect(rows).to_have_count(2, timeout=PATIENCE_MS)
+    expect(page.get_by_label("Search by name")).to_be_focused()
+    page.get_by_label("Tick all on this page").check()
+    page.get_by_label("Tick Ada Yonath").uncheck()
+    expect(page.get_by_text("Ticked: 1")).to_be_visible()
+    page.get_by_role("button", name="Confirm in bulk").click()
+    page.get_by_role("button", name="Confirm the ticked").click()
+    expect(page.get_by_text("1 verdict is confirmed")).to_be_visible(timeout=PATIENCE_MS)
+    assert (Decision.objects.get().submission, rows.count()) == (ada, 2)
+
+
+def test_each_page_is_accessible_and_fits_a_phone(page, teacher, colleague, course, work, enrol):
+    require(AXE.exists(), "axe-core")
+    terms = {"scheme": Scheme(SCALE, (ROW,)), "schedule": Schedule(timezone.now())}
+    talk = set_assignment(teacher, course, "Explain a machine", **terms)
+    decide(teacher, work("Ivo Marić"))
+    released, decided = work("Ada Lovelace", to=talk), work("Bo Chen", to=talk, verdict="qualified")
+    decide(teacher, released, level=0, rubric={ROW.key: 0}, and_release=True)
+    decide(teacher, decided, "qualified", level=2, rubric={ROW.key: 1})
+    appeals.appeal(released.student, released, "I had a cold.")
+    work("Dana Okoye", to=talk, blind=True)
+    work("Émile Durand", to=talk, look_closely=("doubtful",), problems=RESULT.problems)
+    plain = work("张伟", to=talk, levels={SCALE.key: ProposedLevel(0, (0.8, 0.1, 0.1))})
+    plain.features.save("features", ContentFile(features(20).to_bytes()))
+    markers.assign(teacher, talk, [plain.pk], colleague)
+    accommodate(teacher, course, enrol("Farah Aziz"), ["facing_camera", "fluency"])
+
+    def check():
+        page.evaluate(AXE.read_text())
+        for scheme, width in (("light", 1200), ("dark", 360)):
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": width, "height": 800})
+            found = page.evaluate("values => axe.run({ runOnly: { type: 'tag', values } })", WCAG)
+            assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == [], page.url
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+
+    addresses = [url(n, talk) for n in ("assignment", "missing", "bulk", "assign_markers")]
+    addresses += [url("overview", course) + f"?assignment={talk.pk}"]
+    addresses += [url(n, course) for n in ("course", "accommodations", "people")]
+    for address in addresses:
+        assert page.goto(address).ok
+        check()
+    roster = {
+        "name": "a.csv",
+        "mimeType": "text/csv",
+        "buffer": b"name,email\nGus,g@example.edu\nHa",
+    }
+    page.get_by_label("Roster").set_input_files(roster)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Preview").click()
+    check()
+    page.goto(url("edit_assignment", talk))
+    with page.expect_navigation():
+        page.get_by_role("button", name="Preview the verdicts").click()
+    expect(page.get_by_text("1 verdict of 1 would move.")).to_be_visible()
+    check()
