@@ -155,4 +155,4 @@ def test_the_log_says_who_saw_and_released_a_students_work(dean, teacher, releas
     signed_in(teacher).get(url("submission", released))
     entries = signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).context["entries"]
     assert {entry.actor_name for entry, _ in entries} == {"Ngozi Okafor"}
-    assert {"opened", "decided", "released"} <= {entry.action for entry, _ in entries}
+    assert {"viewed_desk", "decided", "released"} <= {entry.action for entry, _ in entries}
