@@ -48,6 +48,8 @@ class Page(HTMLParser):
                 self._form.target, self._form.values, {name: value} if name else {}
             )
             self.buttons.append(self._open)
+        elif self._form is None:
+            return
         elif tag == "select":
             self._select = name
         elif tag == "option" and "selected" in given:
