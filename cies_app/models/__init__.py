@@ -1,4 +1,4 @@
-from cies_app.models import appeals, directory, notices, operations, practice, standing  # noqa: F401
+from cies_app.models import appeals, directory, notices, operations, practice, standing, tokens  # noqa: F401
 from cies_app.models.assessments import Assessment, Decision, Grade
 from cies_app.models.assignments import Accommodation, Assignment, CriteriaVersion, Extension
 from cies_app.models.audit import AuditEntry

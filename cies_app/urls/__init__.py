@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from cies_app.urls import courses, desk, imports, learning, operations, sign_in, students, units
+from cies_app.urls import (
+    courses,
+    desk,
+    imports,
+    learning,
+    operations,
+    sign_in,
+    students,
+    tokens,
+    units,
+)
 
 app_name = "cies"
 
@@ -10,6 +20,7 @@ urlpatterns = [
     *desk.urlpatterns,
     *imports.urlpatterns,
     *learning.urlpatterns,
+    *tokens.urlpatterns,
     *units.urlpatterns,
     *operations.urlpatterns,
     *sign_in.urlpatterns,

@@ -27,7 +27,9 @@ def academy(tmp_path):
 def test_the_whole_path_runs_inside_the_hosts_page_and_ends_in_its_gradebook(academy, talk):
     url, worker, query = academy
     seminar = f"{url}seminars/1/"
-    tutor, member, guest = (Visitor().sign_in(seminar, name) for name in ("tutor", "member", "guest"))
+    tutor, member, guest = (
+        Visitor().sign_in(seminar, name) for name in ("tutor", "member", "guest")
+    )
     tutor.open(url)
     tutor.follow("Mechanics")
     tutor.follow("New assignment")
