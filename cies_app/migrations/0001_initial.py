@@ -2152,6 +2152,10 @@ class Migration(migrations.Migration):
                 fields=("assignment", "number"), name="cies_criteria_number"
             ),
         ),
+        migrations.AddIndex(
+            model_name="enrolment",
+            index=models.Index(fields=["course", "role", "user"], name="cies_class_list"),
+        ),
         migrations.AddConstraint(
             model_name="enrolment",
             constraint=models.UniqueConstraint(fields=("course", "user"), name="cies_one_seat"),

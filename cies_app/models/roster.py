@@ -34,6 +34,7 @@ class Enrolment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="cies_one_seat")]
+        indexes = [models.Index(fields=["course", "role", "user"], name="cies_class_list")]
 
     def __str__(self) -> str:
         return f"{self.user} in {self.course}"
