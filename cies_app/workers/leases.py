@@ -184,7 +184,15 @@ def take_over_from(worker: str) -> None:
 
 
 def free_expired() -> None:
-    _charge_deaths(_leases(lease_expires_at__lt=Now()))
+    """Asked again under a lock: its holder may have been waiting for the database to renew it."""
+    unlocked = Job.objects.select_for_update(no_key=True, skip_locked=True).values("pk")
+    for lease in _leases(lease_expires_at__lt=Now()):
+        job = lease.job
+        with transaction.atomic():
+            if (not job.parent_id or unlocked.filter(pk=job.parent_id)) and unlocked.filter(
+                pk=job.pk, lease_expires_at__lt=Now()
+            ):
+                _charge_deaths([lease])
 
 
 class Lookout:

@@ -3,7 +3,11 @@
 import re
 import signal
 from contextlib import ExitStack, suppress
+from email import message_from_string
+from io import BytesIO
 from itertools import count
+from urllib.request import Request
+from urllib.response import addinfourl
 
 import psutil
 
@@ -15,7 +19,7 @@ SECRET_KEY = "".join(f"{number:x}" for number in range(100, 130))
 
 
 def seed(data, step, **variables):
-    """The path that this function of seeding.py prints."""
+    """What this function of seeding.py prints."""
     script = f"from tests.cluster import seeding; seeding.{step}()"
     done = run(*CIES, "manage", "--data", data, "shell", "--no-imports", "-c", script, **variables)
     assert done.returncode == 0, done.stderr
@@ -74,6 +78,14 @@ class Installation(ExitStack):
     def visitor(self, login):
         return Visitor().sign_in(self.site.url, login, PASSWORD)
 
+    def classmates(self):
+        """Each signed in already, which spares the hashing of passwords."""
+        for key in seed(self.site.data, "signed_in_students", **self.variables).split():
+            student, request = Visitor(), Request(self.site.url)
+            answer = message_from_string(f"Set-Cookie: cies_session={key}")
+            student.cookies.extract_cookies(addinfourl(BytesIO(), answer, self.site.url), request)
+            yield student
+
     def add_worker(self, name, *queues, **options):
         return self._keep(WorkerMachine(self.folder / name, *queues, **self.variables, **options))
 
@@ -84,9 +96,9 @@ class Installation(ExitStack):
         take.write_bytes(recording.read_bytes() + padding)
         return take
 
-    def hand_in(self, recording):
+    def hand_in(self, recording, student=None):
         """The receipt's key."""
-        page = self.student.hand_in(self.assignment, self.another_take(recording))
+        page = (student or self.student).hand_in(self.assignment, self.another_take(recording))
         key = re.search(r"/submissions/([^/]+)/$", page.url)
         assert key, f"{page.status} {page.text}\n{self.output}"
         return key[1]

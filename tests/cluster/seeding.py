@@ -3,6 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.files import File
 
 from cies_app.adapter import Role
@@ -19,6 +21,15 @@ def a_class():
     course = create_course(teacher, TeachingUnit.with_slug(), "Physics")
     roster().enrol(course, classroom.person("wzhang", "Wei Zhang"), Role.STUDENT)
     print(classroom.url("assignment", set_assignment(teacher, course, "Pendulums")))
+
+
+def signed_in_students():
+    """Prints the session key of each."""
+    course = Assignment.objects.get().course
+    for number in range(100):
+        student = User.objects.create(username=f"zhang{number}", last_name="Zhang")
+        roster().enrol(course, student, Role.STUDENT)
+        print(classroom.signed_in(student).cookies[settings.SESSION_COOKIE_NAME].value)
 
 
 def grades_and_a_model():

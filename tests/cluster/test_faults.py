@@ -57,10 +57,10 @@ def files_named(cluster):
 
 
 def test_of_100_hand_ins_amid_faults_none_is_lost_and_none_assessed_twice(cluster, blink):
-    receipts, redis = [], cluster.broker
+    receipts, redis, students = [], cluster.broker, cluster.classmates()
 
     def hand_in(count):
-        receipts.extend(cluster.hand_in(blink) for _ in range(count))
+        receipts.extend(cluster.hand_in(blink, next(students)) for _ in range(count))
 
     second = cluster.add_worker("second", "grading")
     with assessments_held_back(cluster):
@@ -78,7 +78,7 @@ def test_of_100_hand_ins_amid_faults_none_is_lost_and_none_assessed_twice(cluste
     with assessments_held_back(cluster):
         hand_in(20)
         cluster.wait_for(HELD_AT_THE_END, 1)
-        assert redis.client().llen("dramatiq:cies_grading") > 0
+        wait_for(lambda: redis.client().llen("dramatiq:cies_grading"))
         redis.client().flushall()
     send_each_wake_up_twice(redis)
 
@@ -108,7 +108,7 @@ def test_of_100_hand_ins_amid_faults_none_is_lost_and_none_assessed_twice(cluste
     wait_for(lambda: cluster.stored() == files_named(cluster), every_seconds=0.5)
     # The workers have found their way back to the broker.
     wait_for(lambda: not redis.client().llen("dramatiq:cies_grading"))
-    for secret in ("Zhang", "wzhang", "pendulums", cluster.store.SECRET):
+    for secret in ("Zhang", "zhang", "pendulums", cluster.store.SECRET):
         assert secret not in cluster.output
 
 

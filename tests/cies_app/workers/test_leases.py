@@ -185,3 +185,18 @@ def test_after_everything_stood_still_a_holder_gets_time_to_renew(job, monkeypat
     assert standing(job) == ("running", 1, "analysing")
     look(1070)
     assert standing(job) == ("waiting", 1, "waiting")
+
+
+def test_a_lease_renewed_just_after_it_was_found_expired_is_left_alone(job, monkeypatch):
+    lease, find = take(), leases._leases
+    let_time_pass()
+
+    def find_and_be_overtaken(**conditions):
+        [expired] = find(**conditions)
+        lease.renew(0.5)
+        return [expired]
+
+    monkeypatch.setattr(leases, "_leases", find_and_be_overtaken)
+    leases.free_expired()
+
+    assert standing(job) == ("running", 1, "analysing")
