@@ -38,6 +38,8 @@ HEADINGS = {
 LOGINS = ("login", "email", "number")
 STAFF = re.compile(r"teacher|instructor|lecturer|tutor|assistant|observer|^ta$|教师|老师|助教")
 HAN = re.compile(r"[\u3400-\u9fff]+")
+# Invisible, but part of how Persian and Indian names are spelt.
+JOINERS = "\u200c\u200d"
 ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")
 
 Columns = dict[str, int]
@@ -123,7 +125,7 @@ def _records(reading: Reading) -> Iterator[list[str]]:
 def _tidy(cell: str) -> str:
     """NFKC also turns full-width letters and digits into the plain ones."""
     words = unicodedata.normalize("NFKC", cell).split()
-    return "".join(filter(str.isprintable, " ".join(words))).strip()
+    return "".join(c for c in " ".join(words) if c.isprintable() or c in JOINERS).strip()
 
 
 def _columns(cells: list[str]) -> Columns:
