@@ -64,7 +64,9 @@ def record_assessment(
     waived: tuple[str, ...] = (),
 ) -> Assessment:
     """Keep what a worker found by that standard. A decision, and released work, stay as is."""
-    submission = Submission.objects.select_for_update().get(pk=job.serializable_value("submission"))
+    submission = Submission.objects.select_for_update(no_key=True).get(
+        pk=job.serializable_value("submission")
+    )
     assessment = Assessment.objects.create(
         submission=submission,
         job=job,

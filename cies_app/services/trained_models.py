@@ -15,6 +15,7 @@ from cies_app.adapter import Role, User
 from cies_app.conf import setting
 from cies_app.models import Course, CourseModel, Submission
 from cies_app.services import access, audit
+from cies_app.services.learning.starting import mark_stale
 from cies_app.services.scoring import rescore_unreleased
 from grading.errors import BadInput
 from grading.network.card import read_card
@@ -76,10 +77,11 @@ def let_better_take_over(teacher: User, course: Course) -> None:
 @transaction.atomic
 def put_in_use(home: Course, model: CourseModel | None, *, held: bool) -> int:
     """In each course that shares the model. For services that have checked who may."""
-    Course.objects.select_for_update().get(pk=home.pk)
-    changing = list(home.pool().exclude(model=model).values_list("pk", flat=True))
+    Course.objects.select_for_update(no_key=True).get(pk=home.pk)
+    changing = list(home.pool().exclude(model=model))
     home.pool().update(model=model, model_held=held)
     home.model, home.model_held = model, held
+    mark_stale(changing)
     return rescore_unreleased(Submission.objects.filter(assignment__course__in=changing))
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from cies_app.models import Course, Grade
+from cies_app.models.learning import ModelReport
 from cies_app.services.learning.figures import LEAST_STUDENTS_TO_TELL, Figures
 from cies_app.services.learning.pairs import GRADE
 from cies_app.services.learning.reports import Overview
@@ -14,7 +16,11 @@ from cies_app.templatetags.cies_learning import ratio, signed
 from cies_app.views import model_plots
 from grading.agreement import LEAST_WEIGHTED_KAPPA
 
-BASES = ("model", "criteria")
+BASES = {
+    "version": gettext_lazy("The version in use"),
+    "model": gettext_lazy("The model, all versions"),
+    "criteria": gettext_lazy("Criteria"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,50 +33,71 @@ class Finding:
 
 
 def shown(course: Course, overview: Overview, query: Mapping[str, Any]) -> dict[str, Any]:
-    figures: Figures = overview.report.figures
-    in_use = _basis_in_use(course)
-    bases = [basis for basis in BASES if basis == in_use or figures.get(basis)]
-    basis = query["basis"] if query.get("basis") in bases else in_use
+    figures = _current(course, overview.report)
+    first = _most_telling(course, figures)
+    bases = [basis for basis in BASES if basis == first or figures.get(basis)]
+    basis = query["basis"] if query.get("basis") in bases else first
     kinds = dict(sorted(figures.get(basis, {}).items(), key=lambda kind: kind[1]["order"]))
     key = query["grade"] if query.get("grade") in kinds else GRADE
     tested = (run.figures["card"] for run in overview.runs if run.figures)
-    card = course.model.figures if course.model else next(tested, {})
     versions = figures.get("versions", {})
     context = {
         "basis": basis,
-        "bases": bases,
+        "bases": [(each, BASES[each]) for each in bases],
         "key": key,
         "kinds": [(each, _title(each, kind), kind["flags"]) for each, kind in kinds.items()],
         "kind": (kind := kinds.get(key)),
-        "finding": finding_on(kind),
+        "finding": _finding(course, overview.report, basis, key),
         "versions": [(each, versions.get(each.version)) for each in overview.versions],
         "criteria_in_use": versions.get(""),
-        "learning_curve": model_plots.learning_curve(card.get("learning_curve", ())),
-        "held_out_calibration": model_plots.calibration(card.get("calibration", ())),
-        "card": card,
+        **_from_card(course.model.figures if course.model else next(tested, {})),
     }
     return context | _about(key, kind) if kind else context
 
 
 def headline(course: Course) -> Finding:
     """Of what is in use. A flag on any of its grades counts."""
-    report = getattr(course, "model_report", None)
-    kinds = report.figures.get(_basis_in_use(course), {}) if report else {}
-    flagged = {key: kind for key, kind in kinds.items() if kind["flags"]}
+    report = getattr(course, "model_report", None) or ModelReport(stale=False)
+    figures = _current(course, report)
+    basis = _most_telling(course, figures)
+    flagged = {key: kind for key, kind in figures.get(basis, {}).items() if kind["flags"]}
     if not flagged or GRADE in flagged:
-        return finding_on(kinds.get(GRADE))
+        return _finding(course, report, basis, GRADE)
     titles = [_title(key, kind) for key, kind in flagged.items()]
     return Finding("poor", _("Below the standard"), [", ".join(titles)])
 
 
-def finding_on(kind: Figures | None) -> Finding:
+def _current(course: Course, report: ModelReport) -> Figures:
+    """Without the figures of a version that has since been replaced."""
+    if course.model and report.figures.get("in_use") == course.model.version:
+        return report.figures
+    return {name: each for name, each in report.figures.items() if name != "version"}
+
+
+def _most_telling(course: Course, figures: Figures) -> str:
+    """The version in use, once it can be judged alone: older ones must not hide its faults."""
+    if course.model is None:
+        return "criteria"
+    return "version" if figures.get("version", {}).get(GRADE, {}).get("judged_on") else "model"
+
+
+def _finding(course: Course, report: ModelReport, basis: str, key: str) -> Finding:
+    if report.stale and not report.figures:
+        return Finding("", _("Being counted"), [_("The figures will be here in a moment.")])
+    kind = report.figures.get(basis, {}).get(key)
     if not kind or not kind["judged_on"]:
         waiting = _(
             "It takes released grades of both kinds, from at least %(least)d students, "
             "that were not confirmed in bulk."
         )
         return Finding("", _("Too early to tell"), [waiting % {"least": LEAST_STUDENTS_TO_TELL}])
-    caveats = []
+    in_use = course.model.version if course.model else ""
+    if basis == "model" and in_use and report.figures["versions"].keys() - {"", in_use}:
+        return _against_the_standard(kind, [_("These figures include versions no longer in use.")])
+    return _against_the_standard(kind, [])
+
+
+def _against_the_standard(kind: Figures, caveats: list[str]) -> Finding:
     if kind["judged_on"] != "blind":
         caveats.append(
             _(
@@ -93,8 +120,16 @@ def finding_on(kind: Figures | None) -> Finding:
     return Finding("good", _("Meets the standard on blind marks"), unchecked)
 
 
-def _basis_in_use(course: Course) -> str:
-    return "model" if course.model_id else "criteria"
+def _from_card(card: Figures) -> dict[str, Any]:
+    try:
+        return {
+            "learning_curve": model_plots.learning_curve(card["learning_curve"]),
+            "held_out_calibration": model_plots.calibration(card["calibration"]),
+            "held_out_error": ratio(card["calibration_error"]),
+        }
+    except (KeyError, TypeError, ValueError):
+        # An uploaded card may hold anything, and the page must still open to take it away.
+        return {}
 
 
 def _title(key: str, kind: Figures) -> str:

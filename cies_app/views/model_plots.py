@@ -81,12 +81,11 @@ def drift(weeks: Sequence[Figures]) -> Points | None:
 
 
 def gaps(groups: Sequence[Figures]) -> Rows | None:
-    words = _("%(difference)s (students: %(students)d)")
     rows = [
         Row(
             group["group"],
             difference,
-            words % {**group, "difference": signed(difference)},
+            signed(difference),
             tone="poor" if abs(difference) > MOST_GROUP_DIFFERENCE else "",
         )
         for group in groups

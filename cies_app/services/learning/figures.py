@@ -24,23 +24,35 @@ Figures = dict[str, Any]
 
 
 def figures_of(course: Course, earlier: Figures) -> Figures:
-    """By basis, "model" and "criteria", and by version. `earlier` is what the page has shown."""
+    """Of the criteria, of all versions of the model, and of the one in use.
+
+    `earlier` is what the page has shown so far.
+    """
     schemes = pairs.schemes_of(course)
     blind, standing = pairs.with_verdicts(course, schemes)
     teachers = list(pairs.between_teachers(course, schemes))
     group_of = groups.groups_in(course)
-    figures: Figures = {"versions": _by_version(blind, standing)}
-    for basis, by_model in (("model", True), ("criteria", False)):
-        its_blind, its_all = (
-            [pair for pair in each if bool(pair.version) == by_model] for each in (blind, standing)
-        )
-        shown = earlier.get(basis, {})
-        figures[basis] = {
-            key: {**kind, **_compare(key, len(kind["levels"]), *samples, group_of, shown.get(key))}
-            for key, kind in _kinds_of_grade(schemes.values()).items()
-            if (samples := [_with(key, each) for each in (its_blind, its_all, teachers)])[1]
-            or (key == GRADE and any(samples))
-        }
+    in_use = course.model.version if course.model else None
+    versions = {pair.version for pair in blind + standing}
+    bases = {"criteria": {""}, "model": versions - {""}}
+    if in_use in versions and bases["model"] != {in_use}:
+        bases["version"] = {in_use}
+    figures: Figures = {"in_use": in_use, "versions": _by_version(blind, standing)}
+    for basis, its_versions in bases.items():
+        own = [[one for one in each if one.version in its_versions] for each in (blind, standing)]
+        kinds = figures[basis] = {}
+        for key, kind in _kinds_of_grade(schemes.values()).items():
+            its_blind, its_all, its_teachers = (_with(key, each) for each in (*own, teachers))
+            if not (its_all or (key == GRADE and (its_blind or its_teachers))):
+                continue
+            if basis == "version":
+                # Figures for a part as well as the whole would give away those for the rest.
+                gaps = figures["model"][key]["groups"]
+            else:
+                shown = earlier.get(basis, {}).get(key, {}).get("groups")
+                gaps = _gaps(key, its_all, group_of, shown)
+            levels = len(kind["levels"])
+            kinds[key] = kind | _compare(key, levels, its_blind, its_all, its_teachers, gaps)
     return figures
 
 
@@ -76,8 +88,7 @@ def _compare(
     blind: list[Pair],
     standing: list[Pair],
     teachers: list[Pair],
-    group_of: Mapping[str, str],
-    earlier: Figures | None,
+    gaps: Figures,
 ) -> Figures:
     samples = {"blind": blind, "all": standing, "teachers": teachers}
     measured = {name: _agreement(key, levels, sample) for name, sample in samples.items()}
@@ -86,17 +97,20 @@ def _compare(
     judged_on = next(
         (name for name in ("blind", "all") if name in enough and measured[name].weighted_kappa), ""
     )
-    gaps = _gaps(key, standing, group_of, earlier["groups"] if earlier else None)
-    flags = judged_on and measuring.flags(
-        measured[judged_on],
-        measured["teachers"] if "teachers" in enough else None,
-        {row["group"]: row["difference"] for row in gaps["rows"]},
+    flags = (
+        ()
+        if not judged_on
+        else measuring.flags(
+            measured[judged_on],
+            measured["teachers"] if "teachers" in enough else None,
+            {row["group"]: row["difference"] for row in gaps["rows"]},
+        )
     )
     return {
         **{name: asdict(each) for name, each in measured.items()},
         "judged_on": judged_on,
         "beside_teachers": "teachers" in enough,
-        "flags": [asdict(flag) for flag in flags or ()],
+        "flags": [asdict(flag) for flag in flags],
         "groups": gaps,
         "weeks": _by_week(key, levels, standing),
         "calibration": _calibration(samples[judged_on or "all"]) if key == GRADE else None,
@@ -118,10 +132,9 @@ def _gaps(
     rows = [
         {
             "group": group,
-            "students": size,
             "difference": measuring.mean_difference(*_sides(key, members[group]), everyone),
         }
-        for group, size in sorted(shown.items())
+        for group in sorted(shown)
     ]
     return {"rows": rows, "hidden": hidden, "students": len(students), "pairs": len(sample)}
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
@@ -117,4 +118,4 @@ def _replace(course: Course, group_of: Mapping[Any, str]) -> None:
     )
     mark_stale([course])
     # The figures of the old groups go at once.
-    ModelReport.objects.filter(course=course).update(figures={}, computed_at=None)
+    ModelReport.objects.filter(course=course).update(figures={}, computed_at=timezone.now())

@@ -93,7 +93,7 @@ def _grade_again(video: PastVideo, fields: dict[str, Any]) -> None:
 @transaction.atomic
 def _register(submission: Submission, fields: dict[str, Any]) -> None:
     # Two at once must not take the same number.
-    assignment = Assignment.objects.select_for_update().get(pk=submission.assignment_id)
+    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
     # It counts against the unit's storage, and against no student's.
     quotas.require_room(assignment, None, submission.size)
     earlier = Submission.objects.filter(

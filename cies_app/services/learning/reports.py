@@ -42,7 +42,7 @@ def renew(home: Course) -> None:
         # Cleared first, so that a grade released meanwhile marks it again.
         row.update(stale=False)
         try:
-            report = row.select_related("course").get()
+            report = row.select_related("course__model").get()
             figures = figures_of(report.course, report.figures)
         except Exception:
             row.update(stale=True)

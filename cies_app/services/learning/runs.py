@@ -28,7 +28,7 @@ class Contest:
 @transaction.atomic
 def begin(job: Job, home: Course, labels: int) -> TrainingRun | None:
     """None while another worker trains this model."""
-    home = Course.objects.select_for_update().get(pk=home.pk)
+    home = Course.objects.select_for_update(no_key=True).get(pk=home.pk)
     running = TrainingRun.objects.filter(course=home, outcome=Outcome.RUNNING)
     if running.filter(job__state=Job.State.RUNNING).exclude(job=job).exists():
         return None
@@ -58,7 +58,7 @@ def conclude(
     run: TrainingRun, labels: list[Label], contest: Contest, winner: CourseModel | None
 ) -> None:
     """`winner` is the candidate, not yet saved, if it beat its rival."""
-    home = Course.objects.select_for_update().get(pk=run.course.pk)
+    home = Course.objects.select_for_update(no_key=True).get(pk=run.course.pk)
     there = Submission.objects.filter(
         pk__in=[label.submission for label in labels], assignment__course__in=home.pool()
     )

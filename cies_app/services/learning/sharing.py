@@ -65,5 +65,5 @@ def stop_sharing(user: User, course: Course) -> int:
 
 def _lock(course: Course) -> None:
     """So that no chain of sharers forms, and no model takes over in the meantime."""
-    list(Course.objects.filter(unit=course.unit_id).order_by("pk").select_for_update())
+    list(Course.objects.filter(unit=course.unit_id).order_by("pk").select_for_update(no_key=True))
     course.refresh_from_db()

@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cies_app.models import Mark, Submission
+from cies_app.models import CourseModel, Mark, Submission
 from cies_app.models.learning import GroupMember, ModelReport
-from cies_app.services import review
+from cies_app.services import review, trained_models
 from cies_app.services.learning import reports
 from cies_app.services.learning.groups import LEAST_STUDENTS_SHOWN, safe_to_show
 from tests.cies_app.classroom import assess, person, signed_in, url
@@ -79,6 +79,24 @@ def test_blind_marks_decide_the_flags_however_well_the_rest_agree(
     assert found["blind"]["mean_difference"] == pytest.approx(0.25 / 0.21875**0.5, abs=0.001)
     assert "more lenient than the teachers" in text
     assert "Below the standard" in signed_in(head).get(url("unit_models", course.unit.slug)).text
+
+
+def test_a_new_version_neither_inherits_trust_nor_hides_behind_it(teacher, course, assignment):
+    def use(version):
+        model = CourseModel.objects.create(unit=course.unit, home=course, version=version)
+        trained_models.use_version(teacher, course, model.pk)
+
+    use("sound")
+    for number in range(24):
+        blind(teacher, assignment, number % 2, verdict=number % 2)
+    assert "Meets the standard on blind marks" in page(teacher, course)
+    use("harsh")
+    text = page(teacher, course)
+    assert "not yet proven" in text
+    assert "versions no longer in use" in text
+    for number in range(20):
+        graded(teacher, assignment, number % 2, verdict=number % 4 == 1)
+    assert "Weighted kappa is 0.50" in page(teacher, course)
 
 
 def test_a_group_that_is_treated_worse_is_flagged_and_a_small_one_hidden(

@@ -82,6 +82,14 @@ def test_a_file_that_is_no_recording_is_refused_alone(teacher, assignment, clip)
     assert PastVideo.objects.get().submission.original.read() == clip.read_bytes()
 
 
+def test_pieces_that_the_script_sends_join_this_import_alone(importer, assignment):
+    page = importer.client.get(url("past_videos", assignment))
+    address = f"{page.context['pieces_url']}?name=a.mp4&size=5&stamp=1&offset=0"
+    assert importer.client.post(address, b"first", "video/mp4").json() == {"received": 5}
+    assert "1 video has its grade" in importer.give_sheet(SHEET)
+    assert "a.mp4" not in importer.client.get(url("import", assignment)).text
+
+
 def test_no_try_is_spent_on_half_an_import(importer):
     importer.bring_in()
     assess(Submission.objects.earliest("attempt"))
