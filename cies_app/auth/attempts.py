@@ -58,7 +58,8 @@ def begin(request: HttpRequest | None, login: str) -> rates.Spent:
     """Counted before the password is checked, so that guesses sent at once cannot all pass."""
     account = folded(login)
     if request and (browser := _known_accounts(request).get(_tag(account))):
-        return rates.spend("sign_in", f"browser {browser}")
+        # Bounded together too, since a namesake of the owner could get any number of cookies.
+        return rates.spend_each({"sign_in": browser, "sign_in_account": f"known\n{account}"})
     address = address_of(request) if request else "unknown"
     return rates.spend_each(
         {"sign_in": f"{address} {account}", "sign_in_account": account, "sign_in_address": address}

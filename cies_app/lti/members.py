@@ -81,7 +81,9 @@ def _sync_and_note(context: Context) -> None:
     try:
         sync(context)
     except ServiceFailed as failure:
-        logger.warning("The roster of course %s was not read: %s.", context.course.pk, failure)
+        logger.warning(
+            "The roster of course %s was not read: %s.", context.course.pk, failure.cause
+        )
         row.update(sync_trouble=failure.trouble)
         if context.launched_at < timezone.now() - IN_USE_FOR:
             row.update(next_sync_at=timezone.now() + AFTERWARDS)

@@ -84,7 +84,9 @@ def _try(passback: Passback) -> None:
         _send(passback, stamp)
     except ServiceFailed as failure:
         if failure.trouble != passback.trouble:
-            logger.warning("Passback %s has not arrived: %s.", passback.pk, failure)
+            logger.warning("Passback %s has not arrived: %s.", passback.pk, failure.cause)
+        if failure.trouble == Trouble.UNREACHABLE:
+            _spare_the_platform(passback, failure)
         outcome = {
             "due_at": failure.next_try(passback.failures),
             "failures": passback.failures + 1,
@@ -92,6 +94,14 @@ def _try(passback: Passback) -> None:
         }
     row.filter(version=passback.version).update(**outcome)
     row.update(arrived=passback.arrived, leased_until=None)
+
+
+def _spare_the_platform(failed: Passback, failure: ServiceFailed) -> None:
+    """Or each of its grades would wait for a timeout, and hold up those of other platforms."""
+    issuer = Context.objects.filter(course=failed.assignment.course).values("issuer")
+    assignments = Assignment.objects.filter(course__lti_context__issuer__in=issuer)
+    others = Passback.objects.filter(assignment__in=assignments, due_at__lte=timezone.now())
+    others.exclude(pk=failed.pk).update(due_at=failure.next_try(0), trouble=failure.trouble)
 
 
 def _send(passback: Passback, stamp: datetime) -> None:

@@ -22,7 +22,7 @@ from cies_app.signals import housekeeping
 LIMITS: Mapping[str, tuple[int, int]] = {
     # At one account, from one address or from one browser that has signed in to it before.
     "sign_in": (10, 300),
-    # At one account, from all unknown browsers: one address cannot use this up.
+    # At one account, from all unknown browsers, and apart from all known ones.
     "sign_in_account": (50, 300),
     # From one address, which can be a whole campus.
     "sign_in_address": (1000, 300),

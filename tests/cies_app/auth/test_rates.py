@@ -113,6 +113,13 @@ def test_a_stranger_cannot_lock_out_a_browser_that_has_signed_in_before(limit):
     assert [sign_in("wei", "x", browser=own).status_code for _ in range(3)] == [200, 200, 429]
 
 
+def test_a_namesakes_many_browsers_share_one_limit(limit):
+    limit(sign_in_account=(2, 300))
+    classroom.person("Wei")
+    browsers = [sign_in("Wei", RIGHT).client for _ in range(3)]
+    assert [sign_in("wei", "x", browser=each).status_code for each in browsers] == [200, 200, 429]
+
+
 def test_a_campus_behind_one_address_is_limited_by_its_failures_alone(limit):
     limit(sign_in_address=(2, 300))
     classroom.person("wei")
