@@ -82,7 +82,7 @@ def _known_accounts(request: HttpRequest) -> dict[str, str]:
 
 def _remember(request: HttpRequest, response: HttpResponseBase, login: str) -> None:
     known, tag = _known_accounts(request), _tag(folded(login))
-    known[tag] = known.pop(tag, None) or secrets.token_urlsafe(9)
+    known[tag] = known.pop(tag, "") or secrets.token_urlsafe(9)
     latest = dict(list(known.items())[-ACCOUNTS_KNOWN_TO_A_BROWSER:])
     response.set_cookie(
         COOKIE,

@@ -63,8 +63,8 @@ def _rate_limits() -> None:
 
 
 def _is_rate(limit: object) -> bool:
-    is_pair = isinstance(limit, list | tuple) and len(limit) == 2
-    return is_pair and all(type(part) is int and part > 0 for part in limit)  # type: ignore[attr-defined]
+    parts = limit if isinstance(limit, list | tuple) else ()
+    return len(parts) == 2 and all(type(part) is int and part > 0 for part in parts)
 
 
 def _wiring() -> None:

@@ -28,6 +28,7 @@ def places_granted(user: User) -> set[Place]:
 def grant(user: User, place: Place, role: str) -> None:
     """Make `role` what the outside gives this user here. An empty role takes the grant back."""
     rows: Any
+    where: dict[str, Place]
     if isinstance(place, Course):
         rows, where, link = Enrolment.objects, {"course": place}, "enrolment"
     else:

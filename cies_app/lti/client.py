@@ -67,7 +67,8 @@ class Client(ServiceConnector):
 
     def pages(self, scope: str, first: str, accept: str) -> Iterator[Any]:
         """The library's paging misses a link whose `rel` is not in plain quotes."""
-        url, seen = first, set()
+        url = first
+        seen: set[str] = set()
         while url not in seen and len(seen) < MOST_PAGES and origin_of(url) == origin_of(first):
             seen.add(url)
             answer = self.call(scope, url, accept=accept)

@@ -49,7 +49,7 @@ def _note_release(submission: Submission, **_: Any) -> None:
 @receiver([post_save, post_delete], sender=Extension)
 def _note_extension(instance: Extension, **_: Any) -> None:
     """It can change which attempt counts, as a new due date can."""
-    wake(Passback.objects.filter(assignment=instance.assignment_id, student=instance.student_id))  # type: ignore[attr-defined]
+    wake(Passback.objects.filter(assignment=instance.assignment_id, student=instance.student_id))
 
 
 @receiver(post_save, sender=Assignment)
@@ -142,8 +142,9 @@ def score_of(decision: Decision) -> dict[str, Any]:
     if scale and decision.level is not None:
         given, most, name = decision.level, len(scale.levels) - 1, scale.levels[decision.level]
     else:
-        given, most, name = int(decision.grade == Grade.QUALIFIED), 1, Grade(decision.grade).label
-    return {"scoreGiven": given, "scoreMaximum": most, "comment": str(name)}
+        given, most = int(decision.grade == Grade.QUALIFIED), 1
+        name = str(Grade(decision.grade).label)
+    return {"scoreGiven": given, "scoreMaximum": most, "comment": name}
 
 
 def _post(context: Context, column: str, score: dict[str, Any]) -> None:

@@ -99,7 +99,7 @@ def link_to(
     link.set_custom_params({claims.ASSIGNMENT: key}).set_lineitem(
         column.set_label(assignment.title)
     )
-    answer = DeepLink(registration(platform), deployment_id, {"data": data})  # type: ignore[typeddict-item]
+    answer = DeepLink(registration(platform), deployment_id, {"data": data})
     message: Any = answer.get_message_jwt([link])
     message[claims.DEEP_LINKING + "content_items"][0]["window"] = {"targetName": "_blank"}
     return answer.encode_jwt({name: value for name, value in message.items() if value is not None})

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 
-from tests.processes import free_port
+from tests.servers import lasting_port
 
 REALM, OTHER_REALM = "EXAMPLE.EDU", "PARTNER.EDU"
 SERVICE = f"HTTP/testserver@{REALM}"
@@ -12,7 +12,7 @@ class Realms:
     def __init__(self):
         from k5test import K5Realm
 
-        addresses = {name: f"127.0.0.1:{free_port()}" for name in (REALM, OTHER_REALM)}
+        addresses = {name: f"127.0.0.1:{lasting_port()}" for name in (REALM, OTHER_REALM)}
         clients = {
             "libdefaults": {"dns_canonicalize_hostname": "false", "udp_preference_limit": "1"},
             "realms": {"$realm": None} | {name: {"kdc": at} for name, at in addresses.items()},

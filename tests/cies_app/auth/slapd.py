@@ -6,7 +6,8 @@ import socket
 import subprocess
 from contextlib import suppress
 
-from tests.processes import free_port, wait_for
+from tests.processes import wait_for
+from tests.servers import lasting_port
 
 PATH = f"{os.environ['PATH']}:/usr/sbin"
 UNCERTIFIED_HOST = "127.0.0.2"
@@ -82,7 +83,7 @@ class Slapd:
     def start(self):
         import ldap
 
-        ports = free_port(), free_port()
+        ports = lasting_port(), lasting_port()
         self.url, self.tls_url = f"ldap://127.0.0.1:{ports[0]}", f"ldaps://127.0.0.1:{ports[1]}"
         addresses, settings = f"{self.url} {self.tls_url}", self.folder / "slapd.conf"
         addresses += " " + addresses.replace("127.0.0.1", UNCERTIFIED_HOST)

@@ -1,4 +1,6 @@
+import json
 import random
+import sys
 from base64 import b64decode
 from contextlib import suppress
 from importlib.util import find_spec
@@ -11,6 +13,7 @@ from tests.cies_app import classroom
 from tests.cies_app.auth import slapd
 from tests.cies_app.auth.kdc import OTHER_REALM, REALM, Realms, negotiating
 from tests.cies_app.auth.visits import recheck, sign_in, unit_roles, user_after
+from tests.processes import run
 from tests.recordings import require
 
 pytestmark = pytest.mark.kerberos
@@ -129,3 +132,18 @@ def test_damaged_tokens_are_refused(realms):
         mutant[chance.randrange(len(token))] = chance.randrange(256)
         with suppress(ValueError):
             assert authenticator_in(bytes(mutant)) in mutant
+
+
+def test_both_ways_in_work_in_a_host_whose_users_cannot_be_switched_off(
+    realms, directory, settings, tmp_path
+):
+    directory.group("students", directory.person("ada"))
+    ways_in = {name: settings.CIES[name] for name in ("LDAP", "KERBEROS")}
+    visit = run(
+        *(sys.executable, "-m", "tests.cies_app.auth.campus_visit"),
+        negotiating(realms.context(WEI).step())["Authorization"],
+        DJANGO_SETTINGS_MODULE="tests.cies_app.auth.campus_settings",
+        CAMPUS_DATA=tmp_path,
+        CAMPUS_SIGN_IN=json.dumps(ways_in, default=str),
+    )
+    assert visit.returncode == 0, visit.stderr
