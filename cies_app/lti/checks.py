@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core import checks
 
 from cies_app.auth.checks import errors_of
@@ -12,6 +13,8 @@ from cies_app.services.courses import keeps_roster
 
 @checks.register("cies")
 def check_lti(**_: Any) -> list[checks.Error]:
+    if not isinstance(getattr(settings, "CIES", {}), dict):
+        return []
     return list(errors_of(_set_up, "cies.E201"))
 
 
