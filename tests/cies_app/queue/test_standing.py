@@ -2,10 +2,12 @@
 
 import random
 from collections import Counter
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connections
 
 from cies_app.models import Extension, Submission
 from cies_app.models.standing import Standing, Tally
@@ -124,3 +126,27 @@ def test_a_new_name_is_found_at_once(teacher, student, assessed):
     student.last_name = "Müller"
     student.save()
     assert queue_of(teacher, assessed.assignment, Selection(search="muller")).rows == [assessed]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_writers_at_once_lose_no_count(assignment, enrol):
+    made = Submission.objects.bulk_create(
+        Submission(assignment=assignment, student=student, attempt=attempt, size=1)
+        for student in (enrol("A"), enrol("B"))
+        for attempt in (1, 2)
+    )
+
+    def keep_changing(number):
+        chance = random.Random(number)
+        with closing(connections["default"]):
+            for _ in range(8):
+                made[number].move_to("waiting", looks_unusable=chance.random() < 0.5)
+                made[number].move_to("analysing")
+
+    with ThreadPoolExecutor(len(made)) as threads:
+        list(threads.map(keep_changing, range(len(made))))
+    stored = with_standing(Submission.objects.all())
+    assert {each: (each.counts, each.late) for each in stored} == plain_rule(assignment)
+    assert tallies.kinds([assignment.pk])[assignment.pk] == {
+        (counts, "analysing", "", False, False, False): 2 for counts in (True, False)
+    }
