@@ -1,15 +1,19 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Barrier
 from uuid import uuid4
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.http import Http404
 from django.utils import timezone
 
 from cies_app.models import AuditEntry, Decision, Mark, Submission
 from cies_app.models.marking import Visit
 from cies_app.services import bulk, comments, markers, presence, review
+from cies_app.services.double_marking import give_mark
 from cies_app.services.history import history_of
 from cies_app.services.review import Seen
 from tests.cies_app.classroom import assess, decide, signed_in, url
@@ -190,3 +194,27 @@ def test_bulk_confirmation_on_a_scale_needs_a_proposed_level(teacher, assignment
     outcome = bulk.confirm(teacher, assignment, {each.pk: Seen.of(each) for each in rows})
     assert outcome.skipped == [(rows[1], "It has no proposed level.")]
     assert (Decision.objects.get().level_name, Decision.objects.get().rubric) == ("D", {})
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_teachers_who_save_at_the_same_moment_make_one_decision(teacher, colleague, assignment):
+    def together(act, submission):
+        start, seen = Barrier(2), Seen.of(submission)
+
+        def save(user):
+            own = fresh(submission)
+            start.wait()
+            try:
+                return type(act(user, own, seen, "unqualified"))
+            except review.StalePage:
+                return review.StalePage
+            finally:
+                connection.close()
+
+        with ThreadPoolExecutor(2) as threads:
+            return set(threads.map(save, (teacher, colleague)))
+
+    assert together(review.decide, handed_in(assignment, "a")) == {Decision, review.StalePage}
+    change(assignment, double_marking=True)
+    assert together(give_mark, handed_in(assignment, "b")) == {Decision, type(None)}
+    assert Decision.objects.count() == 2
