@@ -19,7 +19,7 @@ function mountSpeed({ root, video, on }) {
   const speed = root.querySelector("[data-speed]");
   const offered = (rate) => [...speed.options].some((option) => option.value === String(rate));
   const apply = () => (video.playbackRate = video.defaultPlaybackRate = Number(speed.value));
-  if (offered(preference("speed"))) speed.value = preference("speed");
+  speed.value = offered(preference("speed")) ? preference("speed") : "1";
   apply();
   on(speed, "change", () => {
     prefer("speed", speed.value);
