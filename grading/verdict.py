@@ -9,7 +9,7 @@ from grading.checks import check_advice, check_criteria
 from grading.criteria import UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
 from grading.doubt import doubt_of_checks, doubt_of_model, look_closely
 from grading.features import Features
-from grading.languages import language_code
+from grading.language_tags import primary_language
 from grading.measures import as_shown, has_speech_measures, measure, measure_oral
 from grading.moments import find_moments, timeline
 from grading.problems import language_problems
@@ -125,7 +125,7 @@ def _in_language(features: Features, asked: str | None) -> Features:
     if asked is None or not features.words:
         return features
     others = tuple(problem for problem in features.problems if problem.code != "wrong_language")
-    wrong = language_problems(features.language, language_code(asked), features.media.seconds)
+    wrong = language_problems(features.language, primary_language(asked), features.media.seconds)
     return replace(features, problems=others + wrong)
 
 
