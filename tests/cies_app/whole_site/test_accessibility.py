@@ -1,0 +1,53 @@
+import shutil
+
+import pytest
+from django.test import Client
+from playwright.sync_api import sync_playwright
+
+from tests.accessibility import PHONE, faults_of
+from tests.cies_app.classroom import signed_in
+from tests.cies_app.whole_site.school import crowd
+from tests.recordings import require
+
+
+def pages_of(school):
+    """Each different whole page once, with a client that can open it."""
+    seen = set()
+    for client in (*map(signed_in, school.insiders.values()), Client()):
+        for name, _, address in school.addresses():
+            response = client.get(address)
+            drawn = (name, *{template.name for template in response.templates})
+            whole = "cies/base.html" in drawn and response.status_code == 200
+            if whole and frozenset(drawn) not in seen:
+                seen.add(frozenset(drawn))
+                yield client, address
+
+
+@pytest.mark.browser
+@pytest.mark.django_db(transaction=True)
+def test_every_page_meets_wcag_and_the_content_policy_on_a_phone(school, live_server):
+    require(shutil.which("chromium"), "Chromium")
+    crowd(school, 4)
+    pages, faults = list(pages_of(school)), []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=live_server.url, viewport=PHONE)
+        page.set_default_timeout(120_000)
+        page.on("pageerror", lambda error: faults.append((page.url, error.message)))
+        page.on(
+            "console", lambda line: "Policy" in line.text and faults.append((page.url, line.text))
+        )
+        for client, address in pages:
+            page.context.clear_cookies()
+            cookies = [
+                {"name": c.key, "value": c.value, "url": live_server.url}
+                for c in client.cookies.values()
+            ]
+            page.context.add_cookies(cookies)
+            assert "script-src" not in (
+                policy := page.goto(address).headers["content-security-policy"]
+            )
+            assert "default-src 'self';" in policy
+            faults += [(address, fault) for fault in faults_of(page)]
+    assert len(pages) > 35
+    assert faults == []
