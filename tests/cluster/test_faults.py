@@ -78,7 +78,6 @@ def test_of_100_hand_ins_amid_faults_none_is_lost_and_none_assessed_twice(cluste
     with assessments_held_back(cluster):
         hand_in(20)
         cluster.wait_for(HELD_AT_THE_END, 1)
-        wait_for(lambda: redis.client().llen("dramatiq:cies_grading"))
         redis.client().flushall()
     send_each_wake_up_twice(redis)
 

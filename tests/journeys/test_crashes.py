@@ -19,7 +19,7 @@ def test_a_worker_killed_in_mid_analysis_is_replaced_and_assesses_once(school, p
     school.wait_until_idle()
 
     assert school.assessments(receipt) == [("qualified", "")]
-    assert school.job(receipt)["attempts"] == 2
+    assert school.job(receipt)["attempts"] == 2, school.site.output
 
 
 def test_a_site_killed_after_the_receipt_assesses_each_submission_once(school, physics, talk):

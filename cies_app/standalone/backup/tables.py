@@ -24,7 +24,7 @@ Node = tuple[str, str]
 
 def models_after(migrations: Iterable[Node]) -> dict[str, Any]:
     """By table."""
-    state = MigrationLoader(None).project_state(list(migrations))  # type: ignore[arg-type]
+    state = MigrationLoader(None).project_state(list(migrations))
     return {
         model._meta.db_table: model
         for model in state.apps.get_models(include_auto_created=True)

@@ -146,7 +146,7 @@ def _applied_migrations() -> list[tables.Node]:
 
 
 def _files_of(model: Any) -> dict[str, str]:
-    files = {}
+    files: dict[str, str] = {}
     for column in model._meta.local_concrete_fields:
         if isinstance(column, PrivateFileField):
             named = model._base_manager.exclude(**{column.name: ""})
