@@ -129,4 +129,4 @@ def _qualified(row: Row, cell: str) -> bool:
             "For finer grades, first give the assignment that scale."
         )
         raise ValidationError(cause % {"row": row.number, "cell": cell[:LONGEST_NAME]})
-    return qualified
+    return bool(qualified)
