@@ -66,7 +66,8 @@ def test_a_teacher_searches_ticks_and_confirms_while_the_queue_stays_fresh(
     page.get_by_role("button", name="Confirm in bulk").click()
     page.get_by_role("button", name="Confirm the ticked").click()
     expect(page.get_by_text("1 verdict is confirmed")).to_be_visible(timeout=PATIENCE_MS)
-    assert (Decision.objects.get().submission, rows.count()) == (ada, 2)
+    expect(rows).to_have_count(2, timeout=PATIENCE_MS)
+    assert Decision.objects.get().submission == ada
 
 
 def test_each_page_is_accessible_and_fits_a_phone(page, teacher, colleague, course, work, enrol):
