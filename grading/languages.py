@@ -2,13 +2,15 @@
 
 from faster_whisper.tokenizer import _LANGUAGE_CODES
 
+from grading.language_tags import primary_language
+
 # Cantonese came with a later Whisper than the one in use.
 LANGUAGES = frozenset(_LANGUAGE_CODES) - {"yue"}
 
 
 def language_code(name: str) -> str:
     """`en` for `en`, `EN` and `en-GB`."""
-    code = name.strip().lower().replace("_", "-").partition("-")[0]
+    code = primary_language(name)
     if code not in LANGUAGES:
         raise ValueError(f"{name!r} is not a known language; give its code, such as en, de or zh")
     return code

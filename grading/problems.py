@@ -8,7 +8,7 @@ import numpy as np
 from grading import spans
 from grading.assessment import Problem
 from grading.criteria import SHORTEST_SECONDS
-from grading.media.probe import Probe
+from grading.media.description import Probe
 
 if TYPE_CHECKING:
     from grading.listening import Heard
