@@ -50,7 +50,10 @@ DEFAULTS: Mapping[str, Any] = {
     # Changes to the limits in cies_app.services.rates.
     "RATE_LIMITS": {},
     # How REST knows who is asking: classes of Django REST framework.
-    "API_AUTHENTICATION": ("rest_framework.authentication.SessionAuthentication",),
+    "API_AUTHENTICATION": (
+        "cies_app.api.authentication.BearerToken",
+        "cies_app.api.authentication.Session",
+    ),
 }
 
 

@@ -1,29 +1,24 @@
 """What every endpoint has in common. None of it depends on the host's REST_FRAMEWORK setting."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.http import Http404, HttpResponseBase
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+from django.core.paginator import Page
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from django.utils.module_loading import import_string
-from rest_framework import exceptions, status
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import PageNumberPagination
-from rest_framework.parsers import JSONParser
 from rest_framework.permissions import IsAuthenticated
-from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
-from rest_framework.views import APIView, exception_handler
+from rest_framework.views import APIView
 
+from cies_app.api.errors import explain
+from cies_app.api.formats import AlwaysJson, JsonIn, JsonOut
 from cies_app.conf import setting
-
-STATUS_OF_CODE = {
-    "conflict": status.HTTP_409_CONFLICT,
-    "too_large": status.HTTP_413_REQUEST_ENTITY_TOO_LARGE,
-}
+from cies_app.services import rates
 
 
 class Paging(PageNumberPagination):
@@ -32,29 +27,34 @@ class Paging(PageNumberPagination):
     max_page_size = 200
 
 
-def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
-    """A service's refusal reads like a serializer's, and every 404 reads the same."""
-    if isinstance(error, ValidationError):
-        faults = error.update_error_dict({})
-        body = {
-            "detail" if field == NON_FIELD_ERRORS else field: ValidationError(causes).messages
-            for field, causes in faults.items()
-        }
-        detail = {"detail": " ".join(body["detail"])} if "detail" in body else {}
-        code = STATUS_OF_CODE.get(getattr(error, "code", ""), status.HTTP_400_BAD_REQUEST)
-        return Response({**body, **detail}, code)
-    return exception_handler(
-        exceptions.NotFound() if isinstance(error, Http404) else error, context
-    )
-
-
 class Endpoint(APIView):
-    permission_classes = [IsAuthenticated]
-    renderer_classes = [JSONRenderer]
-    parser_classes: list[type] = [JSONParser]
-    content_negotiation_class = DefaultContentNegotiation
+    permission_classes: list[type] = [IsAuthenticated]
+    throttle_classes: list[type] = []
+    renderer_classes = [JsonOut]
+    parser_classes: list[type] = [JsonIn]
+    content_negotiation_class = AlwaysJson
     metadata_class = None
     versioning_class = None
+    # Keeps these endpoints out of a host's own schema.
+    schema = None
+    rate_limited = True
+
+    @classmethod
+    def as_view(cls, **options: Any) -> Any:
+        # A host's ATOMIC_REQUESTS would lock the caller's rate count for the whole request.
+        return transaction.non_atomic_requests(super().as_view(**options))
+
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        # The services read files from disk, small ones too.
+        request.upload_handlers[:] = [TemporaryFileUploadHandler(request)]
+        return super().initialize_request(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.rate_limited:
+            rates.spend("api", request.user.pk)
+        if "\0" in request.path:
+            raise Http404
 
     def get_authenticators(self) -> list[Any]:
         return [import_string(path)() for path in setting("API_AUTHENTICATION")]
@@ -72,8 +72,21 @@ class Endpoint(APIView):
         shown = paging.paginate_queryset(rows, self.request, self)
         return paging.get_paginated_response(serializer(shown, many=True).data)
 
+    def around(self, page: "Page[Any]", asked: int) -> dict[str, Any]:
+        """For a page that a service has cut, which is the last one if `asked` lies beyond it."""
+        if page.number != asked:
+            raise Http404
+        paging = Paging()
+        paging.page, paging.request = page, self.request
+        links = {"next": paging.get_next_link(), "previous": paging.get_previous_link()}
+        return {"count": page.paginator.count, **links}
+
 
 def valid(serializer: type[Serializer], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
+    return checked(serializer, request.data)
+
+
+def checked(serializer: type[Serializer], sent: Any) -> dict[str, Any]:
+    given = serializer(data=sent)
     given.is_valid(raise_exception=True)
     return given.validated_data

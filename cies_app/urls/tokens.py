@@ -1,5 +1,28 @@
-"""A person's REST tokens."""
+"""A person's REST tokens, and those of the pages' own views that REST offers too."""
 
-from django.urls import URLPattern
+from inspect import unwrap
 
-urlpatterns: list[URLPattern] = []
+from django.urls import include, path
+
+from cies_app.api.relay import Download, Tus
+from cies_app.urls.prefixes import ASSIGNMENT, SUBMISSION
+from cies_app.views import media, tokens, tus
+
+# Unwrapped, since a page would take a program's language for the one that its owner reads.
+_relayed = [
+    path(SUBMISSION + "video/", Download.as_view(view=unwrap(media.video)), name="api_video"),
+    path(SUBMISSION + "poster/", Download.as_view(view=unwrap(media.poster)), name="api_poster"),
+    path(
+        SUBMISSION + "captions/", Download.as_view(view=unwrap(media.captions)), name="api_captions"
+    ),
+    path(ASSIGNMENT + "uploads/", Tus.as_view(view=tus.new_upload), name="api_new_upload"),
+    path(
+        ASSIGNMENT + "practice-runs/uploads/",
+        Tus.as_view(view=tus.new_upload),
+        {"practice": True},
+        name="api_new_practice_upload",
+    ),
+    path("uploads/<uuid:upload_id>/", Tus.as_view(view=tus.upload), name="api_upload"),
+]
+
+urlpatterns = [path("tokens/", tokens.tokens, name="tokens"), path("api/v1/", include(_relayed))]

@@ -72,6 +72,12 @@ class Round(rest.Serializer):
     method = rest.JSONField()
 
 
+class PastRound(Round):
+    kept = rest.IntegerField()
+    left_out = rest.JSONField()
+    unused_columns = rest.JSONField()
+
+
 class NewRound(rest.Serializer):
     name = rest.CharField()
     courses = rest.ListField(child=rest.CharField())
@@ -137,3 +143,9 @@ class Rating(rest.Serializer):
 class Report(Evaluation):
     round = Round()
     figures = rest.JSONField()
+
+
+class WholeReport(Report):
+    index = Index()
+    change = rest.JSONField()
+    comments = rest.JSONField()

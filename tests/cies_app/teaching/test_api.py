@@ -62,7 +62,7 @@ def test_past_ratings_come_in_and_reports_are_paged(head, unit):
 
 def test_a_password_opens_rest_only_where_the_host_says_so(head, settings):
     headers = {"Authorization": f"Basic {b64encode(b'head:an old password').decode()}"}
-    assert Client().get(url("api_teaching_units"), headers=headers).status_code == 403
+    assert Client().get(url("api_teaching_units"), headers=headers).status_code == 401
     basic = ["rest_framework.authentication.BasicAuthentication"]
     settings.CIES = {**settings.CIES, "API_AUTHENTICATION": basic}
     assert Client().get(url("api_teaching_units"), headers=headers).json()["count"] == 1

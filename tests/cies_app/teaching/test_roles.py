@@ -76,7 +76,7 @@ def test_a_visitor_reaches_nothing(addresses):
     for name, address in addresses.items():
         response = Client().get(address)
         if name.startswith("api"):
-            assert response.status_code == 403
+            assert response.status_code == 401
         else:
             assert response.url.startswith("/accounts/sign-in/")
 

@@ -1,0 +1,73 @@
+"""Who is asking, and their courses."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as rest
+
+from cies_app import models
+from cies_app.adapter import Role, User
+from cies_app.api.base import Endpoint
+from cies_app.api.fields import Account, Sentences, Strict
+from cies_app.api.operations import operation
+from cies_app.services import access, courses
+
+
+class Caller(rest.Serializer):
+    person = Account()
+    units = Sentences(help_text="The slugs of the units in which they can create a course.")
+
+
+class Course(rest.Serializer):
+    id = rest.UUIDField(source="course.pk")
+    name = rest.CharField(source="course.name")
+    unit = rest.CharField(source="course.unit.slug")
+    role = rest.ChoiceField(Role.values)
+
+
+class CourseFilter(Strict):
+    role = rest.ChoiceField(Role.values, required=False)
+
+
+class NewCourse(Strict):
+    name = rest.CharField(max_length=255)
+    unit = rest.CharField(required=False, help_text="A slug. Needed only if you have several.")
+
+
+def _require_a_unit(user: User) -> None:
+    if not courses.units_open_to(user).exists():
+        raise Http404
+
+
+class Me(Endpoint):
+    @operation(gives=Caller)
+    def get(self, user: User) -> Any:
+        """Whose token this is."""
+        return {"person": user, "units": [unit.slug for unit in courses.units_open_to(user)]}
+
+
+class Courses(Endpoint):
+    @operation(query=CourseFilter, pages=Course)
+    def get(self, user: User, role: str = "") -> Any:
+        """The courses that you teach or take."""
+        seats = access.seats(user)
+        held = access.courses_of(user).order_by("name", "pk")
+        rows = [{"course": each, "role": seats[each.key].role} for each in held]
+        return [row for row in rows if role in ("", row["role"])]
+
+    @operation(admit=_require_a_unit, takes=NewCourse, gives=Course, creates=True)
+    def post(self, user: User, name: str, unit: str = "") -> Any:
+        """Create a course, where CIES keeps the roster."""
+        meant = [each for each in courses.units_open_to(user) if unit in ("", each.slug)]
+        if len(meant) != 1:
+            raise ValidationError({"unit": _("Choose one of your teaching units.")})
+        return {"course": courses.create_course(user, meant[0], name), "role": Role.TEACHER}
+
+
+class OneCourse(Endpoint):
+    @operation(gives=Course)
+    def get(self, user: User, course: models.Course) -> Any:
+        """A course, and your role in it."""
+        return {"course": course, "role": access.seats(user)[course.key].role}

@@ -1,0 +1,68 @@
+"""Deciding on one submission, marking it as one of two, and releasing it."""
+
+from typing import Any
+
+from rest_framework import serializers as rest
+
+from cies_app.adapter import Role, User
+from cies_app.api.base import Endpoint
+from cies_app.api.desk import Marked, marking_of
+from cies_app.api.fields import Strict, Whole
+from cies_app.api.gradings import Seen
+from cies_app.api.operations import operation
+from cies_app.models import Decision, Grade, Submission
+from cies_app.services import access, double_marking, grades, review
+
+How = Decision.How
+
+
+class AsSeen(Strict):
+    seen = Seen()
+
+
+class NewMark(AsSeen):
+    grade = rest.ChoiceField(Grade.values, allow_blank=True, required=False)
+    level = Whole(allow_null=True, required=False, help_text="With a scale: the grade follows it.")
+    rubric = rest.DictField(child=Whole(), required=False, help_text="A level by each row's key.")
+    reason = rest.CharField(
+        allow_blank=True,
+        required=False,
+        max_length=grades.MOST_REASON_CHARACTERS,
+        help_text="Needed for any grade but a verdict in sight. The student reads it.",
+    )
+    comment = rest.CharField(
+        allow_blank=True, required=False, max_length=grades.MOST_FEEDBACK_CHARACTERS
+    )
+    how = rest.ChoiceField([How.WATCHED.value, How.UNWATCHED.value], default=How.UNWATCHED.value)
+
+
+class NewDecision(NewMark):
+    release = rest.BooleanField(default=False, help_text="Needed to correct a released grade.")
+
+
+def _afresh(teacher: User, submission: Submission) -> dict[str, Any]:
+    return marking_of(teacher, access.submission_for(teacher, submission.pk))
+
+
+class Decisions(Endpoint):
+    @operation(Role.TEACHER, takes=NewDecision, gives=Marked, creates=True)
+    def post(self, teacher: User, submission: Submission, release: bool, **given: Any) -> Any:
+        """Decide. After two marks that differ this moderates, and after release it corrects."""
+        review.decide(teacher, submission, **given, and_release=release)
+        return _afresh(teacher, submission)
+
+
+class Marks(Endpoint):
+    @operation(Role.TEACHER, takes=NewMark, gives=Marked, creates=True)
+    def post(self, teacher: User, submission: Submission, **given: Any) -> Any:
+        """Give one of two independent marks. Two that agree become the decision."""
+        double_marking.give_mark(teacher, submission, **given)
+        return _afresh(teacher, submission)
+
+
+class Release(Endpoint):
+    @operation(Role.TEACHER, takes=AsSeen, gives=Marked)
+    def post(self, teacher: User, submission: Submission, seen: review.Seen) -> Any:
+        """Release the decision, or the comments made since it was released."""
+        review.release(teacher, submission, seen)
+        return _afresh(teacher, submission)

@@ -1,0 +1,154 @@
+"""A course's students and teachers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from rest_framework import serializers as rest
+from rest_framework.parsers import MultiPartParser
+
+from cies_app.adapter import Role, User
+from cies_app.api.base import Endpoint
+from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
+from cies_app.api.operations import operation
+from cies_app.models import Course
+from cies_app.services import access, class_list, markers, people
+from cies_app.services.learning import sheets
+from cies_app.services.roster_preview import preview_roster
+
+
+class StudentPage(Paged):
+    results = Account(many=True)
+
+
+class Member(rest.Serializer):
+    person = Account(source="user")
+    invited = rest.BooleanField(help_text="You created their account, and it is still unused.")
+
+
+class Roster(Paged):
+    results = Member(many=True, help_text="The students.")
+    teachers = Member(many=True)
+
+
+class Newcomer(Strict):
+    login = rest.CharField(max_length=254, help_text="An email address or a sign-in name.")
+    name = rest.CharField(max_length=300, allow_blank=True, default="")
+    family_name = rest.CharField(max_length=150, allow_blank=True, default="")
+    email = rest.CharField(max_length=254, allow_blank=True, default="")
+
+    def validate_login(self, login: str) -> str:
+        if not (class_list.ADDRESS.fullmatch(login) or class_list.SIGN_IN_NAME.fullmatch(login)):
+            unclear = _("“%(cell)s” is not an email address or a sign-in name.")
+            raise rest.ValidationError(unclear % {"cell": login[:80]})
+        return login.lower()
+
+    def validate(self, given: dict[str, str]) -> class_list.Person:
+        return class_list.Person(**given)
+
+
+class Newcomers(Strict):
+    persons = Newcomer(many=True, required=False, max_length=class_list.MOST_PEOPLE)
+    pasted = rest.CharField(
+        required=False, max_length=200_000, help_text="In place of `persons`: one person a line."
+    )
+    role = rest.ChoiceField(Role.values, default=Role.STUDENT.value)
+
+
+class Added(rest.Serializer):
+    person = Account(source="user")
+    newly_enrolled = rest.BooleanField()
+    invitation = rest.URLField(allow_null=True, help_text="Sets a password. It is shown once.")
+
+
+class RosterFile(Strict):
+    file = rest.FileField(help_text="CSV or xlsx.")
+
+
+class RosterLine(rest.Serializer):
+    person = Newcomer()
+    has_account = rest.SerializerMethodField()
+    enrolled = rest.BooleanField()
+
+    def get_has_account(self, line: Any) -> bool:
+        return line.account is not None
+
+
+class RowLeftOut(rest.Serializer):
+    number = rest.IntegerField()
+    text = rest.CharField()
+    cause = rest.CharField()
+
+
+class RosterPreview(rest.Serializer):
+    lines = RosterLine(many=True)
+    left_out = RowLeftOut(many=True)
+
+
+def _with_links(endpoint: Endpoint, added: Iterable[people.Added]) -> list[dict[str, Any]]:
+    def link(token: str) -> str:
+        return endpoint.request.build_absolute_uri(reverse("cies:invitation", args=[token]))
+
+    return [{**vars(each), "invitation": each.token and link(each.token)} for each in added]
+
+
+class Students(Endpoint):
+    @operation(Role.TEACHER, query=PageNumber, gives=StudentPage)
+    def get(self, teacher: User, course: Course, page: int) -> Any:
+        """The students, whoever keeps the roster."""
+        shown = people.page_by_name(access.students_of(teacher, course), page)
+        return {**self.around(shown, page), "results": list(shown)}
+
+
+class Markers(Endpoint):
+    @operation(Role.TEACHER, pages=Person)
+    def get(self, teacher: User, course: Course) -> Any:
+        """The teachers who can be named as markers."""
+        return markers.markers_of(teacher, course)
+
+
+class People(Endpoint):
+    @operation(Role.TEACHER, query=PageNumber, gives=Roster)
+    def get(self, teacher: User, course: Course, page: int) -> Any:
+        """The roster, where CIES keeps it."""
+        members, shown = people.members_of(teacher, course, page)
+        students, teachers = ([m for m in members if m.role == role] for role in Role)
+        return {**self.around(shown, page), "results": students, "teachers": teachers}
+
+    @operation(Role.TEACHER, takes=Newcomers, lists=Added, creates=True)
+    def post(
+        self, teacher: User, course: Course, role: str, persons: Any = (), pasted: str = ""
+    ) -> Any:
+        """Add all of these people, or nobody."""
+        if persons and pasted:
+            raise ValidationError(_("Send a list of persons or pasted text, but not both."))
+        persons = class_list.read_class_list(pasted) if pasted else persons
+        return _with_links(self, people.enrol_people(teacher, course, persons, Role(role)))
+
+
+class Preview(Endpoint):
+    parser_classes = [MultiPartParser]
+
+    @operation(
+        Role.TEACHER, limit=sheets.refuse_if_too_large, takes=RosterFile, gives=RosterPreview
+    )
+    def post(self, teacher: User, course: Course, file: "File[Any]") -> Any:
+        """Whom a roster file would add. Send each line's `person` on to add them."""
+        return preview_roster(teacher, course, file)
+
+
+class OneMember(Endpoint):
+    @operation(Role.TEACHER)
+    def delete(self, teacher: User, course: Course, person_key: str) -> None:
+        """Remove someone from the course. Their hand-ins and grades stay."""
+        people.withdraw(teacher, course, person_key)
+
+
+class Invitation(Endpoint):
+    @operation(Role.TEACHER, gives=Added, creates=True)
+    def post(self, teacher: User, course: Course, person_key: str) -> Any:
+        """A new link for an unused account that you created."""
+        return _with_links(self, [people.renew_link(teacher, course, person_key)])[0]

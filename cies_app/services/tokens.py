@@ -1,0 +1,74 @@
+"""Personal tokens, each of which lets a program do over REST what its owner may."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_variables
+
+from cies_app.adapter import User
+from cies_app.models import TeachingUnit
+from cies_app.models.tokens import Token
+from cies_app.services import access, audit, units
+from cies_app.services.grades import checked_text
+
+# So that a scanner can tell a leaked one.
+PREFIX = "cies_"
+MOST_TOKENS = 20
+MOST_DAYS = 365
+LONGEST_NAME = 100
+
+
+def tokens_of(user: User) -> QuerySet[Token]:
+    return Token.objects.filter(owner=user)
+
+
+@sensitive_variables()
+@transaction.atomic
+def make_token(user: User, name: str, days: int) -> str:
+    """The secret is returned once and never stored."""
+    if not (name := checked_text("name", name, LONGEST_NAME)):
+        raise ValidationError({"name": _("Say what the token is for.")})
+    if not 1 <= days <= MOST_DAYS:
+        too_long = _("A token lasts from 1 to %(most)d days.") % {"most": MOST_DAYS}
+        raise ValidationError({"days": too_long})
+    if tokens_of(user).count() >= MOST_TOKENS:
+        too_many = _("You can have at most %(most)d tokens. Revoke one first.")
+        raise ValidationError(too_many % {"most": MOST_TOKENS})
+    secret, expires_at = PREFIX + secrets.token_urlsafe(32), timezone.now() + timedelta(days=days)
+    Token.objects.create(
+        owner=user, name=name, secret_sha256=_sha256(secret), expires_at=expires_at
+    )
+    audit.record_each(user, "made_token", _units_reached_by(user))
+    return secret
+
+
+@transaction.atomic
+def revoke(user: User, token_id: int) -> None:
+    if tokens_of(user).filter(pk=token_id).delete()[0]:
+        audit.record_each(user, "revoked_token", _units_reached_by(user))
+
+
+@sensitive_variables()
+def owner_of(secret: str) -> User | None:
+    """Nobody, if the token is unknown or has expired, or its owner is inactive."""
+    token = Token.objects.filter(secret_sha256=_sha256(secret)).select_related("owner").first()
+    if token is None or token.has_expired or not token.owner.is_active:
+        return None
+    if token.last_used_on != (today := timezone.now().date()):
+        Token.objects.filter(pk=token.pk).update(last_used_on=today)
+    return token.owner
+
+
+def _sha256(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _units_reached_by(user: User) -> QuerySet[TeachingUnit]:
+    seated = Q(pk__in=access.courses_of(user).values("unit"))
+    return TeachingUnit.objects.filter(seated | Q(slug__in=units.slugs_run_by(user)))
