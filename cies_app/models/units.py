@@ -1,7 +1,9 @@
 """A teaching unit, with its quotas and retention periods."""
 
+import re
 from typing import Any, Self
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -61,5 +63,10 @@ class TeachingUnit(models.Model):
 
     @classmethod
     def with_slug(cls, slug: str = DEFAULT_UNIT) -> Self:
+        # A slug goes into addresses and the names of files.
+        if not re.fullmatch(r"[-\w]{1,60}", slug, re.ASCII):
+            raise ImproperlyConfigured(
+                f"{slug!r} cannot name a unit: use up to 60 letters, digits, hyphens or underscores."
+            )
         name = slug.replace("-", " ").capitalize()
         return cls.objects.get_or_create(slug=slug, defaults={"name": name})[0]
