@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import partial, update_wrapper
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -182,4 +182,6 @@ class Submission(models.Model):
 def _clear_up(instance: Submission, **_: Any) -> None:
     submissions_changed.send(Submission, owners={instance.owner})
     for file in (instance.original, instance.playback, instance.poster, instance.features):
-        transaction.on_commit(partial(file.delete, save=False))
+        # Robust, so that a failure stops no other deletion. Django logs the function's name.
+        delete = update_wrapper(partial(file.delete, save=False), file.delete)
+        transaction.on_commit(delete, robust=True)

@@ -116,7 +116,9 @@ def test_filters_counts_and_orders_agree_with_a_plain_reading(
         queue = queue_of(teacher, assignment, Selection.read(selection.query))
         assert queue.rows == (expected[::-1] if sign else expected)[:PAGE_SIZE]
         assert queue.counts.total == len(expected)
-    by_marker = [row.marker for row in rows(teacher, assignment, sort="marker")]
+    pages = (queue_of(teacher, assignment, Selection(sort="marker"), page) for page in (1, 2))
+    by_marker = [row.marker for page in pages for row in page.rows]
+    assert len(by_marker) == len(made)
     assert sum(a != b for a, b in pairwise(by_marker)) == 2
 
 
