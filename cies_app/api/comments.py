@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.http import Http404
 from rest_framework import serializers as rest
 
 from cies_app.adapter import Role, User
@@ -76,4 +77,6 @@ class OneInBank(Endpoint):
     @operation()
     def delete(self, teacher: User, saved_id: int) -> None:
         """Discard a sentence."""
+        if saved_id not in {each.pk for each in comment_bank.bank_of(teacher)}:
+            raise Http404
         comment_bank.discard(teacher, saved_id)

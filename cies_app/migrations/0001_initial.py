@@ -1843,6 +1843,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100)),
                 ("secret_sha256", models.CharField(max_length=64, unique=True)),
+                ("auth_hash", models.CharField(max_length=255)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("expires_at", models.DateTimeField()),
                 ("last_used_on", models.DateField(blank=True, null=True)),

@@ -1,5 +1,7 @@
 """The tokens with which programs call REST."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -10,6 +12,8 @@ class Token(models.Model):
     name = models.CharField(max_length=100)
     # The secret is random and long, so a fast hash is enough.
     secret_sha256 = models.CharField(max_length=64, unique=True)
+    # As a session does, it ends with a new password, which a directory's withdrawal sets too.
+    auth_hash = models.CharField(max_length=255)
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
     # A day and no time, which would cost a write for each request.
@@ -23,4 +27,5 @@ class Token(models.Model):
 
     @property
     def has_expired(self) -> bool:
-        return self.expires_at <= timezone.now()
+        owner: Any = self.owner
+        return self.expires_at <= timezone.now() or self.auth_hash != owner.get_session_auth_hash()

@@ -13,6 +13,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from cies_app.adapter import User
 from cies_app.models import TeachingUnit
+from cies_app.models.directory import OutsideAccount
 from cies_app.models.tokens import Token
 from cies_app.services import access, audit, units
 from cies_app.services.grades import checked_text
@@ -25,13 +26,22 @@ LONGEST_NAME = 100
 
 
 def tokens_of(user: User) -> QuerySet[Token]:
-    return Token.objects.filter(owner=user)
+    return Token.objects.filter(owner=user).select_related("owner")
+
+
+def obstacle_to_tokens(user: User) -> str:
+    """Empty if there is none. An LMS may never tell us that someone has left."""
+    if OutsideAccount.objects.filter(user=user).exclude(source=OutsideAccount.DIRECTORY).exists():
+        return _("An account that signs in through a learning platform cannot have tokens.")
+    return ""
 
 
 @sensitive_variables()
 @transaction.atomic
 def make_token(user: User, name: str, days: int) -> str:
     """The secret is returned once and never stored."""
+    if obstacle := obstacle_to_tokens(user):
+        raise ValidationError(obstacle)
     if not (name := checked_text("name", name, LONGEST_NAME)):
         raise ValidationError({"name": _("Say what the token is for.")})
     if not 1 <= days <= MOST_DAYS:
@@ -42,7 +52,11 @@ def make_token(user: User, name: str, days: int) -> str:
         raise ValidationError(too_many % {"most": MOST_TOKENS})
     secret, expires_at = PREFIX + secrets.token_urlsafe(32), timezone.now() + timedelta(days=days)
     Token.objects.create(
-        owner=user, name=name, secret_sha256=_sha256(secret), expires_at=expires_at
+        owner=user,
+        name=name,
+        auth_hash=user.get_session_auth_hash(),
+        secret_sha256=_sha256(secret),
+        expires_at=expires_at,
     )
     audit.record_each(user, "made_token", _units_reached_by(user))
     return secret

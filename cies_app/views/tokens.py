@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
 from cies_app.forms.tokens import RevocationForm, TokenForm
-from cies_app.services.tokens import make_token, revoke, tokens_of
+from cies_app.services.tokens import make_token, obstacle_to_tokens, revoke, tokens_of
 from cies_app.views.pages import errors_shown_on, page, posted
 
 
@@ -23,5 +23,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
         with errors_shown_on(form):
             # Rendered at once, with no redirect, so that it is stored nowhere.
             form, secret = TokenForm(), make_token(request.user, **form.cleaned_data)
-    context = {"form": form, "secret": secret, "tokens": tokens_of(request.user)}
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": tokens_of(request.user),
+        "obstacle": obstacle_to_tokens(request.user),
+    }
     return render(request, "cies/tokens.html", context)

@@ -202,9 +202,11 @@ def test_failed_work_is_tried_again(marker, assignment, student):
 
 def test_a_comment_bank_is_its_teachers_alone(marker, learner, colleague):
     kept = marker.post("bank", text="Look up.")
-    Caller(colleague).send("delete", "saved_comment", kept["id"], status=204)
+    Caller(colleague).send("delete", "saved_comment", kept["id"], status=404)
     assert (marker.rows("bank"), Caller(colleague).rows("bank")) == ([kept], [])
     learner.post("bank", status=404)
+    marker.send("delete", "saved_comment", kept["id"], status=204)
+    assert marker.rows("bank") == []
 
 
 def test_a_new_course_is_judged_on_criteria_and_says_what_training_needs(marker, learner, course):

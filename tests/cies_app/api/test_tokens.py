@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from cies_app.models import AuditEntry, Submission
+from cies_app.models.directory import OutsideAccount
 from cies_app.models.tokens import Token
 from cies_app.services.tokens import MOST_TOKENS, make_token
 from tests.cies_app.api.caller import address, with_token
@@ -41,6 +42,21 @@ def test_a_token_ends_with_its_time_or_its_owner(teacher, student):
     student.is_active = False
     student.save()
     assert [ask(each).status_code for each in (*secrets, "cies_é", "")] == [401] * 4
+
+
+def test_a_new_password_ends_a_token_for_good(teacher):
+    secret = make_token(teacher, "A script", 1)
+    teacher.set_unusable_password()
+    teacher.save()
+    assert ask(secret).status_code == 401
+    assert "Expired" in signed_in(teacher).get(url("tokens")).text
+
+
+def test_a_directorys_account_gets_a_token_and_a_platforms_does_not(teacher, student):
+    for user, source in ((teacher, OutsideAccount.DIRECTORY), (student, "https://lms.example.edu")):
+        OutsideAccount.objects.create(user=user, source=source, subject="1")
+        signed_in(user).post(url("tokens"), {"name": "A script", "days": 1})
+    assert Token.objects.get().owner == teacher
 
 
 def test_a_token_opens_no_page_and_so_makes_no_token(teacher):
