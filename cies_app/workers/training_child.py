@@ -40,6 +40,9 @@ def train(
     on_progress: Callable[[float], None],
 ) -> Candidate | None:
     """None if too few of the recordings can be assessed."""
+    # Not at the top: the worker imports this module too, and needs no torch for the figures.
+    from grading.network.examples import TooFewStudents
+
     rival = grading.load_model(rival_file) if rival_file else None
     in_use: list[bool | None] = []
 
@@ -52,11 +55,14 @@ def train(
             )
             on_progress(READING_SHARE * len(in_use) / len(lessons))
 
-    training = grading.run_training(
-        examples(),
-        on_progress=lambda share: on_progress(READING_SHARE + (1 - READING_SHARE) * share),
-        pass_from=pass_from,
-    )
+    try:
+        training = grading.run_training(
+            examples(),
+            on_progress=lambda share: on_progress(READING_SHARE + (1 - READING_SHARE) * share),
+            pass_from=pass_from,
+        )
+    except TooFewStudents:
+        return None
     cases = [
         Case(lesson.student, lesson.qualified, held.qualified, old, lesson.blind) if held else None
         for lesson, held, old in zip(lessons, training.held_out, in_use, strict=True)

@@ -23,7 +23,7 @@ from tests.cies_app.learning.term import (
     release,
     run_the_worker,
 )
-from tests.synthetic_features import graded_class
+from tests.synthetic_features import features, graded_class
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -162,3 +162,11 @@ def test_a_try_that_fails_is_recorded_and_made_again(teacher, course, mark):
     assert outcomes() == [(16, "failed")]
     assert Job.objects.get(kind=Job.Kind.TRAIN).state == Job.State.WAITING
     assert "The last try failed" in signed_in(teacher).get(url("model", course)).text
+
+
+def test_too_few_assessable_recordings_cost_one_try_and_no_retry(teacher, assignment):
+    for number in range(16):
+        silent = features(12 + number, problems=("silent",))
+        graded(teacher, assignment, number % 2, features=silent)
+    run_the_worker()
+    assert outcomes() == [(16, "too_few")]
