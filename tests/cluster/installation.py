@@ -113,7 +113,7 @@ class Installation(ExitStack):
     def wait_for(self, sql, *parameters):
         """Until the query gives a true value."""
         return wait_for(
-            lambda: self.query(sql, *parameters)[0][0], lambda: self.output, every_seconds=0.25
+            lambda: self.query(sql, *parameters)[0][0], lambda: self.output, every_seconds=0.5
         )
 
     def wait_until_idle(self):

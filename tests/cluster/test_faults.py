@@ -145,7 +145,7 @@ def test_a_long_recording_is_assessed_in_blocks_and_a_failed_one_alone_is_redone
     assert not cluster.query("SELECT 1 FROM cies_app_job WHERE parent_id IS NOT NULL OR plan <> ''")
     wait_for(lambda: cluster.stored() == files_named(cluster), every_seconds=0.5)
     wait_for(lambda: not list(cluster.first.data.rglob("original*")), every_seconds=0.5)
-    assert "InternalError" in cluster.output or "ProgrammingError" in cluster.output
+    assert "ProgrammingError: P0001" in cluster.output
     assert "Zhang" not in cluster.output
 
     video = f"{cluster.site.url}submissions/{receipt}/video/"

@@ -70,5 +70,5 @@ def test_the_analysis_has_the_last_word_on_what_a_student_is_told_is_unusable(
 
     client = signed_in(student)
     assert ("is unusable as it is" in client.get(url("submission", submission)).text) == unusable
-    for listing in (url("course", course), url("assignment", assignment)):
-        assert ("Unusable recording" in client.get(listing).text) == unusable
+    assert ("Needs a new recording" in client.get(url("course", course)).text) == unusable
+    assert ("Unusable recording" in client.get(url("assignment", assignment)).text) == unusable
