@@ -8,7 +8,8 @@ from sklearn.model_selection import StratifiedGroupKFold
 from grading.network.calibration import Calibrator
 from grading.network.digest import Digest
 from grading.network.examples import Graded
-from grading.network.learning import Network, learn
+from grading.network.head import Network
+from grading.network.learning import learn
 
 MOST_FOLDS = 5
 

@@ -1,33 +1,76 @@
-"""The trained part of the CNN-LSTM: one LSTM over the channels, and a logistic output."""
+"""The trained part of the CNN-LSTM: one LSTM over the channels, and a logistic output.
+
+Only training needs torch, which would take a third of a worker's memory.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
-import torch
-from torch import nn
+from scipy.special import expit
 
-from grading.network.inputs import COLUMNS
+from grading.network.digest import Digest
+from grading.network.inputs import COLUMNS, Inputs
 
 HIDDEN_UNITS = 16
+_GATES = 4 * HIDDEN_UNITS
+# As torch names and lays them out.
+SHAPES = {
+    "relevance": (len(COLUMNS),),
+    "lstm.weight_ih_l0": (_GATES, len(COLUMNS)),
+    "lstm.weight_hh_l0": (_GATES, HIDDEN_UNITS),
+    "lstm.bias_ih_l0": (_GATES,),
+    "lstm.bias_hh_l0": (_GATES,),
+    "output.weight": (1, HIDDEN_UNITS + len(COLUMNS)),
+    "output.bias": (1,),
+}
 
 
-class Head(nn.Module):
-    relevance: torch.Tensor
+def segment_logits(
+    segments: Any, weights: Mapping[str, Any], lstm: Callable[[Any], Any] | None
+) -> Any:
+    """From segments by second and column, as arrays or as tensors.
 
-    def __init__(self, recurrent: bool = True) -> None:
-        """Without the LSTM, which only a comparison asks for, it reads each segment's mean."""
-        super().__init__()
-        self.register_buffer("relevance", torch.ones(len(COLUMNS)))
-        self.lstm = nn.LSTM(len(COLUMNS), HIDDEN_UNITS, batch_first=True) if recurrent else None
-        self.output = nn.Linear(HIDDEN_UNITS * recurrent + len(COLUMNS), 1)
-        # A short training would not unlearn a random start.
-        nn.init.zeros_(self.output.weight)
-        nn.init.zeros_(self.output.bias)
+    Without the LSTM, which only a comparison asks for, it reads each segment's mean.
+    """
+    inputs, output = segments * weights["relevance"], weights["output.weight"][0]
+    logits = inputs.mean(1) @ output[-len(COLUMNS) :] + weights["output.bias"]
+    return logits + lstm(inputs).mean(1) @ output[:HIDDEN_UNITS] if lstm else logits
 
-    def forward(self, segments: torch.Tensor) -> torch.Tensor:
-        """A logit for each segment, from segments by second and column."""
-        inputs = segments * self.relevance
-        means = [self.lstm(inputs)[0].mean(1)] if self.lstm else []
-        return self.output(torch.cat([*means, inputs.mean(1)], dim=1))[:, 0]
 
-    @torch.inference_mode()
+@dataclass(frozen=True, eq=False)
+class Head:
+    weights: dict[str, np.ndarray]
+
+    @classmethod
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
+        if any(stored[name].shape != shape for name, shape in SHAPES.items()):
+            raise ValueError("these are the weights of another network")
+        return cls({name: stored[name].astype(np.float32) for name in SHAPES})
+
     def logits(self, segments: np.ndarray) -> np.ndarray:
-        return self(torch.as_tensor(segments, dtype=torch.float32)).double().numpy()
+        lstm = self._lstm if "lstm.weight_ih_l0" in self.weights else None
+        return segment_logits(segments.astype(np.float32), self.weights, lstm).astype(float)
+
+    def _lstm(self, inputs: np.ndarray) -> np.ndarray:
+        """What `torch.nn.LSTM` gives for each second."""
+        weights, states = self.weights, []
+        from_inputs = inputs @ weights["lstm.weight_ih_l0"].T + weights["lstm.bias_ih_l0"]
+        state = cell = np.zeros((len(inputs), HIDDEN_UNITS), np.float32)
+        for second in from_inputs.swapaxes(0, 1):
+            gates = second + state @ weights["lstm.weight_hh_l0"].T + weights["lstm.bias_hh_l0"]
+            admit, keep, news, show = np.split(gates, 4, axis=1)
+            cell = expit(keep) * cell + expit(admit) * np.tanh(news)
+            states.append(state := expit(show) * np.tanh(cell))
+        return np.stack(states, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    inputs: Inputs
+    head: Head
+
+    def logit(self, digest: Digest) -> float:
+        """A video's logit is the mean of its segments'. It is not calibrated."""
+        return float(self.head.logits(self.inputs.of(digest)).mean())

@@ -1,15 +1,15 @@
 """Fits the head to graded recordings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from grading.network.digest import Digest
-from grading.network.head import Head
+from grading.network.head import HIDDEN_UNITS, Head, Network, segment_logits
 from grading.network.inputs import COLUMNS, Inputs
 from grading.network.relevance import relevance
 
@@ -26,14 +26,22 @@ CHANNEL_DROPOUT = 0.1
 INPUT_NOISE = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class Network:
-    inputs: Inputs
-    head: Head
+class TrainableHead(nn.Module):
+    def __init__(self, relevances: np.ndarray, recurrent: bool = True) -> None:
+        super().__init__()
+        self.register_buffer("relevance", torch.from_numpy(relevances))
+        self.lstm = nn.LSTM(len(COLUMNS), HIDDEN_UNITS, batch_first=True) if recurrent else None
+        self.output = nn.Linear(HIDDEN_UNITS * recurrent + len(COLUMNS), 1)
+        # A short training would not unlearn a random start.
+        nn.init.zeros_(self.output.weight)
+        nn.init.zeros_(self.output.bias)
 
-    def logit(self, digest: Digest) -> float:
-        """A video's logit is the mean of its segments'. It is not calibrated."""
-        return float(self.head.logits(self.inputs.of(digest)).mean())
+    def forward(self, segments: torch.Tensor) -> torch.Tensor:
+        weights, lstm = self.state_dict(keep_vars=True), self.lstm
+        return segment_logits(segments, weights, (lambda each: lstm(each)[0]) if lstm else None)
+
+    def frozen(self) -> Head:
+        return Head({name: each.numpy() for name, each in self.state_dict().items()})
 
 
 def learn(
@@ -44,13 +52,12 @@ def learn(
     means = np.stack([table.mean((0, 1)) for table in tables])
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        head = Head(recurrent)
-        head.relevance = torch.from_numpy(relevance(means, qualified.astype(float)))
+        head = TrainableHead(relevance(means, qualified.astype(float)), recurrent)
         _descend(head, tables, torch.tensor(qualified, dtype=torch.float32))
-    return Network(inputs, head.eval().requires_grad_(False))
+    return Network(inputs, head.frozen())
 
 
-def _descend(head: Head, tables: list[np.ndarray], labels: torch.Tensor) -> None:
+def _descend(head: TrainableHead, tables: list[np.ndarray], labels: torch.Tensor) -> None:
     joined = torch.from_numpy(np.concatenate(tables))
     counts = torch.tensor([len(table) for table in tables])[:, None]
     firsts = counts.cumsum(0) - counts
@@ -74,7 +81,7 @@ def _descend(head: Head, tables: list[np.ndarray], labels: torch.Tensor) -> None
         schedule.step()
 
 
-def _optimiser(head: Head, decay: float) -> torch.optim.Adam:
+def _optimiser(head: TrainableHead, decay: float) -> torch.optim.Adam:
     groups: list[dict[str, Any]] = [
         {"params": list(head.lstm.parameters()) if head.lstm else [], "lr": LEARNING_RATE},
         {"params": [head.output.weight]},

@@ -21,7 +21,6 @@ from grading.network.digest import SEGMENT_SECONDS, Digest
 from grading.network.influences import segment_effects, strongest
 from grading.network.inputs import COLUMNS
 from grading.network.shortfalls import find_shortfalls
-from grading.network.threads import torch_threads
 from grading.network.weights import Weights
 
 # How far from the course's mean a poor or a good picture lies.
@@ -46,7 +45,6 @@ class Model:
     card: ModelCard
     weights: Weights
 
-    @torch_threads()
     def predict(self, features: Features, criteria: Criteria | None = None) -> Prediction:
         """Of the criteria, it reads only what is waived and what is off."""
         criteria = criteria or Criteria()
@@ -87,7 +85,6 @@ class Model:
         """False if nearly all that it has learnt is waived."""
         return _enough_is_left(self._sensitivity, criteria)
 
-    @torch_threads()
     def depends_on_picture(self, features: Features, criteria: Criteria) -> bool:
         """Whether a poor picture and a good one would give different verdicts."""
         network, digest = self.weights.network, Digest.of(features, criteria.waived)
@@ -101,7 +98,6 @@ class Model:
         return bool(log_odds(worst) < 0 <= log_odds(best))
 
     @cached_property
-    @torch_threads()
     def _sensitivity(self) -> np.ndarray:
         """How far a spread of each input moves the logit; not at all if training never saw it."""
         network = self.weights.network
@@ -126,7 +122,7 @@ def load_model(path: str | PathLike[str]) -> Model:
         weights = Weights.from_arrays(load_file(model_file(path)), scales)
         if weights.version != card.version:
             raise ValueError("the weights are not those that the card describes")
-    except (SafetensorError, KeyError, RuntimeError, TypeError, ValueError) as error:
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise BadInput(path, "This model's file is damaged. Train or copy it again.") from error
     return Model(card, weights)
 

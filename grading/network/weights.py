@@ -5,13 +5,11 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
 import numpy as np
-import torch
 
 from grading.network.calibration import Calibrator
 from grading.network.familiarity import Familiarity
-from grading.network.head import Head
+from grading.network.head import SHAPES, Head, Network
 from grading.network.inputs import Inputs
-from grading.network.learning import Network
 from grading.network.ordinal import OrdinalHead
 
 
@@ -24,7 +22,7 @@ class Weights:
 
     def arrays(self) -> dict[str, np.ndarray]:
         parts = {
-            "head": {name: each.numpy() for name, each in self.network.head.state_dict().items()},
+            "head": self.network.head.weights,
             "inputs": asdict(self.network.inputs),
             "calibrator": asdict(self.calibrator),
             "familiarity": asdict(self.familiarity),
@@ -41,8 +39,7 @@ class Weights:
         def part(prefix: str, kind: Any) -> list[Any]:
             return [stored[f"{prefix}.{field.name}"] for field in fields(kind)]
 
-        head = Head().eval().requires_grad_(False)
-        head.load_state_dict({n: torch.tensor(stored[f"head.{n}"]) for n in head.state_dict()})
+        head = Head.from_arrays({name: stored[f"head.{name}"] for name in SHAPES})
         return cls(
             Network(Inputs(*part("inputs", Inputs)), head),
             Calibrator(*(number.item() for number in part("calibrator", Calibrator))),
