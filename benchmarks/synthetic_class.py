@@ -25,7 +25,7 @@ GIVEN_NAMES = ("Ada", "Bo", "Chen", "Dana", "Émile", "Farah", "Gus", "Hana", "I
 STATES = ("assessed",) * 5 + ("decided",) * 2 + ("released",) * 3
 
 
-def _enrolled(course: Course, role: Role, count: int) -> list[Any]:
+def enrolled(course: Course, role: Role, count: int) -> list[Any]:
     users: Any = get_user_model()
     people = users.objects.bulk_create(
         users(username=f"{role}{n}", first_name=GIVEN_NAMES[n % 10], last_name=f"Number{n:05}")
@@ -39,8 +39,8 @@ def make_class(size: int) -> Assignment:
     """`size` hand-ins to one assignment, of which one in twenty is a second attempt."""
     chance, due = Random(0), timezone.now()
     course = Course.objects.create(unit=TeachingUnit.with_slug(), name="Synthetic")
-    teachers, handing_in = _enrolled(course, Role.TEACHER, 2), size - size // 20
-    students = _enrolled(course, Role.STUDENT, handing_in + ABSENT)
+    teachers, handing_in = enrolled(course, Role.TEACHER, 2), size - size // 20
+    students = enrolled(course, Role.STUDENT, handing_in + ABSENT)
     assignment = set_assignment(teachers[0], course, "Talk", schedule=Schedule(due))
     standard = {"criteria": assignment.current_criteria(), "file_sha256": ""}
     jobs, assessments, decisions, submissions = [], [], [], []
