@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from cies_app.adapter import User
-from cies_app.auth import grants, outside
+from cies_app.auth import erased, grants, outside
 from cies_app.auth.directory_options import DirectoryOptions, GroupRule, directory_options
 from cies_app.auth.logins import folded
 from cies_app.auth.refusals import NotAdmitted
@@ -47,6 +47,7 @@ def admit(entry: "Entry", options: DirectoryOptions) -> User:
     """The user of this entry, brought up to date, or `NotAdmitted`."""
     if not (entry.groups or ACCOUNTS.filter(subject=entry.subject).exists()):
         raise NotAdmitted
+    erased.marks_of(OutsideAccount.DIRECTORY, entry.subject).delete()
     user = follow(entry, options)
     if not (entry.groups and user.is_active):
         raise NotAdmitted
@@ -77,7 +78,10 @@ def apply_groups(
     account.next_check_at = timezone.now() + timedelta(seconds=options.recheck_seconds)
     account.save()
     if keeps_roster():
-        _grant(user, [rule for rule in options.groups if rule.dn in groups])
+        marks = erased.marks_of(account.source, account.subject)
+        closed = set(marks.values_list("unit__slug", flat=True))
+        rules = [rule for rule in options.groups if rule.dn in groups and rule.unit not in closed]
+        _grant(user, rules)
     return user
 
 

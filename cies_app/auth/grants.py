@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db import transaction
 
-from cies_app.adapter import User
+from cies_app.adapter import Role, User
 from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
-from cies_app.models.directory import Grant
+from cies_app.models.directory import Grant, LapsedSeat
 from cies_app.services import audit
 
 Place = TeachingUnit | Course
@@ -53,10 +53,41 @@ def grant(user: User, place: Place, role: str) -> None:
         rows.filter(pk=row.pk).update(role=after)
     else:
         row.delete()
+    if isinstance(place, TeachingUnit) and not after:
+        _suspend_teaching(user, place)
+    elif isinstance(place, TeachingUnit) and not before:
+        _resume_teaching(user, place)
     if higher(before, after) == after:
         audit.record(None, "granted_role", place, student=user)
     else:
         audit.record(None, "withdrew_role", place, student=user)
+
+
+def _suspend_teaching(user: User, unit: TeachingUnit) -> None:
+    """They taught its courses as one of its staff. A directory's slip must not lose which."""
+    seats = Enrolment.objects.filter(user=user, course__unit=unit, role=Role.TEACHER, grant=None)
+    courses = seats.values_list("course", flat=True)
+    LapsedSeat.objects.bulk_create(LapsedSeat(user=user, course_id=key) for key in courses)
+    seats.delete()
+
+
+def _resume_teaching(user: User, unit: TeachingUnit) -> None:
+    lapsed = LapsedSeat.objects.filter(user=user, course__unit=unit)
+    for key in lapsed.values_list("course", flat=True):
+        Enrolment.objects.update_or_create({"role": Role.TEACHER}, user=user, course_id=key)
+    lapsed.delete()
+
+
+def appoint_locally(user: User, unit: TeachingUnit, role: str) -> bool:
+    """They keep `role` when a grant ends, and a higher one while it lasts. True if they are new."""
+    members = UnitMember.objects.select_for_update()
+    member, created = members.get_or_create({"role": role}, unit=unit, user=user)
+    marked = Grant.objects.filter(member=member)
+    old = marked.first()
+    held = higher(role, old.role if old and old.role != old.local_role else "")
+    marked.update(role=held, local_role=role)
+    members.filter(pk=member.pk).update(role=held)
+    return created
 
 
 def keep_seat(course: Course, user: User, role: str) -> None:

@@ -32,7 +32,11 @@ def recheck(**_: Any) -> None:
     try:
         with directory.connected(options) as people:
             for account in accounts:
-                if entry := people.find_again(account.subject):
+                entry = people.find_again(account.subject)
+                # Following an account that was erased meanwhile would make it anew.
+                if not OutsideAccount.objects.filter(pk=account.pk).exists():
+                    continue
+                if entry:
                     directory.follow(entry, options)
                 else:
                     directory.apply_groups(account, (), options)

@@ -17,6 +17,9 @@ class SettingsForm(Form):
         self.fields.update(fields_for_model(TeachingUnit, EDITABLE))
         for name, field in self.fields.items():
             field.disabled = name not in changeable
+            if not field.required:
+                empty = _("For ever") if name in TeachingUnit.PERIODS else _("No limit")
+                field.widget.attrs["placeholder"] = empty
 
     def values(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.changed_data}
@@ -35,6 +38,9 @@ class StaffForm(Form):
         max_length=100_000,
     )
     role = forms.ChoiceField(label=_("Role"), choices=UnitMember.UnitRole.choices)
+    checked = forms.BooleanField(
+        label=_("Each has told me that they sign in with this account."), required=False
+    )
 
 
 class DismissalForm(Form):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.auth import grants
+from cies_app.auth import erased, grants
 from cies_app.auth.refusals import NotAdmitted, Refusal
 from cies_app.lti import claims, members, passback
 from cies_app.lti.handshake import BadLaunch
@@ -56,6 +56,7 @@ def arrive(platform: Platform, message: claims.Claims) -> Arrival:
     name = (claims.text(course, "title") or claims.text(course, "label"))[:255]
     context = _context(identity, name, platform.unit)
     _follow(context, message, name, role)
+    erased.marks_of(platform.issuer, subject).filter(unit=context.course.unit_id).delete()
     grants.grant(user, context.course, role)
     return Arrival(user, context, role)
 

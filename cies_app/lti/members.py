@@ -9,12 +9,12 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from cies_app.adapter import User
-from cies_app.auth import grants, outside
+from cies_app.auth import erased, grants, outside
 from cies_app.lti import claims
 from cies_app.lti.failures import ServiceFailed, client_for
 from cies_app.lti.models import LONGEST_ID, Context, Trouble
 from cies_app.models import Enrolment
-from cies_app.models.directory import OutsideAccount
+from cies_app.models.directory import ErasedAccount, OutsideAccount
 from cies_app.signals import housekeeping
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,11 @@ def sync(context: Context) -> None:
     seated = Enrolment.objects.filter(course=context.course, grant__isnull=False)
     roles = dict(seated.values_list("user", "grant__role"))
     listed = _listed(context)
+    marks = ErasedAccount.objects.filter(unit=context.course.unit_id)
+    kept_out = set(marks.values_list("key", flat=True))
     for subject, member in listed.items():
+        if erased.key_of(context.issuer, subject) in kept_out:
+            continue
         user = user_of(context.issuer, subject, member)
         if roles.get(user.pk) != (role := claims.role_among(member["roles"])):
             grants.grant(user, context.course, role)

@@ -1,9 +1,11 @@
-"""Accounts and roles that come from a directory or an LMS, and the counts behind rate limits."""
+"""Who vouches for an account or a role (a directory, an LMS, a teacher), and rate counts."""
 
 from django.conf import settings
 from django.db import models
 
+from cies_app.models.courses import Course
 from cies_app.models.roster import Enrolment, UnitMember
+from cies_app.models.units import TeachingUnit
 
 
 class OutsideAccount(models.Model):
@@ -31,6 +33,18 @@ class OutsideAccount(models.Model):
         return f"Account {self.pk} from {self.source}"
 
 
+class Introduction(models.Model):
+    """Who was shown the link to an account. It outlasts the link, which they may have used."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    inviter = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"Introduction {self.pk}"
+
+
 class Grant(models.Model):
     """Marks a row of the roster as made or raised from outside, so that this can be undone."""
 
@@ -43,6 +57,30 @@ class Grant(models.Model):
 
     def __str__(self) -> str:
         return f"Grant {self.pk} of {self.role}"
+
+
+class LapsedSeat(models.Model):
+    """A course that somebody taught until the grant of its unit ended. It returns with that."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Lapsed seat {self.pk}"
+
+
+class ErasedAccount(models.Model):
+    """Somebody whom a unit has erased, and whom their directory or LMS may still list."""
+
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    # A keyed hash of the source and the subject, which names nobody.
+    key = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "unit"], name="cies_one_erased")]
+
+    def __str__(self) -> str:
+        return f"Erased account {self.pk}"
 
 
 class RateCount(models.Model):

@@ -44,3 +44,15 @@ def log_of(
     if person:
         entries = entries.filter(Q(actor=person) | Q(student=person))
     return entries.order_by("-pk")
+
+
+def assignment_titles(entries: Iterable[AuditEntry]) -> dict[str, str]:
+    """By subject, for the assignments and submissions that still exist."""
+    subjects = {
+        entry.subject.partition(":")[2]: entry.subject
+        for entry in entries
+        if entry.subject.startswith(("assignment:", "submission:"))
+    }
+    assignments = Assignment.objects.filter(pk__in=subjects).order_by().values_list("pk", "title")
+    work = Submission.objects.filter(pk__in=subjects).values_list("pk", "assignment__title")
+    return {subjects[str(key)]: title for key, title in assignments.union(work)}

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.auth import grants, outside, rostering
 from cies_app.models import Course, Invitation
-from cies_app.services import access, audit, invitations
+from cies_app.services import access, audit, introductions, invitations
 from cies_app.services.class_list import Person, check_size, read_class_list
 from cies_app.services.courses import roster
 from cies_app.services.standing_rows import searchable_name
@@ -27,7 +27,7 @@ MOST_SORTED_BY_NAME = 1000
 class Member:
     user: User
     role: Role
-    # Their account is still unused, and the teacher who is asking created it.
+    # Their account is still unused.
     invited: bool
 
 
@@ -50,7 +50,7 @@ def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Memb
     teachers = sorted(roster().teachers_in(course.key), key=searchable_name)
     shown = [(user, Role.TEACHER) for user in teachers] + [(u, Role.STUDENT) for u in students]
     unused = Invitation.objects.filter(
-        invited_by=teacher, user__last_login=None, user__in=[user for user, _role in shown]
+        user__last_login=None, user__in=[user for user, _role in shown]
     )
     invited = set(unused.values_list("user", flat=True))
     return [Member(user, role, user.pk in invited) for user, role in shown], students
@@ -86,6 +86,8 @@ def enrol_people(
         for person in persons:
             known = accounts[person.login]
             user, token = (known, None) if known else account_for(teacher, person)
+            if role == Role.TEACHER:
+                introductions.require_fit_to_teach(user, course)
             added.append(Added(user, adapter.enrol(course, user, role), token))
             grants.keep_seat(course, user, role)
         audit.record(teacher, "added_people", course)

@@ -4,13 +4,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Submission, Upload
+from cies_app.models import Assignment, Submission
 from cies_app.models.practice import DeletedPracticeRun
-from cies_app.services import access
+from cies_app.services import access, removal
 
 # These gave no advice, so they use up no run.
 FRUITLESS = (Submission.State.REFUSED, Submission.State.FAILED)
@@ -63,13 +62,20 @@ def delete_run(student: User, submission: Submission) -> None:
     """With its files and its advice. The run stays used up."""
     require_own_run(student, submission)
     # The lock under which runs are counted, so that none is missed between its two rows.
-    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
-    # Afresh, since a worker may have added a file.
-    run = get_object_or_404(Submission.objects.select_for_update(no_key=True), pk=submission.pk)
-    if run.state not in FRUITLESS:
-        DeletedPracticeRun.objects.create(
-            assignment=assignment, student=student, attempt=run.attempt
+    Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
+    held = removal.locked(Submission.objects.filter(pk=submission.pk))
+    if not held:
+        raise Http404
+    delete_runs(held)
+
+
+def delete_runs(held: list[Submission]) -> None:
+    """`held` comes from `removal.locked`."""
+    DeletedPracticeRun.objects.bulk_create(
+        DeletedPracticeRun(
+            assignment_id=run.assignment_id, student_id=run.student_id, attempt=run.attempt
         )
-    # An upload that a crash left unsettled would bring the run back.
-    Upload.objects.filter(pk=run.pk).delete()
-    run.delete()
+        for run in held
+        if run.state not in FRUITLESS
+    )
+    removal.delete(held)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Job, Submission
-from cies_app.services import access, jobs
+from cies_app.services import access, jobs, quotas
 
 State = Submission.State
 
@@ -41,6 +41,8 @@ class Progress:
     share: float
     # Why the analysis waits, if the workers say.
     stage: str
+    # Why it waits, where a quota is spent.
+    delay: str
     # The quick check of the recording is still to come.
     checking: bool
     playable: bool
@@ -81,6 +83,7 @@ def progress_of(user: User, submission: Submission) -> Progress:
         phase=phase_of(submission),
         share=analysis.progress if analysis else 0,
         stage=str(dict(Job.Stage.choices).get(analysis.stage, "")) if analysis else "",
+        delay=quotas.cause_of_wait(submission) if submission.state == State.WAITING else "",
         checking=preview is not None and _is_under_way(preview),
         playable=bool(submission.playback),
         sound_only=submission.playback_type.startswith("audio/"),

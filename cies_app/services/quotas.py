@@ -4,7 +4,7 @@ Spent storage refuses an upload before its first byte. Spent minutes only make a
 """
 
 from collections import Counter
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.dispatch import receiver
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
@@ -36,8 +37,9 @@ def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
         refusal="",
         **whose,
     )
-    kept = recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))
-    return kept["sum"] + promised.aggregate(sum=Sum("length", default=0))["sum"]
+    # Uploads first: one that gets its receipt in between is then counted twice, and never missed.
+    coming = promised.aggregate(sum=Sum("length", default=0))["sum"]
+    return coming + recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))["sum"]
 
 
 def require_room(assignment: Assignment, student: User, size: int) -> None:
@@ -75,6 +77,36 @@ def analysed_this_month(unit: TeachingUnit) -> QuerySet[AnalysedTime]:
     return AnalysedTime.objects.filter(unit=unit, month=this_month())
 
 
+def seconds_in(analysed: QuerySet[AnalysedTime]) -> float:
+    return analysed.aggregate(sum=Sum("seconds", default=0))["sum"]
+
+
+def cause_of_wait(submission: Submission) -> str:
+    """Empty unless spent minutes hold its analysis back."""
+    unit = submission.assignment.course.unit
+    spent = analysed_this_month(unit)
+    if _has_spent(unit.minutes_a_month, spent):
+        cause = _(
+            "%(unit)s has used this month's minutes of analysis. The analysis waits until "
+            "%(date)s, unless an administrator raises the quota."
+        )
+    elif _has_spent(
+        unit.student_minutes_a_month, spent.filter(account=submission.student_id)
+    ) and not hasattr(submission, "past_video"):
+        cause = _(
+            "The student's own minutes of analysis are used for this month. The analysis waits "
+            "until %(date)s, unless an administrator raises the quota."
+        )
+    else:
+        return ""
+    next_month = (this_month() + timedelta(days=31)).replace(day=1)
+    return cause % {"unit": unit.name, "date": date_format(next_month)}
+
+
+def _has_spent(minutes: int | None, analysed: QuerySet[AnalysedTime]) -> bool:
+    return minutes is not None and _is_full(minutes, seconds_in(analysed), None, 0)
+
+
 @receiver(assessed)
 def _charge(submission: Submission, **_: Any) -> None:
     assessment = submission.assessment
@@ -91,7 +123,7 @@ def may_start(unit: TeachingUnit, under_way: Counter[Any]) -> Q | None:
     """Which of the unit's analyses may start, or None for none. `under_way` is by student."""
     spent = analysed_this_month(unit)
     if unit.minutes_a_month or unit.analyses_at_once:
-        seconds = spent.aggregate(sum=Sum("seconds", default=0))["sum"]
+        seconds = seconds_in(spent)
         if _is_full(unit.minutes_a_month, seconds, unit.analyses_at_once, under_way.total()):
             return None
     by_student: dict[Any, float] = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -10,15 +9,22 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from cies_app.models import AuditEntry, Submission, TeachingUnit
+from cies_app.models import AuditEntry, Job, Submission, TeachingUnit
 from cies_app.models.appeals import Appeal
-from cies_app.services import audit
+from cies_app.services import audit, practice, removal
 from cies_app.signals import housekeeping
 
 BETWEEN_SWEEPS = timedelta(hours=1)
 # In one transaction, so that a first sweep of years of work holds up no page.
 BATCH = 50
-RECORDING_FILES = ("original", "playback", "poster")
+# The other chores, such as email, wait meanwhile.
+LONGEST_ROUND = timedelta(seconds=10)
+# For each period of work, what the audit log says and what deletes.
+ENDINGS = {
+    "practice_days": ("deleted_expired_work", practice.delete_runs),
+    "recording_days": ("deleted_expired_recording", removal.delete_recordings),
+    "work_days": ("deleted_expired_work", removal.delete),
+}
 
 
 def _graded_before(unit: TeachingUnit, cutoff: datetime) -> QuerySet[Submission]:
@@ -40,6 +46,9 @@ def expired(unit: TeachingUnit) -> Iterator[tuple[str, QuerySet[Any]]]:
     """For each period that is set, its name and what is past it."""
     now = timezone.now()
     own = Submission.objects.filter(assignment__course__unit=unit)
+    unfinished = Job.objects.filter(
+        submission=OuterRef("pk"), state__in=[Job.State.WAITING, Job.State.RUNNING]
+    )
     for period in TeachingUnit.PERIODS:
         if not (days := getattr(unit, period)):
             continue
@@ -51,40 +60,40 @@ def expired(unit: TeachingUnit) -> Iterator[tuple[str, QuerySet[Any]]]:
         else:
             past = own.filter(past_video__isnull=False, handed_in_at__lt=cutoff)
             work = _graded_before(unit, cutoff) | past
-            yield period, work.exclude(original="") if period == "recording_days" else work
+            if period == "recording_days":
+                # An analysis can wait a month for its quota, and needs the recording then.
+                work = work.exclude(original="").filter(~Exists(unfinished))
+            yield period, work
 
 
 @receiver(housekeeping)
 def sweep(**_: Any) -> None:
     now = timezone.now()
     due = TeachingUnit.objects.filter(swept_at__lt=now - BETWEEN_SWEEPS)
-    for unit in due.exclude(**dict.fromkeys(TeachingUnit.PERIODS)):
+    for unit in due.exclude(**dict.fromkeys(TeachingUnit.PERIODS)).order_by("swept_at"):
         # Of several workers, one wins the unit.
-        if due.filter(pk=unit.pk).update(swept_at=now):
-            apply(unit)
+        won = due.filter(pk=unit.pk).update(swept_at=now)
+        if won and not apply(unit, until=now + LONGEST_ROUND):
+            # Due again at once, behind the units that have waited longer.
+            TeachingUnit.objects.filter(pk=unit.pk).update(swept_at=now - BETWEEN_SWEEPS)
+            return
 
 
-def apply(unit: TeachingUnit) -> None:
+def apply(unit: TeachingUnit, until: datetime | None = None) -> bool:
+    """False if it stopped at `until`, after one batch at least."""
     for period, rows in expired(unit):
         if rows.model is AuditEntry:
             rows.delete()
             continue
+        action, delete = ENDINGS[period]
         # Released ones last: while one is left, an interrupted sweep finds the rest again.
         keys = sorted(rows.values_list("pk", "released_at"), key=lambda row: row[1] is not None)
         for start in range(0, len(keys), BATCH):
-            batch = rows.filter(pk__in=[key for key, _ in keys[start : start + BATCH]])
-            _delete(batch, recordings_alone=period == "recording_days")
-
-
-@transaction.atomic
-def _delete(batch: QuerySet[Submission], *, recordings_alone: bool) -> None:
-    submissions = list(batch.select_related("assignment__course"))
-    rows = Submission.objects.filter(pk__in=[each.pk for each in submissions])
-    if recordings_alone:
-        audit.record_each(None, "deleted_expired_recording", submissions)
-        rows.update(**dict.fromkeys(RECORDING_FILES, ""))
-        for file in (getattr(each, name) for each in submissions for name in RECORDING_FILES):
-            transaction.on_commit(partial(file.delete, save=False))
-    else:
-        audit.record_each(None, "deleted_expired_work", submissions)
-        rows.delete()
+            with transaction.atomic():
+                batch = rows.filter(pk__in=[key for key, _ in keys[start : start + BATCH]])
+                held = removal.locked(batch)
+                audit.record_each(None, action, held)
+                delete(held)
+            if until and timezone.now() > until:
+                return False
+    return True

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
+from cies_app.auth import grants, rostering
 from cies_app.models import Enrolment, TeachingUnit, UnitMember
-from cies_app.services import audit, people, units
+from cies_app.services import audit, introductions, invitations, people, units
 from cies_app.services.class_list import read_class_list
 from cies_app.services.courses import roster
 
@@ -16,21 +17,33 @@ from cies_app.services.courses import roster
 def members_of(administrator: User, unit: TeachingUnit) -> QuerySet[UnitMember]:
     units.require_administrator(administrator, unit)
     roster()
-    return UnitMember.objects.filter(unit=unit).select_related("user").order_by("role", "pk")
+    members = UnitMember.objects.filter(unit=unit).select_related("user", "grant")
+    return members.order_by("role", "pk")
 
 
-@transaction.atomic
-def appoint(administrator: User, unit: TeachingUnit, names: str, role: str) -> list[people.Added]:
-    """Someone who is on the staff already gets the new role."""
+def appoint(
+    administrator: User, unit: TeachingUnit, names: str, role: str, checked: bool = False
+) -> list[people.Added]:
+    """All of them or nobody. Someone on the staff gets the new role, and a new link if need be.
+
+    `checked` is the administrator's word that each person signs in with their account.
+    """
     members_of(administrator, unit)
-    added = []
-    for person in read_class_list(names):
-        user, token = people.account_for(administrator, person)
-        if user.pk != administrator.pk:
-            defaults = {"role": UnitMember.UnitRole(role)}
-            new = UnitMember.objects.update_or_create(defaults, unit=unit, user=user)[1]
-            added.append(people.Added(user, new, token))
-    audit.record(administrator, "changed_staff", unit)
+    if role not in UnitMember.UnitRole.values:
+        raise ValidationError(_("Staff are teachers or administrators."))
+    persons, added = read_class_list(names), []
+    # Before the transaction, since it may wait for the directory.
+    accounts = rostering.accounts_of([person.login for person in persons], people.account_of)
+    with transaction.atomic():
+        for person in persons:
+            known = accounts[person.login]
+            user, token = (known, None) if known else people.account_for(administrator, person)
+            if user.pk == administrator.pk:
+                continue
+            introductions.require_fit_for_staff(user, unit, checked=checked)
+            new = grants.appoint_locally(user, unit, role)
+            added.append(people.Added(user, new, token or invitations.renew(administrator, user)))
+            audit.record(administrator, "changed_staff", unit, user)
     return added
 
 
@@ -40,6 +53,10 @@ def dismiss(administrator: User, unit: TeachingUnit, member_id: int) -> None:
     member = get_object_or_404(members_of(administrator, unit), pk=member_id)
     if member.user.pk == administrator.pk:
         raise ValidationError(_("You cannot remove yourself. Another administrator can."))
+    if hasattr(member, "grant"):
+        raise ValidationError(
+            _("A directory group gives them this role. Remove them from the group there.")
+        )
     Enrolment.objects.filter(user=member.user, course__unit=unit, role=Role.TEACHER).delete()
     member.delete()
-    audit.record(administrator, "changed_staff", unit)
+    audit.record(administrator, "changed_staff", unit, member.user)

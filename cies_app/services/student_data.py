@@ -7,7 +7,8 @@ from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
@@ -20,9 +21,11 @@ from cies_app.models import (
     TeachingUnit,
     UnitMember,
 )
-from cies_app.services import audit, units
+from cies_app.services import audit, removal, units
 from cies_app.services.courses import keeps_roster
 from cies_app.signals import student_erased
+
+ERASED_NAME = "?"
 
 
 def _way_to_unit(model: type[models.Model]) -> str | None:
@@ -40,12 +43,25 @@ def _way_to_unit(model: type[models.Model]) -> str | None:
     return None
 
 
-def rows_of(student: User, unit: TeachingUnit) -> Iterator[QuerySet[Any]]:
-    """Of each model that names a `student`, so that a new one cannot be forgotten."""
+def work_of(student: User) -> QuerySet[Submission]:
+    """Last term's videos are stored under the teacher who imported them, but are not theirs."""
+    return Submission.objects.filter(student=student, past_video=None)
+
+
+def work_in(unit: TeachingUnit, student: User) -> QuerySet[Submission]:
+    return work_of(student).filter(assignment__course__unit=unit)
+
+
+def rows_of(student: User, unit: TeachingUnit | None = None) -> Iterator[QuerySet[Any]]:
+    """Beside their work, of each model that names a `student`, so that none is forgotten."""
     for model in apps.get_app_config("cies_app").get_models():
         names_one = any(f.name == "student" and f.is_relation for f in model._meta.fields)
-        if names_one and model is not AuditEntry and (way := _way_to_unit(model)):
-            yield model._base_manager.filter(student=student, **{way: unit})
+        if names_one and model not in (AuditEntry, Submission) and (way := _way_to_unit(model)):
+            yield model._base_manager.filter(student=student, **({way: unit} if unit else {}))
+
+
+def _entries_naming(user: User) -> QuerySet[AuditEntry]:
+    return AuditEntry._base_manager.filter(Q(actor=user) | Q(student=user))
 
 
 def _roles_in(unit: TeachingUnit, user: User) -> set[str]:
@@ -56,9 +72,16 @@ def _roles_in(unit: TeachingUnit, user: User) -> set[str]:
 def _is_known(unit: TeachingUnit, user: User) -> bool:
     return bool(
         _roles_in(unit, user)
-        or Submission.objects.filter(student=user, assignment__course__unit=unit).exists()
-        or AuditEntry.objects.filter(unit=unit, actor=user).exists()
+        or work_in(unit, user).exists()
+        or _entries_naming(user).filter(unit=unit).exists()
+        or any(rows.exists() for rows in rows_of(user, unit))
     )
+
+
+def require_known(administrator: User, unit: TeachingUnit, user: User) -> None:
+    units.require_administrator(administrator, unit)
+    if not _is_known(unit, user):
+        raise Http404
 
 
 def person_in(administrator: User, unit: TeachingUnit, login: str) -> User:
@@ -69,7 +92,7 @@ def person_in(administrator: User, unit: TeachingUnit, login: str) -> User:
     namesakes = users._default_manager.filter(**{f"{users.USERNAME_FIELD}__iexact": login})
     known = [user for user in namesakes if _is_known(unit, user)]
     if len(known) > 1:
-        known = [user for user in known if user.get_username() == login]
+        known = [user for user in known if str(user.get_username()) == login]
     if not known:
         raise ValidationError(
             _("Nobody in this unit signs in as %(login)s."), params={"login": login}
@@ -80,23 +103,34 @@ def person_in(administrator: User, unit: TeachingUnit, login: str) -> User:
 @transaction.atomic
 def erase(administrator: User, unit: TeachingUnit, student: User) -> bool:
     """Returns whether their account went too, as it does where CIES has no other use for it."""
-    units.require_administrator(administrator, unit)
-    if Role.TEACHER in _roles_in(unit, student) or units.administers(student, unit):
+    require_known(administrator, unit, student)
+    if _is_staff(unit, student):
         raise ValidationError(_("This person is on the unit's staff, and is no student."))
+    work = removal.locked(work_in(unit, student))
     student_erased.send(TeachingUnit, unit=unit, student=student)
     # An archive on its way in holds their video among the others.
     Import.objects.filter(assignment__course__unit=unit, files__entries__student=student).delete()
-    for rows in list(rows_of(student, unit)):
+    removal.delete(work)
+    for rows in rows_of(student, unit):
         rows.delete()
     Enrolment.objects.filter(user=student, course__unit=unit).delete()
     AnalysedTime.objects.filter(unit=unit, account=student).update(account=None)
-    entries = AuditEntry._base_manager.filter(unit=unit)
-    entries.filter(actor=student).update(actor=None, actor_name="?")
-    entries.filter(student=student).update(student=None)
+    # What they once did as staff stays under their name, or erasure could hide it.
+    entries = AuditEntry._base_manager.filter(unit=unit, student=student)
+    entries.filter(actor=student).update(actor=None, actor_name=ERASED_NAME)
+    entries.update(student=None)
     audit.record(administrator, "erased_a_student", unit)
     if unneeded := keeps_roster() and not _has_other_business(student):
         student.delete()
     return unneeded
+
+
+def _is_staff(unit: TeachingUnit, user: User) -> bool:
+    return (
+        Role.TEACHER in _roles_in(unit, user)
+        or units.administers(user, unit)
+        or UnitMember.objects.filter(unit=unit, user=user).exists()
+    )
 
 
 def _has_other_business(user: User) -> bool:
@@ -106,6 +140,8 @@ def _has_other_business(user: User) -> bool:
         or Enrolment.objects.filter(user=user).exists()
         or UnitMember.objects.filter(user=user).exists()
         or Submission.objects.filter(student=user).exists()
+        or _entries_naming(user).exists()
+        or any(rows.exists() for rows in rows_of(user))
         # The account may be a host's as well, with rows that would go with it.
         or not apps.is_installed("cies_app.standalone")
     )

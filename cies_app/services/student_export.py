@@ -14,10 +14,14 @@ from django.utils.text import get_valid_filename
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import AuditEntry, Comment, Submission, TeachingUnit
-from cies_app.services import audit, student_data, units
+from cies_app.models.appeals import Appeal
+from cies_app.services import access, audit, student_data
 
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
+# An administrator who marks the course learns no more from an export than from the desk.
+GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent"}
+OF_AN_APPEAL = ("created_at", "text", "answered_at", "answer", "answered_by_name")
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Folder:
 def own_data(student: User) -> Iterator[Folder]:
     """Their files as they sent them, and of each grade no more than was released."""
     yield Folder("account", _account(student))
-    for submission in _submissions(student):
+    for submission in _in_order(student_data.work_of(student)):
         audit.record(student, "exported_own_work", submission)
         record = _receipt(submission)
         if submission.state == Submission.State.RELEASED and (decision := submission.decision):
@@ -43,26 +47,27 @@ def own_data(student: User) -> Iterator[Folder]:
             record |= {name: getattr(decision, name) for name in told}
             record["scheme"] = decision.criteria.scheme_definition
             record["comments"] = list(comments.values("seconds", "text", "author_name"))
+            appeals = Appeal.objects.filter(submission=submission).order_by("pk")
+            record["appeals"] = list(appeals.values(*OF_AN_APPEAL))
         name = get_valid_filename(f"original-{submission.file_name[-100:]}")
         yield _folder(submission, record, {name: submission.original})
 
 
 def data_held_on(administrator: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     """Every record. Videos are playback copies, with no location; practice runs' stay private."""
-    units.require_administrator(administrator, unit)
+    student_data.require_known(administrator, unit, student)
     audit.record(administrator, "exported_a_student", unit, student)
-    return _held(unit, student)
+    return _held(unit, student, access.keys_taught_by(administrator))
 
 
-def _held(unit: TeachingUnit, student: User) -> Iterator[Folder]:
+def _held(unit: TeachingUnit, student: User, taught: set[str]) -> Iterator[Folder]:
     record = _account(student)
     for rows in student_data.rows_of(student, unit):
-        if rows.model is not Submission:
-            record |= _table(rows)
+        record |= _table(rows)
     seen = AuditEntry.objects.filter(unit=unit, student=student).order_by("pk")
     record["audit_log"] = list(seen.values("created_at", "actor_name", "action", "subject"))
     yield Folder("account", record)
-    for submission in _submissions(student).filter(assignment__course__unit=unit):
+    for submission in _in_order(student_data.work_in(unit, student)):
         record = _receipt(submission)
         if submission.practice:
             yield Folder(_folder_name(submission), record)
@@ -70,13 +75,23 @@ def _held(unit: TeachingUnit, student: User) -> Iterator[Folder]:
         for relation in Submission._meta.related_objects:
             model: Any = relation.related_model
             record |= _table(model._base_manager.filter(**{relation.field.name: submission}))
+        if submission.assignment.course.key in taught and _awaits_an_unswayed_mark(submission):
+            withheld = sorted(GIVING_A_GRADE_AWAY & record.keys())
+            record = {name: record[name] for name in record if name not in withheld}
+            record["withheld_until_marked"] = withheld
         playback = submission.playback
         yield _folder(submission, record, {PurePosixPath(playback.name or "").name: playback})
 
 
-def _submissions(student: User) -> QuerySet[Submission]:
-    own = Submission.objects.filter(student=student).select_related("assignment__course")
-    return own.order_by("handed_in_at")
+def _awaits_an_unswayed_mark(submission: Submission) -> bool:
+    undecided_by_two = submission.assignment.double_marking and submission.decision_id is None
+    return submission.verdict_hidden or undecided_by_two
+
+
+def _in_order(work: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Read at once, since a download is slow and work can be deleted meanwhile."""
+    related = ("assignment__course", "assessment", "decision__criteria")
+    return work.select_related(*related).order_by("handed_in_at")
 
 
 def _account(student: User) -> dict[str, Any]:

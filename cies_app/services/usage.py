@@ -38,7 +38,7 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
     people = get_user_model()._default_manager.in_bulk([key for key, _ in by_bytes + by_time])
     return Usage(
         stored_bytes=quotas.stored_bytes(unit),
-        minutes=analysed.aggregate(sum=Sum("seconds", default=0))["sum"] / 60,
+        minutes=quotas.seconds_in(analysed) / 60,
         analyses_running=by_state.get(Job.State.RUNNING, 0),
         analyses_waiting=by_state.get(Job.State.WAITING, 0),
         courses=[(name, size) for _, name, size in courses],

@@ -5,6 +5,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext as _
 
 from cies_app.services.student_export import Folder, own_data
 from cies_app.views.captions import web_vtt
@@ -18,7 +19,8 @@ def my_data(request: HttpRequest) -> StreamingHttpResponse:
 
 def archive_of(folders: Iterable[Folder]) -> StreamingHttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="student-data.zip"'}
-    return StreamingHttpResponse(_zipped(folders), "application/zip", headers=headers)
+    lost = _("The site no longer has this file.")
+    return StreamingHttpResponse(_zipped(folders, lost), "application/zip", headers=headers)
 
 
 class _Outflow(BytesIO):
@@ -33,7 +35,7 @@ class _Outflow(BytesIO):
         return written
 
 
-def _zipped(folders: Iterable[Folder]) -> Iterator[bytes]:
+def _zipped(folders: Iterable[Folder], lost: str) -> Iterator[bytes]:
     outflow = _Outflow()
     with ZipFile(outflow, "w") as archive:
         for folder in folders:
@@ -42,7 +44,13 @@ def _zipped(folders: Iterable[Folder]) -> Iterator[bytes]:
                 archive.writestr(f"{folder.name}/captions.vtt", web_vtt(folder.transcript))
             for name, file in folder.files.items():
                 path = f"{folder.name}/{name}"
-                with file.open("rb"), archive.open(path, "w", force_zip64=True) as member:
+                try:
+                    file.open("rb")
+                except FileNotFoundError:
+                    # One lost file must not keep them from all the others.
+                    archive.writestr(f"{path}.missing.txt", lost)
+                    continue
+                with file, archive.open(path, "w", force_zip64=True) as member:
                     for chunk in file.chunks():
                         member.write(chunk)
                         yield outflow.drain()

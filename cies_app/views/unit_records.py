@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User
 from cies_app.audit_actions import wording_of
 from cies_app.forms.units import PersonForm
-from cies_app.models import Submission, TeachingUnit
+from cies_app.models import TeachingUnit
 from cies_app.services import audit, student_data, student_export, units
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.student_archive import archive_of
@@ -35,10 +35,12 @@ def audit_log(request: HttpRequest, unit_slug: str) -> HttpResponse:
     if (before := request.GET.get("before", "")[:18]).isdecimal():
         entries = entries.filter(pk__lt=int(before))
     found = [] if form.errors else list(entries[: PAGE_SIZE + 1])
+    shown, titles = found[:PAGE_SIZE], audit.assignment_titles(found)
     context = {
         "unit": unit,
         "form": form,
-        "entries": [(entry, wording_of(entry.action)) for entry in found[:PAGE_SIZE]],
+        "entries": [(each, wording_of(each.action), titles.get(each.subject)) for each in shown],
+        "erased_name": student_data.ERASED_NAME,
         "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
     }
     return render(request, "cies/units/audit.html", context)
@@ -56,13 +58,14 @@ def student(request: HttpRequest, unit_slug: str) -> HttpResponseBase:
             return redirect("cies:unit_student", unit.slug)
         except ValidationError as error:
             messages.error(request, f"{_('Nothing was erased.')} {error.messages[0]}")
-    work = Submission.objects.filter(student=person, assignment__course__unit=unit)
-    context = {"unit": unit, "form": form, "found": person, "recordings": person and work.count()}
+    recordings = person and student_data.work_in(unit, person).count()
+    context = {"unit": unit, "form": form, "found": person, "recordings": recordings}
     return render(request, "cies/units/student.html", context)
 
 
 def _erase(request: HttpRequest, unit: TeachingUnit, person: User) -> None:
-    if request.POST.get("confirmation", "").strip().casefold() != person.get_username().casefold():
+    typed = request.POST.get("confirmation", "").strip()
+    if typed.casefold() != str(person.get_username()).casefold():
         raise ValidationError(_("Type the student's sign-in name to confirm."))
     if student_data.erase(request.user, unit, person):
         messages.success(request, _("The student's data and account are erased."))

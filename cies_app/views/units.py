@@ -67,7 +67,11 @@ def members(request: HttpRequest, unit_slug: str) -> HttpResponse:
     form = StaffForm(posted(request))
     if form.is_valid():
         with errors_shown_on(form, "names"):
+            added = staff.appoint(user, unit, **form.cleaned_data)
+            if added:
+                messages.success(request, _("The staff list is saved."))
             # With no redirect, so that the links are stored nowhere.
-            context |= invitation_links(request, staff.appoint(user, unit, **form.cleaned_data))
+            context |= invitation_links(request, added)
             form = StaffForm()
-    return render(request, "cies/units/staff.html", {**context, "form": form})
+    context |= {"form": form, "asks_for_check": form.has_error("names", "unchecked")}
+    return render(request, "cies/units/staff.html", context)

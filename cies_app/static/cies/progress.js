@@ -2,16 +2,21 @@
 
 const POLL_MS = 1500;
 const CHECK_POLL_MS = 500;
+const DELAYED_POLL_MS = 30_000;
 
 const desk = document.querySelector(".cies [data-status]");
 const analysis = desk?.querySelector("[data-analysis]");
+const delayNote = analysis?.querySelector("[data-delay]");
 let placeholder = desk?.querySelector("[data-awaits-playback]");
 let check = desk?.querySelector("[data-recording-check][data-checking]");
 
-function showAnalysis({ phase, label, share }) {
+function showAnalysis({ phase, label, share, delay }) {
   const heading = analysis.querySelector("h2");
   if (heading.textContent !== label) heading.textContent = label;
   const bar = analysis.querySelector("progress");
+  bar.hidden = Boolean(delay);
+  delayNote.hidden = !delay;
+  delayNote.firstChild.textContent = delay;
   if (phase === "analysing") bar.value = share;
   else bar.removeAttribute("value");
 }
@@ -42,9 +47,14 @@ async function showCheck() {
   check = null;
 }
 
+function pause() {
+  if (check) return CHECK_POLL_MS;
+  return placeholder || delayNote.hidden ? POLL_MS : DELAYED_POLL_MS;
+}
+
 async function follow() {
   while (analysis || placeholder) {
-    await new Promise((resolve) => setTimeout(resolve, check ? CHECK_POLL_MS : POLL_MS));
+    await new Promise((resolve) => setTimeout(resolve, pause()));
     if (document.hidden) continue;
     const response = await fetch(desk.dataset.status).catch(() => null);
     if (response?.redirected || response?.status === 404) return;

@@ -1,11 +1,12 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from cies_app.models import Enrolment
-from cies_app.services import people
+from cies_app.models import Enrolment, TeachingUnit, UnitMember
+from cies_app.services import people, staff, student_data
+from cies_app.services.courses import create_course
 from tests.cies_app import classroom
 from tests.cies_app.auth import slapd
-from tests.cies_app.auth.visits import recheck, sign_in, user_after
+from tests.cies_app.auth.visits import recheck, sign_in, unit_roles, user_after
 
 pytestmark = pytest.mark.ldap
 
@@ -58,3 +59,47 @@ def test_a_seat_that_a_teacher_gave_too_outlasts_its_group(directory, course, co
     directory.group("year 1")
     recheck()
     assert Enrolment.objects.get(role="student").user.username == "wei"
+
+
+@pytest.fixture
+def root(db):
+    return classroom.person("root", is_superuser=True)
+
+
+def test_staff_are_found_in_the_directory_and_keep_what_was_given_here(directory, root):
+    ito = directory.person("ito")
+    directory.group("students", ito), directory.group("physicists", ito)
+    physics = TeachingUnit.with_slug("physics")
+    (added,) = staff.appoint(root, physics, "ito", "teacher")
+    assert (added.user, added.token) == (user_after(sign_in("ito")), None)
+    with pytest.raises(ValidationError, match="Remove them from the group"):
+        staff.dismiss(root, physics, UnitMember.objects.get(user=added.user).pk)
+    directory.group("physicists")
+    recheck()
+    assert unit_roles(added.user) == {"physics": "teacher"}
+
+
+def test_a_teacher_loses_a_units_courses_with_its_group_and_regains_them(directory):
+    ito = directory.person("ito")
+    directory.group("physicists", ito), directory.group("linguists", ito)
+    session = sign_in("ito")
+    optics = create_course(user_after(session), TeachingUnit.with_slug("physics"), "Optics")
+    for members, status in (((), 404), ((ito,), 200)):
+        directory.group("physicists", *members)
+        recheck()
+        assert session.client.get(classroom.url("course", optics)).status_code == status
+
+
+def test_a_group_gives_an_erased_student_no_seat_until_they_sign_in(
+    directory, course, configure, root
+):
+    group = {"role": "student", "dn": slapd.group_dn("year 1")}
+    other = create_course(root, TeachingUnit.with_slug("arts"), "Poetry")
+    configure(groups=[group | {"unit": c.unit.slug, "course": str(c.pk)} for c in (course, other)])
+    directory.group("year 1", directory.person("wei"))
+    seats = Enrolment.objects.filter(user=(wei := user_after(sign_in("wei"))))
+    student_data.erase(root, course.unit, wei)
+    recheck()
+    assert seats.get().course == other
+    sign_in("wei")
+    assert seats.count() == 2

@@ -83,6 +83,25 @@ def test_spent_minutes_delay_the_analysis_and_not_the_hand_in(
     assert start().job.submission.assignment == assignment
 
 
+@pytest.mark.parametrize(
+    ("quota", "cause"),
+    [("minutes_a_month", "School has used"), ("student_minutes_a_month", "own minutes")],
+)
+def test_a_student_is_told_why_the_analysis_waits_and_gets_the_quick_check(
+    assignment, student, quota, cause
+):
+    limit(**{quota: 1})
+    first, client = queued(assignment, student).submission, signed_in(student)
+    assert client.get(url("status", first)).json()["delay"] == ""
+    finish(start(), seconds=61)
+    held = queued(assignment, student).submission
+    check = jobs.enqueue(held, Job.Kind.PREVIEW)
+    assert (start(), Lease.on_next(Job.Queue.PREVIEW, "a worker").job) == (None, check)
+    assert cause in client.get(url("submission", held)).text
+    limit(**{quota: 2})
+    assert client.get(url("status", held)).json()["delay"] == ""
+
+
 def test_one_students_spent_minutes_hold_up_no_classmate(course, assignment, student):
     limit(student_minutes_a_month=1)
     queued(assignment, student)

@@ -2,6 +2,7 @@ import json
 from datetime import timedelta
 from html import unescape
 from io import BytesIO
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -11,8 +12,15 @@ from django.core.files.base import ContentFile
 from django.core.serializers import serialize
 from django.utils import timezone
 
-from cies_app.models import AuditEntry, Submission, TeachingUnit
-from cies_app.services import appeals, retention
+from cies_app.adapter import Role
+from cies_app.models import AuditEntry, Job, Submission, TeachingUnit, UnitMember
+from cies_app.models.learning import PastVideo
+from cies_app.models.leftovers import Leftover
+from cies_app.services import appeals, jobs, practice, retention, staff
+from cies_app.services.accommodations import accommodate
+from cies_app.services.courses import roster
+from cies_app.signals import housekeeping
+from cies_app.storage import private_storage
 from tests.cies_app.classroom import PLAYBACK, assess, decide, person, signed_in, url, waiting
 
 PAGE = "/units/school/student/?person=WEI"
@@ -37,6 +45,17 @@ def unzipped(response):
 
 def named(files, ending):
     return [content for name, content in files.items() if name.endswith(ending)]
+
+
+def erase(dean, login):
+    page = f"/units/school/student/?person={login}"
+    signed_in(dean).post(page, {"erase": "", "confirmation": login})
+
+
+def practice_run(assignment, student):
+    run = waiting(assignment, student)
+    Submission.objects.filter(pk=run.pk).update(practice=True)
+    return Submission.objects.get(pk=run.pk)
 
 
 def age(days, **which):
@@ -154,5 +173,98 @@ def test_a_period_that_would_delete_work_is_saved_only_once_that_is_accepted(dea
 def test_the_log_says_who_saw_and_released_a_students_work(dean, teacher, released):
     signed_in(teacher).get(url("submission", released))
     entries = signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).context["entries"]
-    assert {entry.actor_name for entry, _ in entries} == {"Ngozi Okafor"}
-    assert {"viewed_desk", "decided", "released"} <= {entry.action for entry, _ in entries}
+    assert {(entry.actor_name, title) for entry, _, title in entries} == {
+        ("Ngozi Okafor", "Pendulums")
+    }
+    assert {"viewed_desk", "decided", "released"} <= {entry.action for entry, *_ in entries}
+
+
+def test_an_export_names_a_lost_file_and_holds_the_rest(student, released):
+    appeals.appeal(student, released, "Please watch it again.")
+    private_storage.delete(released.original.name)
+    files = unzipped(signed_in(student).post(url("my_data")))
+    assert named(files, "original-talk.mp4.missing.txt")
+    assert named(files, "features.safetensors") == [b"features"]
+    assert b"watch it again" in named(files, f"{released.pk}/record.json")[0]
+
+
+def test_an_export_shows_a_blind_verdict_to_no_marker(dean, course, assessed):
+    Submission.objects.update(blind=True)
+
+    def exported():
+        return b"".join(unzipped(signed_in(dean).post(PAGE, {"export": ""})).values())
+
+    assert b"unqualified" in exported()
+    roster().enrol(course, dean, Role.TEACHER)
+    assert b"unqualified" not in exported()
+
+
+def test_a_former_teacher_neither_exports_past_videos_nor_is_erased_from_the_log(
+    dean, unit, teacher, assignment, released
+):
+    past = practice_run(assignment, teacher)
+    PastVideo.objects.create(submission=past, student_name="ada", qualified=True)
+    staff.dismiss(dean, unit, UnitMember.objects.get(user=teacher).pk)
+    assert list(unzipped(signed_in(teacher).post(url("my_data")))) == ["account/record.json"]
+    erase(dean, "okafor")
+    assert AuditEntry.objects.filter(action="erased_a_student").exists()
+    assert AuditEntry.objects.get(action="released").actor_name == "Ngozi Okafor"
+    assert PastVideo.objects.exists()
+
+
+def test_erasure_finds_a_leaver_and_keeps_what_another_unit_holds_on_them(
+    dean, teacher, course, student, elsewhere
+):
+    tutor = get_user_model().objects.get(username="tutor")
+    for giver, place in ((teacher, course), (tutor, elsewhere.course)):
+        accommodate(giver, place, student, ["facing_camera"])
+        roster().withdraw(place, student)
+    erase(dean, "wei")
+    assert (course.accommodations.count(), elsewhere.course.accommodations.count()) == (0, 1)
+
+
+def test_files_that_erasure_could_not_delete_go_later(
+    dean, released, stored, committed, monkeypatch
+):
+    folder = released.original.name.rpartition("/")[0]
+    private_storage.save(f"{folder}/playback-of-a-killed-worker.mp4", ContentFile(b"video"))
+    with monkeypatch.context() as outage, committed():
+        outage.setattr(private_storage, "delete", Mock(side_effect=ConnectionError))
+        erase(dean, "wei")
+    assert len(stored()) == 5
+    Leftover.objects.update(not_before=timezone.now())
+    housekeeping.send(None)
+    assert (stored(), Leftover.objects.count()) == ([], 0)
+
+
+def test_an_expired_practice_run_stays_used_up(unit, assignment, student):
+    assess(practice_run(assignment, student))
+    unit.practice_days = 1
+    age(2)
+    retention.apply(unit)
+    assert not Submission.objects.exists()
+    assert practice.runs_left(student, assignment) == assignment.practice_runs - 1
+
+
+def test_a_recording_is_kept_until_it_is_analysed(unit, teacher, assignment):
+    past = practice_run(assignment, teacher)
+    PastVideo.objects.create(submission=past, student_name="ada", qualified=True)
+    jobs.enqueue(past, Job.Kind.ANALYSE)
+    unit.recording_days = 1
+    age(2)
+    retention.apply(unit)
+    assert Submission.objects.get().original
+    Job.objects.update(state=Job.State.DONE)
+    retention.apply(unit)
+    assert not Submission.objects.get().original
+
+
+def test_a_long_sweep_gives_way_to_other_chores_and_goes_on(assignment, student, monkeypatch):
+    monkeypatch.setattr(retention, "BATCH", 1)
+    monkeypatch.setattr(retention, "LONGEST_ROUND", timedelta(0))
+    practice_run(assignment, student), practice_run(assignment, student)
+    age(2)
+    TeachingUnit.objects.update(practice_days=1, swept_at=timezone.now() - timedelta(days=1))
+    for left in (1, 0):
+        retention.sweep()
+        assert Submission.objects.count() == left

@@ -3,13 +3,15 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user_model
+from django.core.exceptions import ValidationError
 from django.test import Client
 from django.utils import timezone
 
 from cies_app.adapter import Adapter, Role, Seat
-from cies_app.models import Course, Enrolment, Invitation, TeachingUnit, UnitMember
+from cies_app.models import Assignment, Course, Enrolment, Invitation, TeachingUnit, UnitMember
+from cies_app.services import people
 from cies_app.services.courses import create_course, roster
-from tests.cies_app.classroom import person, signed_in, url
+from tests.cies_app.classroom import person, signed_in, url, waiting
 
 PASSWORD = {"new_password1": "a pendulum swings", "new_password2": "a pendulum swings"}
 Users = get_user_model()
@@ -82,7 +84,7 @@ def test_a_new_link_replaces_an_old_or_expired_one(add, change, client):
     assert [client.get(link).status_code for link in (old, new)] == [404, 200]
 
 
-@pytest.mark.parametrize("how", ["password", "signed in", "staff", "unit", "teaches"])
+@pytest.mark.parametrize("how", ["password", "signed in", "staff", "unit", "teaches", "work"])
 def test_a_link_dies_when_the_account_becomes_more_than_the_teacher_made(
     add, change, client, unit, other_course, how
 ):
@@ -94,6 +96,7 @@ def test_a_link_dies_when_the_account_becomes_more_than_the_teacher_made(
         "staff": lambda: setattr(ada, "is_staff", True),
         "unit": lambda: UnitMember.objects.create(unit=unit, user=ada),
         "teaches": lambda: roster().enrol(other_course, ada, Role.TEACHER),
+        "work": lambda: waiting(Assignment.objects.create(course=other_course), ada),
     }[how]()
     ada.save()
     assert client.post(link, PASSWORD).status_code == 404
@@ -105,6 +108,27 @@ def test_no_new_link_is_made_for_another_teachers_student(add, change, other_cou
     ada = Users.objects.get(username="ada")
     roster().enrol(other_course, ada, Role.STUDENT)
     assert "An administrator can set its password" in change(renew=ada.pk).text
+
+
+def test_a_removed_teachers_links_die_and_a_colleague_makes_new_ones(add, teacher, course, client):
+    (old,) = links(add("ada"))
+    ada, colleague = Users.objects.get(username="ada"), person("ito")
+    roster().enrol(course, colleague, Role.TEACHER)
+    with pytest.raises(ValidationError):
+        people.renew_link(colleague, course, str(ada.pk))
+    people.withdraw(colleague, course, str(teacher.pk))
+    assert client.get(old).status_code == 404
+    new = people.renew_link(colleague, course, str(ada.pk)).token
+    assert client.get(url("invitation", new)).status_code == 200
+
+
+def test_an_account_that_one_teacher_made_teaches_no_course_of_another(add, client, other_course):
+    (link,) = links(add("head@example.edu"))
+    client.post(link, PASSWORD)
+    root = Users.objects.get(username="root")
+    with pytest.raises(ValidationError, match="add it to the staff first"):
+        people.add_people(root, other_course, "head@example.edu", Role.TEACHER)
+    assert Enrolment.objects.get(course=other_course).user == root
 
 
 def test_a_list_with_a_bad_entry_adds_nobody_and_stays_in_the_form(add):

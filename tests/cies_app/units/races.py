@@ -1,0 +1,48 @@
+"""test_on_postgres.py runs these, since SQLite has no row locks."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.core.files.base import ContentFile
+from django.db import connection
+from django.utils import timezone
+
+from cies_app.models import Job, Submission
+from cies_app.services import jobs, practice, retention, student_data
+from cies_app.workers import storing
+from cies_app.workers.leases import Lease
+from tests.processes import wait_for
+
+
+def somebody_waits_for_a_lock():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted")
+        return cursor.fetchone()[0]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("way", ["erasure", "retention", "deleting a run"])
+def test_work_goes_whole_while_a_worker_is_finishing_it(unit, dean, student, assessed, stored, way):
+    row, unit.practice_days = Submission.objects.filter(pk=assessed.pk), 1
+    row.update(practice=way != "erasure", handed_in_at=timezone.now() - timedelta(days=2))
+    jobs.enqueue(work := row.get(), Job.Kind.PLAYBACK)
+    lease = Lease.on_next(Job.Queue.PLAYBACK, "a worker")
+
+    def delete():
+        try:
+            {
+                "erasure": lambda: student_data.erase(dean, unit, student),
+                "retention": lambda: retention.apply(unit),
+                "deleting a run": lambda: practice.delete_run(student, work),
+            }[way]()
+        finally:
+            connection.close()
+
+    copy = ContentFile(b"a newer copy", name="playback.mp4")
+    with ThreadPoolExecutor(1) as pool, storing.stored(lease, copy) as name, lease.finishing():
+        deleting = pool.submit(delete)
+        wait_for(somebody_waits_for_a_lock)
+        row.update(playback=name)
+    deleting.result()
+    assert (row.exists(), stored()) == (False, [])

@@ -1,0 +1,22 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.servers import Postgres
+
+
+@pytest.mark.cluster
+def test_deleting_work_and_a_worker_never_wait_for_each_other():
+    options = ["-q", "--no-migrations", "--ds=tests.cies_app.units.postgres_settings"]
+    with Postgres() as server:
+        run = subprocess.run(
+            [sys.executable, "-m", "pytest", *options, Path(__file__).with_name("races.py")],
+            env=os.environ | {"TEST_POSTGRES_PORT": str(server.port)},
+            capture_output=True,
+            text=True,
+        )
+    assert "3 passed" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 0
