@@ -14,6 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.conf import settings
+
 import grading
 from tests.cluster.installation import Installation
 from tests.servers import ObjectStore, Postgres, Redis
@@ -69,6 +71,8 @@ def main() -> None:
     cores = sorted(os.sched_getaffinity(0))[:2]
     if len(cores) < 2:
         sys.exit("It needs two cores.")
+    # The visitor who hands in encodes its forms with Django.
+    settings.configure()
     with (
         TemporaryDirectory() as folder,
         Postgres() as postgres,

@@ -156,7 +156,8 @@ def still_set_aside(among: QuerySet[Job]) -> QuerySet[Job]:
     return among.filter(
         wanted & ~Exists(later.filter(submission=OuterRef("submission")))
         | Q(submission=None) & ~Exists(later.filter(course=OuterRef("course"), submission=None)),
-        set_aside=True,
+        # Found first, or SQLite goes through every job of the unit.
+        pk__in=list(Job.objects.filter(set_aside=True).values_list("pk", flat=True)),
     )
 
 
