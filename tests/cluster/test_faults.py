@@ -102,7 +102,8 @@ def test_of_100_hand_ins_amid_faults_none_is_lost_and_none_assessed_twice(cluste
     assert len(set(receipts)) == 100
     assert set(outcomes) >= {(receipt, "assessed", 1, True) for receipt in receipts}
     [(redone,)] = cluster.query("SELECT sum(attempts - 1) FROM cies_app_job WHERE kind = 'analyse'")
-    assert redone >= 3
+    # The two kills. An outage is charged or not, by when the worker notices it.
+    assert redone >= 2
     # The killed workers had stored their features already.
     wait_for(lambda: cluster.stored() == files_named(cluster), every_seconds=0.5)
     # The workers have found their way back to the broker.
