@@ -45,8 +45,9 @@ class Endpoint(APIView):
         return transaction.non_atomic_requests(super().as_view(**options))
 
     def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
-        # The services read files from disk, small ones too.
-        request.upload_handlers[:] = [TemporaryFileUploadHandler(request)]
+        # Files go to disk, unless a host's middleware has read the body and so fixed the handlers.
+        if isinstance(handlers := request.upload_handlers, list):
+            handlers[:] = [TemporaryFileUploadHandler(request)]
         return super().initialize_request(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
