@@ -12,19 +12,21 @@ from django.utils import timezone
 from cies_app.adapter import Role
 from cies_app.lti.models import Context
 from cies_app.models import (
+    Accommodation,
     Appraisal,
     Assessment,
     AuditEntry,
     Comment,
     Decision,
     Enrolment,
+    Extension,
     Job,
     Submission,
     TeachingUnit,
     UnitMember,
     Upload,
 )
-from cies_app.services import appeals, comments, terms
+from cies_app.services import appeals, comment_bank, comments, terms
 from cies_app.services.accommodations import accommodate
 from cies_app.services.assignments import Schedule, set_assignment
 from cies_app.services.courses import create_course, roster
@@ -148,6 +150,10 @@ def furnish():
         "appraisal_id": [appraisal.pk],
         "comment_key": [Comment.objects.get(pk=comment.pk).key],
         "appeal_id": [appeal.pk],
+        "person_key": [student.pk],
+        "extension_id": [Extension.objects.get().pk],
+        "accommodation_id": [Accommodation.objects.get().pk],
+        "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "student_id": [student.pk],
         "kind": ["csv"],
         "token": ["unknown"],
