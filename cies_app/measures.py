@@ -43,15 +43,19 @@ MEASURES = {
     "words_per_minute": Measure(_("Words a minute"), decimals=0),
     "long_pauses_per_minute": Measure(_("Long pauses a minute"), hint=_("of over 2 seconds")),
     "fillers_per_minute": Measure(_("Fillers a minute")),
-    "speech_share": Measure(_("Time speaking"), Unit.PERCENT, _("% of the recording")),
+    "speech_share": Measure(_("Time speaking"), Unit.PERCENT, _("percent of the recording")),
     "pitch_range_semitones": Measure(_("Pitch range in semitones")),
-    "presenter_visible": Measure(_("Presenter visible"), Unit.PERCENT, _("% of the recording")),
-    "facing_camera": Measure(_("Facing the camera"), Unit.PERCENT, _("% of the time in view")),
+    "presenter_visible": Measure(
+        _("Presenter visible"), Unit.PERCENT, _("percent of the recording")
+    ),
+    "facing_camera": Measure(
+        _("Facing the camera"), Unit.PERCENT, _("percent of the time in view")
+    ),
     "eyes_on_script": Measure(_("Eyes on a script or slides"), Unit.PERCENT),
     "gesturing": Measure(_("Gesturing"), Unit.PERCENT),
     "fluency": Measure(_("Fluency"), hint=_OUT_OF_TEN),
     "rhythm": Measure(_("Rhythm"), hint=_OUT_OF_TEN),
     "pronunciation": Measure(_("Pronunciation"), hint=_OUT_OF_TEN),
     "expressiveness": Measure(_("Expressiveness"), hint=_OUT_OF_TEN),
-    "text_read": Measure(_("Text read as written"), Unit.PERCENT, _("% of its words")),
+    "text_read": Measure(_("Text read as written"), Unit.PERCENT, _("percent of its words")),
 }

@@ -4,7 +4,9 @@ from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.utils import formats, timezone
+from django.utils import timezone
+
+from cies_app.punctuation import dated
 
 # zone.js writes the browser's zone here.
 COOKIE = "cies_zone"
@@ -19,7 +21,7 @@ def zone_named(name: str | None) -> ZoneInfo | None:
 def when(time: datetime) -> str:
     local = timezone.localtime(time)
     # On the 24-hour clock: "midnight" does not say which end of the day it is.
-    return f"{formats.date_format(local)}, {local:%H:%M} {zone_label(local)}"
+    return dated(local, f"{local:%H:%M} {zone_label(local)}")
 
 
 def zone_label(local: datetime) -> str:

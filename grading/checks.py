@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from grading import spans
 from grading.assessment import Check, Measures, OralScores
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
 from grading.reliability import faulty_share, possible_range
+from grading.sentences import Template, translatable
 from grading.speech.key_terms import times_said
 from grading.speech.wording import UNSPACED_LANGUAGES
 
 # A shorter loss of sound takes nothing from the length of a talk.
 DEAD_SECONDS = 6.0
-IN_DOUBT = "The quality of the recording may be the cause, so this can't be judged."
+COVER_IT = translatable("Cover it.")
+IN_DOUBT = translatable("The quality of the recording may be the cause, so this can't be judged.")
 
 
 def _number(value: float) -> str:
@@ -30,91 +33,105 @@ def clock(value: float) -> str:
 
 @dataclass(frozen=True)
 class _Wording:
-    subject: str
-    finding: str
+    finding: Template
+    if_unmeasured: str
     shown: Callable[[float], str]
     if_low: str = ""
     if_high: str = ""
 
 
+class _Limits(NamedTuple):
+    at_most: Template
+    at_least: Template
+    between: Template
+
+
+ASKED = _Limits(Template.ASKED_AT_MOST, Template.ASKED_AT_LEAST, Template.ASKED_BETWEEN)
+ADVISED = _Limits(Template.ADVISED_AT_MOST, Template.ADVISED_AT_LEAST, Template.ADVISED_BETWEEN)
 WORDINGS = {
     "seconds": _Wording(
-        "length",
-        "The recording lasts {}",
+        Template.LENGTH,
+        translatable("The length could not be measured."),
         clock,
-        "Develop your points further.",
-        "Keep to your main points.",
+        translatable("Develop your points further."),
+        translatable("Keep to your main points."),
     ),
     "words_per_minute": _Wording(
-        "pace",
-        "The pace is {} words a minute",
+        Template.PACE,
+        translatable("The pace could not be measured."),
         _number,
-        "Rehearse until the sentences follow one another.",
-        "Slow down, and breathe between sentences.",
+        translatable("Rehearse until the sentences follow one another."),
+        translatable("Slow down, and breathe between sentences."),
     ),
     "long_pauses_per_minute": _Wording(
-        "pauses",
-        f"Long pauses, of over {LONG_PAUSE_SECONDS:g} seconds, come {{}} times a minute",
+        Template.PAUSES,
+        translatable("The pauses could not be measured."),
         _number,
-        "Give listeners a moment between your points.",
-        "Cue cards can help you from one point to the next.",
+        translatable("Give listeners a moment between your points."),
+        translatable("Cue cards can help you from one point to the next."),
     ),
     "fillers_per_minute": _Wording(
-        "rate of fillers",
-        "Fillers, such as “um”, come {} times a minute",
+        Template.FILLERS,
+        translatable("The rate of fillers could not be measured."),
         _number,
-        if_high="Try a short silence in their place.",
+        if_high=translatable("Try a short silence in their place."),
     ),
     "fluency": _Wording(
-        "fluency", "Fluency is {} of 10", _number, "Rehearse until whole sentences flow."
+        Template.FLUENCY,
+        translatable("The fluency could not be measured."),
+        _number,
+        translatable("Rehearse until whole sentences flow."),
     ),
     "rhythm": _Wording(
-        "rhythm", "Rhythm is {} of 10", _number, "Stress the key words, and link the others."
+        Template.RHYTHM,
+        translatable("The rhythm could not be measured."),
+        _number,
+        translatable("Stress the key words, and link the others."),
     ),
     "pronunciation": _Wording(
-        "pronunciation",
-        "Pronunciation is {} of 10",
+        Template.PRONUNCIATION,
+        translatable("The pronunciation could not be measured."),
         _number,
-        "Listen to a model of each hard word, and say it after.",
+        translatable("Listen to a model of each hard word, and say it after."),
     ),
     "expressiveness": _Wording(
-        "expressiveness",
-        "Expressiveness is {} of 10",
+        Template.EXPRESSIVENESS,
+        translatable("The expressiveness could not be measured."),
         _number,
-        "Vary your pitch, loudness and pace.",
+        translatable("Vary your pitch, loudness and pace."),
     ),
     "text_read": _Wording(
-        "share of the text read",
-        "{} of the text is read as written",
+        Template.TEXT_READ,
+        translatable("The share of the text read could not be measured."),
         _percent,
-        "Practise the words that are marked.",
+        translatable("Practise the words that are marked."),
     ),
     "speech_share": _Wording(
-        "share of speech",
-        "There is speech in {} of the time",
+        Template.SPEECH_SHARE,
+        translatable("The share of speech could not be measured."),
         _percent,
-        "Shorten the silences, at the start and the end too.",
-        "Give listeners a moment between your points.",
+        translatable("Shorten the silences, at the start and the end too."),
+        translatable("Give listeners a moment between your points."),
     ),
     "pitch_range_semitones": _Wording(
-        "pitch range",
-        "The pitch ranges over {} semitones",
+        Template.PITCH_RANGE,
+        translatable("The pitch range could not be measured."),
         _number,
-        "Let your voice rise and fall on the words that matter.",
-        "Keep your voice more level.",
+        translatable("Let your voice rise and fall on the words that matter."),
+        translatable("Keep your voice more level."),
     ),
     "presenter_visible": _Wording(
-        "presenter's time in view",
-        "The presenter is in view {} of the time",
+        Template.IN_VIEW,
+        translatable("The presenter's time in view could not be measured."),
         _percent,
-        "Keep your face in the picture.",
-        "Show your material for more of the time.",
+        translatable("Keep your face in the picture."),
+        translatable("Show your material for more of the time."),
     ),
     "facing_camera": _Wording(
-        "time facing the camera",
-        "The presenter faces the camera {} of the time in view",
+        Template.FACING,
+        translatable("The time facing the camera could not be measured."),
         _percent,
-        "Put your notes beside the camera.",
+        translatable("Put your notes beside the camera."),
     ),
 }
 
@@ -124,7 +141,7 @@ def check_criteria(
 ) -> tuple[Check, ...]:
     bands = {name: band for name, band in criteria.bands.items() if not criteria.waives(name)}
     terms = () if "sound" in criteria.waived else criteria.key_terms
-    checks = _check_bands(features, measures, oral, bands, "asked")
+    checks = _check_bands(features, measures, oral, bands, ASKED)
     return (*checks, *(_check_term(features, term) for term in terms))
 
 
@@ -132,11 +149,15 @@ def check_advice(
     features: Features, measures: Measures, oral: OralScores, criteria: Criteria
 ) -> tuple[Check, ...]:
     bands = {name: band for name, band in criteria.advice.items() if not criteria.hides(name)}
-    return _check_bands(features, measures, oral, bands, "advised")
+    return _check_bands(features, measures, oral, bands, ADVISED)
 
 
 def _check_bands(
-    features: Features, measures: Measures, oral: OralScores, bands: dict[str, Band], verb: str
+    features: Features,
+    measures: Measures,
+    oral: OralScores,
+    bands: dict[str, Band],
+    limits: _Limits,
 ) -> tuple[Check, ...]:
     values = asdict(measures) | asdict(oral) | {"seconds": features.media.seconds}
     # As pages show them, so that a reason and the figure beside it agree.
@@ -144,24 +165,26 @@ def _check_bands(
     values |= {name: values[name] and round(values[name], n) for name, n in digits.items()}
     if features.language in UNSPACED_LANGUAGES:
         bands.pop("words_per_minute", None)
-    return tuple(_check_band(features, name, values[name], bands[name], verb) for name in bands)
+    return tuple(_check_band(features, name, values[name], bands[name], limits) for name in bands)
 
 
-def _check_band(features: Features, name: str, value: float | None, band: Band, verb: str) -> Check:
+def _check_band(
+    features: Features, name: str, value: float | None, band: Band, limits: _Limits
+) -> Check:
     wording = WORDINGS[name]
     if value is None:
-        message = f"The {wording.subject} could not be measured."
-        return Check(name, None, band.low, band.high, None, message)
+        return Check(name, None, band.low, band.high, None, wording.if_unmeasured)
     if band.low is None:
-        asked = f"at most {wording.shown(band.high or 0)}"
+        asked = limits.at_most.fill(high=wording.shown(band.high or 0))
     elif band.high is None:
-        asked = f"at least {wording.shown(band.low)}"
+        asked = limits.at_least.fill(low=wording.shown(band.low))
     else:
-        asked = f"{wording.shown(band.low)} to {wording.shown(band.high)}"
-    message = f"{wording.finding.format(wording.shown(value))} ({verb}: {asked})."
+        asked = limits.between.fill(low=wording.shown(band.low), high=wording.shown(band.high))
+    finding = wording.finding.fill(value=wording.shown(value), pause=_number(LONG_PAUSE_SECONDS))
+    message = f"{finding} {asked}"
     dead = spans.total(spans.lasting(features.lost_in("sound"), DEAD_SECONDS))
     if name == "seconds" and value in band and value - dead < (band.low or 0):
-        silent = "Part of that has no sound, so this can't be judged."
+        silent = translatable("Part of that has no sound, so this can't be judged.")
         return Check(name, value, band.low, band.high, None, f"{message} {silent}")
     if value not in band:
         lowest, highest = possible_range(features, name, value)
@@ -173,11 +196,11 @@ def _check_band(features: Features, name: str, value: float | None, band: Band, 
 
 def _check_term(features: Features, term: str) -> Check:
     if not features.words:
-        return Check("key_term", None, 1, None, None, f"“{term}” could not be listened for.")
+        return Check("key_term", None, 1, None, None, Template.TERM_UNKNOWN.fill(term=term))
     times = times_said(term, [word.word for word in features.words], features.language)
     if times:
-        return Check("key_term", times, 1, None, True, f"The key term “{term}” is said.")
+        return Check("key_term", times, 1, None, True, Template.TERM_SAID.fill(term=term))
+    unheard = Template.TERM_NOT_HEARD.fill(term=term)
     if faulty_share(features, "sound") or "sound" in features.marred:
-        message = f"The key term “{term}” was not heard. {IN_DOUBT}"
-        return Check("key_term", 0, 1, None, None, message)
-    return Check("key_term", 0, 1, None, False, f"The key term “{term}” was not heard. Cover it.")
+        return Check("key_term", 0, 1, None, None, f"{unheard} {IN_DOUBT}")
+    return Check("key_term", 0, 1, None, False, f"{unheard} {COVER_IT}")

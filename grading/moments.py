@@ -9,6 +9,7 @@ from grading.criteria import Band, Criteria
 from grading.features import Features
 from grading.measures import has_speech_measures, talk_time, word_times
 from grading.oral.phrases import SCORES
+from grading.sentences import Template, translatable
 from grading.speech.disfluencies import long_pauses
 from grading.speech.wording import UNSPACED_LANGUAGES
 
@@ -19,15 +20,17 @@ SHORTEST_LOOK_SECONDS = 3
 # One talk's pace is remarked on against this, where the teacher has set no band.
 USUAL_PACE = Criteria().bands["words_per_minute"]
 
-ADVICE: dict[MomentKind, str] = {
-    "long_pause": "You pause for {seconds} seconds. Rehearse the way into what comes next.",
-    "fast": "You speak quickly here. Slow down, and breathe between sentences.",
-    "slow": "You speak slowly here. Rehearse this part until it flows.",
-    "out_of_view": "You are out of view for {seconds} seconds.",
-    "turned_away": "Your head is turned away for {seconds} seconds. Try facing the camera.",
-    "eyes_on_script": "You look down or to the side for {seconds} seconds. "
-    "If you use notes, try putting them beside the camera.",
-    "gesturing": "You use your hands here, which can help listeners to follow.",
+ADVICE: dict[MomentKind, tuple[str, ...]] = {
+    "long_pause": (Template.LONG_PAUSE, translatable("Rehearse the way into what comes next.")),
+    "fast": (translatable("You speak quickly here. Slow down, and breathe between sentences."),),
+    "slow": (translatable("You speak slowly here. Rehearse this part until it flows."),),
+    "out_of_view": (Template.OUT_OF_VIEW,),
+    "turned_away": (Template.TURNED_AWAY, translatable("Try facing the camera.")),
+    "eyes_on_script": (
+        Template.EYES_ON_SCRIPT,
+        translatable("If you use notes, try putting them beside the camera."),
+    ),
+    "gesturing": (translatable("You use your hands here, which can help listeners to follow."),),
 }
 # With one of these off or waived, that kind of moment is not remarked on.
 MEASURES_BEHIND: dict[MomentKind, tuple[str, ...]] = {
@@ -73,7 +76,7 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
             kind,
             round(float(start), 2),
             round(min(float(end), features.media.seconds), 2),
-            advice.format(seconds=round(end - start)),
+            " ".join(advice) % {"seconds": round(end - start)},
         )
         for kind, advice in ADVICE.items()
         if not any(map(criteria.hides, MEASURES_BEHIND[kind]))

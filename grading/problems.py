@@ -9,6 +9,7 @@ from grading import spans
 from grading.assessment import Problem
 from grading.criteria import SHORTEST_SECONDS
 from grading.media.description import Probe
+from grading.sentences import Template, translatable
 
 if TYPE_CHECKING:
     from grading.listening import Heard
@@ -19,35 +20,65 @@ LEAST_PRESENTER_SHARE = 0.1
 ROUNDING_SECONDS = 0.05
 
 MESSAGES = {
-    "too_short": f"The recording is under {SHORTEST_SECONDS:g} seconds long. "
-    "Check that you chose the right file.",
-    "truncated": "The file is cut off before its end. Copy or export it again, and hand that in.",
-    "no_audio": "The recording has no sound. Turn the microphone on and record again.",
-    "silent": "No speech can be heard. Check that the microphone is not muted, and record again.",
-    "wrong_language": "The speech is not in the language that was asked for. Check that you "
-    "chose the right file.",
-    "no_video": "The recording has sound but no picture. If a video was asked for, record again "
-    "with the camera on.",
-    "no_presenter": "No presenter can be seen. If you should be in the picture, record again with "
-    "your face in view.",
-    "dark": "The picture is too dark. Turn on a lamp in front of you, or face a window, and "
-    "record again.",
-    "backlit": "The light is behind you, so your face is in shadow. Turn to face the window or "
-    "lamp, and record again.",
-    "blurred": "The picture is blurred. Wipe the lens, let the camera focus on your face, and "
-    "record or export at a higher quality.",
-    "frozen": "Your picture stands still. Close other programs, check that the camera's picture "
-    "moves, and record again.",
-    "noisy": "Noise covers the voice. Record again in a quieter place, away from fans and other "
-    "people, and closer to the microphone.",
-    "clipped": "The sound is so loud that it distorts. Turn the microphone's level down, or move "
-    "further from it, and record again.",
-    "quiet": "The voice is very quiet. Move closer to the microphone, or turn its level up, and "
-    "record again.",
-    "dropouts": "The sound drops out. Use a wired or built-in microphone, check that it stays on, "
-    "and record again.",
-    "muffled": "The sound is so compressed that words are unclear. Record or export it at a "
-    "higher quality.",
+    "too_short": Template.TOO_SHORT.fill(seconds=f"{SHORTEST_SECONDS:g}")
+    + " "
+    + translatable("Check that you chose the right file."),
+    "truncated": translatable(
+        "The file is cut off before its end. Copy or export it again, and hand that in."
+    ),
+    "no_audio": translatable(
+        "The recording has no sound. Turn the microphone on and record again."
+    ),
+    "silent": translatable(
+        "No speech can be heard. Check that the microphone is not muted, and record again."
+    ),
+    "wrong_language": translatable(
+        "The speech is not in the language that was asked for. Check that you chose the right file."
+    ),
+    "no_video": translatable(
+        "The recording has sound but no picture. If a video was asked for, record again "
+        "with the camera on."
+    ),
+    "no_presenter": translatable(
+        "No presenter can be seen. If you should be in the picture, record again with "
+        "your face in view."
+    ),
+    "dark": translatable(
+        "The picture is too dark. Turn on a lamp in front of you, or face a window, and "
+        "record again."
+    ),
+    "backlit": translatable(
+        "The light is behind you, so your face is in shadow. Turn to face the window or "
+        "lamp, and record again."
+    ),
+    "blurred": translatable(
+        "The picture is blurred. Wipe the lens, let the camera focus on your face, and "
+        "record or export at a higher quality."
+    ),
+    "frozen": translatable(
+        "Your picture stands still. Close other programs, check that the camera's picture "
+        "moves, and record again."
+    ),
+    "noisy": translatable(
+        "Noise covers the voice. Record again in a quieter place, away from fans and other "
+        "people, and closer to the microphone."
+    ),
+    "clipped": translatable(
+        "The sound is so loud that it distorts. Turn the microphone's level down, or move "
+        "further from it, and record again."
+    ),
+    "quiet": translatable(
+        "The voice is very quiet. Move closer to the microphone, or turn its level up, and "
+        "record again."
+    ),
+    "dropouts": translatable(
+        "The sound drops out. Use a wired or built-in microphone, check that it stays on, "
+        "and record again."
+    ),
+    "muffled": translatable(
+        "The sound is so compressed that words are unclear. Record or export it at a "
+        "higher quality."
+    ),
 }
 
 

@@ -16,6 +16,7 @@ from zipfile import ZipFile
 from charset_normalizer import from_bytes
 
 from grading.errors import BadInput
+from grading.sentences import Template, translatable
 
 SEPARATORS = ",;\t|"
 # What spreadsheets write in Western and Chinese locales. The wider gb18030 is left out, since it
@@ -75,12 +76,12 @@ def read_sheet(path: str | PathLike[str], required: Sequence[str]) -> Sheet:
             if at <= number or not any(cells) or cells == header:
                 continue
             if reading.separator and any(cells[len(header) :]):
-                cause = f"Row {at} has more cells than the header."
-                raise BadInput(path, f"{cause} Quote any with “{reading.separator}”.")
+                cause = Template.TOO_MANY_CELLS.fill(row=at, separator=reading.separator)
+                raise BadInput(path, cause)
             if any(cells := (cells + [""] * len(header))[: len(header)]):
                 rows.append(Row(at, cells))
     except csv.Error as error:
-        raise BadInput(path, f"This is not a table in CSV form ({error}).") from error
+        raise BadInput(path, Template.NOT_CSV.fill(cause=error)) from error
     return Sheet(header, rows)
 
 
@@ -94,7 +95,7 @@ def _read_bytes(path: str | PathLike[str]) -> bytes:
 
 def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
     if size > MOST_BYTES:
-        raise BadInput(path, f"The table is over the limit of {MOST_BYTES // 1024**2} MB.")
+        raise BadInput(path, Template.TABLE_TOO_LARGE.fill(limit=MOST_BYTES // 1024**2))
 
 
 def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
@@ -105,8 +106,10 @@ def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
     ]
     # Bytes are not UTF-8 by chance, however odd a few names may look.
     if (decoded := min(possible, key=lambda each: each.encoding != "utf_8", default=None)) is None:
-        cause = "This is not a text table, or its encoding is unclear."
-        raise BadInput(path, f"{cause} Save it as CSV (UTF-8) or xlsx.")
+        cause = translatable(
+            "This is not a text table, or its encoding is unclear. Save it as CSV (UTF-8) or xlsx."
+        )
+        raise BadInput(path, cause)
     return [Reading(partial(_records, str(decoded), each), each) for each in SEPARATORS]
 
 
@@ -135,7 +138,7 @@ def _tabs(path: str | PathLike[str], data: bytes) -> list[Reading]:
         raise
     except Exception as error:  # a damaged workbook raises whatever its zip or XML does
         raise BadInput(
-            path, "This is not a sound xlsx workbook. Save it as xlsx or CSV."
+            path, translatable("This is not a sound xlsx workbook. Save it as xlsx or CSV.")
         ) from error
     return readings
 
@@ -156,14 +159,15 @@ def _find_header(
     if not whole:
         rows = [(missing(cells), number) for _, number, cells in candidates]
         lacking, number = min(rows, key=lambda row: len(row[0]), default=(list(required), 0))
-        others = f" Row {number} names the others." if len(lacking) < len(required) else ""
-        raise BadInput(path, f"No header row has the column {', '.join(lacking)}.{others}")
-    if len(tabs := list(dict.fromkeys(reading.tab for reading, _, _ in whole))) > 1:
-        cause = f"The tabs {tabs[0]!r} and {tabs[1]!r} both have these columns. Keep one of them."
+        cause = Template.NO_HEADER.fill(names=", ".join(lacking))
+        if len(lacking) < len(required):
+            cause += " " + Template.NEARLY_A_HEADER.fill(row=number)
         raise BadInput(path, cause)
+    if len(tabs := list(dict.fromkeys(reading.tab for reading, _, _ in whole))) > 1:
+        raise BadInput(path, Template.TWO_TABS.fill(name=repr(tabs[0]), other=repr(tabs[1])))
     # A title may be the name of a column, alone in its row.
     best = next((each for each in whole if sum(map(bool, each[2])) > 1), whole[0])
     for name in required:
         if [heading(cell) for cell in best[2]].count(heading(name)) > 1:
-            raise BadInput(path, f"Row {best[1]} has two columns named {name}.")
+            raise BadInput(path, Template.TWO_COLUMNS.fill(row=best[1], name=name))
     return best

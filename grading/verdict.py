@@ -21,6 +21,7 @@ from grading.reliability import (
     faulty_share,
     is_usable,
 )
+from grading.sentences import translatable
 from grading.speech.disfluencies import mark
 from grading.speech.reading import compare
 
@@ -42,9 +43,13 @@ MARKED_FOR: dict[Disfluency, str] = {
     "repeat": "fluency",
     "restart": "fluency",
 }
-NOTHING_LEFT = "The accommodation leaves nothing to judge by, so the teacher judges this alone."
-UNHEARD = "Too little of the speech could be made out. A clearer recording would help."
-MARRED = (
+NOTHING_LEFT = translatable(
+    "The accommodation leaves nothing to judge by, so the teacher judges this alone."
+)
+UNHEARD = translatable(
+    "Too little of the speech could be made out. A clearer recording would help."
+)
+MARRED = translatable(
     "Dim light, soft focus or noise may have lowered the model's score, so it proposes nothing. "
     "A clearer recording would help."
 )
@@ -157,7 +162,9 @@ def _among(features: Features, codes: frozenset[str]) -> list[Problem]:
 
 def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict, list[str]]:
     if not checks:
-        return "cannot_assess", ["No criteria are set, so the teacher judges this alone."]
+        return "cannot_assess", [
+            translatable("No criteria are set, so the teacher judges this alone.")
+        ]
     if missed := [check.message for check in checks if check.met is False]:
         return "unqualified", missed
     if unmeasured := [check for check in checks if check.met is None]:
@@ -182,14 +189,17 @@ def _by_model(
     if "sound" not in criteria.waived and not has_speech_measures(features):
         return "cannot_assess", [UNHEARD]
     if prediction.probability >= 0.5:
-        return "qualified", ["This is like the work that was graded qualified.", *missed]
+        return "qualified", [
+            translatable("This is like the work that was graded qualified."),
+            *missed,
+        ]
     faulty = max(faulty_share(features, channel) for channel in CODES)
     if prediction.probability >= 0.5 * (1 - faulty / MOST_FAULTY_SHARE):
         faults = _messages(p for each in CODES for p in faults_of(features, each))
         return "cannot_assess", faults or [MARRED]
     if features.marred and not _fails_on_the_rest(features, criteria, model):
         return "cannot_assess", [MARRED]
-    opening = "This is like the work that was graded unqualified."
+    opening = translatable("This is like the work that was graded unqualified.")
     return "unqualified", [opening, *prediction.shortfalls, *missed]
 
 

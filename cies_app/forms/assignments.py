@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.translation import get_language_info, gettext
+from django.utils.translation import get_language_info, gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.bands import BandEnd
@@ -83,7 +83,7 @@ class AssignmentForm(ZonedForm):
         help_text=_("One row a line, best level first, such as “Structure: Clear, Uneven, Lost”."),
     )
     practice_runs = forms.IntegerField(
-        label=_("Practice runs"),
+        label=pgettext_lazy("how many", "Practice runs"),
         required=False,
         min_value=0,
         max_value=MOST_PRACTICE_RUNS,

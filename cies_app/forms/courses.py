@@ -7,6 +7,7 @@ from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from cies_app.adapter import Role
 from cies_app.forms.base import Form, Text
@@ -17,7 +18,7 @@ ROSTER_SALT = "cies.roster"
 
 
 class CourseForm(Form):
-    name = forms.CharField(label=_("Name"), max_length=255)
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=255)
 
     def __init__(self, units: QuerySet[TeachingUnit], *args: Any) -> None:
         super().__init__(*args)

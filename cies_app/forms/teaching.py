@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from cies_app.adapter import User, get_adapter
 from cies_app.forms.base import Form, Text, labelled_people
@@ -18,7 +19,9 @@ from cies_app.services.teaching.scale import GRADES, LEVELS
 
 
 class RoundForm(Form):
-    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("Such as the term."))
+    name = forms.CharField(
+        label=pgettext_lazy("of a thing", "Name"), max_length=100, help_text=_("Such as the term.")
+    )
     ask_students = forms.BooleanField(label=_("Ask students too"), required=False, initial=True)
 
     def __init__(self, offers: list[Offer], *args: Any) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from cies_app.adapter import Role, User
+from cies_app.engine_sentences import translated, translated_each, translated_result
 from cies_app.models import Assessment, Assignment, Comment, Decision, Submission
 from cies_app.scheme import RubricRow
 from cies_app.services import access, practice
@@ -56,7 +57,7 @@ class Feedback(Advice):
 
 def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
     access.require_sight(user, submission)
-    return problems_of(submission)
+    return translated_each(problems_of(submission))
 
 
 def feedback_on(user: User, submission: Submission) -> Feedback | None:
@@ -68,7 +69,7 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     reasons = [decision.reason] if decision.reason else []
     # The engine's reasons argue for its verdict, and would contradict any other grade.
     if assessment and decision.grade == assessment.verdict:
-        reasons += assessment.result["reasons"]
+        reasons += map(translated, assessment.result["reasons"])
     comments = [comment for comment in comments_on(user, submission) if comment.released]
     advice = _advice(submission, assessment, decision.grade)
     return Feedback(advice.pointers, advice.evidence, advice.left_out, decision, reasons, comments)
@@ -85,7 +86,7 @@ def _advice(
 ) -> Advice:
     if assessment is None:
         return Advice(Pointers(), {}, frozenset())
-    result = assessment.result
+    result = translated_result(assessment.result)
     then = replace(assessment.criteria.criteria, waived=tuple(result["waived"]))
     # What was switched off or waived, then or since, stays out.
     hidden = left_out(then) | left_out(standard_for(submission).criteria)

@@ -6,6 +6,7 @@ from time import monotonic
 from typing import Any
 
 from cies_app.adapter import Role, User
+from cies_app.engine_sentences import translated
 from cies_app.models import Accommodation, Assignment, Submission, Verdict
 from cies_app.models.standing import BLIND
 from cies_app.services import access, tallies
@@ -110,6 +111,7 @@ def _judge_a_sample(outlook: Forecast, assignment: Assignment, criteria: Criteri
         outlook.before[each.verdict] += 1
         outlook.after[result.verdict] += 1
         if result.verdict != each.verdict:
-            outlook.moves.append(Move(each, Verdict(result.verdict), result.reasons))
+            reasons = tuple(map(translated, result.reasons))
+            outlook.moves.append(Move(each, Verdict(result.verdict), reasons))
         if monotonic() > deadline:
             break

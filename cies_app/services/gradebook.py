@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Course, Decision, Submission
@@ -79,9 +80,10 @@ def assignment_table(teacher: User, assignment: Assignment) -> Table:
     versions.add(assignment.current_criteria())
     newest_first = sorted(versions, key=lambda version: -version.number)
     titles = list(dict.fromkeys(row.title for each in newest_first for row in each.scheme.rubric))
+    handed_in_at, released_at = pgettext("the time", "Handed in"), pgettext("the time", "Released")
     header = [
-        *(_("Name"), _("Signs in as"), _("State"), _("Attempt"), _("Handed in"), _("Late")),
-        *(_("Verdict"), _("Grade"), _("Level"), *titles, _("Graded by"), _("Released")),
+        *(_("Name"), _("Signs in as"), _("State"), _("Attempt"), handed_in_at, _("Late")),
+        *(_("Verdict"), _("Grade"), _("Level"), *titles, _("Graded by"), released_at),
         *(_("Reason"), _("Comment")),
     ]
     rows = [_row(each, assignment, titles) for each in submissions]

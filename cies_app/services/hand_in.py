@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.conf import setting
+from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Job, Submission, Upload
 from cies_app.models.submissions import submission_path
 from cies_app.services import access, jobs, notices, practice, quotas
@@ -90,7 +91,7 @@ def receive(
     try:
         screen(path, recording_limits())
     except RefusedRecording as refusal:
-        raise ValidationError(refusal.cause) from refusal
+        raise ValidationError(translated(refusal.cause)) from refusal
     with path.open("rb") as content:
         sha256 = hashlib.file_digest(content, "sha256").hexdigest()
     submission = Submission(

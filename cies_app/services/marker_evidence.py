@@ -3,6 +3,7 @@
 from typing import Any
 
 from cies_app.adapter import User
+from cies_app.engine_sentences import translated_result
 from cies_app.models import Submission
 from cies_app.services.seen import require_marker
 from grading.assessment import Timeline
@@ -19,7 +20,7 @@ def evidence_for(teacher: User, submission: Submission) -> dict[str, Any] | None
     require_marker(teacher, submission)
     if submission.assessment is None:
         return None
-    result = submission.assessment.result
+    result = translated_result(submission.assessment.result)
     if not submission.verdict_hidden:
         return result
     return {

@@ -16,6 +16,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext as _
 
+from cies_app.engine_sentences import translated
 from cies_app.services.class_list import ADDRESS, SIGN_IN_NAME, Person, check_size
 from cies_app.services.standing_rows import folded
 from grading.errors import BadInput
@@ -106,7 +107,7 @@ def _readings(file: "File[Any]") -> list[Reading]:
         try:
             return readings_of(path)
         except BadInput as error:
-            raise ValidationError(error.cause) from error
+            raise ValidationError(translated(error.cause)) from error
 
 
 def _unpacked(data: bytes) -> int:

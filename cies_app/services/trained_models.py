@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.conf import setting
+from cies_app.engine_sentences import translated
 from cies_app.models import Course, CourseModel, Submission
 from cies_app.services import access, audit
 from cies_app.services.learning.starting import mark_stale
@@ -37,7 +38,8 @@ def give_model(teacher: User, course: Course, file: "File[Any]", *, synthetic: b
         card = read_card(Path(file.file.name))  # type: ignore[union-attr]
     except BadInput as error:
         raise ValidationError(
-            _("This file cannot be used as a model: %(cause)s"), params={"cause": error.cause}
+            _("This file cannot be used as a model: %(cause)s"),
+            params={"cause": translated(error.cause)},
         ) from error
     model = CourseModel(
         unit=course.unit,

@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.conf import setting
+from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Submission, Upload
 from cies_app.models.uploads import next_expiry, upload_folder
 from cies_app.services import access, hand_in, quotas, rates
@@ -209,7 +210,7 @@ def settle(upload: Upload) -> Submission:
         transaction.on_commit(lambda: upload.path.unlink(missing_ok=True))
     _reload(upload)
     if upload.refusal:
-        raise ValidationError(upload.refusal)
+        raise ValidationError(translated(upload.refusal))
     if upload.submission is None:
         raise FileNotFoundError(f"The bytes of upload {upload.pk} are not in {upload_folder()}.")
     return upload.submission

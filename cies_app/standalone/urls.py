@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from cies_app.standalone import accounts, first_administrator, health
 
@@ -12,6 +13,7 @@ urlpatterns = [
     path(
         "first-administrator/<slug:token>/", first_administrator.welcome, name="first_administrator"
     ),
+    path("language/", set_language, name="choose_language"),
     path("admin/", admin.site.urls),
     path("", include("cies_app.urls")),
 ]

@@ -5,15 +5,16 @@ from typing import Any
 from django import template
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language_info
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
+from cies_app.engine_sentences import translated
 from cies_app.measures import MEASURES, clock
 from cies_app.models import TeachingUnit
+from cies_app.punctuation import dated, listed
 from cies_app.services import units
 from cies_app.services.courses import keeps_roster
 from cies_app.services.names import name_for_markers
@@ -25,6 +26,8 @@ LEAD_IN_SECONDS = 0.7
 register = template.Library()
 register.filter(clock)
 register.filter(when)
+register.filter(listed)
+register.filter(translated)
 register.filter(name_for_markers)
 
 
@@ -34,8 +37,13 @@ def person(user: User) -> str:
 
 
 @register.filter(expects_localtime=True)
+def to_the_minute(time: datetime) -> str:
+    return dated(time, f"{time:%H:%M}")
+
+
+@register.filter(expects_localtime=True)
 def to_the_second(time: datetime) -> str:
-    return f"{date_format(time)}, {time:%H:%M:%S} {zone_label(time)}"
+    return dated(time, f"{time:%H:%M:%S} {zone_label(time)}")
 
 
 @register.filter
@@ -67,7 +75,7 @@ def demands(criteria: Criteria) -> list[tuple[Any, str]]:
             else:
                 rows.append((measure.label, _("%(low)s to %(high)s") % ends))
     if criteria.key_terms:
-        rows.append((_("Key terms"), ", ".join(criteria.key_terms)))
+        rows.append((_("Key terms"), listed(criteria.key_terms)))
     if criteria.language:
         rows.append((_("Language"), str(get_language_info(criteria.language)["name_translated"])))
     return rows

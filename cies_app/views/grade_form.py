@@ -7,6 +7,7 @@ from typing import Any
 from cies_app.adapter import User, get_adapter
 from cies_app.forms.marking import DecisionForm
 from cies_app.models import Grade, Submission
+from cies_app.punctuation import listed
 from cies_app.scheme import RubricRow, Scheme
 from cies_app.services import double_marking, review
 from cies_app.services.grades import Choice, proposal_for
@@ -69,7 +70,7 @@ def grade_form_of(
         "own_mark": own_mark,
         "marks_in": len(marks.standing),
         "marks": [] if marks.sealed else marks.standing,
-        "markers": ", ".join(get_adapter().name_of(each) for each in assigned if each),
+        "markers": listed(get_adapter().name_of(each) for each in assigned if each),
     }
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from cies_app.models import Course, Grade
 from cies_app.models.learning import ModelReport
+from cies_app.punctuation import listed
 from cies_app.services.learning.figures import LEAST_STUDENTS_TO_TELL, Figures
 from cies_app.services.learning.pairs import GRADE
 from cies_app.services.learning.reports import Overview
@@ -64,7 +65,7 @@ def headline(course: Course) -> Finding:
     if not flagged or GRADE in flagged:
         return _finding(course, report, basis, GRADE)
     titles = [_title(key, kind) for key, kind in flagged.items()]
-    return Finding("poor", _("Below the standard"), [", ".join(titles)])
+    return Finding("poor", _("Below the standard"), [listed(titles)])
 
 
 def _current(course: Course, report: ModelReport) -> Figures:

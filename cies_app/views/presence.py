@@ -5,12 +5,13 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
+from cies_app.punctuation import listed
 from cies_app.services import access, presence
 from cies_app.views.pages import page
 
 
 def also_open(names: list[str]) -> str:
-    return _("Also open: %(names)s") % {"names": ", ".join(names)} if names else ""
+    return _("Also open: %(names)s") % {"names": listed(names)} if names else ""
 
 
 @page("POST")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.forms.marking import DecisionForm, SeenForm
 from cies_app.models import Decision, Submission
+from cies_app.punctuation import run_on
 from cies_app.services import access, double_marking, progress, review
 from cies_app.services.marks import marks_on
 from cies_app.services.names import name_for_markers
@@ -52,7 +53,7 @@ def _save(request: HttpRequest, submission: Submission, form: DecisionForm) -> H
         following = next_to_review(teacher, submission.assignment, submission)
         if following is None:
             notes.append(_("Nothing else is waiting for you."))
-    messages.success(request, " ".join(notes))
+    messages.success(request, run_on(notes))
     return redirect("cies:submission", following or submission.pk)
 
 

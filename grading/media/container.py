@@ -11,6 +11,7 @@ from av.container import InputContainer
 from av.stream import Stream
 
 from grading.errors import RefusedRecording
+from grading.sentences import translatable
 
 FilePath = str | PathLike[str]
 
@@ -25,11 +26,14 @@ DECODER_PIXELS = 8192 * 4352
 JOIN_BACKWARD_SECONDS = 1.0
 JOIN_FORWARD_SECONDS = 30.0
 
-NOT_A_RECORDING = (
+NOT_A_RECORDING = translatable(
     "This file is not a video or sound recording that can be read: it may be a document, "
     "a photo, a link or a playlist. Hand in the recording itself, for example as MP4 or WebM."
 )
-UNFINISHED = (
+A_FOLDER = translatable("This is a folder. Choose the file of the recording.")
+NO_FILE = translatable("There is no such file. Choose the file of the recording.")
+FORBIDDEN = translatable("This file may not be read. Check its permissions.")
+UNFINISHED = translatable(
     "This video is incomplete: it was cut off while being saved or copied. "
     "Save or copy it again, check that it plays, and hand it in again."
 )
@@ -38,12 +42,11 @@ UNFINISHED = (
 @contextmanager
 def open_recording(path: FilePath) -> Iterator[InputContainer]:
     if not Path(path).is_file():
-        cause = "This is a folder." if Path(path).is_dir() else "There is no such file."
-        raise RefusedRecording(path, f"{cause} Choose the file of the recording.")
+        raise RefusedRecording(path, A_FOLDER if Path(path).is_dir() else NO_FILE)
     try:
         file = Path(path).open("rb", buffering=0)  # noqa: SIM115
     except PermissionError as error:
-        raise RefusedRecording(path, "This file may not be read. Check its permissions.") from error
+        raise RefusedRecording(path, FORBIDDEN) from error
     with file:
         try:
             # FFmpeg gets a descriptor, so it can read no protocol, pattern or format into a name.

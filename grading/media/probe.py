@@ -23,6 +23,7 @@ from grading.media.container import (
 from grading.media.description import Limits, Probe
 from grading.media.tracks import audible_track, first_frame, picture_tracks, sound_tracks
 from grading.media.truncation import NEVER_BLANK_CODECS, is_blank, is_truncated
+from grading.sentences import Template, translatable
 
 __all__ = ["Limits", "Probe", "probe"]
 
@@ -37,9 +38,12 @@ PEAK_SECONDS = 3
 # A slow capture has few bits a second but sharp frames, so its bit rate is reckoned at this.
 LEAST_FRAME_RATE = 15
 
-EMPTY = "This file is empty. Check that the recording plays, and hand it in again."
-STILL = "This is a still picture, not a video. Hand in a recording of your talk."
-NOTHING_TO_DECODE = (
+EMPTY = translatable("This file is empty. Check that the recording plays, and hand it in again.")
+STILL = translatable("This is a still picture, not a video. Hand in a recording of your talk.")
+SHORTEN = translatable("Hand in a shorter one.")
+COMPRESS = translatable("Export it at a lower quality, such as 720p, and hand that in.")
+SCALE_DOWN = translatable("Export it at a lower resolution, such as 720p, and hand that in.")
+NOTHING_TO_DECODE = translatable(
     "This file has no picture or sound that can be read. "
     "Export the recording again as MP4 (H.264 and AAC), and hand that in."
 )
@@ -188,10 +192,11 @@ def _check_claimed_length(path: FilePath, container: InputContainer, limits: Lim
 
 def _too_long(path: FilePath, limits: Limits) -> RefusedRecording:
     minutes = limits.seconds / 60
-    limit = f"{minutes:.4g} minutes" if minutes >= 2 else f"{limits.seconds:g} seconds"
-    return RefusedRecording(
-        path, f"This recording is longer than the limit of {limit}. Hand in a shorter one."
-    )
+    if minutes >= 2:
+        cause = Template.OVER_MINUTES.fill(limit=f"{minutes:.4g}")
+    else:
+        cause = Template.OVER_SECONDS.fill(limit=f"{limits.seconds:g}")
+    return RefusedRecording(path, f"{cause} {SHORTEN}")
 
 
 def _check_bytes(path: FilePath, limits: Limits) -> None:
@@ -202,19 +207,15 @@ def _check_bytes(path: FilePath, limits: Limits) -> None:
         raise RefusedRecording(path, EMPTY)
     if size > limits.bytes:
         megabytes = limits.bytes / 1024**2
-        limit = f"{megabytes / 1024:.3g} GB" if megabytes >= 1024 else f"{megabytes:.4g} MB"
-        raise RefusedRecording(
-            path,
-            f"This file is larger than the limit of {limit}. "
-            "Export it at a lower quality, such as 720p, and hand that in.",
-        )
+        if megabytes >= 1024:
+            cause = Template.OVER_GIGABYTES.fill(limit=f"{megabytes / 1024:.3g}")
+        else:
+            cause = Template.OVER_MEGABYTES.fill(limit=f"{megabytes:.4g}")
+        raise RefusedRecording(path, f"{cause} {COMPRESS}")
 
 
 def _check_pixels(path: FilePath, width: int, height: int, limits: Limits) -> None:
     if width * height > limits.pixels:
-        raise RefusedRecording(
-            path,
-            f"This video's picture, {width} by {height}, is larger than the limit of "
-            f"{limits.pixels / 1e6:.2g} megapixels. Export it at a lower resolution, "
-            "such as 720p, and hand that in.",
-        )
+        limit = f"{limits.pixels / 1e6:.2g}"
+        cause = Template.OVER_PIXELS.fill(width=width, height=height, limit=limit)
+        raise RefusedRecording(path, f"{cause} {SCALE_DOWN}")

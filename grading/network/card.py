@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 
 from grading.agreement import Bin
 from grading.errors import BadInput
+from grading.sentences import translatable
 
 MODEL_FILE = "model.safetensors"
 MODEL_FORMAT = 2
@@ -96,21 +97,27 @@ def model_file(path: str | PathLike[str]) -> Path:
 def read_card(path: str | PathLike[str]) -> ModelCard:
     file = model_file(path)
     if not file.is_file():
-        raise BadInput(path, "There is no trained model here. `cies train` makes one.")
+        raise BadInput(
+            path, translatable("There is no trained model here. `cies train` makes one.")
+        )
     try:
         with safe_open(file, framework="numpy") as stored:
             fields = _with_tuples(json.loads((stored.metadata() or {})[CARD_KEY]))
         if fields["format"] > MODEL_FORMAT:
-            raise BadInput(path, "This model was made by a newer CIES. Upgrade to use it.")
+            raise BadInput(
+                path, translatable("This model was made by a newer CIES. Upgrade to use it.")
+            )
         if fields["format"] < MODEL_FORMAT:
-            raise BadInput(path, "This model was made by an older CIES. Train it again.")
+            raise BadInput(
+                path, translatable("This model was made by an older CIES. Train it again.")
+            )
         lists = {"calibration": Bin, "learning_curve": CurvePoint, "comparison": Compared}
         for name, kind in lists.items():
             fields[name] = tuple(kind(**each) for each in fields[name])
         fields["scales"] = {key: ScaleCard(**each) for key, each in dict(fields["scales"]).items()}
         return ModelCard(**fields)
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
-        raise BadInput(path, "This is not a model made by `cies train`.") from error
+        raise BadInput(path, translatable("This is not a model made by `cies train`.")) from error
 
 
 def _with_tuples(value: Any) -> Any:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.optimize import nnls
 
+from grading.sentences import translatable
 from grading.teaching.choice import LevelChoice, level_choice
 from grading.teaching.elm import Elm, cs_elm, plain_elm
 from grading.teaching.forest import Forest, extra_trees
@@ -18,9 +19,9 @@ from grading.teaching.settings import ElmSettings
 Learnt = Linear | Elm | KernelElm | Forest | LevelChoice
 Method = Callable[[Rows, np.random.Generator], Learnt]
 
-PLAIN_ELM = "plain ELM"
+PLAIN_ELM = translatable("plain ELM")
 CS_ELM = "CS-ELM"
-LEVEL_CHOICE = "level choice"
+LEVEL_CHOICE = translatable("level choice")
 BLEND = "blend"
 LEAST_SHARE = 0.05
 ROWS_AT_ONCE = 500  # bounds the memory of a prediction
@@ -29,13 +30,13 @@ ROWS_AT_ONCE = 500  # bounds the memory of a prediction
 def methods_for(rows: Rows, grading: Grading, settings: ElmSettings) -> dict[str, Method]:
     """Simplest first, since the first wins a tie."""
     methods: dict[str, Method] = {
-        "plain mean": plain_mean,
-        "ridge": ridge,
+        translatable("plain mean"): plain_mean,
+        translatable("ridge"): ridge,
         PLAIN_ELM: partial(plain_elm, settings=settings),
         CS_ELM: partial(cs_elm, settings=settings),
-        "kernel ELM": kernel_elm,
-        "smooth kernel ELM": smooth_kernel_elm,
-        "extra trees": extra_trees,
+        translatable("kernel ELM"): kernel_elm,
+        translatable("smooth kernel ELM"): smooth_kernel_elm,
+        translatable("extra trees"): extra_trees,
     }
     if np.array_equal(grading.grade(rows.overall), rows.overall):
         methods[LEVEL_CHOICE] = partial(level_choice, levels=np.array(grading.grades))

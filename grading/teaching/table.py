@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grading.errors import BadInput
+from grading.sentences import translatable
 from grading.sheets import Row, Sheet, heading, read_sheet
 from grading.teaching.scales import describe_stray, outside
 
@@ -43,7 +44,7 @@ def read_rated_sheet(path: str | PathLike[str], required: Sequence[str]) -> Shee
     while rows and _ends_in_a_summary(rows):
         rows.pop()
     if not rows:
-        raise BadInput(path, "There are no ratings below the header.")
+        raise BadInput(path, translatable("There are no ratings below the header."))
     return Sheet(sheet.header, rows)
 
 

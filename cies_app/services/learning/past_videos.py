@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
+from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Job, Submission
 from cies_app.models.learning import PastVideo
 from cies_app.models.submissions import submission_path
@@ -48,7 +49,7 @@ def keep(
     try:
         screen(Path(recording.file.name), hand_in.recording_limits())  # type: ignore[union-attr]
     except RefusedRecording as refusal:
-        raise ValidationError(refusal.cause) from refusal
+        raise ValidationError(translated(refusal.cause)) from refusal
     submission = Submission(
         assignment=assignment,
         student=teacher,

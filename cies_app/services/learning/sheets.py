@@ -11,6 +11,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
+from cies_app.engine_sentences import translated
 from grading.errors import BadInput
 from grading.sheets import Sheet, read_sheet
 
@@ -30,7 +31,7 @@ def read(file: "File[Any]", columns: Sequence[str], most_rows: int) -> Sheet:
     try:
         sheet = read_sheet(Path(file.file.name), columns)  # type: ignore[union-attr]
     except BadInput as error:
-        raise ValidationError(error.cause) from error
+        raise ValidationError(translated(error.cause)) from error
     if not sheet.rows:
         raise ValidationError(_("This sheet has no rows under its header."))
     if len(sheet.rows) > most_rows:

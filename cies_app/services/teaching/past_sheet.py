@@ -11,6 +11,7 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.engine_sentences import translated
 from cies_app.models import Group
 from cies_app.models.teaching import Rating
 from cies_app.services.teaching.rating import OVERALL
@@ -58,7 +59,7 @@ def read_past_ratings(path: Path, codes: Sequence[str], scale: str, group: str) 
     try:
         sheet = read_rated_sheet(path, codes)
     except BadInput as error:
-        raise ValidationError(error.cause) from error
+        raise ValidationError(translated(error.cause)) from error
     if len(sheet.rows) > MOST_ROWS:
         message = gettext("The sheet has %(count)d rows of ratings, and the limit is %(most)d.")
         raise ValidationError(message % {"count": len(sheet.rows), "most": MOST_ROWS})

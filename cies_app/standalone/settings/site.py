@@ -144,6 +144,7 @@ DEFAULT_FROM_EMAIL = os.environ.get("CIES_EMAIL_FROM") or f"cies@{_public.hostna
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = os.environ.get("CIES_TIME_ZONE", "UTC")
 
 # With DEBUG off, Django's default is to mail errors to ADMINS and print nothing.

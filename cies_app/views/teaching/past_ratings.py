@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.forms.teaching import PastRatingsForm
+from cies_app.punctuation import run_on
 from cies_app.services import units
 from cies_app.services.teaching import access, past_ratings
 from cies_app.services.teaching.indices import current_index
@@ -59,7 +60,7 @@ def _summary(outcome: past_ratings.Outcome) -> str:
         outcome.left_out,
     )
     parts = ((kept, outcome.kept), (left_out, outcome.left_out))
-    return " ".join(text % {"count": count} for text, count in parts if count)
+    return run_on(text % {"count": count} for text, count in parts if count)
 
 
 @page("GET", "POST")
