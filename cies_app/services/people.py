@@ -46,7 +46,7 @@ def count_students(teacher: User, course: Course) -> int:
 
 def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Member], Page[Any]]":
     """The teachers, and one page of the students."""
-    students = page_by_name(access.students_of(teacher, course), page)
+    students = page_of_students(teacher, course, page)
     teachers = sorted(roster().teachers_in(course.key), key=searchable_name)
     shown = [(user, Role.TEACHER) for user in teachers] + [(u, Role.STUDENT) for u in students]
     unused = Invitation.objects.filter(
@@ -54,6 +54,15 @@ def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Memb
     )
     invited = set(unused.values_list("user", flat=True))
     return [Member(user, role, user.pk in invited) for user, role in shown], students
+
+
+def page_of_students(teacher: User, course: Course, number: Any) -> "Page[Any]":
+    """Counted first, which spares a very large class one pass."""
+    students = access.students_of(teacher, course)
+    by_login = Paginator(students.order_by(students.model.USERNAME_FIELD), PAGE_SIZE)
+    if by_login.count > MOST_SORTED_BY_NAME:
+        return by_login.get_page(number)
+    return page_by_name(students, number)
 
 
 def page_by_name(users: QuerySet[User], number: Any) -> "Page[Any]":

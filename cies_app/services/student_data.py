@@ -26,6 +26,8 @@ from cies_app.services.courses import keeps_roster
 from cies_app.signals import student_erased
 
 ERASED_NAME = "?"
+# The actions in the audit log that are anybody's to take, and concern no work.
+OF_ONES_OWN_ACCOUNT = ("made_token", "revoked_token")
 
 
 def _way_to_unit(model: type[models.Model]) -> str | None:
@@ -116,9 +118,10 @@ def erase(administrator: User, unit: TeachingUnit, student: User) -> bool:
     Enrolment.objects.filter(user=student, course__unit=unit).delete()
     AnalysedTime.objects.filter(unit=unit, account=student).update(account=None)
     # What they once did as staff stays under their name, or erasure could hide it.
-    entries = AuditEntry._base_manager.filter(unit=unit, student=student)
-    entries.filter(actor=student).update(actor=None, actor_name=ERASED_NAME)
-    entries.update(student=None)
+    entries = AuditEntry._base_manager.filter(unit=unit)
+    own_affairs = Q(student=student) | Q(action__in=OF_ONES_OWN_ACCOUNT)
+    entries.filter(own_affairs, actor=student).update(actor=None, actor_name=ERASED_NAME)
+    entries.filter(student=student).update(student=None)
     audit.record(administrator, "erased_a_student", unit)
     if unneeded := keeps_roster() and not _has_other_business(student):
         student.delete()

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 from cies_app.adapter import User
 from cies_app.models import Submission, TeachingUnit
 from cies_app.models.learning import ModelReport
+from cies_app.services import removal
 from cies_app.services.learning.sheets import names_of
 from cies_app.signals import student_erased
 
@@ -21,6 +22,7 @@ def _count_again(instance: Submission, **_: Any) -> None:
 
 @receiver(student_erased)
 def _erase_their_past_videos(unit: TeachingUnit, student: User, **_: Any) -> None:
-    Submission.objects.filter(
+    theirs = Submission.objects.filter(
         assignment__course__unit=unit, past_video__student_name__in=names_of(student)
-    ).delete()
+    )
+    removal.delete(removal.locked(theirs))

@@ -15,7 +15,7 @@ from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Job, Submission
 from cies_app.models.learning import PastVideo
 from cies_app.models.submissions import submission_path
-from cies_app.services import access, audit, hand_in, jobs, quotas
+from cies_app.services import access, audit, hand_in, jobs, quotas, removal
 from cies_app.services.disk import full_disk_explained
 from cies_app.services.learning.past_sheet import PastGrade
 from cies_app.services.learning.sheets import folded
@@ -69,13 +69,14 @@ def keep(
     return submission, True
 
 
+@transaction.atomic
 def delete_past_videos(teacher: User, assignment: Assignment, student_name: str | None) -> int:
     """One student's, or with None all. They train nothing from then on."""
     videos = past_videos_of(teacher, assignment)
     if student_name is not None:
         videos = videos.filter(student_name=folded(student_name.replace("\0", "")))
     if count := videos.count():
-        Submission.objects.filter(past_video__in=videos).delete()
+        removal.delete(removal.locked(Submission.objects.filter(past_video__in=videos)))
         audit.record(teacher, "deleted_past_videos", assignment)
     return count
 

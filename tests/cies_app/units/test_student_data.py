@@ -16,7 +16,7 @@ from cies_app.adapter import Role
 from cies_app.models import AuditEntry, Job, Submission, TeachingUnit, UnitMember
 from cies_app.models.learning import PastVideo
 from cies_app.models.leftovers import Leftover
-from cies_app.services import appeals, jobs, practice, retention, staff
+from cies_app.services import appeals, jobs, practice, retention, staff, tokens
 from cies_app.services.accommodations import accommodate
 from cies_app.services.courses import roster
 from cies_app.signals import housekeeping
@@ -96,6 +96,7 @@ def test_erasure_leaves_no_file_and_no_row_that_names_the_student(
 ):
     appeals.appeal(student, released, "Please watch it again.")
     signed_in(student).post(url("my_data")).getvalue()
+    tokens.make_token(student, "A script", 1)
     client = signed_in(dean)
     client.post(PAGE, {"erase": "", "confirmation": "someone else"})
     assert Submission.objects.exists()
