@@ -1,5 +1,7 @@
 """A unit's usage, settings and staff."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -56,7 +58,7 @@ def settings(request: HttpRequest, unit_slug: str) -> HttpResponse:
 def members(request: HttpRequest, unit_slug: str) -> HttpResponse:
     user = request.user
     unit = units.unit_for(user, unit_slug)
-    context = {"unit": unit, "members": staff.members_of(user, unit)}
+    context: dict[str, Any] = {"unit": unit, "members": staff.members_of(user, unit)}
     if (dismissal := DismissalForm(request.POST)).is_valid():
         try:
             staff.dismiss(user, unit, dismissal.cleaned_data["remove"])
