@@ -23,6 +23,7 @@ ACTIONS: Mapping[str, Any] = {
     "exported_a_student": _("Exported a student's data"),
     "exported_gradebook": _("Exported the gradebook"),
     "exported_own_work": _("Exported their own work"),
+    "fetched_video": _("Loaded a recording"),
     "gave_accommodation": _("Gave an accommodation"),
     "gave_extension": _("Gave an extension"),
     "granted_role": _("Granted a role"),

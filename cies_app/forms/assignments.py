@@ -1,5 +1,8 @@
+import json
 import re
 import unicodedata
+from dataclasses import asdict
+from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -26,6 +29,8 @@ ENDS = {
 
 
 class AssignmentForm(ZonedForm):
+    # Stands for the assignment as the page first showed it.
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
     title = forms.CharField(label=_("Title"), max_length=200)
     instructions = Text(
         label=_("Instructions"), rows=4, max_length=MOST_INSTRUCTION_CHARACTERS, required=False
@@ -105,6 +110,9 @@ class AssignmentForm(ZonedForm):
         self.draft, criteria = draft, draft.criteria
         scale = draft.scheme.scale or Scale((), 0)
         initial = {
+            "seen": sha256(
+                json.dumps(asdict(draft), default=str, sort_keys=True).encode()
+            ).hexdigest(),
             "title": draft.title,
             "instructions": draft.instructions,
             "oral": criteria.oral,
@@ -144,6 +152,17 @@ class AssignmentForm(ZonedForm):
             (measure, [self[key] for part in parts if (key := f"{name}_{part}") in self.fields])
             for name, measure in MEASURES.items()
         ]
+
+    def require_unchanged(self) -> None:
+        """Refuses once: the form comes back ready to replace what was saved meanwhile."""
+        if self.data.get("seen", self.initial["seen"]) != self.initial["seen"]:
+            self.data = dict(self.data.items()) | {"seen": self.initial["seen"]}
+            raise ValidationError(
+                gettext(
+                    "This assignment was changed since you opened this page. Look at it in "
+                    "another tab, or save again to replace that change."
+                )
+            )
 
     def clean_key_terms(self) -> tuple[str, ...]:
         terms: dict[str, str] = {}

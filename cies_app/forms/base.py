@@ -40,12 +40,14 @@ class StudentChoice(forms.ModelChoiceField):
     def offer(form: Form, students: QuerySet[User]) -> None:
         field: Any = form.fields["student"]
         field.queryset = students
-        field.choices = labelled_people(students)
+        field.choices = choices = labelled_people(students)
+        if len(choices) == 2:
+            form.initial["student"] = choices[1][0]
 
     @staticmethod
     def offer_or_ask(form: Form, students: QuerySet[User]) -> None:
         """A class too large for a list is asked for by sign-in name."""
-        if not students[MOST_LISTED:].exists():
+        if can_be_listed(students):
             StudentChoice.offer(form, students)
             return
         field: Any = form.fields["student"]
@@ -56,6 +58,10 @@ class StudentChoice(forms.ModelChoiceField):
             form.initial["student"] = students.filter(pk=form.initial.get("student")).first()
         except (ValueError, ValidationError):
             form.initial["student"] = None
+
+
+def can_be_listed(students: QuerySet[User]) -> bool:
+    return not students[MOST_LISTED:].exists()
 
 
 def labelled_people(people: Iterable[User]) -> list[tuple[str, str]]:

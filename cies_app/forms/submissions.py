@@ -25,3 +25,11 @@ class HandInForStudentForm(HandInForm):
         super().__init__(*args)
         self.fields["recording"].label = _("Their recording")
         StudentChoice.offer(self, students)
+
+
+class WhichStudentForm(Form):
+    student = StudentChoice()
+
+    def __init__(self, students: QuerySet[User], *args: Any) -> None:
+        super().__init__(*args)
+        StudentChoice.offer_or_ask(self, students)

@@ -91,6 +91,7 @@ class Visit(models.Model):
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     open_until = models.DateTimeField(null=True, blank=True, db_index=True)
     desk_logged_at = models.DateTimeField(null=True, blank=True)
+    file_logged_at = models.DateTimeField(null=True, blank=True)
     video_logged_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -11,7 +11,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
-from cies_app.models import Assignment, CriteriaVersion, Decision, Grade, Submission
+from cies_app.models import Assignment, CriteriaVersion, Grade, Submission
 from cies_app.models.standing import Standing
 from cies_app.services import bulk
 from cies_app.services.seen import Seen
@@ -116,13 +116,9 @@ def _confirmation(version: CriteriaVersion, row: Any) -> Line | str:
 
 
 def _release(row: Any) -> Line | str:
-    if row.state == State.RELEASED:
-        return _("It is released already.")
-    if (decision := row.decision) is None:
-        return _("It has no decision yet.")
-    # Nobody has looked at this one, and the verdict that was confirmed no longer holds.
-    if decision.how == Decision.How.BULK and (row.look_closely or row.verdict != decision.grade):
-        return _("It was confirmed in bulk, and its new score needs a close look.")
+    if obstacle := bulk.obstacle_to_releasing(row, row.levels or {}):
+        return obstacle
+    decision = row.decision
     label = decision.level_name or decision.get_grade_display()
     return Line(row, decision.grade, label, Seen(row.assessment_id, row.decision_id))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -38,6 +39,22 @@ def obstacle_to_confirming(submission: Submission) -> str:
     return next((sentence for applies, sentence in obstacles if applies), "")
 
 
+def obstacle_to_releasing(submission: Submission, levels: Mapping[str, Any]) -> str:
+    """Empty if there is none. `levels` are those of its assessment, which is too large to list."""
+    if submission.state == Submission.State.RELEASED:
+        return _("It is released already.")
+    if (decision := submission.decision) is None:
+        return _("It has no decision yet.")
+    # Nobody has looked at one of these, so it is good only while its verdict and level hold.
+    if decision.how == Decision.How.BULK:
+        scale = decision.criteria.scheme.scale
+        level = levels.get(scale.key, {}).get("level") if scale else None
+        moved = (submission.verdict, level) != (decision.grade, decision.level)
+        if moved or submission.look_closely:
+            return _("It was confirmed in bulk, and its new score needs a close look.")
+    return ""
+
+
 def confirm(
     teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen], *, and_release: bool = False
 ) -> Outcome:
@@ -67,8 +84,11 @@ def confirm(
 
 def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> Outcome:
     def release_one(current: Submission) -> None:
-        if current.state == Submission.State.RELEASED:
-            raise ValidationError(_("It is released already."))
+        levels = current.assessment.result["levels"] if current.assessment else {}
+        if obstacle := obstacle_to_releasing(current, levels):
+            raise ValidationError(obstacle)
+        if current.decision and current.decision.how == Decision.How.BULK and is_outdated(current):
+            raise ValidationError(_("It is being scored again."))
         review.release(teacher, current, seen[current.pk])
 
     return _with_each(teacher, assignment, seen, release_one)

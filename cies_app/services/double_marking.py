@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User
 from cies_app.models import Decision, Mark, Submission
 from cies_app.scheme import Scheme
-from cies_app.services import audit, review
+from cies_app.services import audit, markers, review
 from cies_app.services.grades import Choice
 from cies_app.services.marks import Marks, marks_on
 from cies_app.services.seen import Seen, StalePage, locked, require_unchanged
@@ -18,9 +18,11 @@ How = Decision.How
 
 
 def may_mark(teacher: User, submission: Submission, marks: Marks) -> bool:
-    """Those who were assigned, or have marked, keep their place."""
-    places = {mark.teacher_id for mark in marks.standing}
-    places |= {submission.serializable_value(name) for name in ("marker", "second_marker")} - {None}
+    """Those who have marked keep their place, and so do those assigned who are still here."""
+    assigned = {submission.serializable_value(name) for name in ("marker", "second_marker")}
+    remaining = markers.remaining_keys(teacher, submission.assignment.course)
+    places = assigned - {None} if remaining is None else assigned & remaining
+    places |= {mark.teacher_id for mark in marks.standing}
     return marks.sealed and (teacher.pk in places or len(places) < 2)
 
 

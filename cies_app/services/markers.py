@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import cycle
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -25,6 +26,13 @@ def markers_of(teacher: User, course: Course) -> list[User]:
     people = {each.pk: each for each in (teacher, *adapter.teachers_in(course.key))}
     active = (each for each in people.values() if each.is_active)
     return sorted(active, key=lambda each: (adapter.name_of(each).casefold(), str(each.pk)))
+
+
+def remaining_keys(teacher: User, course: Course) -> set[Any] | None:
+    """Of those who still mark here. `None` where a host's adapter lists no teachers."""
+    access.require(Role.TEACHER, teacher, course)
+    listed = {each.pk for each in get_adapter().teachers_in(course.key) if each.is_active}
+    return listed | {teacher.pk} if listed else None
 
 
 def marker_for(teacher: User, course: Course, key: str) -> User:

@@ -2,8 +2,14 @@
 
 from dataclasses import dataclass
 
+from django.db.models import CharField, Count
+from django.db.models.functions import Cast, Coalesce
+
 from cies_app.adapter import User
 from cies_app.models import Mark, Submission
+
+# How many teachers gave a group of marks. One whose account is gone is known by their name.
+MARKERS = Count(Coalesce(Cast("teacher", CharField()), "teacher_name"), distinct=True)
 
 
 @dataclass(frozen=True)

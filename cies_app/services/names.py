@@ -1,5 +1,8 @@
 """What a marker calls a student."""
 
+from typing import Any
+from uuid import UUID
+
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
@@ -7,9 +10,16 @@ from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment
 
 
+def code_of(student_key: Any, assignment_key: UUID) -> str:
+    """It differs from one assignment to the next."""
+    return salted_hmac("cies.anonymous", f"{assignment_key}:{student_key}").hexdigest()[:6].upper()
+
+
+def coded_name(code: str) -> str:
+    return _("Student %(code)s") % {"code": code}
+
+
 def name_for_markers(student: User, assignment: Assignment) -> str:
-    """Where names are hidden, a code that differs from one assignment to the next."""
     if not assignment.anonymous:
         return get_adapter().name_of(student)
-    code = salted_hmac("cies.anonymous", f"{assignment.pk}:{student.pk}").hexdigest()
-    return _("Student %(code)s") % {"code": code[:6].upper()}
+    return coded_name(code_of(student.pk, assignment.pk))

@@ -19,14 +19,21 @@ OPEN_FOR = timedelta(seconds=90)
 # One sitting is one entry, however many byte ranges and reloads it takes.
 SITTING = timedelta(minutes=30)
 
+Part = Literal["desk", "file", "video"]
+# A browser fetches the file before anyone plays it, so only the page knows of watching.
+ACTIONS: dict[Part, str] = {"desk": "viewed_desk", "file": "fetched_video", "video": "viewed_video"}
+
 
 def keep_open(teacher: User, submission: Submission) -> list[str]:
     """Returns the names of the colleagues who have it open too."""
     require_marker(teacher, submission)
-    Visit.objects.update_or_create(
-        {"open_until": timezone.now() + OPEN_FOR}, submission=submission, teacher=teacher
+    Visit.objects.bulk_create(
+        [Visit(submission=submission, teacher=teacher, open_until=timezone.now() + OPEN_FOR)],
+        update_conflicts=True,
+        unique_fields=["submission", "teacher"],
+        update_fields=["open_until"],
     )
-    return _colleagues(teacher, Visit.objects.filter(submission=submission)).get(submission.pk, [])
+    return _colleagues(teacher, submission=submission).get(submission.pk, [])
 
 
 def close(teacher: User, submission: Submission) -> None:
@@ -37,19 +44,22 @@ def close(teacher: User, submission: Submission) -> None:
 def open_by(teacher: User, assignment: Assignment) -> dict[UUID, list[str]]:
     """The names of colleagues, by the submission that they have open."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    visits = Visit.objects.filter(submission__assignment=assignment)
-    return _colleagues(teacher, visits)
+    return _colleagues(teacher, submission__assignment=assignment)
 
 
-def _colleagues(teacher: User, visits: QuerySet[Visit]) -> dict[UUID, list[str]]:
+def open_elsewhere(teacher: User) -> QuerySet[Visit]:
+    """What all other teachers have open now."""
+    return Visit.objects.filter(open_until__gt=timezone.now()).exclude(teacher=teacher)
+
+
+def _colleagues(teacher: User, **where: Submission | Assignment) -> dict[UUID, list[str]]:
     names: dict[UUID, list[str]] = {}
-    current = visits.filter(open_until__gt=timezone.now()).exclude(teacher=teacher)
-    for visit in current.select_related("teacher").order_by("pk"):
+    for visit in open_elsewhere(teacher).filter(**where).select_related("teacher").order_by("pk"):
         names.setdefault(visit.submission_id, []).append(get_adapter().name_of(visit.teacher))
     return names
 
 
-def record_view(user: User, submission: Submission, part: Literal["desk", "video"]) -> None:
+def record_view(user: User, submission: Submission, part: Part) -> None:
     """A student who looks at their own work is not logged."""
     if submission.serializable_value("student") == user.pk:
         return
@@ -60,4 +70,4 @@ def record_view(user: User, submission: Submission, part: Literal["desk", "video
         with transaction.atomic():
             # Of requests that arrive together, one finds the old time still there.
             if Visit.objects.filter(pk=visit.pk, **{column: logged_at}).update(**{column: now}):
-                audit.record(user, f"viewed_{part}", submission)
+                audit.record(user, ACTIONS[part], submission)

@@ -9,11 +9,12 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, UUIDField
 from django.db.models.functions import Coalesce
 
-from cies_app.adapter import Role, User
+from cies_app.adapter import User
 from cies_app.models import Assignment, Job, Mark, Submission
 from cies_app.models.appeals import Appeal
 from cies_app.models.standing import Standing
-from cies_app.services import access, presence, tallies
+from cies_app.services import markers, presence, tallies
+from cies_app.services.marks import MARKERS
 from cies_app.services.selection import Selection, in_order, of_any_kind, open_appeals
 from cies_app.services.standing import with_standing
 from cies_app.services.tallies import Kind
@@ -96,7 +97,7 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
             appealed=Exists(Appeal.objects.filter(submission=OuterRef("pk"), answered_at=None)),
             rescoring=Exists(jobs.filter(kind=Job.Kind.RESCORE, state__in=under_way)),
             analysed_share=Subquery(analysis.values("progress")[:1]),
-            marks_given=Subquery(marks.annotate(n=Count("teacher", distinct=True)).values("n")),
+            marks_given=Subquery(marks.annotate(n=MARKERS).values("n")),
         )
         .in_bulk(keys)
     )
@@ -107,14 +108,25 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
 
 
 def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[Standing]]:
-    """What is undecided and assigned to them, and then what has a marker's place free."""
-    access.require(Role.TEACHER, teacher, assignment.course)
+    """What is undecided and assigned to them, and then what has a marker's place free.
+
+    A teacher who leaves the course frees their place, and one who has the work open takes one.
+    """
+    remaining = markers.remaining_keys(teacher, assignment.course)
     rows = Standing.objects.filter(assignment=assignment, counts=True, rank__lt=Rank.OTHER)
-    own, free = Q(marker=teacher.pk), Q(marker=None)
+    own, free, places = Q(), Q(), _places(assignment)
+    for place in places:
+        own |= Q(**{place: teacher.pk})
+        free |= Q(**{place: None}) if remaining is None else ~Q(**{f"{place}__in": remaining})
     if assignment.double_marking:
-        own, free = own | Q(second_marker=teacher.pk), free | Q(second_marker=None)
         rows = rows.exclude(Exists(Mark.objects.filter(submission=OuterRef("pk"), teacher=teacher)))
-    return [rows.filter(own), rows.filter(free).exclude(own)]
+    visits = presence.open_elsewhere(teacher).values("submission").annotate(colleagues=Count("*"))
+    taken = visits.filter(colleagues__gte=len(places)).values("submission")
+    return [rows.filter(own), rows.filter(free).exclude(own).exclude(pk__in=taken)]
+
+
+def _places(assignment: Assignment) -> tuple[str, ...]:
+    return ("marker", "second_marker") if assignment.double_marking else ("marker",)
 
 
 def left_to_review(teacher: User, assignment: Assignment) -> int:
@@ -129,13 +141,13 @@ def next_to_review(
     """The teacher's own work and then nobody's, each in the queue's order, and round again."""
     own, free = turns = _work_for(teacher, assignment)
     if after:
-        closely = after.look_closely and not after.verdict_hidden
+        # Where it stood while it was undecided.
+        closely = after.look_closely and not after.blind
         rank, time = Rank.LOOK_CLOSELY if closely else Rank.TO_REVIEW, after.handed_in_at
         later = Q(rank__gt=rank) | Q(
             Q(handed_in_at__gt=time) | Q(handed_in_at=time, pk__gt=after.pk), rank=rank
         )
-        places = ("marker", "second_marker") if assignment.double_marking else ("marker",)
-        is_own = any(after.serializable_value(place) == teacher.pk for place in places)
+        is_own = any(after.serializable_value(each) == teacher.pk for each in _places(assignment))
         this, other = (own, free) if is_own else (free, own)
         turns = [each.exclude(pk=after.pk) for each in (this.filter(later), other, this)]
     firsts = [

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Mark, Submission, Verdict
 from cies_app.models.appeals import Appeal
 from cies_app.models.standing import BLIND, Standing
 from cies_app.services import access, markers
+from cies_app.services.marks import MARKERS
+from cies_app.services.names import coded_name
 from cies_app.services.standing_rows import folded
 from cies_app.services.tallies import NOBODY
 
@@ -104,7 +106,7 @@ def of_any_kind(teacher: User, assignment: Assignment, selection: Selection) -> 
         rows = rows.filter(pk__in=open_appeals(assignment).values("submission"))
     if selection.to_moderate:
         marks = Mark.objects.filter(submission__assignment=assignment, submission__decision=None)
-        given = marks.values("submission").annotate(markers=Count("teacher", distinct=True))
+        given = marks.values("submission").annotate(markers=MARKERS)
         rows = rows.filter(pk__in=given.filter(markers__gte=2).values("submission"))
     return rows
 
@@ -131,6 +133,9 @@ def _name_column(assignment: Assignment) -> str:
 def _called(rows: QuerySet[Standing], search: str, column: str) -> QuerySet[Standing]:
     """Each word must be in the name, in any order."""
     words = folded(search[:LONGEST_SEARCH].replace(",", " ")).split()
+    if column == "code":
+        # Pages put a word before the code, in the reader's language.
+        words = [each.removeprefix(folded(coded_name(""))) for each in words]
     matching = rows.filter(*(Q(**{f"{column}__contains": word}) for word in words))
     # One pass over the names, which an index holds, serves both the counts and the list.
     keys = list(matching.order_by(column).values_list("pk", flat=True)[: FEW_MATCHES + 1])

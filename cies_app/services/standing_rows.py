@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import F
-from django.utils import translation
 
 from cies_app.adapter import User, get_adapter
-from cies_app.models import Assignment, Submission
+from cies_app.models import Submission
 from cies_app.models.standing import BLIND, Standing
 from cies_app.scheme import Scheme
 from cies_app.services import tallies
-from cies_app.services.names import name_for_markers
+from cies_app.services.names import code_of
 
 State = Submission.State
 TO_REVIEW = (State.ASSESSED, State.FAILED)
@@ -38,12 +37,6 @@ def searchable_name(student: User) -> str:
     return folded(get_adapter().name_of(student))[:400]
 
 
-def _code(hand_in: Submission) -> str:
-    with translation.override(None):
-        hiding = Assignment(pk=hand_in.assignment_id, anonymous=True)
-        return folded(name_for_markers(hand_in.student, hiding))
-
-
 def standing_row(hand_in: Any, *, counts: bool) -> Standing:
     """`hand_in` is a submission with `late` and with what `READ` names."""
     shown = not hand_in.verdict_hidden
@@ -54,7 +47,7 @@ def standing_row(hand_in: Any, *, counts: bool) -> Standing:
         assignment_id=hand_in.assignment_id,
         person_id=hand_in.student_id,
         name=searchable_name(hand_in.student),
-        code=_code(hand_in),
+        code=folded(code_of(hand_in.student_id, hand_in.assignment_id)),
         handed_in_at=hand_in.handed_in_at,
         counts=counts,
         late=hand_in.late,

@@ -92,8 +92,10 @@ def extend(
     assignment: Assignment,
     due_at: datetime | None = None,
     extra_attempts: int = 0,
+    *,
+    keep_the_rest: bool = False,
 ) -> Extension:
-    """Replaces the student's earlier extension. It also covers what they have handed in."""
+    """Replaces their earlier one, or only the part that is given. It covers past hand-ins too."""
     access.require(Role.TEACHER, teacher, assignment.course)
     access.require(Role.STUDENT, student, assignment.course)
     usual = assignment.due_at or assignment.closes_at
@@ -110,6 +112,8 @@ def extend(
         "extra_attempts": extra_attempts,
         "granted_by_name": get_adapter().name_of(teacher),
     }
+    if keep_the_rest:
+        granted = {name: value for name, value in granted.items() if value}
     _wait_for_hand_ins(assignment)
     audit.record(teacher, "gave_extension", assignment)
     return Extension.objects.update_or_create(granted, assignment=assignment, student=student)[0]

@@ -20,13 +20,17 @@ def accommodations(request: HttpRequest, course_id: UUID) -> HttpResponse:
         count = withdraw_accommodation(teacher, course, withdrawal.cleaned_data["withdraw"])
         announce_change(request, _("The accommodation is withdrawn."), count)
         return redirect("cies:accommodations", course.pk)
-    key = request.GET.get("student")
-    waived = next((each.waived for each in granted if str(each.student.pk) == key), [])
+    key = request.GET.get("student", "")
+    earlier = {str(each.student.pk): each.waived for each in granted}
     students = access.students_of(teacher, course)
-    form = AccommodationForm(students, posted(request), initial={"student": key, "waived": waived})
+    initial = {"student": key or None, "waived": earlier.get(key, [])}
+    form = AccommodationForm(students, posted(request), initial=initial)
     if form.is_valid():
         with errors_shown_on(form):
-            count = accommodate(teacher, course, **form.cleaned_data)
+            student, waived = form.cleaned_data["student"], form.cleaned_data["waived"]
+            # Only a form that showed what they had can take any of it away.
+            unseen = [] if str(student.pk) == key else earlier.get(str(student.pk), [])
+            count = accommodate(teacher, course, student, [*waived, *unseen])
             announce_change(request, _("The accommodation is saved."), count)
             return redirect("cies:accommodations", course.pk)
     listed = [(each, [WAIVERS[name] for name in each.waived]) for each in granted]

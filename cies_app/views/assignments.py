@@ -68,6 +68,7 @@ def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
             if "preview" in request.POST:
                 context["forecast"] = forecast(teacher, assignment, form.cleaned_data["criteria"])
             else:
+                form.require_unchanged()
                 count = assignments.change_assignment(teacher, assignment, **form.cleaned_data)
                 announce_change(request, _("The assignment is saved."), count)
                 return redirect("cies:assignment", assignment.pk)

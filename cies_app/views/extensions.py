@@ -23,8 +23,8 @@ def extensions(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             given = form.cleaned_data
-            extra_attempts = given["extra_attempts"] or 0
-            terms.extend(teacher, given["student"], assignment, given["due_at"], extra_attempts)
+            more = given["due_at"], given["extra_attempts"] or 0
+            terms.extend(teacher, given["student"], assignment, *more, keep_the_rest=True)
             messages.success(request, _("The extension is saved."))
             return redirect("cies:extensions", assignment.pk)
     context = {

@@ -6,10 +6,12 @@ from uuid import UUID
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
-from cies_app.forms.submissions import HandInForm, HandInForStudentForm
+from cies_app.forms.base import can_be_listed
+from cies_app.forms.submissions import HandInForm, HandInForStudentForm, WhichStudentForm
 from cies_app.models import Assignment
 from cies_app.services import access, practice
 from cies_app.services.feedback import attempts_at
@@ -46,6 +48,22 @@ def hand_in_context(
 @page("GET", "POST")
 def hand_in_for(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     assignment = access.assignment_for(request.user, assignment_id)
-    new_form = partial(HandInForStudentForm, access.students_of(request.user, assignment.course))
-    context = partial(form_context, request, assignment, url_name="hand_in_for")
-    return upload_page(request, assignment, new_form, "cies/hand_in_for.html", context)
+    students, template = (
+        access.students_of(request.user, assignment.course),
+        "cies/hand_in_for.html",
+    )
+    if not can_be_listed(students):
+        # The teacher types a sign-in name first, and sees whose it is before they upload.
+        which = WhichStudentForm(students, request.GET or None)
+        if not which.is_valid():
+            asking = {"course": assignment.course, "assignment": assignment, "which": which}
+            return render(request, template, asking)
+        students = students.filter(pk=which.cleaned_data["student"].pk)
+
+    def context(form: HandInForm) -> dict[str, Any]:
+        usual = form_context(request, assignment, form, "hand_in_for")
+        return usual | {"form_url": request.get_full_path()}
+
+    return upload_page(
+        request, assignment, partial(HandInForStudentForm, students), template, context
+    )

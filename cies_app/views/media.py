@@ -18,7 +18,7 @@ from cies_app.views.pages import page
 def video(request: HttpRequest, submission_id: UUID) -> HttpResponseBase:
     submission = access.submission_for(request.user, submission_id)
     if submission.playback:
-        presence.record_view(request.user, submission, "video")
+        presence.record_view(request.user, submission, "file")
     return _deliver(request, submission.playback, submission.playback_type)
 
 

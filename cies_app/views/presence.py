@@ -21,5 +21,7 @@ def still_here(request: HttpRequest, submission_id: UUID) -> HttpResponse:
         presence.close(request.user, submission)
         return HttpResponse(status=204)
     names = presence.keep_open(request.user, submission)
+    if "playing" in request.POST:
+        presence.record_view(request.user, submission, "video")
     decision = str(submission.decision_id or "")
     return JsonResponse({"also_open": also_open(names), "decision": decision})

@@ -86,7 +86,7 @@ def test_a_token_plays_video_and_reads_captions(teacher, assessed):
     client = with_token(teacher, Accept="video/mp4", Range="bytes=2-5")
     part = client.get(address("video", assessed))
     assert (part.status_code, part.getvalue()) == (206, PLAYBACK[2:6])
-    assert AuditEntry.objects.filter(action="viewed_video", actor=teacher).count() == 1
+    assert AuditEntry.objects.filter(action="fetched_video", actor=teacher).count() == 1
     assert "&lt;b&gt;swing." in client.get(address("captions", assessed)).text
 
 

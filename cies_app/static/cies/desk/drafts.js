@@ -43,7 +43,8 @@ function arrived(root, { texts, companions }) {
   return listed && listed.querySelector(".typed").textContent === texts[0]?.[1].trim();
 }
 
-export function mountDrafts({ root, on }) {
+export function mountDrafts(desk) {
+  const { root, on } = desk;
   const kept = vault(root.dataset.secret, root.dataset.desk);
   const forms = () => [...root.querySelectorAll("form:has(textarea)")];
   // A grade's text whose form is away, such as while the recording is analysed again.
@@ -70,6 +71,10 @@ export function mountDrafts({ root, on }) {
   }
 
   on(root, "input", ({ target }) => target.form && save());
+  // Another tab on this submission has nothing unsent, and has cleared what this one kept.
+  on(window, "storage", ({ key, newValue }) => {
+    if (key === kept.name && !newValue && !desk.busy && collect().length) save();
+  });
   on(root.querySelector("[data-discard]"), "click", ({ target }) => {
     const { form } = target;
     form.reset();

@@ -1,4 +1,4 @@
-// Tells the site that this submission is open, and shows who else has it open.
+// Tells the site that this submission is open or is played, and shows who else has it open.
 
 const BEAT_MS = 20_000;
 // After a reload, the old page's goodbye may arrive later than the new page's request.
@@ -22,11 +22,12 @@ export function mountPresence(desk) {
     if (seen && seen.value !== news.decision && untroubled) desk.warn("decided");
   }
 
-  function leave() {
+  function tell(news) {
     const body = new FormData(form);
-    body.set("leaving", "");
+    body.set(news, "");
     navigator.sendBeacon(form.action, body);
   }
+  const leave = () => tell("leaving");
 
   const first = setTimeout(beat, FIRST_BEAT_MS);
   const regular = setInterval(beat, BEAT_MS);
@@ -34,6 +35,7 @@ export function mountPresence(desk) {
     clearTimeout(first);
     clearInterval(regular);
   });
+  on(desk.video, "play", () => tell("playing"));
   on(window, "focus", beat);
   on(window, "pagehide", leave);
   return leave;

@@ -46,5 +46,5 @@ export function vault(secret, submission) {
     store().setItem(name, JSON.stringify(kept));
   }
 
-  return { read: () => inTurn(read), write: (value) => inTurn(() => write(value)) };
+  return { name, read: () => inTurn(read), write: (value) => inTurn(() => write(value)) };
 }
