@@ -1,12 +1,16 @@
 """Each page and endpoint with 100 synthetic submissions and with 10,000, timed in turn.
 
-python -m benchmarks.pages
+python -m benchmarks.pages [PART_OF_A_NAME ...]
 """
 
+import argparse
 import os
 import sqlite3
 import time
+from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
+from random import Random
 from statistics import median
 from typing import Any
 
@@ -14,9 +18,42 @@ import django
 
 FEW, MANY, PAIRS = 100, 10_000, 9
 TARGET = 1.5
+QUEUE_QUERIES = (
+    *("page=999", "state=assessed", "verdict=qualified", "marker=nobody", "late=1"),
+    *("search=pupil", "search=pupil40", "sort=name", "sort=-doubt", "sort=marker"),
+)
+
+
+def vary(school: Any) -> None:
+    """Makes a tenth of the crowd's hand-ins each of these, so that every filter finds some."""
+    from cies_app.models import Submission
+    from cies_app.services.standing import refreshed_once
+
+    kinds: list[dict[str, Any]] = [
+        {"handed_in_at": school.assignment.due_at + timedelta(hours=1)},
+        {"look_closely": True, "doubt": 0.8},
+        {"marker": school.teacher},
+        {"verdict": "qualified"},
+        {"blind": True},
+    ]
+    crowded = Submission.objects.exclude(student=school.student).order_by("student")
+    keys, chance = list(crowded.values_list("pk", flat=True)), Random(0)
+    with refreshed_once():
+        for kind in kinds:
+            crowded.filter(pk__in=chance.sample(keys, len(keys) // 10)).update(**kind)
+
+
+def addresses_of(school: Any, role: str) -> Iterator[tuple[str, str]]:
+    for name, _, address in school.addresses():
+        yield name, address
+        if (role, name) == ("teacher", "cies:assignment"):
+            yield from ((f"{name}?{query}", f"{address}?{query}") for query in QUEUE_QUERIES)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="time only the URLs with one of these in the name")
+    wanted = parser.parse_args().names or [""]
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from django.conf import settings
@@ -32,10 +69,12 @@ def main() -> None:
     school = furnish()
     clients = {role: signed_in(user) for role, user in school.insiders.items()}
     crowd(school, FEW)
+    vary(school)
     large = Path(connection.settings_dict["NAME"])
     small = large.with_name("small.sqlite3")
     connection.connection.backup(sqlite3.connect(small))
     crowd(school, MANY - FEW)
+    vary(school)
 
     def timed(client: Any, address: str, database: Path) -> float:
         connection.close()
@@ -47,7 +86,9 @@ def main() -> None:
 
     rows = []
     for role, client in clients.items():
-        for name, _, address in school.addresses():
+        for name, address in addresses_of(school, role):
+            if not any(part in name for part in wanted):
+                continue
             response = client.get(address)
             # A whole gradebook is as long as the class.
             if response.status_code == 200 and "Content-Disposition" not in response:

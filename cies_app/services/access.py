@@ -1,5 +1,9 @@
 """Who may reach what. Everything else is a 404, so that nobody learns what exists."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -10,12 +14,33 @@ from django.shortcuts import get_object_or_404
 from cies_app.adapter import Role, Seat, User, get_adapter
 from cies_app.models import Assignment, Course, Submission, TeachingUnit
 
+_answers: ContextVar[dict[tuple[Any, ...], Any] | None] = ContextVar("answers", default=None)
+
+
+@contextmanager
+def asked_once() -> Iterator[None]:
+    """For drawing one page from many services, each of which checks who is asking."""
+    token = _answers.set({})
+    try:
+        yield
+    finally:
+        _answers.reset(token)
+
+
+def _remembered(question: tuple[Any, ...], ask: Callable[[], Any]) -> Any:
+    if (answers := _answers.get()) is None:
+        return ask()
+    if question not in answers:
+        answers[question] = ask()
+    return answers[question]
+
 
 def seats(user: User) -> dict[str, Seat]:
     """By course key. Someone who both takes and teaches a course is its teacher."""
     if not (user.is_authenticated and user.is_active):
         return {}
-    held = [seat for seat in get_adapter().seats_of(user) if seat.role in Role.values]
+    found = _remembered(("seats", user.pk), lambda: list(get_adapter().seats_of(user)))
+    held = [seat for seat in found if seat.role in Role.values]
     held.sort(key=lambda seat: seat.role == Role.TEACHER)
     return {str(seat.course_key): seat for seat in held}
 
@@ -61,6 +86,13 @@ def students_of(teacher: User, course: Course) -> QuerySet[User]:
     return get_adapter().students_in(course.key)
 
 
+def teachers_of(teacher: User, course: Course) -> list[User]:
+    """Those with an active account. A host's adapter may list none."""
+    require(Role.TEACHER, teacher, course)
+    listed = _remembered(("teachers", course.key), lambda: get_adapter().teachers_in(course.key))
+    return [each for each in listed if each.is_active]
+
+
 def student_for(teacher: User, course: Course, student_key: str) -> User:
     try:
         return get_object_or_404(students_of(teacher, course), pk=student_key)
@@ -84,5 +116,6 @@ def submission_for(user: User, submission_id: UUID) -> Submission:
 
 
 def require_sight(user: User, submission: Submission) -> None:
-    if not submissions_of(user).filter(pk=submission.pk).exists():
+    in_sight = submissions_of(user).filter(pk=submission.pk)
+    if not _remembered(("sight", user.pk, submission.pk), in_sight.exists):
         raise Http404

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from cies_app.adapter import Role, User, get_adapter
+from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment, Course, Mark, Submission
 from cies_app.models.marking import MarkingEvent
 from cies_app.services import access, audit, history
@@ -21,17 +21,14 @@ Pair = tuple[User | None, User | None]
 
 def markers_of(teacher: User, course: Course) -> list[User]:
     """By name. Whoever asks is one, also where a host's adapter lists no teachers."""
-    access.require(Role.TEACHER, teacher, course)
-    adapter = get_adapter()
-    people = {each.pk: each for each in (teacher, *adapter.teachers_in(course.key))}
-    active = (each for each in people.values() if each.is_active)
-    return sorted(active, key=lambda each: (adapter.name_of(each).casefold(), str(each.pk)))
+    people = {each.pk: each for each in (teacher, *access.teachers_of(teacher, course))}
+    name_of = get_adapter().name_of
+    return sorted(people.values(), key=lambda each: (name_of(each).casefold(), str(each.pk)))
 
 
 def remaining_keys(teacher: User, course: Course) -> set[Any] | None:
     """Of those who still mark here. `None` where a host's adapter lists no teachers."""
-    access.require(Role.TEACHER, teacher, course)
-    listed = {each.pk for each in get_adapter().teachers_in(course.key) if each.is_active}
+    listed = {each.pk for each in access.teachers_of(teacher, course)}
     return listed | {teacher.pk} if listed else None
 
 

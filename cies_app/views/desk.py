@@ -34,6 +34,7 @@ def marked_submission(request: HttpRequest, submission_id: UUID) -> Submission:
     return submission
 
 
+@access.asked_once()
 def render_desk(
     request: HttpRequest,
     submission: Submission,

@@ -84,6 +84,7 @@ def _filters(
     }
 
 
+@access.asked_once()
 def queue_context(request: HttpRequest, assignment: Assignment) -> dict[str, Any]:
     """All that `parts/queue_list.html` needs, on whichever page. A 404 for all but teachers."""
     selection = Selection.read(request.GET)

@@ -218,3 +218,10 @@ def test_two_teachers_who_save_at_the_same_moment_make_one_decision(teacher, col
     change(assignment, double_marking=True)
     assert together(give_mark, handed_in(assignment, "b")) == {Decision, type(None)}
     assert Decision.objects.count() == 2
+
+
+def test_the_desk_asks_who_teaches_once(teacher, assessed, django_assert_max_num_queries):
+    client = signed_in(teacher)
+    client.get(url("submission", assessed))
+    with django_assert_max_num_queries(1):
+        assert client.get(url("submission", assessed)).status_code == 200
