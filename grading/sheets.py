@@ -24,7 +24,7 @@ SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb2312"]
 # No Western word has these. Another script's code page, or a file that is no text, is full of them.
 # The last two are what a Mac's and Central Europe's accented letters turn into.
-NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{3}|\x00|[a-z][ŽŠŒŸ]|[A-Za-z][ŽŸ†‡‰¥¬¯³¹¼¾][a-z]")
+NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{3}|\x00|[a-z][ŽŠŒŸ]|[A-Za-z][ŽŸ†‡‰¥¬¯³¹¼¾]\w")
 # Chinese Excel writes GBK, in which a few names have characters that GB2312 lacks. Another
 # script's code page, read as GBK, has many.
 MOST_RARE_CHINESE = 0.1

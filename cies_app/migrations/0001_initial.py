@@ -2169,6 +2169,7 @@ class Migration(migrations.Migration):
                 ),
                 ("open_until", models.DateTimeField(blank=True, db_index=True, null=True)),
                 ("desk_logged_at", models.DateTimeField(blank=True, null=True)),
+                ("file_logged_at", models.DateTimeField(blank=True, null=True)),
                 ("video_logged_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "submission",

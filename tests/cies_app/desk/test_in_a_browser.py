@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from cies_app.models import Comment, Decision
+from cies_app.models import AuditEntry, Comment, Decision
 from cies_app.services import comment_bank, comments
 from grading import assessment as engine
 from tests.cies_app.classroom import assess, decide, signed_in, url
@@ -202,6 +202,11 @@ def test_typed_text_survives_and_stays_with_its_student_and_its_teacher(
     expect(feedback).to_have_value("")
     open_desk(teacher, first)
     expect(feedback).to_have_value(typed)
+    with page.context.new_page() as second_tab:
+        second_tab.goto(page.url)
+        showing(second_tab, first).get_by_role("button", name="Discard").click()
+        stored(second_tab)
+        wait_for(lambda: "nonce" in stored(second_tab))
 
     page.context.set_offline(True)
     press(page, "a", "Enter")
@@ -266,6 +271,7 @@ def test_a_timed_comment_holds_the_video_and_can_be_kept_edited_and_deleted(
     decision = Decision.objects.get()
     assert decision.comment.endswith("At 0:40: You pause for 30 seconds. Name <b>a source</b>.")
     assert decision.how == "watched"
+    wait_for(AuditEntry.objects.filter(action="viewed_video").exists)
 
 
 def test_the_player_skips_follows_searches_and_remembers(teacher, assignment, film, open_desk):

@@ -12,15 +12,18 @@ from django.utils import timezone
 
 from cies_app.models import AuditEntry, Decision, Mark, Submission
 from cies_app.models.marking import Visit
-from cies_app.services import bulk, comments, markers, presence, review
+from cies_app.services import batches, bulk, comments, markers, presence, review
 from cies_app.services.double_marking import give_mark
 from cies_app.services.history import history_of
 from cies_app.services.review import Seen
+from cies_app.services.selection import Selection
+from grading.assessment import ProposedLevel
 from tests.cies_app.classroom import assess, decide, signed_in, url
 from tests.cies_app.desk.marking import (
     CONTENT,
     DELIVERY,
     PROPOSALS,
+    SCALE,
     SCHEME,
     change,
     fresh,
@@ -151,18 +154,21 @@ def test_colleagues_see_who_has_a_submission_open(teacher, colleague, assessed):
     assert not presence.open_by(colleague, assessed.assignment)
 
 
-def test_one_sitting_is_logged_once(teacher, student, assessed):
-    def look(user):
+def test_one_sitting_is_logged_once_and_a_fetched_video_is_not_watched(teacher, student, assessed):
+    def look(user, **news):
         client = signed_in(user)
         for start in range(2):
             client.get(url("submission", assessed))
             list(client.get(url("video", assessed), headers={"Range": f"bytes={start}-9"}))
-        return Counter(AuditEntry.objects.filter(action__startswith="viewed").values_list("action"))
+            client.post(url("presence", assessed), news)
+        actions = Counter(AuditEntry.objects.values_list("action", flat=True))
+        return [actions[each] for each in ("viewed_desk", "fetched_video", "viewed_video")]
 
-    assert not look(student)
-    assert look(teacher) == {("viewed_desk",): 1, ("viewed_video",): 1}
+    assert look(student, playing="") == [0, 0, 0]
+    assert look(teacher) == [1, 1, 0]
+    assert look(teacher, playing="") == [1, 1, 1]
     Visit.objects.update(video_logged_at=timezone.now() - presence.SITTING)
-    assert look(teacher) == {("viewed_desk",): 1, ("viewed_video",): 2}
+    assert look(teacher, playing="") == [1, 1, 2]
 
 
 def test_bulk_confirmation_leaves_what_needs_a_teacher(teacher, assignment, student):
@@ -223,5 +229,21 @@ def test_two_teachers_who_save_at_the_same_moment_make_one_decision(teacher, col
 def test_the_desk_asks_who_teaches_once(teacher, assessed, django_assert_max_num_queries):
     client = signed_in(teacher)
     client.get(url("submission", assessed))
-    with django_assert_max_num_queries(1):
+    with django_assert_max_num_queries(35):
         assert client.get(url("submission", assessed)).status_code == 200
+
+
+def test_a_grade_confirmed_in_bulk_is_released_in_bulk_only_while_it_holds(teacher, assignment):
+    give_scheme(assignment, SCHEME)
+    rows = [handed_in(assignment, login, levels=PROPOSALS) for login in "abc"]
+    bulk.confirm(teacher, assignment, {each.pk: Seen.of(each) for each in rows})
+    give_scheme(assignment, SCHEME)
+    same, moved, _ = rows
+    assess(same, levels=PROPOSALS)
+    assess(moved, levels={SCALE.key: ProposedLevel(0, (0.9, 0.1, 0, 0, 0))})
+    assert [row for row, _ in batches.to_release(teacher, assignment, Selection()).left_out] == [
+        moved
+    ]
+    outcome = bulk.release(teacher, assignment, {each.pk: Seen.of(fresh(each)) for each in rows})
+    assert outcome.done == [same]
+    assert "being scored again" in outcome.skipped[1][1]

@@ -6,9 +6,12 @@ from itertools import pairwise
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import translation
 
+from cies_app.adapter import Role
 from cies_app.models import Submission
-from cies_app.services import appeals, markers
+from cies_app.services import appeals, markers, presence
+from cies_app.services.courses import roster
 from cies_app.services.double_marking import give_mark
 from cies_app.services.missing import missing_from
 from cies_app.services.names import name_for_markers
@@ -67,6 +70,58 @@ def test_under_double_marking_a_marker_gets_what_they_have_not_marked(
     assert "One mark of two" in signed_in(colleague).get(url("assignment", assignment)).text
     give_mark(colleague, marked, Seen.of(marked), "qualified", reason="A clear talk.")
     assert rows(teacher, assignment, to_moderate=True) == [marked]
+
+
+@pytest.mark.parametrize("double_marking", [False, True])
+def test_the_work_of_a_teacher_who_left_goes_to_those_who_stay(
+    teacher, colleague, assignment, work, enrol, double_marking
+):
+    change(assignment, double_marking=double_marking)
+    theirs, second = work("A"), enrol("Mei Lin", Role.TEACHER) if double_marking else None
+    markers.assign(teacher, assignment, [theirs.pk], colleague, second)
+    assert round_of(teacher, assignment) == []
+    roster().withdraw(assignment.course, colleague)
+    assert round_of(teacher, assignment) == [theirs]
+    assert "Save and next" in signed_in(teacher).get(url("submission", theirs)).text
+
+
+def test_next_passes_over_what_a_colleague_has_open(teacher, colleague, assignment, work):
+    opened, free, mine = work("A"), work("B"), work("C")
+    markers.assign(teacher, assignment, [mine.pk], teacher)
+    for each in (opened, mine):
+        presence.keep_open(colleague, each)
+    presence.keep_open(teacher, free)
+    assert round_of(teacher, assignment) == [mine, free]
+    change(assignment, double_marking=True)
+    assert round_of(teacher, assignment) == [mine, opened, free]
+
+
+def test_a_blind_decision_keeps_the_markers_place(teacher, assignment, work):
+    _, blind, following = work("A"), work("B", blind=True, **CLOSELY), work("C")
+    decide(teacher, blind)
+    assert next_to_review(teacher, assignment, blind) == following.pk
+
+
+def test_marks_await_moderation_after_a_markers_account_is_gone(
+    teacher, colleague, assignment, work
+):
+    change(assignment, double_marking=True)
+    marked = work("A")
+    give_mark(teacher, marked, Seen.of(marked), "unqualified")
+    give_mark(colleague, marked, Seen.of(marked), "qualified", reason="A clear talk.")
+    colleague.delete()
+    assert [(row, row.marks_given) for row in rows(teacher, assignment, to_moderate=True)] == [
+        (marked, 2)
+    ]
+
+
+def test_a_code_is_found_as_pages_show_it_in_any_language(teacher, assignment, work):
+    change(assignment, anonymous=True)
+    wanted, _ = work("A"), work("B")
+    for language in ("en", "zh-hans"):
+        with translation.override(language):
+            shown = name_for_markers(wanted.student, assignment)
+            assert rows(teacher, assignment, search=shown) == [wanted]
 
 
 def test_filters_counts_and_orders_agree_with_a_plain_reading(

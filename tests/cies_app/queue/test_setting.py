@@ -257,3 +257,52 @@ def test_a_class_too_large_for_a_list_is_asked_for_by_sign_in_name(
     assert "No student of this" in client.post(address, {"student": "okafor"}).text
     client.post(address, {"student": "wei", "waived": "picture"})
     assert course.accommodations.get().student == student
+
+
+def test_a_teacher_hands_in_for_a_student_of_a_large_class(
+    teacher, assignment, student, enrol, unscreened, monkeypatch
+):
+    monkeypatch.setattr("cies_app.forms.base.MOST_LISTED", 1)
+    enrol("Bo Chen")
+    client, address = signed_in(teacher), url("hand_in_for", assignment)
+    assert "Wei Zhang" not in client.get(address).text
+    assert "No student of this" in client.get(address, {"student": "okafor"}).text
+    page = client.get(address, {"student": "wei"})
+    assert f'value="{student.pk}" selected>Wei Zhang' in page.text
+    assert "Bo Chen" not in page.text
+    sent = {"student": student.pk, "recording": ContentFile(b"a recording", "talk.mp4")}
+    client.post(page.context["form_url"], sent)
+    assert Submission.objects.get().student == student
+
+
+def test_a_second_accommodation_takes_away_only_what_its_form_showed(teacher, course, student):
+    accommodate(teacher, course, student, ["picture"])
+    client, address = signed_in(teacher), url("accommodations", course)
+    sent = {"student": student.pk, "waived": "fluency"}
+    client.post(address, sent)
+    assert set(course.accommodations.get().waived) == {"picture", "fluency"}
+    client.post(f"{address}?student={student.pk}", sent)
+    assert course.accommodations.get().waived == ["fluency"]
+
+
+def test_an_extra_attempt_keeps_the_later_due_date(teacher, course, student):
+    client = signed_in(teacher)
+    client.post(url("new_assignment", course), TYPED)
+    assignment = Assignment.objects.get()
+    for more in ({"due_at": "2031-01-01T09:00"}, {"extra_attempts": 1}):
+        client.post(url("extensions", assignment), {"student": student.pk} | more)
+    extension = assignment.extensions.get()
+    assert (extension.due_at.year, extension.extra_attempts) == (2031, 1)
+
+
+def test_an_old_tab_does_not_undo_a_change_unasked(teacher, course):
+    client = signed_in(teacher)
+    client.post(url("new_assignment", course), TYPED | {"anonymous": ""})
+    address = url("edit_assignment", Assignment.objects.get())
+    old = as_shown(client.get(address))
+    assert client.post(address, old | {"anonymous": "on"}).status_code == 302
+    page = client.post(address, old | {"title": "Second talk"})
+    assert "changed since you opened" in page.text
+    assert Assignment.objects.get().anonymous
+    client.post(address, as_shown(page))
+    assert Assignment.objects.get().title == "Second talk"

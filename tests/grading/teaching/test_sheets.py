@@ -72,7 +72,7 @@ def test_a_sheet_as_people_save_it_reads_like_a_clean_one(saved, text, encoding)
     [
         *((name, "cp1252") for name in ("Éloïse", "Peña", "Jääskeläinen", "Conceição")),
         *((name, "utf-8") for name in ("Jääskeläinen", "欧阳娜娜", "Иванова")),
-        *((name, "gbk") for name in ("张伟", "陈静")),
+        *((name, "gbk") for name in ("张伟", "陈静", "张伟、陈静、刘洋、王玥")),
     ],
 )
 def test_a_name_in_a_short_sheet_keeps_its_letters(saved, name, encoding):
@@ -80,7 +80,10 @@ def test_a_name_in_a_short_sheet_keeps_its_letters(saved, name, encoding):
     assert read_sheet(path, ["teacher"]).rows[0].cells[0] == name
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("王玥", "gbk"), ("Иванова", "cp1251")])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("王玥", "gbk"), ("Иванова", "cp1251"), ("José", "mac_roman"), ("Łukasz Wałęsa", "cp1250")],
+)
 def test_a_name_that_would_be_garbled_is_refused_with_the_remedy(saved, name, encoding):
     with pytest.raises(BadInput, match=r"encoding is unclear\. Save it as CSV"):
         read(saved(CLEAN.replace("Optics", name), encoding))
