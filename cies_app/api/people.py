@@ -15,7 +15,7 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
-from cies_app.services import access, class_list, markers, people
+from cies_app.services import class_list, markers, people
 from cies_app.services.learning import sheets
 from cies_app.services.roster_preview import preview_roster
 
@@ -99,7 +99,7 @@ class Students(Endpoint):
     @operation(Role.TEACHER, query=PageNumber, gives=StudentPage)
     def get(self, teacher: User, course: Course, page: int) -> Any:
         """The students, whoever keeps the roster."""
-        shown = people.page_by_name(access.students_of(teacher, course), page)
+        shown = people.page_of_students(teacher, course, page)
         return {**self.around(shown, page), "results": list(shown)}
 
 
