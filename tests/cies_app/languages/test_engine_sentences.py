@@ -19,7 +19,7 @@ from grading.problems import MESSAGES
 from grading.sentences import TEXT_BLANKS, Template
 from grading.sheets import read_sheet
 from grading.verdict import judge
-from tests.english import english_words
+from tests.cies_app.languages.english import english_words
 from tests.synthetic_features import features
 
 # Whatever a student, or a teacher with a sheet, can be told is written in one of these.

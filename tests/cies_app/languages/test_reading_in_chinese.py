@@ -14,7 +14,7 @@ from cies_app.zones import when
 from grading.criteria import Band, Criteria
 from grading.verdict import judge
 from tests.cies_app import classroom
-from tests.english import english_words
+from tests.cies_app.languages.english import english_words
 from tests.synthetic_features import features
 
 CHINESE_BROWSER = {"accept-language": "zh-CN,zh;q=0.9,en;q=0.8"}
