@@ -15,6 +15,7 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Counts, Number, Rescored, Sentences, Strict, Time, Whole
 from cies_app.api.operations import operation
 from cies_app.api.standards import Criteria, Scheme, changed_criteria
+from cies_app.engine_sentences import translated
 from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
 from cies_app.services import access, assignments
 from cies_app.services.forecast import forecast
@@ -167,7 +168,7 @@ class Preview(Endpoint):
                 "student": name_for_markers(move.submission.student, assignment),
                 "before": move.submission.verdict,
                 "after": move.verdict,
-                "reasons": move.reasons,
+                "reasons": [translated(reason) for reason in move.reasons],
             }
             for move in outlook.moves
         ]

@@ -26,7 +26,7 @@ class StudentPage(Paged):
 
 class Member(rest.Serializer):
     person = Account(source="user")
-    invited = rest.BooleanField(help_text="You created their account, and it is still unused.")
+    invited = rest.BooleanField(help_text="Their account is still unused.")
 
 
 class Roster(Paged):
@@ -150,5 +150,5 @@ class OneMember(Endpoint):
 class Invitation(Endpoint):
     @operation(Role.TEACHER, gives=Added, creates=True)
     def post(self, teacher: User, course: Course, person_key: str) -> Any:
-        """A new link for an unused account that you created."""
+        """A new link for an unused account."""
         return _with_links(self, [people.renew_link(teacher, course, person_key)])[0]

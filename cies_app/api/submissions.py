@@ -15,6 +15,7 @@ from cies_app.api.evidence import Problem
 from cies_app.api.fields import PersonKey, Strict, Time
 from cies_app.api.gradings import BriefGrade
 from cies_app.api.operations import operation
+from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Submission
 from cies_app.services import access, feedback, practice, presence, uploads
 from cies_app.services.hand_in import refuse_if_too_large
@@ -47,6 +48,7 @@ class Attempt(Sent):
 class Progress(rest.Serializer):
     share = rest.FloatField(help_text="Of the analysis, from 0 to 1.")
     stage = rest.CharField(help_text="Why the analysis waits, if it is held up.")
+    delay = rest.CharField(help_text="Why it waits, if a quota is spent.")
     checking = rest.BooleanField(help_text="The quick check of the recording is still to come.")
     playable = rest.BooleanField()
     sound_only = rest.BooleanField()
@@ -62,7 +64,7 @@ class Receipt(Sent):
     size = rest.IntegerField(source="submission.size")
     sha256 = rest.CharField(source="submission.sha256")
     uploaded_by = rest.CharField(source="submission.sent_by_name")
-    refusal = rest.CharField(source="submission.refusal")
+    refusal = rest.CharField()
     needs_a_new_recording = rest.BooleanField()
     problems = Problem(many=True)
     progress = Progress()
@@ -74,6 +76,7 @@ def receipt_of(user: User, submission: Submission) -> dict[str, Any]:
         "submission": submission,
         "phase": phase_of(submission),
         "file_name": None if hidden else submission.file_name,
+        "refusal": translated(submission.refusal),
         "needs_a_new_recording": needs_a_new_recording(submission),
         "problems": feedback.recording_problems(user, submission),
         "progress": progress_of(user, submission),

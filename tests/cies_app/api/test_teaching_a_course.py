@@ -1,12 +1,16 @@
 import pytest
+from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from cies_app.adapter import Role
 from cies_app.models import Assignment, AuditEntry, Job, Submission
 from cies_app.services.courses import roster
+from cies_app.services.trained_models import give_model
 from tests.cies_app.api.caller import Caller, address
-from tests.cies_app.classroom import TOO_SLOW, assess, decide, fail, person, waiting
+from tests.cies_app.classroom import TOO_SLOW, assess, decide, fail, model_file, person, waiting
+from tests.synthetic_features import features
 
 SCHEME = {
     "scale": {"levels": ["F", "B", "A"], "pass_from": 1},
@@ -67,6 +71,18 @@ def test_a_faulty_change_is_named_and_saves_nothing(marker, assignment, change, 
     before = marker.get("assignment", assignment)
     refusal = marker.send("patch", "assignment", assignment, title="New", **change, status=400)
     assert (list(refusal), marker.get("assignment", assignment)) == ([field], before)
+
+
+def test_a_preview_names_the_verdicts_that_would_move_and_saves_nothing(marker, assessed):
+    assessed.features.save("features", ContentFile(features(words_per_minute=61).to_bytes()))
+    lenient = {"bands": {"words_per_minute": {"low": 30}}}
+    [move] = marker.post("preview", assessed.assignment, criteria=lenient, status=200)["moves"]
+    assert (move["student"], move["before"], move["after"]) == (
+        "Wei Zhang",
+        "unqualified",
+        "qualified",
+    )
+    assert assessed.assignment.current_criteria().number == 1
 
 
 def test_a_hand_in_is_marked_released_appealed_and_answered(marker, learner, course, clip):
@@ -213,6 +229,14 @@ def test_a_new_course_is_judged_on_criteria_and_says_what_training_needs(marker,
     state = marker.get("model", course)
     assert (state["in_use"], state["supply"]["more_qualified"] > 0) == (None, True)
     learner.get("model", course, status=404)
+
+
+def test_a_model_in_use_is_listed_with_its_figures(marker, teacher, course, tmp_path):
+    with model_file(tmp_path / "model.safetensors").open("rb") as file:
+        give_model(teacher, course, File(file))
+    state = marker.get("model", course)
+    [version] = state["versions"]
+    assert (state["in_use"], version["figures"]["accuracy"]) == (version["id"], 0.9)
 
 
 def test_a_hosts_rest_settings_change_nothing(marker, assignment, settings):
