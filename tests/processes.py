@@ -77,6 +77,8 @@ class Program:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
+                # As a service has: its engines then yield to its pages, and not to other tests.
+                start_new_session=True,
                 # A shell's background job ignores Ctrl-C, and its children would too.
                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )

@@ -30,6 +30,7 @@ class Engine:
     """Starts on first use and stays, so that the models load once. One call at a time."""
 
     def __init__(self) -> None:
+        self.niceness = 0
         self._child: Any = None
 
     @property
@@ -78,7 +79,7 @@ class Engine:
         context = multiprocessing.get_context("spawn")
         self._pipe, its_end = context.Pipe()
         with its_end:
-            child = context.Process(target=answer_calls, args=[its_end], daemon=True)
+            child = context.Process(target=answer_calls, args=[its_end, self.niceness], daemon=True)
             child.start()
         self._child = child
 

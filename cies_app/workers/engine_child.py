@@ -26,7 +26,10 @@ class EngineFault(Explained):
         return self._description
 
 
-def answer_calls(pipe: Any) -> None:
+def answer_calls(pipe: Any, niceness: int) -> None:
+    # First, since Linux keeps it for each thread, and only later ones inherit it.
+    if sys.platform != "win32":
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
     # If the machine runs out of memory, Linux then ends this process rather than the site.

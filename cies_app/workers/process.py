@@ -1,7 +1,6 @@
 """A supervised worker process: one queue's actor, on the site's broker or on one in memory."""
 
 import faulthandler
-import os
 import signal
 import sys
 from contextlib import suppress
@@ -15,13 +14,20 @@ from cies_app.conf import setting
 from cies_app.models import Job
 from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
+from cies_app.workers.engine import engine_of
 
 SWEEP_SECONDS = 0.5
 # A broker tells of new work, so the rows need asking less often.
 SWEEP_SECONDS_WITH_BROKER = 2
 POLL_MILLISECONDS = 250
-# On a busy machine, a transcode yields to verdicts and pages.
-TRANSCODE_NICENESS = 10
+# On a busy machine engines yield to pages, verdicts to quick checks, and transcodes to verdicts.
+# This process keeps its priority, since pages wait for the database locks that it holds.
+ENGINE_NICENESS = {
+    Job.Queue.PREVIEW.value: 10,
+    Job.Queue.GRADING.value: 13,
+    Job.Queue.SOUND.value: 13,
+    Job.Queue.PLAYBACK.value: 19,
+}
 
 
 class _Watchdog(Middleware):
@@ -38,8 +44,7 @@ def work(name: str, queue: str) -> None:
     """Until standard input closes or SIGTERM comes."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        if queue == Job.Queue.PLAYBACK and sys.platform != "win32":
-            os.nice(TRANSCODE_NICENESS)
+        engine_of(queue).niceness = ENGINE_NICENESS[queue]
         broker = host_broker() or StubBroker([])
         broker.add_middleware(_Watchdog())
         sweep_seconds = SWEEP_SECONDS_WITH_BROKER if setting("BROKER") else SWEEP_SECONDS

@@ -50,8 +50,9 @@ class _WorkerProcess:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             # The worker exits when this pipe closes, as it does however this process ends.
             stdin=subprocess.PIPE,
-            # Out of reach of the terminal's Ctrl-C, so that it is stopped in order.
-            start_new_session=True,
+            # Out of reach of the terminal's Ctrl-C, so that it is stopped in order. Not in a
+            # session of its own, to which Linux would give a full share of the CPU, however nice.
+            process_group=0,
         )
         logger.info("The %s worker is process %d.", self.queue, self.process.pid)
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 from django.core.files import File
@@ -73,8 +73,12 @@ def _candidate(
             )
         )
         on_progress(0)
-    with on_disk(rival.file) if rival else nullcontext() as rival_file:
-        return engine_for(lease.job).call(
+    engine = engine_for(lease.job)
+    with ExitStack() as stack:
+        # Training loads torch, whose memory only the end of its process gives back.
+        stack.callback(engine.stop)
+        rival_file = stack.enter_context(on_disk(rival.file)) if rival else None
+        return engine.call(
             "cies_app.workers.training_child:train",
             *(lessons, pass_marks(run.course), rival_file, folder),
             on_progress=on_progress,

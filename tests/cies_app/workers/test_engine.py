@@ -76,3 +76,8 @@ def test_only_the_guilty_job_is_charged(
         job.refresh_from_db()
     assert (guilty.state, guilty.attempts, guilty.error.partition(":")[0]) == (state, 1, error)
     assert (behind.state, behind.attempts, guilty.submission.state) == ("waiting", 0, "waiting")
+
+
+def test_the_child_runs_at_the_priority_that_it_is_given(engine):
+    engine.niceness = 3
+    assert engine.call("os:nice", 0, patience_seconds=60) == min(os.nice(0) + 3, 19)
