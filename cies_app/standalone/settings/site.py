@@ -49,7 +49,7 @@ ROOT_URLCONF = "cies_app.standalone.urls"
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "cies_app.standalone.sqlite",
         "NAME": DATA_FOLDER.database,
         "OPTIONS": {
             # A transaction that reads first and writes later fails at once if another wrote in

@@ -1,0 +1,1 @@
+"""The ready-made site's database backend."""

@@ -1,0 +1,51 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event
+
+import pytest
+from django.contrib.auth.models import Group
+from django.db import IntegrityError, connection, transaction
+
+from cies_app.standalone.sqlite.base import _turn
+from tests.processes import PATIENCE_SECONDS
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def rename_without_sqlites_wait(asking):
+    """A writer that meets another inside SQLite then fails at once."""
+    try:
+        connection.cursor().execute("PRAGMA busy_timeout = 0")
+        asking.set()
+        return Group.objects.update(name="second")
+    finally:
+        connection.close()
+
+
+def test_the_writers_of_a_process_wait_for_each_other_outside_sqlite():
+    with ThreadPoolExecutor(1) as thread:
+        with transaction.atomic():
+            Group.objects.create(name="first")
+            renamed = thread.submit(rename_without_sqlites_wait, asking := Event())
+            asking.wait(PATIENCE_SECONDS)
+            for _ in range(200):
+                Group.objects.exists()
+        assert renamed.result() == 1
+
+
+def roll_back():
+    with transaction.atomic():
+        Group.objects.create(name="taken")
+
+
+def close_midway():
+    connection.cursor().execute("BEGIN IMMEDIATE")
+    connection.close()
+
+
+@pytest.mark.parametrize("ending", [roll_back, close_midway])
+def test_a_writer_that_fails_gives_up_its_turn(ending):
+    Group.objects.create(name="taken")
+    with suppress(IntegrityError):
+        ending()
+    assert not _turn.locked()
