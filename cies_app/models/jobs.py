@@ -89,6 +89,7 @@ class Job(models.Model):
     weight = models.FloatField(default=0)
     result = PrivateFileField(blank=True)
 
+    course_id: UUID
     parent_id: int | None
     submission_id: UUID | None
 

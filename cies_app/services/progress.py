@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import TextChoices
+from django.db.models import Count, TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role, User
@@ -11,6 +11,9 @@ from cies_app.models import Job, Submission
 from cies_app.services import access, jobs, quotas
 
 State = Submission.State
+
+# How soon an open page asks again: at the head of the line, and at the latest.
+CHECK_POLL_SECONDS, POLL_SECONDS, LONGEST_POLL_SECONDS = 0.5, 1.5, 60
 
 
 class Phase(TextChoices):
@@ -75,6 +78,21 @@ def _is_under_way(job: Job) -> bool:
     return job.state in (Job.State.WAITING, Job.State.RUNNING) and not held_up
 
 
+def _seconds_until_news(own: list[Job]) -> float:
+    """Longer for each job ahead in the line, or a class's open receipts would swamp the site."""
+    if not own:
+        return POLL_SECONDS
+    waiting = Job.objects.filter(course=own[0].course_id, state=Job.State.WAITING)
+    earlier = waiting.filter(pk__lt=min(job.pk for job in own))
+    ahead = dict(earlier.values_list("kind").annotate(Count("pk")))
+    waits = [
+        (CHECK_POLL_SECONDS if job.kind == Job.Kind.PREVIEW else POLL_SECONDS)
+        * (1 + (ahead.get(job.kind, 0) if job.state == Job.State.WAITING else 0))
+        for job in own
+    ]
+    return min(*waits, LONGEST_POLL_SECONDS)
+
+
 def progress_of(user: User, submission: Submission) -> Progress:
     access.require_sight(user, submission)
     latest = _latest_jobs(submission)
@@ -90,6 +108,13 @@ def progress_of(user: User, submission: Submission) -> Progress:
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
         deleted=not submission.original,
     )
+
+
+def when_to_ask_again(submission: Submission, progress: Progress) -> float:
+    """In seconds."""
+    if progress.delay and not (progress.checking or progress.awaits_playback):
+        return LONGEST_POLL_SECONDS
+    return _seconds_until_news(list(filter(_is_under_way, _latest_jobs(submission).values())))
 
 
 def failed_work(teacher: User, submission: Submission) -> set[str]:

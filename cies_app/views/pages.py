@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
 from cies_app.services.letters import remember_language
+from cies_app.views.right_of_way import giving_way
 
 View = Callable[..., Any]
 
@@ -54,9 +55,9 @@ def own_zone(request: HttpRequest) -> AbstractContextManager[None]:
 def _as_they_read(view: View) -> View:
     @wraps(view)
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        if request.method == "GET":
-            remember_language(request.user)
-        with own_zone(request):
+        with giving_way(), own_zone(request):
+            if request.method == "GET":
+                remember_language(request.user)
             return view(request, *args, **kwargs)
 
     return respond

@@ -11,11 +11,12 @@ from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.development import development_to
 from cies_app.services.feedback import feedback_on, recording_problems
-from cies_app.services.progress import progress_of
+from cies_app.services.progress import progress_of, when_to_ask_again
 from cies_app.services.terms import terms_for
 from cies_app.views.pages import page
 from cies_app.views.practice import run_page
 from cies_app.views.review import review_page
+from cies_app.views.right_of_way import going_first
 from cies_app.views.standing import standing_of
 from cies_app.views.transcript import evidence_of
 
@@ -27,7 +28,8 @@ def submission(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     if submission.practice:
         return run_page(request, submission)
     if request.method == "POST" or access.teaches(request.user, submission.assignment.course):
-        return review_page(request, submission)
+        with going_first():
+            return review_page(request, submission)
     context = _context(request.user, submission)
     template = "cies/feedback.html" if context["feedback"] else "cies/submission.html"
     return render(request, template, context)
@@ -78,5 +80,6 @@ def status(request: HttpRequest, submission_id: UUID) -> HttpResponse:
             "playable": progress.playable,
             "sound_only": progress.sound_only,
             "awaits_playback": progress.awaits_playback,
+            "ask_again_seconds": when_to_ask_again(submission, progress),
         }
     )

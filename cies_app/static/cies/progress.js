@@ -1,8 +1,7 @@
 // Follows a submission's analysis and playback copy until both are there.
 
-const POLL_MS = 1500;
-const CHECK_POLL_MS = 500;
-const DELAYED_POLL_MS = 30_000;
+// After its first answer, the site says how long to wait.
+const FIRST_POLL_MS = 500;
 
 const desk = document.querySelector(".cies [data-status]");
 const analysis = desk?.querySelector("[data-analysis]");
@@ -47,20 +46,17 @@ async function showCheck() {
   check = null;
 }
 
-function pause() {
-  if (check) return CHECK_POLL_MS;
-  return placeholder || delayNote.hidden ? POLL_MS : DELAYED_POLL_MS;
-}
-
 async function follow() {
+  let wait = FIRST_POLL_MS;
   while (analysis || placeholder) {
-    await new Promise((resolve) => setTimeout(resolve, pause()));
+    await new Promise((resolve) => setTimeout(resolve, wait));
     if (document.hidden) continue;
     const response = await fetch(desk.dataset.status).catch(() => null);
     if (response?.redirected || response?.status === 404) return;
     // The site may be restarting.
     if (!response?.ok) continue;
     const status = await response.json();
+    wait = status.ask_again_seconds * 1000;
     if (analysis && !status.in_analysis) return location.reload();
     if (analysis) showAnalysis(status);
     if (check && !status.checking) await showCheck();
