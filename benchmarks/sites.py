@@ -17,6 +17,12 @@ from tests.servers import ObjectStore, Postgres, Redis
 SAMPLES = Path(__file__).resolve().parents[1] / "cies_app/standalone/demo/samples"
 
 
+class _Postgres(Postgres):
+    def command(self) -> list[Any]:
+        """As compose.yaml sets it: each of the web server's threads can hold a connection."""
+        return [*super().command(), "-c", "max_connections=400"]
+
+
 @dataclass(frozen=True)
 class RunningSite:
     web: Any
@@ -54,7 +60,7 @@ def running_site(cluster: bool = False) -> Iterator[RunningSite]:
             yield RunningSite(web, web, {})
             return
         variables = {
-            "CIES_DATABASE_URL": stack.enter_context(Postgres()).new_database(),
+            "CIES_DATABASE_URL": stack.enter_context(_Postgres()).new_database(),
             "CIES_STORAGE_URL": stack.enter_context(ObjectStore()).url,
             "CIES_BROKER_URL": stack.enter_context(Redis()).url,
             "CIES_SECRET_KEY": SECRET_KEY,
