@@ -1,7 +1,7 @@
 """What every page has in common."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
+from cies_app.services import access
 from cies_app.services.letters import remember_language
 from cies_app.views.right_of_way import giving_way
 
@@ -55,7 +56,9 @@ def own_zone(request: HttpRequest) -> AbstractContextManager[None]:
 def _as_they_read(view: View) -> View:
     @wraps(view)
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        with giving_way(), own_zone(request):
+        # Only a request that changes nothing can keep its first answer about who may see what.
+        checks = access.asked_once() if request.method == "GET" else nullcontext()
+        with giving_way(), checks, own_zone(request):
             if request.method == "GET":
                 remember_language(request.user)
             return view(request, *args, **kwargs)
