@@ -4,13 +4,37 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import pgettext_lazy
 
 from cies_app.adapter import User
-from cies_app.models import Evaluation, Group, Round, TeachingUnit
+from cies_app.models import Evaluation, Round, TeachingUnit
 from cies_app.services import units
 from cies_app.services.spreadsheets import Table, written
 from cies_app.services.teaching import access
 from cies_app.services.teaching.indices import current_index
+
+HEADINGS = {
+    "course": pgettext_lazy("column", "course"),
+    "teacher": pgettext_lazy("column", "teacher"),
+    "score": pgettext_lazy("column", "score"),
+    "low": pgettext_lazy("column", "low"),
+    "high": pgettext_lazy("column", "high"),
+    "grade": pgettext_lazy("column", "grade"),
+    "overall": pgettext_lazy("column", "overall"),
+    "round": pgettext_lazy("column", "round"),
+    "date": pgettext_lazy("column", "date"),
+    "index": pgettext_lazy("column", "index"),
+    "basis": pgettext_lazy("column", "basis"),
+    "synthetic": pgettext_lazy("column", "synthetic"),
+    "expert_ratings": pgettext_lazy("column", "expert_ratings"),
+    "expert_score": pgettext_lazy("column", "expert_score"),
+    "peer_ratings": pgettext_lazy("column", "peer_ratings"),
+    "peer_score": pgettext_lazy("column", "peer_score"),
+    "student_ratings": pgettext_lazy("column", "student_ratings"),
+    "student_score": pgettext_lazy("column", "student_score"),
+    "same_level": pgettext_lazy("column", "same_level"),
+    "within_one_level": pgettext_lazy("column", "within_one_level"),
+}
 
 
 def round_sheet(administrator: User, round: Round, kind: str) -> bytes:
@@ -41,13 +65,9 @@ def _table(round: Round, reports: Iterable[Evaluation]) -> Table:
     }
     labels = {part.code: f"{part.code} {part.name}" for part in round.index.indicators}
     labels |= {item.code: f"{item.code} {item.text}" for item in round.index.items}
-    columns = [
-        *("course", "teacher", "score", "low", "high", "grade", "overall", *about),
-        *(f"{group}_{figure}" for group in Group.values for figure in ("ratings", "score")),
-        *("same_level", "within_one_level", *labels),
-    ]
+    columns = {**HEADINGS, **labels}
     rows = [{**about, **_cells(report)} for report in reports]
-    header = [labels.get(column, column) for column in columns]
+    header = [str(heading) for heading in columns.values()]
     return [header, *([row.get(column) for column in columns] for row in rows)]
 
 

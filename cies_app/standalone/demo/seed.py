@@ -6,6 +6,7 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_noop
 
 from cies_app.models import Course, TeachingUnit, UnitMember
 from cies_app.services.assignments import set_assignment
@@ -71,11 +72,19 @@ def seed_demo() -> list[Account]:
     waiting = next(sample for sample in samples if sample.faults and not sample.label)
     graded = next(sample for sample in samples if sample.faults and sample.label)
     return [
-        Account(TEACHER, password, "teaches both sample courses, and runs teaching evaluation"),
-        Account(NEW_STUDENT, password, "starts with nothing handed in: upload a video"),
-        Account(waiting.student, password, "has a sample for the teacher to review"),
-        Account(graded.student, password, "gets a released grade with feedback"),
-        Account(EXPERT, password, "rates the teaching in a round of teaching evaluation"),
+        Account(
+            TEACHER,
+            password,
+            gettext_noop("teaches both sample courses, and runs teaching evaluation"),
+        ),
+        Account(
+            NEW_STUDENT, password, gettext_noop("starts with nothing handed in: upload a video")
+        ),
+        Account(waiting.student, password, gettext_noop("has a sample for the teacher to review")),
+        Account(graded.student, password, gettext_noop("gets a released grade with feedback")),
+        Account(
+            EXPERT, password, gettext_noop("rates the teaching in a round of teaching evaluation")
+        ),
     ]
 
 

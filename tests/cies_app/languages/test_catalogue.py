@@ -37,6 +37,11 @@ def test_translations_keep_the_markup_and_the_blanks_that_scripts_fill():
         assert sorted(marks.findall(chinese)) == sorted(marks.findall(english)), english
 
 
+def test_no_translation_names_a_state_of_mind():
+    states = "情绪|心情|自信|信心|紧张|焦虑|害羞|胆怯|注意力|专注|走神|分心"
+    assert re.findall(states, (ROOT / CATALOGUE).read_text("utf-8")) == []
+
+
 @pytest.mark.parametrize(
     ("source", "entry", "complaint"),
     [

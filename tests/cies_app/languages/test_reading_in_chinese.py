@@ -2,6 +2,8 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.test import Client
 from django.urls import reverse
 from django.utils import translation
@@ -63,6 +65,11 @@ def test_dates_lists_and_sentences_take_chinese_punctuation():
     with translation.override("zh-hans"):
         assert (listed("甲乙丙"), run_on(["甲。", "乙。"])) == ("甲、乙、丙", "甲。乙。")
         assert when(time) == "2030年5月7日 17:05 UTC"
+
+
+def test_a_short_password_is_refused_in_chinese():
+    with translation.override("zh-hans"), pytest.raises(ValidationError, match="至少要有 8 个字符"):
+        validate_password("qz7-x")
 
 
 @pytest.mark.parametrize("signed_in", [False, True])
