@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -21,65 +22,64 @@ RATINGS_OF_A_COURSE = 20
 FACTOR = 10
 
 
-def furnish(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
+def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
     from django.contrib.auth.models import User
     from django.core.files.base import ContentFile
     from django.db import transaction
 
-    from benchmarks.synthetic_class import make_class
     from cies_app.services import gradebook, people, student_export
     from cies_app.services.roster_preview import preview_roster
     from cies_app.standalone.backup.writing import back_up
     from cies_app.views.student_archive import archive_of
     from tests.cies_app import classroom
     from tests.cies_app.teaching import rounds
+    from tests.cies_app.whole_site.school import crowd, furnish
 
     students, accounts, own, courses = (size * scale for size in SIZES.values())
+    crowd(school := furnish(), students)
+    assignment, teacher, student = school.assignment, school.teacher, school.student
     with transaction.atomic():
-        assignment = make_class(students)
         User.objects.bulk_create(User(username=f"other{n}") for n in range(accounts))
-        head, student = User.objects.get(username="teacher0"), User.objects.get(username="other0")
-        head.is_superuser = True
         for _ in range(own):
             classroom.assess(classroom.waiting(assignment, student))
     course, chance = assignment.course, Random(0)
     lines = (f"Pupil {n},pupil{n}@school.example" for n in range(students))
     roster = "\n".join(["Name,Email", *lines]).encode()
     ratings = [
-        rounds.row(course=f"Course {n}", teacher="teacher0", role="student", **drawn)
+        rounds.row(course=f"Course {n}", teacher="teacher", role="student", **drawn)
         for n in range(courses)
         for _ in range(RATINGS_OF_A_COURSE)
         for drawn in [{code: chance.choice((0.5, 0.7, 1.0)) for code in rounds.levels()}]
     ]
 
     def import_roster() -> None:
-        preview = preview_roster(head, course, ContentFile(roster))
-        people.enrol_people(head, course, [line.person for line in preview.lines])
+        preview = preview_roster(teacher, course, ContentFile(roster))
+        people.enrol_people(teacher, course, [line.person for line in preview.lines])
 
     return {
-        "course gradebook": lambda: gradebook.course_sheet(head, course, "xlsx"),
-        "assignment gradebook": lambda: gradebook.assignment_sheet(head, assignment, "xlsx"),
+        "course gradebook": lambda: gradebook.course_sheet(teacher, course, "xlsx"),
+        "assignment gradebook": lambda: gradebook.assignment_sheet(teacher, assignment, "xlsx"),
         "student's archive": lambda: archive_of(student_export.own_data(student)).getvalue(),
         "backup": lambda: back_up(folder / "backup"),
         "roster import": import_roster,
-        "import and close a round": lambda: rounds.bring_in(head, course.unit, ratings),
+        "import and close a round": lambda: rounds.bring_in(school.dean, school.unit, ratings),
     }
 
 
 def measure(scale: int) -> dict[str, float]:
     with TemporaryDirectory() as folder:
-        for name in ("CIES_DATABASE_URL", "CIES_STORAGE_URL", "CIES_BROKER_URL"):
-            os.environ.pop(name, None)
-        os.environ.update(CIES_DATA=folder, DJANGO_SETTINGS_MODULE="cies_app.standalone.settings")
+        os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
         django.setup()
+        from django.conf import settings
         from django.core.management import call_command
 
+        settings.ALLOWED_HOSTS.append("testserver")
         call_command("migrate", verbosity=0)
         # Loaded first, since a fixed cost would flatter the ratios.
-        for module in ("openpyxl", "cies_app.services.teaching.figures", "sklearn.svm"):
-            __import__(module)
+        for module in ("openpyxl", "sklearn.ensemble"):
+            import_module(module)
         seconds = {}
-        for name, chore in furnish(Path(folder), scale).items():
+        for name, chore in chores_of(Path(folder), scale).items():
             began = time.process_time()
             chore()
             seconds[name] = time.process_time() - began

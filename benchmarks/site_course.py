@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 
-from benchmarks.synthetic_class import enrolled
 from cies_app.adapter import Role
-from cies_app.models import Course, Job, Submission, TeachingUnit
+from cies_app.models import Course, Enrolment, Job, Submission, TeachingUnit
 from cies_app.services import trained_models
 from cies_app.services.assignments import set_assignment
 from tests.cies_app import classroom
@@ -21,8 +21,8 @@ from tests.cies_app import classroom
 def make(students: int, teachers: int, to_mark: int, playback: str, model: str) -> dict[str, Any]:
     """Everybody is signed in. `to_mark` hand-ins to last week's assignment are assessed."""
     course = Course.objects.create(unit=TeachingUnit.with_slug(), name="Synthetic")
-    staff = enrolled(course, Role.TEACHER, teachers)
-    pupils = enrolled(course, Role.STUDENT, max(students, to_mark))
+    staff = _enrolled(course, Role.TEACHER, teachers)
+    pupils = _enrolled(course, Role.STUDENT, max(students, to_mark))
     if model:
         with Path(model).open("rb") as file:
             trained_models.give_model(staff[0], course, File(file))
@@ -39,6 +39,14 @@ def make(students: int, teachers: int, to_mark: int, playback: str, model: str) 
         "teachers": [_session(teacher) for teacher in staff],
         "desks": [classroom.url("submission", each) for each in waiting[:teachers]],
     }
+
+
+def _enrolled(course: Course, role: Role, count: int) -> list[User]:
+    people = User.objects.bulk_create(
+        User(username=f"{role}{n}", first_name="Ada", last_name=f"Number{n}") for n in range(count)
+    )
+    Enrolment.objects.bulk_create(Enrolment(course=course, user=each, role=role) for each in people)
+    return people
 
 
 def _session(user: Any) -> str:
