@@ -28,6 +28,8 @@ MEASURES = (*BOUNDABLE, "eyes_on_script", "gesturing")
 WAIVABLE = ("picture", "sound", *MEASURES)
 PICTURE_MEASURES = frozenset({"presenter_visible", "facing_camera", "eyes_on_script", "gesturing"})
 ENGLISH_MEASURES = frozenset({"fluency", "rhythm", "pronunciation", "expressiveness"})
+# A model judges delivery and knows nothing of one assignment's task, so these decide beside it.
+TASK_MEASURES = frozenset({"seconds", "key_term", "text_read"})
 PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen"})
 UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
 SOUND_FAULTS = frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"})

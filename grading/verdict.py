@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from grading.assessment import Assessment, Check, Disfluency, Problem, ReadWord, Verdict, Word
 from grading.checks import check_advice, check_criteria
-from grading.criteria import UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
+from grading.criteria import TASK_MEASURES, UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
 from grading.doubt import doubt_of_checks, doubt_of_model, look_closely
 from grading.features import Features
 from grading.language_tags import primary_language
@@ -69,7 +69,9 @@ def judge(
     measures, oral = measure(features, reading), measure_oral(features)
     checks = check_criteria(features, measures, oral, criteria)
     barring = barring_problems(features)
-    can_predict = model and not barring and model.can_judge_by(criteria)
+    deciding = _of_the_task(checks) if model else checks
+    by_model = bool(model) and not misses_the_task(checks)
+    can_predict = model and by_model and not barring and model.can_judge_by(criteria)
     prediction = model.predict(features, criteria) if model and can_predict else None
 
     verdict: Verdict
@@ -77,17 +79,19 @@ def judge(
         verdict, reasons = "cannot_assess", _messages(barring)
     elif model and prediction:
         verdict, reasons = _by_model(features, criteria, model, prediction, checks)
-    elif model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
+        if verdict == "qualified" and not all(check.met for check in deciding):
+            verdict, reasons = _by_criteria(features, deciding)
+    elif by_model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
         verdict, reasons = "cannot_assess", [NOTHING_LEFT]
     else:
-        verdict, reasons = _by_criteria(features, checks)
+        verdict, reasons = _by_criteria(features, deciding)
     if verdict == "unqualified" and (partial := _among(features, PARTIAL_PROBLEMS)):
         verdict, reasons = "cannot_assess", _messages(partial)
 
     assessment = Assessment(
         file=file,
         verdict=verdict,
-        basis="model" if model else "criteria",
+        basis="model" if by_model else "criteria",
         probability=prediction.probability if prediction else None,
         reasons=tuple(reasons),
         media=features.media,
@@ -107,12 +111,25 @@ def judge(
         oral_trained=features.oral_trained,
         advice=check_advice(features, measures, oral, criteria),
     )
-    return assessment if verdict == "cannot_assess" else _explained(assessment, prediction)
+    if verdict == "cannot_assess":
+        return assessment
+    return _explained(assessment, prediction, deciding)
 
 
-def _explained(assessment: Assessment, prediction: "Prediction | None") -> Assessment:
+def misses_the_task(checks: Iterable[Check]) -> bool:
+    """Then the work is unqualified, whatever a model makes of its delivery."""
+    return any(check.met is False for check in _of_the_task(checks))
+
+
+def _of_the_task(checks: Iterable[Check]) -> tuple[Check, ...]:
+    return tuple(check for check in checks if check.measure in TASK_MEASURES)
+
+
+def _explained(
+    assessment: Assessment, prediction: "Prediction | None", deciding: tuple[Check, ...]
+) -> Assessment:
     if prediction is None:
-        doubt = doubt_of_checks(assessment.checks)
+        doubt = doubt_of_checks(deciding)
         return replace(assessment, doubt=doubt, look_closely=look_closely(doubt))
     doubt = doubt_of_model(prediction.probability)
     return replace(

@@ -13,7 +13,7 @@ from cies_app.services import access, tallies
 from cies_app.services.assignments import with_language
 from cies_app.services.queue import Counts
 from cies_app.services.standards import check_criteria
-from grading.criteria import PICTURE_MEASURES, Criteria
+from grading.criteria import PICTURE_MEASURES, TASK_MEASURES, Criteria
 
 SAMPLE_SIZE = 200
 PATIENCE_SECONDS = 5
@@ -79,7 +79,10 @@ def forecast(teacher: User, assignment: Assignment, criteria: Criteria) -> Forec
 
 def _as_a_model_meets(criteria: Criteria) -> tuple[Any, ...]:
     """All of the criteria that has a part in a model's verdict."""
-    return criteria.oral, criteria.language, set(criteria.off), PICTURE_MEASURES & {*criteria.bands}
+    limits = {name: band for name, band in criteria.bands.items() if name in TASK_MEASURES}
+    task = limits, set(criteria.key_terms), "text_read" in limits and criteria.text
+    seen = PICTURE_MEASURES & {*criteria.bands}
+    return criteria.oral, criteria.language, set(criteria.off), seen, task
 
 
 def _judge_a_sample(outlook: Forecast, assignment: Assignment, criteria: Criteria) -> None:

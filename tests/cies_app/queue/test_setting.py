@@ -229,6 +229,7 @@ def test_the_preview_saves_nothing_and_says_what_it_cannot_tell(
     course.save()
     assert "No verdict moves" in preview()
     assert "known only after saving" in preview(language="de")
+    assert "known only after saving" in preview(key_terms="pendulum")
     assert "would move" in preview(oral="on")
 
 

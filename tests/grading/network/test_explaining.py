@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from grading import Criteria, fit, judge
-from grading.criteria import MEASURES
+from grading.criteria import MEASURES, Band
 from grading.network.columns import BETRAYS
 from grading.reliability import channel_of
 from tests.synthetic_features import class_model, graded_class, student
@@ -106,3 +106,21 @@ def test_work_unlike_any_that_it_learnt_from_is_unfamiliar():
     for strange in (elsewhere, talk(1, 1, seconds=200), talk(1, 1, language="de")):
         assert "unfamiliar" in judged(strange).look_closely
     assert "unfamiliar" not in judged(elsewhere, "picture").look_closely
+
+
+@pytest.mark.parametrize(
+    ("task", "cause"),
+    [({"key_terms": ("pendulum",)}, "pendulum"), ({"bands": {"seconds": Band(180)}}, "lasts 0:16")],
+)
+def test_good_delivery_does_not_pass_work_that_misses_its_task(task, cause):
+    assessment = judge(talk(1, 1), Criteria(**task), class_model())
+    assert (assessment.verdict, assessment.basis) == ("unqualified", "criteria")
+    assert (assessment.probability, assessment.look_closely) == (None, ())
+    assert [cause in reason for reason in assessment.reasons] == [True]
+
+
+def test_a_model_overrules_limits_on_delivery_but_passes_no_task_that_is_in_doubt():
+    criteria = Criteria({"words_per_minute": Band(200), "seconds": Band(180)}, ("pendulum",))
+    criteria = replace(criteria, waived=("seconds",))
+    assert judge(talk(1, 1, text="pendulum"), criteria, class_model()).verdict == "qualified"
+    assert judge(talk(1, 1, marred=("sound",)), criteria, class_model()).verdict == "cannot_assess"
