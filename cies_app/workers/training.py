@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from django.core.files import File
@@ -10,7 +10,14 @@ from django.core.files import File
 from cies_app.models import Course, CourseModel
 from cies_app.models.learning import TrainingRun
 from cies_app.services.learning import reports, runs
-from cies_app.services.learning.labels import Label, labels_of, pass_marks, ready_for_training
+from cies_app.services.learning.labels import (
+    MOST_LABELS,
+    Label,
+    confirmations_of,
+    labels_of,
+    pass_marks,
+    ready_for_training,
+)
 from cies_app.services.learning.starting import mark_stale
 from cies_app.services.learning.supply import supply_of
 from cies_app.storage import private_storage
@@ -39,7 +46,7 @@ def train(lease: Lease, on_progress: Callable[[float], None]) -> None:
         return
     try:
         with scratch_folder() as folder:
-            chosen = ready_for_training(home, labels)
+            chosen = ready_for_training(home, labels[-MOST_LABELS:] + confirmations_of(home))
             candidate = _candidate(lease, run, chosen, folder, on_progress)
             _finish(lease, run, labels, chosen, candidate)
     except BaseException:
@@ -59,7 +66,12 @@ def _candidate(
     lessons = []
     for label in labels:
         copy = folder / label.submission.hex
-        with private_storage.open(label.features) as stored, copy.open("wb") as target:
+        # The child leaves out what is lost.
+        with (
+            suppress(FileNotFoundError),
+            private_storage.open(label.features) as stored,
+            copy.open("wb") as target,
+        ):
             shutil.copyfileobj(stored, target)
         lessons.append(
             Lesson(
@@ -68,6 +80,7 @@ def _candidate(
                 qualified=label.qualified,
                 levels=label.levels,
                 blind=label.blind,
+                teaches=not label.in_bulk,
                 criteria=label.criteria,
                 held_out_by_rival=held_out.get(label.submission.hex),
             )
@@ -109,15 +122,10 @@ def _finish(
 
 
 def _hold_contest(run: TrainingRun, labels: list[Label], candidate: Candidate) -> runs.Contest:
-    cases = {
-        label.submission.hex: case
-        for label, case in zip(labels, candidate.cases, strict=True)
-        if case
-    }
     return runs.Contest(
         card=candidate.card,
-        outcome=contest(list(cases.values()), runs.earlier_tries(run)),
-        held_out={key: bool(case.candidate) for key, case in cases.items()},
+        outcome=contest(candidate.cases, runs.earlier_tries(run)),
+        held_out={labels[place].submission.hex: said for place, said in candidate.held_out.items()},
     )
 
 
@@ -129,7 +137,7 @@ def _stored(home: Course, labels: list[Label], candidate: Candidate) -> CourseMo
         learnt=True,
         version=candidate.card["version"],
         figures=candidate.card,
-        synthetic=any(label.synthetic for label in labels),
+        synthetic=any(label.synthetic and not label.in_bulk for label in labels),
     )
     with candidate.file.open("rb") as weights:
         model.file.save(candidate.file.name, File(weights), save=False)

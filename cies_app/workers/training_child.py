@@ -1,13 +1,18 @@
 """Training, as it runs in the engine's child process. It knows nothing of Django."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from safetensors import SafetensorError
 
 import grading
 from grading.criteria import Criteria
 from grading.takeover import Case, still_needed
+
+if TYPE_CHECKING:
+    from grading.network.training import HeldOut, Training
 
 READING_SHARE = 0.2
 
@@ -19,6 +24,8 @@ class Lesson:
     qualified: bool
     levels: Mapping[str, tuple[int, int]]
     blind: bool
+    # Otherwise the candidate is only tested on it.
+    teaches: bool
     criteria: Criteria
     # The verdict of the model in use while this student was held out, if it learnt from them.
     held_out_by_rival: bool | None
@@ -28,8 +35,9 @@ class Lesson:
 class Candidate:
     file: Path
     card: dict[str, Any]
-    # One for each lesson; None where it was left out.
-    cases: list[Case | None]
+    cases: list[Case]
+    # By the place of each lesson that it learnt from: its verdict while that student was held out.
+    held_out: dict[int, bool]
 
 
 def train(
@@ -40,42 +48,70 @@ def train(
     on_progress: Callable[[float], None],
 ) -> Candidate | None:
     """None if too few of the recordings can be assessed."""
+    rival = grading.load_model(rival_file) if rival_file else None
+    # By the place of each lesson that has been read: what is in use, and whether it is on task.
+    met: dict[int, tuple[bool | None, bool]] = {}
+    faults: list[Exception] = []
+
+    def examples(*, teaching: bool) -> Iterator[tuple[int, "grading.Example"]]:
+        for place, lesson in enumerate(lessons):
+            if lesson.teaches != teaching:
+                continue
+            try:
+                features = grading.Features.from_bytes(lesson.features.read_bytes())
+            except (FileNotFoundError, SafetensorError) as fault:
+                # One lost file must not stop every later try.
+                faults.append(fault)
+                continue
+            met[place] = _as_judged_now(lesson, features, rival)
+            grade = lesson.student, lesson.qualified, lesson.levels, lesson.criteria.waived
+            yield place, grading.Example(features, *grade)
+            on_progress(READING_SHARE * len(met) / len(lessons) if teaching else 1)
+
+    training = _trained((each for _, each in examples(teaching=True)), pass_from, on_progress)
+    held_out = _verdicts(zip(met, training.held_out, strict=True)) if training else {}
+    taught = [lessons[place] for place in held_out]
+    if training is None or still_needed((each.student, each.qualified) for each in taught):
+        if faults:
+            raise faults[0]
+        return None
+    tried = _verdicts((place, training.try_on(each)) for place, each in examples(teaching=False))
+    cases = []
+    for place, said in (held_out | tried).items():
+        lesson, (in_use, on_task) = lessons[place], met[place]
+        cases.append(Case(lesson.student, lesson.qualified, said and on_task, in_use, lesson.blind))
+    return Candidate(training.model.save(folder), training.model.card.as_dict(), cases, held_out)
+
+
+def _verdicts(proposals: Iterable[tuple[int, "HeldOut | None"]]) -> dict[int, bool]:
+    return {place: held.qualified for place, held in proposals if held}
+
+
+def _trained(
+    examples: Iterator["grading.Example"],
+    pass_from: Mapping[str, int],
+    on_progress: Callable[[float], None],
+) -> "Training | None":
     # Not at the top: the worker imports this module too, and needs no torch for the figures.
     from grading.network.examples import TooFewStudents
 
-    rival = grading.load_model(rival_file) if rival_file else None
-    in_use: list[bool | None] = []
-
-    def examples() -> Iterator["grading.Example"]:
-        for lesson in lessons:
-            features = grading.Features.from_bytes(lesson.features.read_bytes())
-            in_use.append(_verdict_in_use(lesson, features, rival))
-            yield grading.Example(
-                features, lesson.student, lesson.qualified, lesson.levels, lesson.criteria.waived
-            )
-            on_progress(READING_SHARE * len(in_use) / len(lessons))
-
     try:
-        training = grading.run_training(
-            examples(),
+        return grading.run_training(
+            examples,
             on_progress=lambda share: on_progress(READING_SHARE + (1 - READING_SHARE) * share),
             pass_from=pass_from,
         )
     except TooFewStudents:
         return None
-    cases = [
-        Case(lesson.student, lesson.qualified, held.qualified, old, lesson.blind) if held else None
-        for lesson, held, old in zip(lessons, training.held_out, in_use, strict=True)
-    ]
-    if still_needed((case.student, case.qualified) for case in cases if case):
-        return None
-    return Candidate(training.model.save(folder), training.model.card.as_dict(), cases)
 
 
-def _verdict_in_use(
+def _as_judged_now(
     lesson: Lesson, features: "grading.Features", rival: "grading.Model | None"
-) -> bool | None:
+) -> tuple[bool | None, bool]:
+    from grading.verdict import misses_the_task
+
+    assessment = grading.judge(features, lesson.criteria, rival)
+    on_task = not misses_the_task(assessment.checks)
     if lesson.held_out_by_rival is not None:
-        return lesson.held_out_by_rival
-    verdict = grading.judge(features, lesson.criteria, rival).verdict
-    return None if verdict == "cannot_assess" else verdict == "qualified"
+        return lesson.held_out_by_rival and on_task, on_task
+    return {"qualified": True, "unqualified": False}.get(assessment.verdict), on_task

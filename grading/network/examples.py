@@ -32,6 +32,13 @@ class Example:
     # As in `Criteria.waived`.
     waived: tuple[str, ...] = ()
 
+    def digest(self) -> Digest | None:
+        """None if it cannot be assessed."""
+        features = as_minded(self.features, Criteria(waived=self.waived))
+        if barring_problems(features):
+            return None
+        return Digest.of(features, self.waived, MOST_SEGMENTS)
+
 
 @dataclass(frozen=True, eq=False)
 class Graded:
@@ -51,10 +58,10 @@ class Graded:
         counts: dict[str, int] = {}
         for example in examples:
             _check_levels(example, counts)
-            features = as_minded(example.features, Criteria(waived=example.waived))
-            kept.append(not barring_problems(features))
-            if kept[-1]:
-                digests.append(Digest.of(features, example.waived, MOST_SEGMENTS))
+            digest = example.digest()
+            kept.append(digest is not None)
+            if digest is not None:
+                digests.append(digest)
                 grades.append((example.student, bool(example.qualified)))
                 levels.append({key: level for key, (level, _) in example.levels.items()})
         check_enough(grades)

@@ -1,6 +1,6 @@
 """Cross-validation by student. Nothing that predicts a fold has seen any of it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
@@ -26,6 +26,7 @@ class Folds:
         self.digests, self.qualified, self.students = digests, qualified, students
         self._seed, self._recurrent, self._on_trained = seed, recurrent, on_trained
         self._networks: dict[frozenset[int], Network] = {}
+        self._calibrators: dict[tuple[int, ...], Calibrator] = {}
         self._means: dict[tuple[int, ...], np.ndarray] = {}
         count = min(MOST_FOLDS, *(len(set(students[qualified == g])) for g in (True, False)))
         splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
@@ -51,19 +52,27 @@ class Folds:
             self._means[without] = np.stack([inputs.of(d).mean((0, 1)) for d in self.digests])
         return self._means[without]
 
-    def calibrator(self, without: Sequence[int] = ()) -> Calibrator:
+    def calibrator(self, without: tuple[int, ...] = ()) -> Calibrator:
         """For `network(without)`, from a cross-validation within the folds that it trained on."""
-        logits, seen = np.zeros(len(self.digests)), ~np.isin(self.fold_of, without)
-        for fold in set(self.all).difference(without):
-            logits[self.fold_of == fold] = self._logits(fold, [fold, *without])
-        return Calibrator.fitted_to(logits[seen], self.qualified[seen])
+        if without not in self._calibrators:
+            logits, seen = np.zeros(len(self.digests)), ~np.isin(self.fold_of, without)
+            for fold in set(self.all).difference(without):
+                logits[self.fold_of == fold] = self._logits(fold, [fold, *without])
+            self._calibrators[without] = Calibrator.fitted_to(logits[seen], self.qualified[seen])
+        return self._calibrators[without]
 
     def probabilities(self) -> np.ndarray:
         found = np.zeros(len(self.digests))
         for fold in self.all:
             logits = self._logits(fold, [fold])
-            found[self.fold_of == fold] = self.calibrator([fold]).probabilities(logits)
+            found[self.fold_of == fold] = self.calibrator((fold,)).probabilities(logits)
         return found
+
+    def probability_of(self, digest: Digest, student: str) -> float:
+        """Of a video that nothing trained on, by a network that has not met its student either."""
+        without = tuple(np.unique(self.fold_of[self.students == student]).tolist())
+        logit = np.array(self.network(without).logit(digest))
+        return float(self.calibrator(without).probabilities(logit))
 
     def verdicts_from(self, folds: int) -> np.ndarray:
         """Each fold's verdicts, uncalibrated, by a network that trained on so many other folds."""

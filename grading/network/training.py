@@ -39,6 +39,13 @@ class Training:
     model: Model
     # One for each example, in order. `None` for one that cannot be assessed, and was left out.
     held_out: tuple[HeldOut | None, ...]
+    folds: Folds
+
+    def try_on(self, example: Example) -> HeldOut | None:
+        """As in `held_out`, without levels, for work that was not among the examples."""
+        if (digest := example.digest()) is None:
+            return None
+        return HeldOut(self.folds.probability_of(digest, example.student), {})
 
 
 def fit(
@@ -114,4 +121,4 @@ def train_on(
         for row, probability in enumerate(probabilities.tolist())
     )
     in_order = tuple(next(held_out) if kept else None for kept in graded.kept)
-    return Training(Model(card, weights), in_order)
+    return Training(Model(card, weights), in_order, folds)

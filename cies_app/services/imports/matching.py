@@ -105,6 +105,10 @@ class Matcher:
         codes = [run for part in plain for run in _runs(part) if self._is_code(run)]
         return self._whole(plain + fields + codes) or self._in_part(parts)
 
+    def named(self, name: str) -> str | None:
+        """The one student with this name or sign-in name. Unlike a path, it has no extension."""
+        return found.student if (found := self._whole([name])) else None
+
     def _is_code(self, run: str) -> bool:
         """A sign-in name such as s1024, which no other word in a file's name would resemble."""
         return run in self._logins and len(run) >= SHORTEST_CODE and any(map(str.isdigit, run))

@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.contrib.auth import get_user_model
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cies_app.models import (
     Accommodation,
@@ -40,6 +41,8 @@ class Label:
     levels: Mapping[str, tuple[int, int]]
     # Given without a verdict in view.
     blind: bool
+    # Then it trains nothing, and only tests a candidate.
+    in_bulk: bool
     graded_at: datetime
     # Those now in force for its assignment.
     criteria: Criteria
@@ -56,8 +59,31 @@ def levels_given(
     return given
 
 
+def bulk_decisions() -> QuerySet[Decision]:
+    """With those that only save one again, as to add a comment, while nobody has watched."""
+    of_that_work = Decision.objects.filter(submission=OuterRef("submission"))
+    same_level = Q(level=None) | Q(level=OuterRef("level"))
+    return Decision.objects.filter(
+        Exists(of_that_work.filter(same_level, how=Decision.How.BULK, grade=OuterRef("grade"))),
+        ~Exists(of_that_work.filter(how=Decision.How.WATCHED, pk__lte=OuterRef("pk"))),
+    )
+
+
 def labels_of(course: Course) -> list[Label]:
     """Those of every course that shares its model, oldest first."""
+    return [label for label in _grades_of(course) if not label.in_bulk]
+
+
+def confirmations_of(course: Course) -> list[Label]:
+    """The newest that were made in bulk.
+
+    Where teachers mark the wrong verdicts by hand and confirm the rest, the labels alone would
+    crown a model that always says the opposite.
+    """
+    return [label for label in _grades_of(course) if label.in_bulk][-MOST_LABELS:]
+
+
+def _grades_of(course: Course) -> list[Label]:
     pool = course.pool()
     versions = list(CriteriaVersion.objects.filter(assignment__course__in=pool).order_by("number"))
     in_force = {each.serializable_value("assignment"): each.criteria for each in versions}
@@ -70,14 +96,13 @@ def labels_of(course: Course) -> list[Label]:
     )
     labels = [*_decided(judged, schemes, in_force), *_imported(judged, in_force)]
     labels.sort(key=lambda label: (label.graded_at, label.sha256))
-    # One file under two names would lie on both sides of a split. Its latest grade stands.
-    latest = {label.sha256: label for label in labels}
+    # One file under two names would lie on both sides of a split. Its latest label stands.
+    latest = {label.sha256: label for label in sorted(labels, key=lambda each: not each.in_bulk)}
     return [label for label in labels if latest[label.sha256] is label]
 
 
 def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
-    """The newest, with their accommodations, and with one key for a student who came back."""
-    labels = labels[-MOST_LABELS:]
+    """With their accommodations, and with one key for a student who came back."""
     granted = Accommodation.objects.filter(course__in=course.pool())
     waived_now = {
         (its_course, str(student)): waived
@@ -85,10 +110,10 @@ def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
     }
     chosen = Submission.objects.filter(pk__in=[label.submission for label in labels])
     waived_then = dict(chosen.values_list("pk", "decision__assessment__result__waived"))
-    enrolled = _enrolled_now(course, {label.student for label in labels})
+    accounts = _accounts(course, {label.student for label in labels})
 
     def ready(label: Label) -> Label:
-        student = enrolled.get(label.student, label.student)
+        student = accounts.get(label.student, label.student)
         waived = {
             *waived_now.get((label.course, student), ()),
             *(waived_then.get(label.submission) or ()),
@@ -105,12 +130,13 @@ def pass_marks(course: Course) -> dict[str, int]:
     return {scale.key: scale.pass_from for each in versions if (scale := each.scheme.scale)}
 
 
-def _enrolled_now(course: Course, students: set[str]) -> dict[str, str]:
+def _accounts(course: Course, students: set[str]) -> dict[str, str]:
     if not (past := [student for student in students if student.startswith(PAST)]):
         return {}
     users = {key: user for each in course.pool() for key, user in students_of(each).items()}
-    matcher = Matcher.of(users.values())
-    return {each: key for each in past if (key := matcher.match(each.removeprefix(PAST)).student)}
+    left = get_user_model()._default_manager.filter(pk__in=students.difference(past, users))
+    matcher = Matcher.of([*users.values(), *left])
+    return {each: key for each in past if (key := matcher.named(each.removeprefix(PAST)))}
 
 
 _OF_THE_FILE = ("pk", "assignment__course", "sha256", "features", "synthetic")
@@ -121,12 +147,12 @@ def _decided(
 ) -> Iterator[Label]:
     released = (
         judged.filter(state=Submission.State.RELEASED, practice=False, decision__isnull=False)
-        .exclude(decision__how=Decision.How.BULK)
         .exclude(decision__assessment__verdict=Verdict.CANNOT_ASSESS)
+        .annotate(in_bulk=Exists(bulk_decisions().filter(pk=OuterRef("decision"))))
     )
     of_the_decision = ("criteria", "grade", "level", "rubric", "how", "created_at")
     columns = ("assignment", "student", *(f"decision__{name}" for name in of_the_decision))
-    for row in released.values(*_OF_THE_FILE, *columns):
+    for row in released.values(*_OF_THE_FILE, *columns, "in_bulk"):
         if (scheme := schemes.get(row["decision__criteria"])) is not None:
             yield _label(
                 row,
@@ -134,6 +160,7 @@ def _decided(
                 qualified=row["decision__grade"] == Grade.QUALIFIED,
                 levels=levels_given(scheme, row["decision__level"], row["decision__rubric"]),
                 blind=row["decision__how"] == Decision.How.BLIND,
+                in_bulk=row["in_bulk"],
                 graded_at=row["decision__created_at"],
                 criteria=in_force[row["assignment"]],
             )
@@ -149,6 +176,7 @@ def _imported(judged: QuerySet[Submission], in_force: Mapping[Any, Criteria]) ->
             qualified=row["past_video__qualified"],
             levels={key: tuple(given) for key, given in row["past_video__levels"].items()},
             blind=True,
+            in_bulk=False,
             graded_at=row["past_video__graded_at"],
             criteria=in_force[row["assignment"]],
         )

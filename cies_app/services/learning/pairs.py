@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Case, JSONField, Q, When
+from django.db.models import Case, Exists, JSONField, OuterRef, Q, When
 from django.db.models.fields.json import KeyTransform
 
 from cies_app.models import Course, CriteriaVersion, Decision, Grade, Mark, Submission
 from cies_app.scheme import Scheme
-from cies_app.services.learning.labels import levels_given
+from cies_app.services.learning.labels import bulk_decisions, levels_given
 
 # The key under which qualified and unqualified stand beside the scales and rubric rows.
 GRADE = "grade"
@@ -47,7 +47,7 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
             submission__practice=False,
             assessment__verdict__in=Grade.values,
         )
-        .exclude(how=Decision.How.BULK)
+        .exclude(Exists(bulk_decisions().filter(pk=OuterRef("pk"))))
         # A result is large, so it is opened only where there are levels to compare.
         .annotate(
             proposals=Case(
@@ -68,7 +68,8 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
         pair = Pair(
             student=str(row["submission__student"]),
             given=_levels(row, schemes),
-            proposed={GRADE: int(row["assessment__verdict"] == Grade.QUALIFIED), **proposed},
+            # An uploaded model calls its scale by the same key, so the verdict comes last.
+            proposed=proposed | {GRADE: int(row["assessment__verdict"] == Grade.QUALIFIED)},
             decided_at=row["created_at"],
             version=row["assessment__model_version"],
             probability=row["assessment__probability"],

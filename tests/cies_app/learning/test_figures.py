@@ -12,8 +12,16 @@ from cies_app.models.learning import GroupMember, ModelReport
 from cies_app.services import review, trained_models
 from cies_app.services.learning import reports
 from cies_app.services.learning.groups import LEAST_STUDENTS_SHOWN, safe_to_show
+from grading.assessment import ProposedLevel
 from tests.cies_app.classroom import assess, person, signed_in, url
-from tests.cies_app.learning.term import analysed, graded, new_student, release
+from tests.cies_app.learning.term import (
+    SCHEME,
+    analysed,
+    assignment_in,
+    graded,
+    new_student,
+    release,
+)
 
 
 def figures(course):
@@ -170,3 +178,14 @@ def test_the_page_reads_no_submission(teacher, course, assignment):
     assert not [
         each for each in queries if "submission" in each["sql"] or "decision" in each["sql"]
     ]
+
+
+def test_an_uploaded_models_own_scale_is_not_taken_for_its_verdict(teacher, course):
+    model = CourseModel.objects.create(unit=course.unit, home=course, version="uploaded")
+    trained_models.use_version(teacher, course, model.pk)
+    submission = analysed(assignment_in(teacher, course, SCHEME))
+    assess(submission, verdict="qualified", levels={"grade": ProposedLevel(4, (0, 0, 0, 0, 1))})
+    release(teacher, submission, True, level=2)
+    reports.renew(course)
+    found = ModelReport.objects.get(course=course).figures["model"]
+    assert found["grade"]["all"]["confusion"] == [[0, 0], [0, 1]]

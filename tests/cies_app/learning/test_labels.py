@@ -4,10 +4,16 @@ from django.http import Http404
 
 from cies_app.adapter import Role
 from cies_app.models import Accommodation, CourseModel, Job, TeachingUnit, UnitMember
+from cies_app.models.learning import PastVideo
 from cies_app.services import trained_models
 from cies_app.services.courses import create_course, roster
-from cies_app.services.learning import sharing
-from cies_app.services.learning.labels import labels_of, pass_marks, ready_for_training
+from cies_app.services.learning import pairs, sharing
+from cies_app.services.learning.labels import (
+    confirmations_of,
+    labels_of,
+    pass_marks,
+    ready_for_training,
+)
 from cies_app.services.learning.supply import supply_of
 from grading import Criteria
 from tests.cies_app.classroom import assess, person
@@ -128,3 +134,33 @@ def test_nothing_is_shared_across_a_units_border(teacher, course):
     foreign = CourseModel.objects.create(unit=other, home=singing, version="b2")
     with pytest.raises(Http404):
         trained_models.use_version(teacher, course, foreign.pk)
+
+
+def test_a_bulk_confirmation_becomes_a_label_only_by_being_changed_or_watched(teacher, course):
+    assignment = assignment_in(teacher, course, SCHEME)
+    saved, failed, raised, watched = (
+        graded(teacher, assignment, True, level=1, how="bulk") for _ in range(4)
+    )
+    release(teacher, saved, True, level=1, comment="Well done.")
+    release(teacher, failed, False, level=0)
+    release(teacher, raised, True, level=2)
+    release(teacher, watched, True, level=1, how="watched")
+    release(teacher, watched, True, level=1, comment="Well done.")
+    assert labelled(course) == {failed.pk: False, raised.pk: True, watched.pk: True}
+    assert [each.submission for each in confirmations_of(course)] == [saved.pk]
+    assert len(pairs.with_verdicts(course, {})[1]) == 3
+
+
+@pytest.mark.parametrize("called", ["anna.berg", "ab@school.example", "berg, anna"])
+@pytest.mark.parametrize("enrolled", [True, False])
+def test_a_student_in_last_terms_sheet_and_this_terms_class_is_one_student(
+    teacher, course, assignment, called, enrolled
+):
+    anna = person("anna.berg", "Anna Berg", email="ab@school.example")
+    if enrolled:
+        roster().enrol(course, anna, Role.STUDENT)
+    graded(teacher, assignment, True, student=anna)
+    past = assess(analysed(assignment, student=teacher, practice=True))
+    PastVideo.objects.create(submission=past, student_name=called, qualified=False)
+    ready = ready_for_training(course, labels_of(course))
+    assert [label.student for label in ready] == [str(anna.pk)] * 2

@@ -1,9 +1,14 @@
+from dataclasses import replace
+
+from django.core.files import File
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cies_app.models import Accommodation, Job, Submission
-from cies_app.services import scoring
+from cies_app.scheme import Scale
+from cies_app.services import scoring, trained_models
 from cies_app.workers import judging
+from grading import fit
 from tests import synthetic_features
 from tests.cies_app.classroom import assess
 from tests.cies_app.learning.term import analysed, assignment_in
@@ -74,3 +79,19 @@ def test_scoring_thousands_again_takes_no_query_each(assignment, student):
         assert scoring.rescore_unreleased(Submission.objects.all()) == 2000
     assert Job.objects.filter(kind=Job.Kind.RESCORE).count() == 2000
     assert len(queries) < 60
+
+
+def test_a_model_from_the_terminal_proposes_on_the_scale_with_its_wording(
+    teacher, course, tmp_path
+):
+    scale = Scale(("E", "D", "C", "B", "A"), pass_from=2)
+    *examples, best = [
+        replace(each, levels={"grade": each.levels["scale"]})
+        for each in synthetic_features.class_on_a_scale(36, seed=0)
+    ]
+    model = fit(examples, pass_from={"grade": 2})
+    named = {"grade": replace(model.card.scales["grade"], names=scale.levels)}
+    with replace(model, card=replace(model.card, scales=named)).save(tmp_path).open("rb") as file:
+        trained_models.give_model(teacher, course, File(file))
+    result, *_ = judging.judge(analysed(assignment_in(teacher, course)), best.features)
+    assert {key: each.name for key, each in result.levels.items()} == {scale.key: "A"}

@@ -170,3 +170,27 @@ def test_too_few_assessable_recordings_cost_one_try_and_no_retry(teacher, assign
         graded(teacher, assignment, number % 2, features=silent)
     run_the_worker()
     assert outcomes() == [(16, "too_few")]
+
+
+def test_overrides_alone_do_not_crown_a_model_that_the_confirmed_work_belies(
+    teacher, course, assignment
+):
+    # Marked by hand are only those who break the rule that holds for everyone else.
+    for number, each in enumerate(graded_class(48, seed=5)):
+        grade, how = (not each.qualified, "watched") if number < 24 else (each.qualified, "bulk")
+        graded(teacher, assignment, grade, grade, each.features, how=how)
+    run_the_worker()
+    run = TrainingRun.objects.get()
+    assert (run.outcome, run.figures["contest"]["students"]) == ("not_better", 48)
+    assert run.figures["card"]["videos"] == 24
+    assert run.figures["card"]["balanced_accuracy"] > 0.85
+
+
+def test_a_lost_or_damaged_file_stops_no_try(mark):
+    lost, damaged, *_ = mark(26)
+    private_storage.delete(lost.features.name)
+    with private_storage.open(damaged.features.name, "wb") as stored:
+        stored.write(b"cut short")
+    run_the_worker()
+    assert outcomes() == [(26, "took_over")]
+    assert CourseModel.objects.get().figures["videos"] == 24

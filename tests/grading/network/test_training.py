@@ -151,3 +151,15 @@ def test_training_lets_go_of_each_videos_features_and_keeps_little_of_an_hour():
 
     digests = Graded.of(hours()).digests
     assert all(d.segments.nbytes < 60_000 and d.starts[-1] == 3592 for d in digests)
+
+
+def test_further_work_of_a_student_is_tried_by_a_network_that_never_met_them():
+    examples = graded_class(16, seed=0)
+    training = run_training(examples)
+    again = [training.try_on(each).probability for each in examples]
+    assert again == [each.probability for each in training.held_out]
+    stranger = replace(examples[0], student="someone new")
+    assert (
+        training.try_on(stranger).probability
+        == training.model.predict(stranger.features).probability
+    )
