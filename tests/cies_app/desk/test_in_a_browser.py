@@ -1,8 +1,6 @@
 """The desk's scripts in Chromium, under the site's Content-Security-Policy."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from cies_app.models import AuditEntry, Comment, Decision
 from cies_app.services import comment_bank, comments
 from grading import assessment as engine
+from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import assess, decide, signed_in, url
 from tests.cies_app.desk.marking import (
     CONTENT,
@@ -28,8 +27,6 @@ from tests.recordings import ffmpeg, require
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 PATIENCE_MS = 60_000
-AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 SECONDS = 100
 TALK = {
     "media": engine.Media(SECONDS, 160, 90, has_video=True, has_audio=True),
@@ -316,7 +313,6 @@ def test_the_player_skips_follows_searches_and_remembers(teacher, assignment, fi
 
 
 def test_the_desk_fits_its_screen_and_meets_wcag(teacher, colleague, assignment, film, open_desk):
-    require(AXE.exists(), "axe-core")
     give_scheme(change(assignment, double_marking=True), SCHEME)
     submission = assess(handed_in(assignment, "a", film), **TALK, levels=PROPOSALS)
     comments.add_comment(teacher, submission, 12, "Name a source.")
@@ -324,25 +320,13 @@ def test_the_desk_fits_its_screen_and_meets_wcag(teacher, colleague, assignment,
     mark(teacher, submission, level=1, rubric={CONTENT.key: 1}, comment="Too slow.")
     mark(colleague, submission, "qualified", level=2, reason="Clear.")
     page = open_desk(teacher, submission)
-    page.evaluate(AXE.read_text())
     size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
     assert page.evaluate(size) == [1440, 900]
     expect(page.get_by_role("button", name="Save and next")).to_be_in_viewport(ratio=1)
 
-    def violations():
-        return page.evaluate(
-            """async (values) => (await axe.run({ runOnly: { type: "tag", values } })).violations
-                .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} ${target}`))""",
-            WCAG,
-        )
-
-    press(page, "b")
-    assert violations() == []
-    page.emulate_media(color_scheme="dark")
-    press(page, "e")
-    assert violations() == []
-    page.set_viewport_size({"width": 360, "height": 640})
-    press(page, "h")
-    assert (page.evaluate(size)[0], violations()) == (360, [])
-    press(page, "?")
-    assert violations() == []
+    press(page, "e", "b")
+    assert faults_of(page) == []
+    page.set_viewport_size(PHONE)
+    for key in "h?":
+        press(page, key)
+        assert faults_of(page) == []

@@ -1,8 +1,6 @@
 """A teacher's pages in Chromium, under the site's Content-Security-Policy."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
@@ -12,17 +10,15 @@ from playwright.sync_api import expect, sync_playwright
 from cies_app.models import Decision
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import appeals, markers
-from cies_app.services.accommodations import accommodate
 from cies_app.services.assignments import Schedule, set_assignment
 from grading.assessment import ProposedLevel
+from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import RESULT, assess, decide, signed_in, url, waiting
 from tests.recordings import require
 from tests.synthetic_features import features
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
-AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 PATIENCE_MS = 60_000
 SCALE, ROW = Scale(("Fail", "Pass", "Merit"), 1), RubricRow("Structure", ("Lost", "Clear"))
 
@@ -70,8 +66,9 @@ def test_a_teacher_searches_ticks_and_confirms_while_the_queue_stays_fresh(
     assert Decision.objects.get().submission == ada
 
 
-def test_each_page_is_accessible_and_fits_a_phone(page, teacher, colleague, course, work, enrol):
-    require(AXE.exists(), "axe-core")
+def test_pages_with_a_scale_markers_and_previews_meet_wcag_on_a_phone(
+    page, teacher, colleague, course, work, enrol
+):
     terms = {"scheme": Scheme(SCALE, (ROW,)), "schedule": Schedule(timezone.now())}
     talk = set_assignment(teacher, course, "Explain a machine", **terms)
     decide(teacher, work("Ivo Marić"))
@@ -84,23 +81,17 @@ def test_each_page_is_accessible_and_fits_a_phone(page, teacher, colleague, cour
     plain = work("张伟", to=talk, levels={SCALE.key: ProposedLevel(0, (0.8, 0.1, 0.1))})
     plain.features.save("features", ContentFile(features(20).to_bytes()))
     markers.assign(teacher, talk, [plain.pk], colleague)
-    accommodate(teacher, course, enrol("Farah Aziz"), ["facing_camera", "fluency"])
+    enrol("Farah Aziz")
 
     def check():
-        page.evaluate(AXE.read_text())
-        for scheme, width in (("light", 1200), ("dark", 360)):
-            page.emulate_media(color_scheme=scheme)
-            page.set_viewport_size({"width": width, "height": 800})
-            found = page.evaluate("values => axe.run({ runOnly: { type: 'tag', values } })", WCAG)
-            assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == [], page.url
-            assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+        assert faults_of(page) == [], page.url
 
-    addresses = [url(n, talk) for n in ("assignment", "missing", "bulk", "assign_markers")]
-    addresses += [url("overview", course) + f"?assignment={talk.pk}"]
-    addresses += [url(n, course) for n in ("course", "accommodations", "people")]
-    for address in addresses:
+    page.set_viewport_size(PHONE)
+    addresses = [url(name, talk) for name in ("assignment", "missing", "bulk")]
+    for address in (*addresses, url("overview", course) + f"?assignment={talk.pk}"):
         assert page.goto(address).ok
         check()
+    page.goto(url("people", course))
     roster = {
         "name": "a.csv",
         "mimeType": "text/csv",

@@ -1,18 +1,16 @@
 """The student's pages on a phone, under the site's Content-Security-Policy."""
 
 import shutil
-import sys
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
 from cies_app.models import Assignment, Submission
-from cies_app.services import appeals
 from cies_app.services.assignments import set_assignment
 from cies_app.services.comments import add_comment
+from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import decide, signed_in, url, waiting
 from tests.cies_app.students.talks import (
     SOURCES,
@@ -27,9 +25,6 @@ from tests.recordings import require
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
-AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000
 
 
@@ -59,7 +54,7 @@ def visit(live_server, settings, monkeypatch):
 
 @pytest.fixture
 def pages(teacher, student, course, assignment, clip):
-    """Each page, as full as it gets."""
+    """Those that hold more than in the walk of the whole site."""
     set_standard(assignment)
     due_at = timezone.now() + timedelta(days=1)
     Assignment.objects.update(instructions="Explain why a pendulum keeps time.", due_at=due_at)
@@ -72,31 +67,14 @@ def pages(teacher, student, course, assignment, clip):
     add_comment(teacher, graded, 12, "The example of the clock makes this easy to picture.")
     rubric = {STRUCTURE.key: 1, SOURCES.key: 2}
     decide(teacher, graded, "", level=2, rubric=rubric, comment="Well told.", and_release=True)
-    appeals.appeal(student, first, "The pause at 0:20 is where I set the pendulum going.")
-    return {
-        "list": (student, url("course", course)),
-        "hand-in": (student, url("assignment", assignment)),
-        "practice": (student, url("practice", assignment)),
-        "run": (student, url("submission", run)),
-        "appealed": (student, url("submission", first)),
-        "feedback": (student, url("submission", graded)),
-        "printable": (student, url("print_feedback", graded)),
-        "appeal": (student, url("appeal", graded)),
-        "appeals": (teacher, url("appeals", course)),
-    }
+    return [url("course", course), url("submission", run), url("submission", graded)]
 
 
-def test_each_page_fits_a_phone_and_meets_wcag_in_light_and_dark(pages, visit):
-    require(AXE.exists(), "axe-core")
-    for name, address in pages.items():
-        page = visit(*address)
+def test_advice_and_full_feedback_meet_wcag_on_a_phone(student, pages, visit):
+    for address in pages:
+        page = visit(student, address)
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
-        page.evaluate(AXE.read_text())
-        for scheme, rules in (("light", WCAG), ("dark", ["color-contrast"])):
-            page.emulate_media(color_scheme=scheme)
-            found = page.evaluate("runOnly => axe.run({ runOnly })", rules)["violations"]
-            assert not [(name, scheme, each["id"], each["nodes"][0]["html"]) for each in found]
+        assert faults_of(page) == [], address
 
 
 def test_a_practice_upload_waits_out_the_rate_limit_and_is_no_hand_in(

@@ -1,7 +1,5 @@
 import shutil
-import sys
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -19,11 +17,11 @@ from cies_app.services.courses import create_course, roster
 from cies_app.workers import leases
 from cies_app.workers.leases import Lease
 from cies_app.workers.presence import Presence
+from tests.accessibility import PHONE, faults_of
 from tests.cies_app import classroom
 from tests.cies_app.classroom import signed_in, url
 from tests.recordings import require
 
-AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
 GRADING = Job.Queue.GRADING
 
 
@@ -175,10 +173,10 @@ def test_metrics_need_their_token_and_give_the_sites_figures(client, settings, a
 
 @pytest.mark.browser
 @pytest.mark.django_db(transaction=True)
-def test_the_page_is_accessible_and_fits_a_phone(
-    live_server, settings, head, assignment, student, elsewhere, tmp_path
+def test_failures_and_silent_workers_meet_wcag_on_a_phone(
+    live_server, settings, head, assignment, student, elsewhere
 ):
-    require(shutil.which("chromium") and AXE.exists(), "Chromium with axe-core")
+    require(shutil.which("chromium"), "Chromium")
     kills_its_workers(assignment, student)
     analysed_in(200, assignment, student)
     jobs.enqueue(classroom.waiting(assignment, student), Job.Kind.PLAYBACK)
@@ -193,11 +191,6 @@ def test_the_page_is_accessible_and_fits_a_phone(
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.context.add_cookies([cookie])
         page.goto(live_server.url + url("operations"))
-        page.evaluate(AXE.read_text())
-        for width, scheme in [(1280, "light"), (360, "dark")]:
-            page.set_viewport_size({"width": width, "height": 800})
-            page.emulate_media(color_scheme=scheme)
-            page.screenshot(path=tmp_path / f"{scheme}.png", full_page=True)
-            assert page.evaluate("axe.run()")["violations"] == []
-            assert page.evaluate("document.documentElement.scrollWidth") == width
+        page.set_viewport_size(PHONE)
+        assert faults_of(page) == []
         assert "Silent for 1\xa0hour" in page.content().replace("&nbsp;", "\xa0")
