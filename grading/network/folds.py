@@ -75,11 +75,15 @@ class Folds:
         return float(self.calibrator(without).probabilities(logit))
 
     def verdicts_from(self, folds: int) -> np.ndarray:
-        """Each fold's verdicts, uncalibrated, by a network that trained on so many other folds."""
+        """Each fold's verdicts by a network that trained on so many other folds.
+
+        All sizes share the fold's calibration, which moves the threshold where one grade is rare.
+        """
         found = np.zeros(len(self.digests), bool)
         for place, fold in enumerate(self.all):
             unseen = np.roll(self.all, -place)[: len(self.all) - folds]
-            found[self.fold_of == fold] = self._logits(fold, unseen.tolist()) >= 0
+            logits = self._logits(fold, unseen.tolist())
+            found[self.fold_of == fold] = self.calibrator((fold,)).probabilities(logits) >= 0.5
         return found
 
     def _logits(self, fold: int, without: Iterable[int]) -> np.ndarray:

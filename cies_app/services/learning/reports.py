@@ -70,12 +70,17 @@ def overview(user: User, course: Course) -> Overview:
         versions.append(course.model)
     runs = TrainingRun.objects.filter(course=home).defer("held_out").order_by("-pk")
     running = runs.filter(outcome=TrainingRun.Outcome.RUNNING, job__state=Job.State.RUNNING)
+    training, shown = running.exists(), list(runs[:MOST_RUNS_SHOWN])
+    for run in shown:
+        if run.outcome == TrainingRun.Outcome.RUNNING and not training:
+            # Its worker died, and so could not say so.
+            run.outcome = TrainingRun.Outcome.FAILED
     return Overview(
         report=reports.get(course.pk, ModelReport(course=course, stale=False)),
         supply=Supply(**stored) if stored else supply_of(home, []),
         versions=versions,
-        runs=list(runs[:MOST_RUNS_SHOWN]),
-        training=running.exists(),
+        runs=shown,
+        training=training,
         sharers=list(course.pool().exclude(pk=course.pk)),
         has_groups=GroupMember.objects.filter(course=course).exists(),
         assignments=list(Assignment.objects.filter(course=course)) if teaches else [],

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -22,6 +23,8 @@ State = Submission.State
 
 # Each try makes the next one harder to win, so none is spent on half of an import.
 LONGEST_WAIT_FOR_AN_IMPORT = timedelta(hours=6)
+# A report that cannot be renewed stays stale, and would fill the list of failed jobs.
+REST_AFTER_A_FAILURE = timedelta(minutes=30)
 
 
 def mark_stale(courses: Iterable[Course]) -> None:
@@ -49,8 +52,9 @@ def _note_a_past_video(submission: Submission, **_: Any) -> None:
 @receiver(housekeeping)
 def start_where_stale(**_: Any) -> None:
     stale = Course.objects.filter(model_report__stale=True).select_related("shares_with")
+    just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_A_FAILURE)
     under_way = Job.objects.filter(
-        kind=Job.Kind.TRAIN, state__in=[Job.State.WAITING, Job.State.RUNNING]
+        Q(state__in=[Job.State.WAITING, Job.State.RUNNING]) | just_failed, kind=Job.Kind.TRAIN
     )
     for home in {course.model_home for course in stale}:
         if not under_way.filter(course=home).exists() and not _is_importing(home):

@@ -1,13 +1,16 @@
 """Real training in the worker's child process, on synthetic features."""
 
+from datetime import timedelta
 from random import Random
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from cies_app.models import CourseModel, Decision, Job, Submission
 from cies_app.models.learning import TrainingRun
 from cies_app.services import jobs, trained_models
+from cies_app.services.learning import reports, starting
 from cies_app.storage import private_storage
 from cies_app.workers import training
 from cies_app.workers.attempts import attempt_next
@@ -172,13 +175,15 @@ def test_too_few_assessable_recordings_cost_one_try_and_no_retry(teacher, assign
     assert outcomes() == [(16, "too_few")]
 
 
-def test_overrides_alone_do_not_crown_a_model_that_the_confirmed_work_belies(
-    teacher, course, assignment
-):
+def test_a_try_goes_on_past_lost_files_and_overrides_alone_crown_no_model(teacher, assignment):
     # Marked by hand are only those who break the rule that holds for everyone else.
-    for number, each in enumerate(graded_class(48, seed=5)):
-        grade, how = (not each.qualified, "watched") if number < 24 else (each.qualified, "bulk")
-        graded(teacher, assignment, grade, grade, each.features, how=how)
+    marked = []
+    for number, each in enumerate(graded_class(50, seed=5)):
+        grade, how = (not each.qualified, "watched") if number < 26 else (each.qualified, "bulk")
+        marked.append(graded(teacher, assignment, grade, grade, each.features, how=how))
+    private_storage.delete(marked[24].features.name)
+    with private_storage.open(marked[25].features.name, "wb") as damaged:
+        damaged.write(b"cut short")
     run_the_worker()
     run = TrainingRun.objects.get()
     assert (run.outcome, run.figures["contest"]["students"]) == ("not_better", 48)
@@ -186,11 +191,16 @@ def test_overrides_alone_do_not_crown_a_model_that_the_confirmed_work_belies(
     assert run.figures["card"]["balanced_accuracy"] > 0.85
 
 
-def test_a_lost_or_damaged_file_stops_no_try(mark):
-    lost, damaged, *_ = mark(26)
-    private_storage.delete(lost.features.name)
-    with private_storage.open(damaged.features.name, "wb") as stored:
-        stored.write(b"cut short")
-    run_the_worker()
-    assert outcomes() == [(26, "took_over")]
-    assert CourseModel.objects.get().figures["videos"] == 24
+def test_a_try_whose_worker_died_reads_as_failed(teacher, course):
+    job = Job.objects.create(course=course, kind=Job.Kind.TRAIN, state=Job.State.FAILED)
+    TrainingRun.objects.create(course=course, job=job, labels=16)
+    assert [run.outcome for run in reports.overview(teacher, course).runs] == ["failed"]
+
+
+def test_a_job_that_was_set_aside_is_followed_by_another_only_after_a_rest(course):
+    starting.mark_stale([course])
+    Job.objects.create(course=course, kind=Job.Kind.TRAIN, state=Job.State.FAILED)
+    for since, jobs_then in ((timedelta(0), 1), (starting.REST_AFTER_A_FAILURE, 2)):
+        Job.objects.update(finished_at=timezone.now() - since)
+        starting.start_where_stale()
+        assert Job.objects.count() == jobs_then

@@ -163,3 +163,10 @@ def test_further_work_of_a_student_is_tried_by_a_network_that_never_met_them():
         training.try_on(stranger).probability
         == training.model.predict(stranger.features).probability
     )
+
+
+def test_the_learning_curve_draws_its_line_where_the_verdict_does():
+    mostly_passed = [replace(e, qualified=n % 5 > 0) for n, e in enumerate(graded_class(20, 0))]
+    with torch_threads():
+        folds = Folds(Graded.of(mostly_passed), seed=0)
+        assert (folds.verdicts_from(len(folds.all) - 1) == (folds.probabilities() >= 0.5)).all()
