@@ -9,9 +9,8 @@ _data = TemporaryDirectory(prefix="cies-tests-")
 _others = {name: value for name, value in os.environ.items() if not name.startswith("CIES_")}
 with patch.dict(os.environ, _others, clear=True, CIES_DATA=_data.name):
     from cies_app.standalone.settings import *  # noqa: F403
-    from cies_app.standalone.settings import DATABASES, INSTALLED_APPS
+    from cies_app.standalone.settings import DATABASES
 
 # On disk rather than in memory, so that threads meet the locks that they meet in real use.
 DATABASES["default"]["TEST"] = {"NAME": f"{_data.name}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-INSTALLED_APPS = [*INSTALLED_APPS, "cies_app.lti"]

@@ -6,6 +6,7 @@ from cies_app.standalone.sign_in_file import read_sign_in
 # The demo's passwords are public, so it never meets a real directory or LMS.
 _ways_in = {} if site.DATA_FOLDER.is_demo else read_sign_in(site.DATA_FOLDER.path / "sign-in.toml")
 CIES = {**site.CIES, **_ways_in}
-INSTALLED_APPS = [*site.INSTALLED_APPS, *(["cies_app.lti"] if "LTI" in CIES else [])]
+# Also while LTI is off, so that its rows stay whole and any backup can be restored.
+INSTALLED_APPS = [*site.INSTALLED_APPS, "cies_app.lti"]
 AUTHENTICATION_BACKENDS = ["cies_app.auth.backends.AccountBackend"]
 MIDDLEWARE = [*site.MIDDLEWARE, "cies_app.auth.attempts.SignInMiddleware"]
