@@ -71,10 +71,11 @@ def measure(scale: int) -> dict[str, float]:
         os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
         django.setup()
         from django.conf import settings
-        from django.core.management import call_command
+
+        from cies_app.standalone import start_up
 
         settings.ALLOWED_HOSTS.append("testserver")
-        call_command("migrate", verbosity=0)
+        start_up.migrate()
         # Loaded first, since a fixed cost would flatter the ratios.
         for module in ("openpyxl", "sklearn.ensemble"):
             import_module(module)

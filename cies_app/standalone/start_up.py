@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 # Any number that nothing else in the database locks.
 MIGRATION_LOCK = 0xC1E5
 SECONDS_BETWEEN_LOOKS = 1
+# What each database needs an index on, for Django's `iexact`.
+WITHOUT_CASE = {"sqlite": "{} COLLATE NOCASE", "postgresql": "upper({}::text)"}
 
 
 def check_settings() -> None:
@@ -47,10 +49,19 @@ def migrate() -> None:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         call_command("migrate", interactive=False, verbosity=0)
+        index_logins()
         call_command("clearsessions")
     finally:
         # Which also lets go of the lock.
         connection.close()
+
+
+def index_logins() -> None:
+    """Without these, each row of a roster reads every account. The table is Django's own."""
+    with connection.cursor() as cursor:
+        for column in ("username", "email"):
+            folded = WITHOUT_CASE[connection.vendor].format(column)
+            cursor.execute(f"CREATE INDEX IF NOT EXISTS cies_{column} ON auth_user ({folded})")
 
 
 def await_migrations() -> None:

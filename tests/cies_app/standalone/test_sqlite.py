@@ -6,7 +6,9 @@ import pytest
 from django.contrib.auth.models import Group
 from django.db import IntegrityError, connection, transaction
 
+from cies_app.auth import outside
 from cies_app.standalone.sqlite.base import _turn
+from cies_app.standalone.start_up import index_logins
 from tests.processes import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -49,3 +51,14 @@ def test_a_writer_that_fails_gives_up_its_turn(ending):
     with suppress(IntegrityError):
         ending()
     assert not _turn.locked()
+
+
+@pytest.mark.parametrize("field", ["username", "email"])
+def test_a_login_is_found_in_any_case_without_reading_every_account(field):
+    with transaction.atomic():
+        index_logins()
+        plan = (
+            outside.local_users().filter(**{f"{field}__iexact": "Wei_Z@school.example"}).explain()
+        )
+        transaction.set_rollback(True)
+    assert f"INDEX cies_{field}" in plan
