@@ -40,6 +40,8 @@ services:
   worker:
     <<: *cies
     command: worker
+    # Against 1024 for the others, so that analysis yields to pages.
+    cpu_shares: 56
     volumes: [models:/models]
     depends_on:
       web: {condition: service_healthy}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +15,7 @@ from tests.processes import CIES, Site, run
 from tests.servers import ObjectStore, Postgres, Redis
 
 SAMPLES = Path(__file__).resolve().parents[1] / "cies_app/standalone/demo/samples"
+WORKER_NICENESS = 13
 
 
 class _Postgres(Postgres):
@@ -67,6 +68,9 @@ def running_site(cluster: bool = False) -> Iterator[RunningSite]:
         }
         web = stack.enter_context(Site(folder / "web", "--no-workers", **variables))
         machine = stack.enter_context(WorkerMachine(folder / "worker", **variables))
+        # The weight that compose.yaml gives it, where Linux shares the CPU by session.
+        with suppress(FileNotFoundError):
+            Path(f"/proc/{machine.process.pid}/autogroup").write_text(str(WORKER_NICENESS))
         yield RunningSite(web, machine, variables)
 
 
