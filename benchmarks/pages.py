@@ -20,12 +20,12 @@ FEW, MANY, PAIRS = 100, 10_000, 9
 TARGET = 1.5
 QUEUE_QUERIES = (
     *("page=999", "state=assessed", "verdict=qualified", "marker=nobody", "late=1"),
-    *("search=pupil", "search=pupil40", "sort=name", "sort=-doubt", "sort=marker"),
+    *("search=pupil", "search=wei", "sort=name", "sort=-doubt", "sort=marker"),
 )
 
 
 def vary(school: Any) -> None:
-    """Makes a tenth of the crowd's hand-ins each of these, so that every filter finds some."""
+    """Makes a third of the crowd's hand-ins each of these, so that a filter fills its page."""
     from cies_app.models import Submission
     from cies_app.services.standing import refreshed_once
 
@@ -34,19 +34,18 @@ def vary(school: Any) -> None:
         {"look_closely": True, "doubt": 0.8},
         {"marker": school.teacher},
         {"verdict": "qualified"},
-        {"blind": True},
     ]
     crowded = Submission.objects.exclude(student=school.student).order_by("student")
     keys, chance = list(crowded.values_list("pk", flat=True)), Random(0)
     with refreshed_once():
         for kind in kinds:
-            crowded.filter(pk__in=chance.sample(keys, len(keys) // 10)).update(**kind)
+            crowded.filter(pk__in=chance.sample(keys, len(keys) // 3)).update(**kind)
 
 
 def addresses_of(school: Any, role: str) -> Iterator[tuple[str, str]]:
     for name, _, address in school.addresses():
         yield name, address
-        if (role, name) == ("teacher", "cies:assignment"):
+        if role == "teacher" and name in ("cies:assignment", "cies:api_queue"):
             yield from ((f"{name}?{query}", f"{address}?{query}") for query in QUEUE_QUERIES)
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
 from rest_framework import serializers as rest
 
 from cies_app import scheme
 from cies_app.api.fields import Number, Strict, Whole
 from cies_app.services import standards
+from cies_app.services.assignments import with_language
 from grading import criteria
 
 
@@ -71,10 +71,11 @@ def changed_criteria(before: criteria.Criteria, changes: dict[str, Any]) -> crit
     except ValueError as fault:
         raise ValidationError({"criteria": f"{fault}."}) from None
     terms = {term.casefold(): term for term in after.key_terms if any(map(str.isalnum, term))}
-    if not (after.bands or terms):
-        raise ValidationError({"criteria": _("Set at least one criterion or key term.")})
-    limited = {*after.bands, *after.advice}
-    if (after.language or "en") != "en" and limited & criteria.ENGLISH_MEASURES:
-        english = _("Oral scores are for English. Take their limits away.")
-        raise ValidationError({"criteria.language": english})
-    return replace(after, key_terms=tuple(terms.values()))
+    after = replace(after, key_terms=tuple(terms.values()))
+    try:
+        standards.check_criteria(with_language(after))
+    except ValidationError as refusal:
+        found = getattr(refusal, "error_dict", {"": refusal})
+        named = {f"criteria.{name}".rstrip("."): each for name, each in found.items()}
+        raise ValidationError(named) from None
+    return after

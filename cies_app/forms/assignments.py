@@ -19,7 +19,7 @@ from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import standards
 from cies_app.services.assignments import MOST_INSTRUCTION_CHARACTERS, Draft, Marking, Schedule
-from grading.criteria import BOUNDABLE, ENGLISH_MEASURES, Band, Criteria
+from grading.criteria import BOUNDABLE, Band, Criteria
 
 USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}
 ENDS = {
@@ -217,26 +217,20 @@ class AssignmentForm(ZonedForm):
 
     def clean(self) -> dict[str, Any]:
         cleaned, uses, scale = self.cleaned_data, self._uses(), self._scale()
-        language, limited = cleaned.get("language") or "en", {*uses["criterion"], *uses["advice"]}
-        if "text_read" in limited and cleaned.get("text") == "":
-            self.add_error("text", gettext("Give the text, or take the limit on reading it away."))
-        if language != "en" and not ENGLISH_MEASURES.isdisjoint(limited):
-            self.add_error(
-                "language", gettext("Oral scores are for English. Take their limits away.")
-            )
+        if "text_read" in (*uses["criterion"], *uses["advice"]) and cleaned.get("text") == "":
+            self.add_error("text", standards.NO_TEXT)
         if self.errors:
             return cleaned
-        if not uses["criterion"] and not cleaned["key_terms"]:
-            raise ValidationError(gettext("Set at least one criterion or key term."))
         criteria = Criteria(
             uses["criterion"],
             cleaned["key_terms"],
             oral=cleaned["oral"],
             text=cleaned["text"],
-            language=language,
+            language=cleaned["language"] or "en",
             advice=uses["advice"],
             off=tuple(uses["off"]),
         )
+        standards.check_criteria(criteria)
         return {
             "title": cleaned["title"],
             "instructions": cleaned["instructions"],

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from cies_app.scheme import RubricRow, Scale, Scheme
-from grading.criteria import Criteria
+from grading.criteria import ENGLISH_MEASURES, Criteria
 
 MOST_SCALE_LEVELS = 13
 MOST_ROW_LEVELS = 9
@@ -18,14 +19,21 @@ MOST_KEY_TERMS = 50
 MOST_TEXT_CHARACTERS = 60_000
 # Those written with spaces in which the transcript is good enough to count words.
 LANGUAGES = ("en", "ca", "de", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk")
+NO_TEXT = gettext_lazy("Give the text, or take the limit on reading it away.")
 
 
 def check_criteria(criteria: Criteria) -> None:
     check_key_terms(criteria.key_terms)
     if criteria.language not in LANGUAGES:
         raise ValidationError(_("CIES cannot assess speech in this language."))
-    if "text_read" in (*criteria.bands, *criteria.advice) and not criteria.text.strip():
-        raise ValidationError(_("Give the text, or take the limit on reading it away."))
+    if not (criteria.bands or criteria.key_terms):
+        raise ValidationError(_("Set at least one criterion or key term."))
+    limited = {*criteria.bands, *criteria.advice}
+    if criteria.language != "en" and limited & ENGLISH_MEASURES:
+        english = _("Oral scores are for English. Take their limits away.")
+        raise ValidationError({"language": english})
+    if "text_read" in limited and not criteria.text.strip():
+        raise ValidationError({"text": NO_TEXT})
     _check_lengths([criteria.text], MOST_TEXT_CHARACTERS)
     if criteria.waived:
         raise ValidationError(_("Measures are waived for one student, by an accommodation."))
