@@ -67,7 +67,10 @@ def test_a_refused_form_keeps_every_choice(head, expert, evaluation, closed):
     assert not Appraisal.objects.get().is_done
 
 
-def test_charts_and_levels_survive_a_language_with_decimal_commas(head, expert, evaluation, closed):
+def test_charts_and_levels_survive_a_language_with_decimal_commas(
+    head, expert, evaluation, closed, settings
+):
+    settings.LANGUAGES = [*settings.LANGUAGES, ("de", "German")]
     appraise(head, evaluation, expert, levels())
     german = {"headers": {"Accept-Language": "de"}}
     page = signed_in(expert, **german).get(url("teaching_form", evaluation)).text
