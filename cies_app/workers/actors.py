@@ -114,6 +114,13 @@ class Lane:
             logger.info("The %s worker has loaded its models.", self.queue)
         self._stage = ""
 
+    def _shed_torch(self) -> None:
+        """Only training needs it, and only the end of its process gives the memory back."""
+        if (engine := engine_of(self.queue)).holds_torch:
+            engine.stop()
+            engine.holds_torch = False
+            self._prepare()
+
     def warm_up(self) -> None:
         """With or without a job, so that the models are loaded before the first hand-in."""
         with self._surviving_faults(), self._busy:
@@ -136,6 +143,7 @@ class Lane:
                     self._may_hold_a_job = True
                     attempt_next(self.queue, self._worker)
                     self._may_hold_a_job = False
+                    self._shed_torch()
                 finally:
                     self._busy.release()
                 self._wake_if_needed()

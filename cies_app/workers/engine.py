@@ -31,6 +31,7 @@ class Engine:
 
     def __init__(self) -> None:
         self.niceness = 0
+        self.holds_torch = False
         self._child: Any = None
 
     @property

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from django.core.files import File
@@ -87,10 +87,8 @@ def _candidate(
         )
         on_progress(0)
     engine = engine_for(lease.job)
-    with ExitStack() as stack:
-        # Training loads torch, whose memory only the end of its process gives back.
-        stack.callback(engine.stop)
-        rival_file = stack.enter_context(on_disk(rival.file)) if rival else None
+    engine.holds_torch = True
+    with on_disk(rival.file) if rival else nullcontext() as rival_file:
         return engine.call(
             "cies_app.workers.training_child:train",
             *(lessons, pass_marks(run.course), rival_file, folder),

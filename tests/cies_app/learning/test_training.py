@@ -173,6 +173,7 @@ def test_too_few_assessable_recordings_cost_one_try_and_no_retry(teacher, assign
         graded(teacher, assignment, number % 2, features=silent)
     run_the_worker()
     assert outcomes() == [(16, "too_few")]
+    assert engine_of(Job.Queue.GRADING.value).holds_torch
 
 
 def test_a_try_goes_on_past_lost_files_and_overrides_alone_crown_no_model(teacher, assignment):

@@ -3,10 +3,12 @@
 import os
 
 import pytest
+from dramatiq.brokers.stub import StubBroker
 
 from cies_app.models import Job
 from cies_app.services.jobs import enqueue
 from cies_app.workers import previewing
+from cies_app.workers.actors import Lane
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.engine import Engine, EngineCrashed, Overrun, engine_of
 from cies_app.workers.leases import Lease, LeaseLost
@@ -81,3 +83,14 @@ def test_only_the_guilty_job_is_charged(
 def test_the_child_runs_at_the_priority_that_it_is_given(engine):
     engine.niceness = 3
     assert engine.call("os:nice", 0, patience_seconds=60) == min(os.nice(0) + 3, 19)
+
+
+def test_a_child_that_holds_torch_ends_after_its_job(transactional_db):
+    queue = Job.Queue.PLAYBACK.value
+    engine, work = engine_of(queue), Lane(StubBroker(), queue, "worker").actor
+    child = engine.call("os:getpid", patience_seconds=60)
+    work()
+    assert is_alive(child)
+    engine.holds_torch = True
+    work()
+    assert not is_alive(child)
