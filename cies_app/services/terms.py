@@ -115,7 +115,7 @@ def extend(
     if keep_the_rest:
         granted = {name: value for name, value in granted.items() if value}
     _wait_for_hand_ins(assignment)
-    audit.record(teacher, "gave_extension", assignment)
+    audit.record(teacher, "gave_extension", assignment, student)
     return Extension.objects.update_or_create(granted, assignment=assignment, student=student)[0]
 
 
@@ -123,8 +123,9 @@ def extend(
 def withdraw_extension(teacher: User, assignment: Assignment, extension_id: int) -> None:
     access.require(Role.TEACHER, teacher, assignment.course)
     _wait_for_hand_ins(assignment)
-    if Extension.objects.filter(assignment=assignment, pk=extension_id).delete()[0]:
-        audit.record(teacher, "withdrew_extension", assignment)
+    if granted := Extension.objects.filter(assignment=assignment, pk=extension_id).first():
+        granted.delete()
+        audit.record(teacher, "withdrew_extension", assignment, granted.student)
 
 
 def _wait_for_hand_ins(assignment: Assignment) -> None:

@@ -327,3 +327,13 @@ def test_an_import_is_its_teachers_alone(
 def test_no_form_works_without_its_token(teacher, assignment, name):
     client = signed_in(teacher, enforce_csrf_checks=True)
     assert client.post(url(f"import{name}", assignment)).status_code == 403
+
+
+def test_where_names_are_hidden_no_name_leads_to_its_hand_in(desk, assignment, video):
+    desk.send(video(), "wei.mp4")
+    desk.go_on()
+    address = url("submission", Submission.objects.get())
+    assert address in desk.page()
+    assignment.anonymous = True
+    assignment.save()
+    assert address not in desk.page()
