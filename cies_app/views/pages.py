@@ -16,9 +16,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
+from cies_app.right_of_way import giving_way
 from cies_app.services import access
 from cies_app.services.letters import remember_language
-from cies_app.views.right_of_way import giving_way
 
 View = Callable[..., Any]
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from cies_app.adapter import Role, User
 from cies_app.models import Submission
+from cies_app.right_of_way import going_first
 from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.development import development_to
@@ -16,7 +17,6 @@ from cies_app.services.terms import terms_for
 from cies_app.views.pages import page
 from cies_app.views.practice import run_page
 from cies_app.views.review import review_page
-from cies_app.views.right_of_way import going_first
 from cies_app.views.standing import standing_of
 from cies_app.views.transcript import evidence_of
 

@@ -6,15 +6,18 @@ longest, until these fail.
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import Lock
 from typing import Any
 
 from django.db.backends.sqlite3 import base
 
+from cies_app.right_of_way import goes_first
+
 WRITES = re.compile(r"BEGIN IMMEDIATE|INSERT|UPDATE|DELETE")
 
-_turn = Lock()
+# Only the head of the line waits for the turn, so the desk, which skips the line, follows it.
+_line, _turn = Lock(), Lock()
 
 
 class _Cursor(base.SQLiteCursorWrapper):
@@ -32,8 +35,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def in_turn(self, *, writes: bool = False) -> Iterator[None]:
         """A turn lasts until no transaction is open."""
         if writes and not self._has_turn:
-            # One whose turn does not come is left to SQLite's own wait.
-            self._has_turn = _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
+            with nullcontext() if goes_first() else _line:
+                # One whose turn does not come is left to SQLite's own wait.
+                self._has_turn = _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
         try:
             yield
         finally:

@@ -7,7 +7,8 @@ from django.contrib.auth.models import Group
 from django.db import IntegrityError, connection, transaction
 
 from cies_app.auth import outside
-from cies_app.standalone.sqlite.base import _turn
+from cies_app.right_of_way import going_first
+from cies_app.standalone.sqlite.base import _line, _turn
 from cies_app.standalone.start_up import index_logins
 from tests.processes import PATIENCE_SECONDS
 
@@ -33,6 +34,16 @@ def test_the_writers_of_a_process_wait_for_each_other_outside_sqlite():
             for _ in range(200):
                 Group.objects.exists()
         assert renamed.result() == 1
+
+
+def test_the_desk_skips_the_line():
+    def mark():
+        with going_first():
+            Group.objects.create(name="marked")
+        connection.close()
+
+    with ThreadPoolExecutor(1) as thread, _line:
+        assert thread.submit(mark).exception(PATIENCE_SECONDS) is None
 
 
 def roll_back():

@@ -4,9 +4,9 @@ from threading import Event
 import pytest
 from django.db import connection, transaction
 
+from cies_app import right_of_way
 from cies_app.models import Job
-from cies_app.views import right_of_way
-from cies_app.views.right_of_way import giving_way, going_first
+from cies_app.right_of_way import giving_way, going_first
 from tests.cies_app.classroom import signed_in, url, waiting
 from tests.processes import PATIENCE_SECONDS
 

@@ -17,6 +17,10 @@ _first: set[int] = set()
 _changed = Condition()
 
 
+def goes_first() -> bool:
+    return get_ident() in _first
+
+
 @contextmanager
 def going_first() -> Iterator[None]:
     with _changed:
@@ -36,7 +40,7 @@ def giving_way() -> Iterator[None]:
 
     def after_the_desk(execute: Callable[..., Any], *query: Any) -> Any:
         nonlocal left
-        if _first and left > 0 and get_ident() not in _first and not connection.in_atomic_block:
+        if _first and left > 0 and not goes_first() and not connection.in_atomic_block:
             began = monotonic()
             with _changed:
                 _changed.wait_for(lambda: not _first, left)
