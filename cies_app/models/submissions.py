@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Iterable, Mapping
-from functools import partial, update_wrapper
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -149,6 +148,10 @@ class Submission(models.Model):
                 fields=["assignment", "student", "practice", "attempt"], name="cies_attempt_number"
             )
         ]
+        # Quotas and the usage page add sizes up from this alone.
+        indexes = [
+            models.Index(fields=["assignment", "student", "size", "original"], name="cies_stored")
+        ]
 
     def __str__(self) -> str:
         return str(self.pk)
@@ -179,9 +182,5 @@ class Submission(models.Model):
 
 
 @receiver(post_delete, sender=Submission)
-def _clear_up(instance: Submission, **_: Any) -> None:
+def _announce_deletion(instance: Submission, **_: Any) -> None:
     submissions_changed.send(Submission, owners={instance.owner})
-    for file in (instance.original, instance.playback, instance.poster, instance.features):
-        # Robust, so that a failure stops no other deletion. Django logs the function's name.
-        delete = update_wrapper(partial(file.delete, save=False), file.delete)
-        transaction.on_commit(delete, robust=True)

@@ -25,11 +25,12 @@ GB = 1024**3
 
 
 def recordings_in(unit: TeachingUnit) -> QuerySet[Submission]:
-    return Submission.objects.filter(assignment__course__unit=unit).exclude(original="")
+    assignments = Assignment.objects.filter(course__unit=unit)
+    return Submission.objects.filter(assignment__in=assignments).exclude(original="")
 
 
-def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
-    """Recordings as they were handed in, and the room that open uploads were promised."""
+def promised_bytes(unit: TeachingUnit, **whose: Any) -> int:
+    """The room that open uploads hold."""
     promised = Upload.objects.filter(
         Q(expires_at__gt=timezone.now()) | Q(arrived_at__isnull=False),
         assignment__course__unit=unit,
@@ -37,8 +38,12 @@ def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
         refusal="",
         **whose,
     )
+    return promised.aggregate(sum=Sum("length", default=0))["sum"]
+
+
+def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
     # Uploads first: one that gets its receipt in between is then counted twice, and never missed.
-    coming = promised.aggregate(sum=Sum("length", default=0))["sum"]
+    coming = promised_bytes(unit, **whose)
     return coming + recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))["sum"]
 
 

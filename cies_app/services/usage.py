@@ -1,5 +1,6 @@
 """What a unit has used of its quotas."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import Count, Sum
 
 from cies_app.adapter import User
-from cies_app.models import Job, TeachingUnit
+from cies_app.models import Assignment, Course, Job, TeachingUnit
 from cies_app.services import quotas, units
 
 LONGEST_LIST = 10
@@ -32,20 +33,23 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
         course__unit=unit, kind=Job.Kind.ANALYSE, state__in=[Job.State.WAITING, Job.State.RUNNING]
     )
     by_state = dict(jobs.values_list("state").annotate(Count("pk")))
-    courses = _largest(recordings, "size", "assignment__course", "assignment__course__name")
+    sizes = dict(recordings.values_list("assignment").annotate(Sum("size")).order_by())
+    courses: Counter[Course] = Counter()
+    for assignment in Assignment.objects.filter(course__unit=unit).select_related("course"):
+        courses[assignment.course] += sizes.get(assignment.pk, 0)
     by_bytes = _largest(recordings, "size", "student")
     by_time = _largest(analysed.exclude(account=None), "seconds", "account")
     people = get_user_model()._default_manager.in_bulk([key for key, _ in by_bytes + by_time])
     return Usage(
-        stored_bytes=quotas.stored_bytes(unit),
+        stored_bytes=courses.total() + quotas.promised_bytes(unit),
         minutes=quotas.seconds_in(analysed) / 60,
         analyses_running=by_state.get(Job.State.RUNNING, 0),
         analyses_waiting=by_state.get(Job.State.WAITING, 0),
-        courses=[(name, size) for _, name, size in courses],
+        courses=[(each.name, size) for each, size in (+courses).most_common(LONGEST_LIST)],
         students_by_bytes=[(people[key], size) for key, size in by_bytes],
         students_by_minutes=[(people[key], seconds / 60) for key, seconds in by_time],
     )
 
 
-def _largest(rows: Any, amount: str, *keys: str) -> list[Any]:
-    return list(rows.values_list(*keys).annotate(sum=Sum(amount)).order_by("-sum")[:LONGEST_LIST])
+def _largest(rows: Any, amount: str, key: str) -> list[Any]:
+    return list(rows.values_list(key).annotate(sum=Sum(amount)).order_by("-sum")[:LONGEST_LIST])

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from cies_app.forms.marking import DecisionForm, SeenForm
-from cies_app.models import Decision, Submission
+from cies_app.models import Decision, Grade, Submission, Verdict
 from cies_app.punctuation import run_on
 from cies_app.services import access, double_marking, progress, review
 from cies_app.services.marks import marks_on
@@ -46,7 +46,7 @@ def _save(request: HttpRequest, submission: Submission, form: DecisionForm) -> H
         decision = review.decide(*arguments, **given, and_release=and_release)
     notes = [_outcome(submission, decision)]
     if decision and decision.how == Decision.How.BLIND and decision.assessment:
-        verdict = decision.assessment.get_verdict_display()
+        verdict = Verdict(decision.assessment.verdict).label
         notes.append(_("The hidden verdict was: %(verdict)s.") % {"verdict": verdict})
     following = None
     if "next" in request.POST:
@@ -64,7 +64,7 @@ def _outcome(submission: Submission, decision: Decision | None) -> str:
         if marks_on(submission).sealed:
             return _("%(student)s: your mark is saved.") % names
         return _("%(student)s: the two marks differ, so a teacher must moderate.") % names
-    names["grade"] = decision.level_name or decision.get_grade_display()
+    names["grade"] = decision.level_name or Grade(decision.grade).label
     if submission.state == Submission.State.RELEASED:
         return _("%(student)s: %(grade)s. The grade is released.") % names
     if decision.settled == Decision.Settled.AGREED:

@@ -119,6 +119,8 @@ def test_a_column_that_was_not_read_is_named(head, unit):
 def test_queries_do_not_grow_with_courses_raters_or_rounds(head, unit, teacher, expert, students):
     def queries(user, *address):
         client = signed_in(user)
+        # A person's first call also opens their rate count.
+        client.get(url(*address))
         with CaptureQueriesContext(connection) as made:
             assert client.get(url(*address)).status_code == 200
         return len(made)
