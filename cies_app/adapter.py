@@ -68,6 +68,10 @@ class Adapter(ABC):
         """Who can be named as a marker, and is told of an appeal. By default nobody."""
         return get_user_model()._default_manager.none()
 
+    def students_not_among(self, course_key: str, keys: QuerySet[Any]) -> QuerySet[User]:
+        """Worth overriding only for a class of thousands."""
+        return self.students_in(course_key).exclude(pk__in=keys)
+
     def units_run_by(self, user: User) -> Iterable[str]:
         """The slugs of the units whose teaching this person evaluates. By default nobody does."""
         return ()

@@ -1,6 +1,7 @@
 """The default adapter, and the only code that reads or writes CIES's own roster."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
@@ -20,6 +21,11 @@ class RosterAdapter(Adapter):
 
     def students_in(self, course_key: str) -> QuerySet[User]:
         return self._people(course_key, Role.STUDENT)
+
+    def students_not_among(self, course_key: str, keys: QuerySet[Any]) -> QuerySet[User]:
+        enrolled = Enrolment.objects.filter(course__key=course_key, role=Role.STUDENT)
+        others = enrolled.exclude(user__in=keys).values("user")
+        return get_user_model()._default_manager.filter(pk__in=others)
 
     def teachers_in(self, course_key: str) -> QuerySet[User]:
         return self._people(course_key, Role.TEACHER)

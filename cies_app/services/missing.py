@@ -6,7 +6,7 @@ from typing import Any
 from django.core.paginator import Page
 from django.db.models import QuerySet
 
-from cies_app.adapter import User, get_adapter
+from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Extension, Submission
 from cies_app.models.standing import Standing
 from cies_app.services import access
@@ -33,7 +33,8 @@ def _absent(teacher: User, assignment: Assignment) -> QuerySet[User]:
     accepted = Standing.objects.filter(assignment=assignment).exclude(
         state=Submission.State.REFUSED
     )
-    return access.students_of(teacher, assignment.course).exclude(pk__in=accepted.values("person"))
+    access.require(Role.TEACHER, teacher, assignment.course)
+    return get_adapter().students_not_among(assignment.course.key, accepted.values("person"))
 
 
 def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:
