@@ -111,9 +111,9 @@ def gather(
     heard = gather_sound([part for part in parts if isinstance(part, SoundPart)], rows, scorer)
     conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
     spoken = heard.language or planned.language
-    timings: Counter[str] = Counter()
-    for step in (planned, *results):
-        timings.update(step.timings)
+    timings: Counter[str] = Counter(planned.timings)
+    for result in results:
+        timings.update(result.timings)
     return Features(
         media=Media(
             round(recording.seconds, 3),

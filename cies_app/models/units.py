@@ -66,7 +66,7 @@ class TeachingUnit(models.Model):
         # A slug goes into addresses and the names of files.
         if not re.fullmatch(r"[-\w]{1,60}", slug, re.ASCII):
             raise ImproperlyConfigured(
-                f"{slug!r} cannot name a unit: use up to 60 letters, digits, hyphens or underscores."
+                f"{slug!r} cannot name a unit: use up to 60 letters, digits and hyphens."
             )
         name = slug.replace("-", " ").capitalize()
         return cls.objects.get_or_create(slug=slug, defaults={"name": name})[0]

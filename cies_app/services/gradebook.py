@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Assignment, Course, Decision, Submission
+from cies_app.models import Assignment, Course, Decision, Grade, Submission
 from cies_app.services import access, audit
 from cies_app.services.names import name_for_markers
 from cies_app.services.spreadsheets import Table, written
@@ -39,7 +39,7 @@ def _counting(**which: Any) -> QuerySet[Submission]:
 
 
 def _grade(decision: Decision) -> str:
-    return decision.level_name or decision.get_grade_display()
+    return decision.level_name or str(Grade(decision.grade).label)
 
 
 def _by_name(rows: list[list[Any]]) -> list[list[Any]]:

@@ -26,7 +26,7 @@ class _Figures(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         every, now = Job.objects.all(), timezone.now()
         loads = operations.queue_loads(every)
-        by_queue = {
+        by_queue: dict[str, tuple[str, list[float]]] = {
             "jobs_waiting": ("Jobs that wait for a worker.", [each.waiting for each in loads]),
             "jobs_running": ("Jobs that a worker holds.", [each.running for each in loads]),
             "jobs_retrying": ("Waiting jobs that met a fault.", [each.retrying for each in loads]),

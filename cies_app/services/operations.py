@@ -63,7 +63,7 @@ class WorkerMachine:
 
     @property
     def stage(self) -> str:
-        return max(process.get_stage_display() for process in self.processes)
+        return max(str(dict(Job.Stage.choices).get(each.stage, "")) for each in self.processes)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def _outcome(submission: Submission, decision: Decision | None) -> str:
         if marks_on(submission).sealed:
             return _("%(student)s: your mark is saved.") % names
         return _("%(student)s: the two marks differ, so a teacher must moderate.") % names
-    names["grade"] = decision.level_name or Grade(decision.grade).label
+    names["grade"] = decision.level_name or str(Grade(decision.grade).label)
     if submission.state == Submission.State.RELEASED:
         return _("%(student)s: %(grade)s. The grade is released.") % names
     if decision.settled == Decision.Settled.AGREED:

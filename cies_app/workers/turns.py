@@ -28,7 +28,7 @@ def next_job(queue: str) -> Job | None:
         .alias(last_turn=Subquery(last_turn))
         .order_by(F("last_turn").asc(nulls_first=True), "pk")
     )
-    order = [*(Case(When(later, then=1), default=0) for later in LATER), "pk"]
+    order = [*(Case(When(later, then=1), default=0) for later in LATER), F("pk")]
     for unit in units:
         if job := _within_quotas(ready.filter(course__unit=unit), unit).order_by(*order).first():
             return job

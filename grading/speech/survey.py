@@ -43,7 +43,7 @@ def take_survey(
 
 def levelled_sound(path: FilePath, recording: Probe, survey: Survey, until: float) -> np.ndarray:
     """Up to that time, the very samples that the survey heard."""
-    sags = []
+    sags: list[tuple[int, int]] = []
     for first, stop in reversed(survey.levelling.sags):
         # The gain for a sag comes from the whole of it, as earlier rounds left it.
         if first / STEPS_PER_SECOND < until:

@@ -54,7 +54,7 @@ class Freezes:
     def __init__(self, start: float = 0.0) -> None:
         self._start = start
         self._grid: np.ndarray | None = None
-        self._still_until = np.zeros((0, 0))
+        self._still_until: np.ndarray = np.zeros((0, 0))
         self._points_per_pixel, self._last_look = 0.0, start
         self._held: tuple[Box, np.ndarray] | None = None
         self._stretches: list[list[float]] = []
