@@ -28,9 +28,10 @@ def next_job(queue: str) -> Job | None:
         .alias(last_turn=Subquery(last_turn))
         .order_by(F("last_turn").asc(nulls_first=True), "pk")
     )
-    order = [*(Case(When(later, then=1), default=0) for later in LATER), F("pk")]
+    ranks = [Case(When(later, then=1), default=0) for later in LATER]
     for unit in units:
-        if job := _within_quotas(ready.filter(course__unit=unit), unit).order_by(*order).first():
+        permitted = _within_quotas(ready.filter(course__unit=unit), unit)
+        if job := permitted.order_by(*ranks, "pk").first():
             return job
     return None
 
