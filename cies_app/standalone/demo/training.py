@@ -80,7 +80,7 @@ def _train(teacher: User) -> None:
     try:
         model = grading.fit(examples)
     except ValueError as shortage:
-        logger.warning('"%s" stays on criteria for now. %s', course, shortage)
+        logger.warning('"%s" stays on criteria for now. %s', course, str(shortage))
         return
     with (
         TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder,

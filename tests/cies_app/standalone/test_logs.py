@@ -20,8 +20,9 @@ urlpatterns = [path("invitations/<token>/", broken_page), *site_urls.urlpatterns
 
 
 @pytest.fixture
-def log(caplog):
-    caplog.handler.setFormatter(Discreet("%(name)s: %(message)s"))
+def log(caplog, monkeypatch):
+    # Every test of a run has this one handler.
+    monkeypatch.setattr(caplog.handler, "formatter", Discreet("%(name)s: %(message)s"))
     return caplog
 
 
