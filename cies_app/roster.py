@@ -1,5 +1,6 @@
 """The default adapter, and the only code that reads or writes CIES's own roster."""
 
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -24,7 +25,8 @@ class RosterAdapter(Adapter):
 
     def students_not_among(self, course_key: str, keys: QuerySet[Any]) -> QuerySet[User]:
         enrolled = Enrolment.objects.filter(course__key=course_key, role=Role.STUDENT)
-        others = enrolled.exclude(user__in=keys).values("user")
+        # In order, the two indexes are merged in one pass. Django keeps a slice's order alone.
+        others = enrolled.values("user").difference(keys).order_by("user")[: sys.maxsize]
         return get_user_model()._default_manager.filter(pk__in=others)
 
     def teachers_in(self, course_key: str) -> QuerySet[User]:

@@ -18,8 +18,9 @@ def _damaged() -> ValidationError:
 
 
 def read_keys(values: Iterable[str]) -> list[UUID]:
+    """A value holds one key, or several with spaces between them."""
     try:
-        return list(dict.fromkeys(map(UUID, values)))
+        return list(dict.fromkeys(map(UUID, " ".join(values).split())))
     except ValueError as error:
         raise _damaged() from error
 
