@@ -112,7 +112,8 @@ def test_markers_share_the_undecided_work_and_can_be_taken_off(
     assert keys == [each.pk for each in made]
     refused = client.post(address, {"step": "assign", "key": keys})
     assert ("Choose the markers." in refused.text, refused.context["keys"]) == (True, keys)
-    client.post(address, {"step": "assign", "key": keys, "marker": [teacher.pk, colleague.pk]})
+    held = re.search(r'name="key" value="([^"]+)', refused.text)[1]
+    client.post(address, {"step": "assign", "key": held, "marker": [teacher.pk, colleague.pk]})
     assert [Submission.objects.filter(marker=each).count() for each in (teacher, colleague)] == [
         2,
         2,
