@@ -87,6 +87,11 @@ class Grading(Judgement):
         return scale.levels[self.level] if scale else ""
 
     @property
+    def label(self) -> str:
+        """The level of the scale, or else the grade."""
+        return self.level_name or str(Grade(self.grade).label)
+
+    @property
     def rubric_rows(self) -> list[tuple[RubricRow, int]]:
         """Each row that was marked, with the index of its level."""
         rows = self.criteria.scheme.rubric if self.rubric else ()

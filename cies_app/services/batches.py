@@ -119,8 +119,7 @@ def _release(row: Any) -> Line | str:
     if obstacle := bulk.obstacle_to_releasing(row, row.levels or {}):
         return obstacle
     decision = row.decision
-    label = decision.level_name or decision.get_grade_display()
-    return Line(row, decision.grade, label, Seen(row.assessment_id, row.decision_id))
+    return Line(row, decision.grade, decision.label, Seen(row.assessment_id, row.decision_id))
 
 
 def confirm(

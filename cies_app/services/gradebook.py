@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Assignment, Course, Decision, Grade, Submission
+from cies_app.models import Assignment, Course, Submission
 from cies_app.services import access, audit
 from cies_app.services.names import name_for_markers
 from cies_app.services.spreadsheets import Table, written
@@ -38,10 +38,6 @@ def _counting(**which: Any) -> QuerySet[Submission]:
     )
 
 
-def _grade(decision: Decision) -> str:
-    return decision.level_name or str(Grade(decision.grade).label)
-
-
 def _by_name(rows: list[list[Any]]) -> list[list[Any]]:
     return sorted(rows, key=lambda row: (folded(row[0]), row[1] or ""))
 
@@ -53,7 +49,7 @@ def course_table(teacher: User, course: Course) -> Table:
     cells = {}
     for each in _counting(assignment__course=course, assignment__anonymous=False):
         if each.state == State.RELEASED and each.decision:
-            cells[each.owner] = _grade(each.decision)
+            cells[each.owner] = each.decision.label
         elif each.state != State.REFUSED:
             cells[each.owner] = _("Not released")
     hidden = _("Names hidden")

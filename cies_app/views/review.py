@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from cies_app.forms.marking import DecisionForm, SeenForm
-from cies_app.models import Decision, Grade, Submission, Verdict
+from cies_app.models import Decision, Submission, Verdict
 from cies_app.punctuation import run_on
 from cies_app.services import access, double_marking, progress, review
 from cies_app.services.marks import marks_on
@@ -64,7 +64,7 @@ def _outcome(submission: Submission, decision: Decision | None) -> str:
         if marks_on(submission).sealed:
             return _("%(student)s: your mark is saved.") % names
         return _("%(student)s: the two marks differ, so a teacher must moderate.") % names
-    names["grade"] = decision.level_name or str(Grade(decision.grade).label)
+    names["grade"] = decision.label
     if submission.state == Submission.State.RELEASED:
         return _("%(student)s: %(grade)s. The grade is released.") % names
     if decision.settled == Decision.Settled.AGREED:
