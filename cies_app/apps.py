@@ -6,9 +6,13 @@ from django.apps import AppConfig
 LISTENERS = (
     "auth",
     "checks",
+    "services.learning.forgetting",
     "services.learning.starting",
+    "services.leftovers",
     "services.notices",
+    "services.outbox",
     "services.quotas",
+    "services.rates",
     "services.retention",
     "services.standing",
     "services.uploads",

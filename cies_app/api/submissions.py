@@ -18,6 +18,7 @@ from cies_app.api.operations import operation
 from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Submission
 from cies_app.services import access, feedback, practice, presence, uploads
+from cies_app.services.attempts import attempts_at, attempts_beside
 from cies_app.services.hand_in import refuse_if_too_large
 from cies_app.services.problems import needs_a_new_recording
 from cies_app.services.progress import Phase, phase_of, progress_of
@@ -89,7 +90,7 @@ class HandIns(Endpoint):
     @operation(Role.STUDENT, pages=Attempt)
     def get(self, student: User, assignment: Assignment) -> Any:
         """Your attempts, newest first."""
-        return feedback.attempts_at(student, assignment)
+        return attempts_at(student, assignment)
 
     @operation(limit=refuse_if_too_large, takes=HandIn, gives=Receipt, creates=True)
     def post(
@@ -142,4 +143,4 @@ class Attempts(Endpoint):
     @operation(pages=Attempt)
     def get(self, user: User, submission: Submission) -> Any:
         """All that its student has handed in for this assignment."""
-        return feedback.attempts_beside(user, submission)
+        return attempts_beside(user, submission)

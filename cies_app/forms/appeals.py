@@ -4,8 +4,6 @@ from django.utils.translation import gettext_lazy as _
 from cies_app.forms.base import Form, Text
 from cies_app.services.appeals import MOST_CHARACTERS
 
-LARGEST_KEY = 2**63 - 1
-
 
 class AppealForm(Form):
     text = Text(
@@ -17,7 +15,7 @@ class AppealForm(Form):
 
 
 class AnswerForm(Form):
-    appeal = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=LARGEST_KEY)
+    appeal = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
     answer = Text(
         label=_("Your answer"),
         help_text=_("It closes the appeal. If the grade should change, correct it first."),

@@ -15,10 +15,14 @@ from cies_app.forms.base import Text
 from cies_app.forms.rubrics import read_levels, read_rubric, write_levels, write_rubric
 from cies_app.forms.terms import Deadline, ZonedForm
 from cies_app.measures import MEASURES, Measure
-from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
+from cies_app.models.assignments import (
+    MOST_ATTEMPTS,
+    MOST_INSTRUCTION_CHARACTERS,
+    MOST_PRACTICE_RUNS,
+)
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import standards
-from cies_app.services.assignments import MOST_INSTRUCTION_CHARACTERS, Draft, Marking, Schedule
+from cies_app.services.assignments import Draft, Marking, Schedule
 from grading.criteria import BOUNDABLE, Band, Criteria
 
 USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}

@@ -12,12 +12,11 @@ from cies_app.scheme import Scheme
 from cies_app.services import comments, grades
 from cies_app.services.review import Seen
 
-LARGEST_KEY = 2**63 - 1
 CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,4}):([0-5]\d)", re.ASCII)
 
 
 def _key() -> forms.IntegerField:
-    return forms.IntegerField(required=False, min_value=0, max_value=LARGEST_KEY)
+    return forms.IntegerField(required=False, min_value=0)
 
 
 class SeenForm(Form):

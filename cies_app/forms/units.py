@@ -44,7 +44,7 @@ class StaffForm(Form):
 
 
 class DismissalForm(Form):
-    remove = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+    remove = forms.IntegerField(min_value=1)
 
 
 class PersonForm(Form):

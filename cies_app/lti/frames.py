@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -17,8 +16,7 @@ from django.views.decorators.http import require_http_methods
 
 from cies_app.auth.refusals import Refusal
 from cies_app.lti.platforms import origin_of, platforms
-
-View = Callable[..., Any]
+from cies_app.views.pages import View
 
 
 def framed(*methods: str) -> Callable[[View], View]:

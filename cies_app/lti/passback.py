@@ -140,11 +140,10 @@ def score_of(decision: Decision) -> dict[str, Any]:
     """A scale's levels are evenly spaced, from nothing for the lowest to all for the highest."""
     scale = decision.criteria.scheme.scale
     if scale and decision.level is not None:
-        given, most, name = decision.level, len(scale.levels) - 1, scale.levels[decision.level]
+        given, most = decision.level, len(scale.levels) - 1
     else:
         given, most = int(decision.grade == Grade.QUALIFIED), 1
-        name = str(Grade(decision.grade).label)
-    return {"scoreGiven": given, "scoreMaximum": most, "comment": name}
+    return {"scoreGiven": given, "scoreMaximum": most, "comment": decision.label}
 
 
 def _post(context: Context, column: str, score: dict[str, Any]) -> None:

@@ -24,6 +24,7 @@ from cies_app.lti.models import Context
 from cies_app.lti.platforms import Platform, platform_for
 from cies_app.services import access
 from cies_app.views.pages import page
+from cies_app.views.refusals import refusal_announced
 
 BROWSER_COOKIE = "cies_lti"
 CHOICE, TIME_TO_CHOOSE = "cies.lti.choice", timedelta(hours=1)
@@ -122,14 +123,12 @@ def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
             "waiting": linking.waiting(teacher, context),
         }
         return render(request, "cies/lti/course.html", shown)
-    try:
+    with refusal_announced(request):
         if activity := request.POST.get("activity"):
             linked = linking.link(teacher, context, activity, request.POST.get("assignment", ""))
             return redirect("cies:assignment", linked.pk)
         linking.try_now(teacher, context)
         messages.success(request, _("CIES is asking the LMS again. Reload this page in a minute."))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect("cies:lti_course", course_id)
 
 

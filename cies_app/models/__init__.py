@@ -1,13 +1,21 @@
-from cies_app.models import appeals, directory, notices, operations, practice, standing, tokens  # noqa: F401
-from cies_app.models.assessments import Assessment, Decision, Grade
+from cies_app.models.appeals import Appeal
+from cies_app.models.assessments import Assessment, Decision, Grade, Grading
 from cies_app.models.assignments import Accommodation, Assignment, CriteriaVersion, Extension
 from cies_app.models.audit import AuditEntry
 from cies_app.models.courses import Course
+from cies_app.models.directory import ErasedAccount, Grant, LapsedSeat, OutsideAccount
 from cies_app.models.imports import Import, ImportEntry, StagedFile, StagedPiece
+from cies_app.models.invitations import Introduction, Invitation
 from cies_app.models.jobs import Job
-from cies_app.models.learning import CourseModel
-from cies_app.models.marking import Comment, Mark
-from cies_app.models.roster import Enrolment, Invitation, UnitMember
+from cies_app.models.learning import CourseModel, GroupMember, ModelReport, PastVideo, TrainingRun
+from cies_app.models.leftovers import Leftover
+from cies_app.models.marking import Comment, Mark, MarkingEvent, SavedComment, Visit
+from cies_app.models.notices import Notice, ReadingLanguage
+from cies_app.models.operations import Worker
+from cies_app.models.practice import DeletedPracticeRun
+from cies_app.models.rates import RateCount
+from cies_app.models.roster import Enrolment, UnitMember
+from cies_app.models.standing import Standing, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
     Appraisal,
@@ -18,6 +26,7 @@ from cies_app.models.teaching import (
     RatingPool,
     Round,
 )
+from cies_app.models.tokens import Token
 from cies_app.models.units import TeachingUnit
 from cies_app.models.uploads import Upload
 from cies_app.models.usage import AnalysedTime, Turn
@@ -25,6 +34,7 @@ from cies_app.models.usage import AnalysedTime, Turn
 __all__ = [
     "Accommodation",
     "AnalysedTime",
+    "Appeal",
     "Appraisal",
     "Assessment",
     "Assignment",
@@ -35,26 +45,48 @@ __all__ = [
     "CourseModel",
     "CriteriaVersion",
     "Decision",
+    "DeletedPracticeRun",
     "Enrolment",
+    "ErasedAccount",
     "Evaluation",
     "Extension",
     "ForbiddenChange",
     "Grade",
+    "Grading",
+    "Grant",
     "Group",
+    "GroupMember",
     "Import",
     "ImportEntry",
     "IndexVersion",
+    "Introduction",
     "Invitation",
     "Job",
+    "LapsedSeat",
+    "Leftover",
     "Mark",
+    "MarkingEvent",
+    "ModelReport",
+    "Notice",
+    "OutsideAccount",
+    "PastVideo",
+    "RateCount",
     "RatingPool",
+    "ReadingLanguage",
     "Round",
+    "SavedComment",
     "StagedFile",
     "StagedPiece",
+    "Standing",
     "Submission",
+    "Tally",
     "TeachingUnit",
+    "Token",
+    "TrainingRun",
     "Turn",
     "UnitMember",
     "Upload",
     "Verdict",
+    "Visit",
+    "Worker",
 ]

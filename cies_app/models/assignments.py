@@ -14,6 +14,7 @@ from cies_app.models.courses import Course
 from cies_app.scheme import Scheme
 from grading.criteria import Criteria
 
+MOST_INSTRUCTION_CHARACTERS = 10_000
 MOST_ATTEMPTS = 100
 MOST_PRACTICE_RUNS = 20
 
@@ -22,7 +23,9 @@ class Assignment(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
     title = models.CharField(_("title"), max_length=200)
-    instructions = models.TextField(_("instructions"), blank=True, max_length=10_000)
+    instructions = models.TextField(
+        _("instructions"), blank=True, max_length=MOST_INSTRUCTION_CHARACTERS
+    )
     # A hand-in after the first is marked late, and one after the second is refused.
     due_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)

@@ -1,4 +1,4 @@
-"""Who vouches for an account or a role (a directory, an LMS, a teacher), and rate counts."""
+"""Accounts and roles that a directory or an LMS vouches for."""
 
 from django.conf import settings
 from django.db import models
@@ -31,18 +31,6 @@ class OutsideAccount(models.Model):
 
     def __str__(self) -> str:
         return f"Account {self.pk} from {self.source}"
-
-
-class Introduction(models.Model):
-    """Who was shown the link to an account. It outlasts the link, which they may have used."""
-
-    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    inviter = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
-    )
-
-    def __str__(self) -> str:
-        return f"Introduction {self.pk}"
 
 
 class Grant(models.Model):
@@ -81,15 +69,3 @@ class ErasedAccount(models.Model):
 
     def __str__(self) -> str:
         return f"Erased account {self.pk}"
-
-
-class RateCount(models.Model):
-    """How often somebody has done something in the period that ends at `ends_at`."""
-
-    # A keyed hash, so that the table holds no name, address or mistyped password.
-    key = models.CharField(primary_key=True, max_length=64)
-    count = models.PositiveIntegerField(default=0)
-    ends_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return f"{self.count} until {self.ends_at}"

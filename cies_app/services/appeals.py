@@ -12,7 +12,7 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Course, Submission
 from cies_app.models.appeals import Appeal
 from cies_app.services import access, audit, notices
-from cies_app.services.grades import checked_text
+from cies_app.services.typed_text import checked_text
 
 MOST_CHARACTERS = 4000
 

@@ -10,13 +10,12 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, CriteriaVersion, Submission
+from cies_app.models.assignments import MOST_INSTRUCTION_CHARACTERS
 from cies_app.scheme import Scheme
 from cies_app.services import access, audit
 from cies_app.services.scoring import rescore_unreleased
 from cies_app.services.standards import check_criteria, check_scheme
 from grading.criteria import Criteria
-
-MOST_INSTRUCTION_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)

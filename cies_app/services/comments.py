@@ -11,9 +11,9 @@ from cies_app.adapter import User, get_adapter
 from cies_app.models import Comment, Submission
 from cies_app.models.marking import MarkingEvent
 from cies_app.services import access, audit, history
-from cies_app.services.grades import checked_text
 from cies_app.services.marks import marks_on
 from cies_app.services.seen import locked
+from cies_app.services.typed_text import checked_text
 
 MOST_CHARACTERS = 2000
 MOST_ON_ONE_SUBMISSION = 200

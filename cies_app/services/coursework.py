@@ -12,7 +12,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, Submission
 from cies_app.models.appeals import Appeal
 from cies_app.services import access
-from cies_app.services.feedback import Attempt, as_attempts
+from cies_app.services.attempts import Attempt, as_attempts
 from cies_app.services.problems import needs_a_new_recording
 from cies_app.services.terms import Terms, terms_for_each
 

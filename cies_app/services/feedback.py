@@ -3,20 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import QuerySet
-
-from cies_app.adapter import Role, User
+from cies_app.adapter import User
 from cies_app.engine_sentences import translated, translated_each, translated_result
-from cies_app.models import Assessment, Assignment, Comment, Decision, Submission
+from cies_app.models import Assessment, Comment, Decision, Submission
 from cies_app.scheme import RubricRow
 from cies_app.services import access, practice
+from cies_app.services.attempts import released_decision
 from cies_app.services.comments import comments_on
 from cies_app.services.evidence import evidence_in, left_out
 from cies_app.services.pointers import Pointers, pointers_from
 from cies_app.services.problems import problems_of
-from cies_app.services.progress import Phase, phase_of
 from cies_app.services.scoring import standard_for
-from cies_app.services.standing import with_standing
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ def recording_problems(user: User, submission: Submission) -> list[dict[str, Any
 
 def feedback_on(user: User, submission: Submission) -> Feedback | None:
     access.require_sight(user, submission)
-    decision = _released_decision(submission)
+    decision = released_decision(submission)
     if decision is None:
         return None
     assessment = decision.assessment
@@ -91,45 +88,3 @@ def _advice(
     # What was switched off or waived, then or since, stays out.
     hidden = left_out(then) | left_out(standard_for(submission).criteria)
     return Advice(pointers_from(result, then, grade, hidden), evidence_in(result, hidden), hidden)
-
-
-def _released_decision(submission: Submission) -> Decision | None:
-    return submission.decision if submission.state == Submission.State.RELEASED else None
-
-
-@dataclass(frozen=True)
-class Attempt:
-    submission: Submission
-    phase: Phase
-    decision: Decision | None
-    late: bool
-    counts: bool
-    uses_an_attempt: bool
-
-
-def as_attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
-    """Newest first, and never a practice run."""
-    hand_ins = with_standing(submissions.filter(practice=False))
-    return [
-        Attempt(
-            each,
-            phase_of(each),
-            _released_decision(each),
-            each.late,
-            each.counts,
-            each.uses_an_attempt,
-        )
-        for each in hand_ins.select_related("assignment", "decision__criteria").order_by("-attempt")
-    ]
-
-
-def attempts_at(student: User, assignment: Assignment) -> list[Attempt]:
-    """Newest first."""
-    access.require(Role.STUDENT, student, assignment.course)
-    return as_attempts(Submission.objects.filter(student=student, assignment=assignment))
-
-
-def attempts_beside(user: User, submission: Submission) -> list[Attempt]:
-    """This one and its student's others at the same assignment, newest first."""
-    own = {"student": submission.student, "assignment": submission.assignment_id}
-    return as_attempts(access.submissions_of(user).filter(**own))

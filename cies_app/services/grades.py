@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator, ProhibitNullCharactersValidator
 from django.utils.translation import gettext as _
 
 from cies_app.models import Grade, Submission
@@ -51,19 +50,6 @@ def checked_choice(choice: Choice, scheme: Scheme) -> Choice:
     if not all(_is_one_of(index, rows.get(key, ())) for key, index in choice.rubric.items()):
         raise ValidationError(_("The rubric has no such row or level."))
     return Choice(grade, level, dict(choice.rubric))
-
-
-def checked_text(name: str, text: str, most_characters: int) -> str:
-    text = text.replace("\r\n", "\n").strip()
-    try:
-        MaxLengthValidator(most_characters)(text)
-        ProhibitNullCharactersValidator()(text)
-        text.encode()
-    except ValidationError as error:
-        raise ValidationError({name: error}) from None
-    except UnicodeEncodeError:
-        raise ValidationError({name: _("This text holds a broken character.")}) from None
-    return text
 
 
 def proposal_for(submission: Submission, scheme: Scheme) -> Choice:

@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.auth.outside import local_users
-from cies_app.models import Course, TeachingUnit, UnitMember
-from cies_app.models.directory import Introduction
+from cies_app.models import Course, Introduction, TeachingUnit, UnitMember
 from cies_app.services import access, units
 
 

@@ -11,8 +11,7 @@ from django.utils import timezone
 
 from cies_app.adapter import Role, User
 from cies_app.conf import setting
-from cies_app.models import Invitation, Submission
-from cies_app.models.directory import Introduction
+from cies_app.models import Introduction, Invitation, Submission
 from cies_app.services import access
 from cies_app.services.courses import units_open_to
 from cies_app.services.units import slugs_run_by

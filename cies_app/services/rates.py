@@ -15,7 +15,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
 from cies_app.conf import setting
-from cies_app.models.directory import RateCount
+from cies_app.models import RateCount
 from cies_app.signals import housekeeping
 
 # (times, in so many seconds). Signing in counts failures alone.

@@ -16,6 +16,7 @@ from cies_app.services import audit, grades, history
 from cies_app.services.grades import Choice
 from cies_app.services.marks import marks_on
 from cies_app.services.seen import Seen, StalePage, criteria_to_grade_by, locked, require_unchanged
+from cies_app.services.typed_text import checked_text
 from cies_app.signals import grade_released
 
 __all__ = ["DECIDABLE", "Seen", "StalePage", "decide", "release"]
@@ -85,7 +86,7 @@ def checked_grading(
         raise ValidationError(_("This submission cannot be graded now."))
     criteria = criteria_to_grade_by(current, seen)
     choice = grades.checked_choice(choice, criteria.scheme)
-    reason = grades.checked_text("reason", reason, grades.MOST_REASON_CHARACTERS)
+    reason = checked_text("reason", reason, grades.MOST_REASON_CHARACTERS)
     if choice.grade != current.verdict and not reason and not current.verdict_hidden:
         raise ValidationError({"reason": _("Give a reason for this grade. The student reads it.")})
     if how not in How.values or (how == How.BLIND and not current.verdict_hidden):
@@ -98,7 +99,7 @@ def checked_grading(
         "criteria": criteria,
         "model_version": assessment.model_version if assessment else "",
         "reason": reason,
-        "comment": grades.checked_text("comment", comment, grades.MOST_FEEDBACK_CHARACTERS),
+        "comment": checked_text("comment", comment, grades.MOST_FEEDBACK_CHARACTERS),
         "how": How.BLIND if current.verdict_hidden and how != How.BULK else How(how),
         "teacher": teacher,
         "teacher_name": get_adapter().name_of(teacher),

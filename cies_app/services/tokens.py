@@ -16,7 +16,7 @@ from cies_app.models import TeachingUnit
 from cies_app.models.directory import OutsideAccount
 from cies_app.models.tokens import Token
 from cies_app.services import access, audit, units
-from cies_app.services.grades import checked_text
+from cies_app.services.typed_text import checked_text
 
 # So that a scanner can tell a leaked one.
 PREFIX = "cies_"

@@ -12,7 +12,9 @@ from cies_app.services import audit, retention, units
 
 def open_to(administrator: User) -> tuple[str, ...]:
     own = ("name", *TeachingUnit.STUDENT_QUOTAS, *TeachingUnit.PERIODS)
-    return own + TeachingUnit.UNIT_QUOTAS * getattr(administrator, "is_superuser", False)
+    if getattr(administrator, "is_superuser", False):
+        return (*own, *TeachingUnit.UNIT_QUOTAS)
+    return own
 
 
 def _draft(administrator: User, unit: TeachingUnit, values: dict[str, Any]) -> TeachingUnit:

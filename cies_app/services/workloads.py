@@ -18,7 +18,7 @@ class Workload:
 
     @property
     def handed_in(self) -> int:
-        return self.by_state.total() - self.by_state[Submission.State.REFUSED]
+        return handed_in(self.by_state)
 
 
 def workloads(teacher: User, course: Course) -> list[Workload]:
@@ -31,3 +31,7 @@ def workloads(teacher: User, course: Course) -> list[Workload]:
         Workload(each, Counts(kinds[each.pk], {"counts": True}).by("state"), waiting[each.pk])
         for each in assignments
     ]
+
+
+def handed_in(by_state: Counter[str]) -> int:
+    return by_state.total() - by_state[Submission.State.REFUSED]

@@ -17,6 +17,7 @@ from cies_app.models import TeachingUnit
 from cies_app.punctuation import dated, listed
 from cies_app.services import units
 from cies_app.services.courses import keeps_roster
+from cies_app.services.hand_in import recording_limits
 from cies_app.services.names import name_for_markers
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
@@ -29,6 +30,7 @@ register.filter(when)
 register.filter(listed)
 register.filter(translated)
 register.filter(name_for_markers)
+register.simple_tag(recording_limits)
 
 
 @register.filter

@@ -24,6 +24,6 @@ urlpatterns = [
     *units.urlpatterns,
     *operations.urlpatterns,
     *sign_in.urlpatterns,
-    path("teaching/", include("cies_app.views.teaching.urls")),
+    path("teaching/", include("cies_app.urls.teaching")),
     path("api/v1/", include("cies_app.api.urls")),
 ]

@@ -9,14 +9,11 @@ from cies_app.measures import MEASURES
 from cies_app.models import Assignment, Grade
 from cies_app.scheme import RubricRow, Scale
 from cies_app.services.overview import Results, Weakness
+from cies_app.templatetags.cies import percent
 from cies_app.views.plots import Axis, Point, Points, Row, Rows
 
 MOST_WEAKNESSES = 8
 MOST_TICKS = 12
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}"
 
 
 def _spread(levels: Sequence[tuple[Any, int, str]]) -> Rows | None:
@@ -24,7 +21,7 @@ def _spread(levels: Sequence[tuple[Any, int, str]]) -> Rows | None:
     if not (total := sum(size for _label, size, _tone in levels)):
         return None
     rows = [
-        Row(label, size / total, f"{size} ({_percent(size / total)})", tone=tone)
+        Row(label, size / total, f"{size} ({percent(size / total)})", tone=tone)
         for label, size, tone in levels
     ]
     return Rows(rows, Axis(0, 1), bars=True)
@@ -84,4 +81,4 @@ def progress(graded: Sequence[tuple[Assignment, Results]]) -> Points | None:
         points.append(Point(number, qualified / results.graded, shown))
     numbers = range(1, len(points) + 1, len(points) // MOST_TICKS + 1)
     across = Axis(0.5, len(points) + 0.5, [(each, str(each)) for each in numbers], _("Assignment"))
-    return Points(points, across, Axis.even(0, 1, 4, _percent, _("Qualified"))) if points else None
+    return Points(points, across, Axis.even(0, 1, 4, percent, _("Qualified"))) if points else None

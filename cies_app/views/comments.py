@@ -2,8 +2,6 @@
 
 from uuid import UUID
 
-from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -11,6 +9,7 @@ from cies_app.forms.marking import BankForm, CommentForm, CommentKeyForm
 from cies_app.services import comment_bank, comments
 from cies_app.views.desk import marked_submission, render_desk
 from cies_app.views.pages import errors_shown_on, page
+from cies_app.views.refusals import refusal_announced
 
 
 @page("POST")
@@ -40,11 +39,9 @@ def change_bank(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     submission = marked_submission(request, submission_id)
     form = BankForm(request.POST)
     form.full_clean()
-    try:
+    with refusal_announced(request):
         if (key := form.cleaned_data.get("discard")) is not None:
             comment_bank.discard(request.user, key)
         else:
             comment_bank.keep(request.user, request.POST.get("text", ""))
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect("cies:submission", submission.pk)

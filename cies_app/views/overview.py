@@ -1,19 +1,17 @@
 """A class's results, as plots and as spreadsheets."""
 
-from io import BytesIO
 from typing import Any
 from uuid import UUID
 
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.text import slugify
 
 from cies_app.models import Assignment
 from cies_app.services import access
 from cies_app.services.gradebook import assignment_sheet, course_sheet
 from cies_app.services.overview import Results, overview_of
-from cies_app.services.spreadsheets import MEDIA_TYPES
 from cies_app.views import class_plots
+from cies_app.views.downloads import sheet_download
 from cies_app.views.pages import page
 
 
@@ -48,21 +46,14 @@ def overview(request: HttpRequest, course_id: UUID) -> HttpResponse:
     return render(request, "cies/overview.html", context)
 
 
-def _download(sheet: bytes, title: str, kind: str) -> FileResponse:
-    name = f"{slugify(title, allow_unicode=True)[:80] or 'grades'}.{kind}"
-    return FileResponse(
-        BytesIO(sheet), as_attachment=True, filename=name, content_type=MEDIA_TYPES[kind]
-    )
-
-
 @page("GET")
-def gradebook(request: HttpRequest, course_id: UUID) -> FileResponse:
+def gradebook(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course, kind = access.course_for(request.user, course_id), request.GET.get("as", "xlsx")
-    return _download(course_sheet(request.user, course, kind), course.name, kind)
+    return sheet_download(course_sheet(request.user, course, kind), course.name, kind)
 
 
 @page("GET")
-def assignment_gradebook(request: HttpRequest, assignment_id: UUID) -> FileResponse:
+def assignment_gradebook(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     assignment = access.assignment_for(request.user, assignment_id)
     kind = request.GET.get("as", "xlsx")
-    return _download(assignment_sheet(request.user, assignment, kind), assignment.title, kind)
+    return sheet_download(assignment_sheet(request.user, assignment, kind), assignment.title, kind)

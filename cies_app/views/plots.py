@@ -49,6 +49,8 @@ class Row:
     interval: Sequence[float] | None = None
     # A tone of the stylesheet, such as "good" or "poor". It never carries a meaning alone.
     tone: str = ""
+    # For screen readers, where `shown` leaves out what is drawn.
+    said: Any = ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Rows:
     bars: bool = False
     # Values that get a dashed line, such as a standard to meet.
     limits: Sequence[float] = ()
+    # Each row repeats the inner ticks of the axis.
+    notched: bool = False
 
     @property
     def height(self) -> int:

@@ -15,6 +15,7 @@ from cies_app.services import access, markers, missing
 from cies_app.services.queue import Queue, next_to_review, queue_of
 from cies_app.services.selection import LONGEST_SEARCH, Selection
 from cies_app.services.tallies import NOBODY
+from cies_app.services.workloads import handed_in
 from cies_app.views.pages import page
 
 State = Submission.State
@@ -37,7 +38,7 @@ FLAGS = {"look_closely": _("Look closely"), "has_problems": _("Problem"), "late"
 
 def progress_bar(by_state: Counter[str]) -> list[tuple[str, str, str]]:
     """The state, start and width of each stretch. What is still in analysis stays bare."""
-    stretches, start, total = [], 0, by_state.total() - by_state[State.REFUSED]
+    stretches, start, total = [], 0, handed_in(by_state)
     for state in (State.RELEASED, State.DECIDED, State.ASSESSED, State.FAILED):
         if size := by_state[state]:
             stretches.append((state.value, f"{start / total:.2%}", f"{size / total:.2%}"))
@@ -51,7 +52,7 @@ def _summary(request: HttpRequest, assignment: Assignment, queue: Queue) -> dict
         "course": assignment.course,
         "assignment": assignment,
         "by_state": by_state,
-        "handed_in": by_state.total() - by_state[State.REFUSED],
+        "handed_in": handed_in(by_state),
         "in_analysis": by_state[State.WAITING] + by_state[State.ANALYSING],
         "to_review": by_state[State.ASSESSED] + by_state[State.FAILED],
         "bar": progress_bar(by_state),

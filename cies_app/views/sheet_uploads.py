@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
 from cies_app.forms.learning import SheetForm
 from cies_app.services.learning import sheets
+from cies_app.views.refusals import refusal_announced
 from cies_app.views.uploads import receive_upload
 
 
@@ -23,8 +23,6 @@ def take_sheet(request: HttpRequest, use: Callable[["File[Any]"], str], back: st
         messages.success(request, use(form.cleaned_data["sheet"]))
         return HttpResponseRedirect(back)
 
-    try:
+    with refusal_announced(request, _("Nothing was saved.")):
         return receive_upload(request, SheetForm, sheets.refuse_if_too_large, respond)
-    except ValidationError as error:
-        messages.error(request, f"{_('Nothing was saved.')} {error.messages[0]}")
-        return HttpResponseRedirect(back)
+    return HttpResponseRedirect(back)

@@ -14,6 +14,7 @@ from cies_app.forms.units import PersonForm
 from cies_app.models import TeachingUnit
 from cies_app.services import audit, student_data, student_export, units
 from cies_app.views.pages import errors_shown_on, page
+from cies_app.views.refusals import refusal_announced
 from cies_app.views.student_archive import archive_of
 
 PAGE_SIZE = 50
@@ -53,11 +54,9 @@ def student(request: HttpRequest, unit_slug: str) -> HttpResponseBase:
     if person and "export" in request.POST:
         return archive_of(student_export.data_held_on(request.user, unit, person))
     if person and "erase" in request.POST:
-        try:
+        with refusal_announced(request, _("Nothing was erased.")):
             _erase(request, unit, person)
             return redirect("cies:unit_student", unit.slug)
-        except ValidationError as error:
-            messages.error(request, f"{_('Nothing was erased.')} {error.messages[0]}")
     recordings = person and student_data.work_in(unit, person).count()
     context = {"unit": unit, "form": form, "found": person, "recordings": recordings}
     return render(request, "cies/units/student.html", context)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from cies_app.services.quotas import GB
 from cies_app.services.usage import usage_of
 from cies_app.views.pages import errors_shown_on, page, posted
 from cies_app.views.people import invitation_links
+from cies_app.views.refusals import refusal_announced
 
 
 @page("GET")
@@ -60,11 +60,9 @@ def members(request: HttpRequest, unit_slug: str) -> HttpResponse:
     unit = units.unit_for(user, unit_slug)
     context: dict[str, Any] = {"unit": unit, "members": staff.members_of(user, unit)}
     if (dismissal := DismissalForm(request.POST)).is_valid():
-        try:
+        with refusal_announced(request):
             staff.dismiss(user, unit, dismissal.cleaned_data["remove"])
             messages.success(request, _("They are no longer on the staff."))
-        except ValidationError as error:
-            messages.error(request, error.messages[0])
         return redirect("cies:unit_staff", unit.slug)
     form = StaffForm(posted(request))
     if form.is_valid():

@@ -2,14 +2,12 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from cies_app.services import units
-from cies_app.services.spreadsheets import MEDIA_TYPES
 from cies_app.services.teaching import access, export
-from cies_app.services.teaching.reports import change_in, comments_on
+from cies_app.services.teaching.reports import change_in, comments_on, comparable
 from cies_app.services.teaching.scale import grade_of
+from cies_app.views.downloads import sheet_download
 from cies_app.views.pages import page
 from cies_app.views.teaching.charts import indicator_chart, trend_chart
 
@@ -35,6 +33,7 @@ def report(request: HttpRequest, evaluation_id: UUID) -> HttpResponse:
             "grades_within": list(dict.fromkeys(map(grade_of, ends))),
             "indicator_chart": indicator_chart(report),
             "trend_chart": trend_chart(report),
+            "trend_is_mixed": not all(comparable(each, report) for each in figures["earlier"]),
             "change": change_in(report),
             "gains": [
                 (items[each["code"]], figures["items"][each["code"]], each["gain"])
@@ -52,22 +51,16 @@ def report(request: HttpRequest, evaluation_id: UUID) -> HttpResponse:
 @page("GET")
 def report_sheet(request: HttpRequest, evaluation_id: UUID, kind: str) -> HttpResponse:
     report = access.report_for(request.user, evaluation_id)
-    return _download(export.report_sheet(request.user, report, kind), f"report {report}", kind)
+    return sheet_download(export.report_sheet(request.user, report, kind), f"report {report}", kind)
 
 
 @page("GET")
 def round_sheet(request: HttpRequest, round_id: UUID, kind: str) -> HttpResponse:
     round = access.round_for(request.user, round_id)
-    return _download(export.round_sheet(request.user, round, kind), f"reports {round}", kind)
+    return sheet_download(export.round_sheet(request.user, round, kind), f"reports {round}", kind)
 
 
 @page("GET")
 def blank_sheet(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
     unit = units.unit_for(request.user, slug)
-    return _download(export.blank_sheet(request.user, unit, kind), "past ratings", kind)
-
-
-def _download(sheet: bytes, title: str, kind: str) -> HttpResponse:
-    name = f"{slugify(title, allow_unicode=True)[:80]}.{kind}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(sheet, content_type=MEDIA_TYPES[kind], headers=headers)
+    return sheet_download(export.blank_sheet(request.user, unit, kind), "past ratings", kind)

@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,6 +13,7 @@ from cies_app.services import units
 from cies_app.services.teaching import access, raters, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.views.pages import errors_shown_on, page, posted
+from cies_app.views.refusals import refusal_announced
 
 PAGE_SIZE = 50
 
@@ -62,11 +62,9 @@ def withdraw_rater(request: HttpRequest, round_id: UUID) -> HttpResponse:
         appraisal = UUID(request.POST.get("appraisal", ""))
     except ValueError:
         raise Http404 from None
-    try:
+    with refusal_announced(request):
         raters.withdraw_rater(request.user, round, appraisal)
         messages.success(request, _("The form was withdrawn."))
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
     return redirect("cies:teaching_round", round.pk)
 
 

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.test import Client, RequestFactory
 
 from cies_app.auth.attempts import address_of
-from cies_app.models.directory import RateCount
+from cies_app.models import RateCount
 from cies_app.services import rates
 from cies_app.signals import housekeeping
 from tests.cies_app import classroom

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from cies_app.models import Assignment, Submission, TeachingUnit, Upload
 from cies_app.services import hand_in, practice, uploads
-from cies_app.services.feedback import attempts_at
+from cies_app.services.attempts import attempts_at
 from cies_app.services.terms import terms_for
 from tests.cies_app.classroom import TOO_SLOW, assess, fail, signed_in, url
 from tests.cies_app.students.talks import analysed, practice_run

@@ -78,7 +78,7 @@ def test_charts_and_levels_survive_a_language_with_decimal_commas(
     closed()
     page = signed_in(head, **german).get(url("teaching_report", evaluation)).text
     assert "0,70" in page
-    assert 'width="66.7%"' in page
+    assert 'width="66.67%"' in page
 
 
 def test_an_edit_over_anothers_is_held_back_once_and_kept(head, unit):

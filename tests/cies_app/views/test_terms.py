@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from cies_app.adapter import Role
 from cies_app.models import Assignment, Extension, Submission
+from cies_app.services.attempts import attempts_at
 from cies_app.services.courses import roster
-from cies_app.services.feedback import attempts_at
 from cies_app.services.queue import queue_of
 from cies_app.services.terms import extend, terms_for
 from tests.cies_app.classroom import assess, fail, person, signed_in, url, waiting

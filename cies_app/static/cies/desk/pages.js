@@ -23,7 +23,7 @@ export function preloadNext({ root, video, on }) {
 // A page that waits for a worker needs its own script, which runs only on a whole load.
 export const waitsForWorker = (page) => page.querySelector("[data-analysis], [data-awaits-playback]");
 
-export function messagesOn(page) {
+function messagesOn(page) {
   const messages = [];
   let sibling = page.querySelector("[data-desk]").previousElementSibling;
   for (; sibling?.matches(".notice[role]"); sibling = sibling.previousElementSibling) {

@@ -1,3 +1,5 @@
+"""Evaluating a unit's teaching."""
+
 from django.urls import path
 
 from cies_app.views.teaching import index, overview, past_ratings, rating, reports, rounds
