@@ -118,11 +118,13 @@ def cpu_seconds(site: RunningSite) -> Counter[str]:
                 total += sum(process.cpu_times()[:4])
         return total
 
-    web = psutil.Process(site.web.process.pid).cpu_times()
+    server = psutil.Process(site.web.process.pid)
+    web = server.cpu_times()
+    screening = [each for each in server.children() if "screening" in " ".join(each.cmdline())]
     workers = [site.worker(queue) for queue in ("preview", "grading", "sound", "playback")]
     used: Any = {
         "web": web.user + web.system,
-        "screening": web.children_user + web.children_system,
+        "screening": web.children_user + web.children_system + spent(*screening),
         "workers": sum(spent(each, *each.children()) for each in workers),
         "this benchmark": time.process_time(),
     }

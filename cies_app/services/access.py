@@ -20,7 +20,8 @@ _answers: ContextVar[dict[tuple[Any, ...], Any] | None] = ContextVar("answers", 
 @contextmanager
 def asked_once() -> Iterator[None]:
     """For drawing one page from many services, each of which checks who is asking."""
-    token = _answers.set({})
+    known = _answers.get()
+    token = _answers.set({} if known is None else known)
     try:
         yield
     finally:
@@ -112,10 +113,14 @@ def submissions_of(user: User) -> QuerySet[Submission]:
 
 def submission_for(user: User, submission_id: UUID) -> Submission:
     submissions = submissions_of(user).select_related("assignment__course__model", "student")
-    return get_object_or_404(submissions, pk=submission_id)
+    found = get_object_or_404(submissions, pk=submission_id)
+    _remembered(("sight", user.pk, found.pk), lambda: True)
+    return found
 
 
 def require_sight(user: User, submission: Submission) -> None:
-    in_sight = submissions_of(user).filter(pk=submission.pk)
-    if not _remembered(("sight", user.pk, submission.pk), in_sight.exists):
+    def in_sight() -> bool:
+        return submissions_of(user).filter(pk=submission.pk).exists()
+
+    if not _remembered(("sight", user.pk, submission.pk), in_sight):
         raise Http404

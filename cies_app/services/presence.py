@@ -5,7 +5,7 @@ from typing import Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from cies_app.adapter import Role, User, get_adapter
@@ -36,6 +36,14 @@ def keep_open(teacher: User, submission: Submission) -> list[str]:
     return _colleagues(teacher, submission=submission).get(submission.pk, [])
 
 
+@transaction.atomic
+def sit_down(teacher: User, submission: Submission) -> list[str]:
+    """As `keep_open`, and the visit is logged in the same commit."""
+    colleagues = keep_open(teacher, submission)
+    record_view(teacher, submission, "desk")
+    return colleagues
+
+
 def close(teacher: User, submission: Submission) -> None:
     require_marker(teacher, submission)
     Visit.objects.filter(submission=submission, teacher=teacher).update(open_until=None)
@@ -64,10 +72,12 @@ def record_view(user: User, submission: Submission, part: Part) -> None:
     if submission.serializable_value("student") == user.pk:
         return
     column, now = f"{part}_logged_at", timezone.now()
-    visit, _ = Visit.objects.get_or_create(submission=submission, teacher=user)
-    logged_at = getattr(visit, column)
-    if logged_at is None or logged_at < now - SITTING:
-        with transaction.atomic():
+    visit = Visit.objects.filter(submission=submission, teacher=user)
+    logged = Q(**{f"{column}__gte": now - SITTING})
+    if not visit.filter(logged).exists():
+        with transaction.atomic(savepoint=False):
+            new = Visit(submission=submission, teacher=user)
+            Visit.objects.bulk_create([new], ignore_conflicts=True)
             # Of requests that arrive together, one finds the old time still there.
-            if Visit.objects.filter(pk=visit.pk, **{column: logged_at}).update(**{column: now}):
+            if visit.exclude(logged).update(**{column: now}):
                 audit.record(user, ACTIONS[part], submission)

@@ -37,8 +37,10 @@ logger = logging.getLogger(__name__)
 UNSETTLED = Q(submission=None, refusal="")
 # These are hand-ins already, so they never expire.
 AWAITS_RECEIPT = UNSETTLED & Q(arrived_at__isnull=False)
+MOVING_FIELDS = ("offset", "expires_at", "arrived_at", "submission", "refusal")
 
 
+@access.asked_once()
 def _uploads_of(sender: User) -> QuerySet[Upload]:
     return Upload.objects.filter(
         Q(expires_at__gt=timezone.now()) | AWAITS_RECEIPT,
@@ -49,7 +51,8 @@ def _uploads_of(sender: User) -> QuerySet[Upload]:
 
 
 def upload_for(sender: User, upload_id: UUID) -> Upload:
-    return get_object_or_404(_uploads_of(sender).select_related("assignment"), pk=upload_id)
+    uploads = _uploads_of(sender).select_related("assignment__course", "sender", "student")
+    return get_object_or_404(uploads, pk=upload_id)
 
 
 def open_uploads(sender: User, assignment: Assignment) -> QuerySet[Upload]:
@@ -93,7 +96,7 @@ def _new(
 def _require_open(upload: Upload) -> None:
     if upload.practice:
         require_a_run(upload.student, upload.assignment)
-    elif upload.sender == upload.student:
+    elif upload.sender_id == upload.student_id:
         terms_for(upload.student, upload.assignment).require_open(timezone.now())
 
 
@@ -179,7 +182,7 @@ def _append(upload: Upload, piece: Piece) -> None:
 
 def _reload(upload: Upload) -> None:
     try:
-        upload.refresh_from_db()
+        upload.refresh_from_db(fields=MOVING_FIELDS)
     except Upload.DoesNotExist:
         raise Http404 from None
 

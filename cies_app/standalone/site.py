@@ -1,16 +1,24 @@
 """Runs the site: the web server here, and this machine's workers as its children."""
 
+import gc
 import socket
+import sys
 from contextlib import AbstractContextManager, nullcontext
 from threading import Event
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 from cies_app.models import Job
 from cies_app.standalone import demo_accounts, first_administrator, server, start_up
+from cies_app.standalone.connections import sharing_connections
 from cies_app.workers.chores import keep_house
 from cies_app.workers.supervisor import supervise
+
+# After each query, a thread may wait this long for another to yield Python. The default is 5 ms.
+SWITCH_SECONDS = 0.0005
 
 
 def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -> None:
@@ -21,13 +29,27 @@ def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -
     start_up.migrate()
     settings.DATA_FOLDER.mark_served()
     samples = _prepare_demo() if settings.DATA_FOLDER.is_demo else nullcontext()
-    with server.listening(get_wsgi_application(), host, port) as bound_port, samples:
+    with (
+        sharing_connections(_ready_application()) as application,
+        server.listening(application, host, port) as bound_port,
+        samples,
+    ):
         local_url = f"http://{server.authority(host, bound_port)}"
         print("\n".join(_greeting(local_url, public_url)), flush=True)
         if not workers:
             # Only this machine has the bytes of an upload that awaits its receipt.
             keep_house(Event())
         supervise(_worker_name(), Job.Queue.values if workers else ())
+
+
+def _ready_application() -> WSGIApplication:
+    application = get_wsgi_application()
+    # Loads every view, which the garbage collector then need not stop all requests to walk.
+    reverse("cies:home")
+    gc.collect()
+    gc.freeze()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    return application
 
 
 def _worker_name() -> str:

@@ -45,7 +45,7 @@ def render_desk(
 ) -> HttpResponse:
     """A refused form comes back with what was typed into it."""
     teacher, assignment = request.user, submission.assignment
-    presence.record_view(teacher, submission, "desk")
+    colleagues = presence.sit_down(teacher, submission)
     following = next_to_review(teacher, assignment, submission)
     remarks = comments.comments_on(teacher, submission)
     context = {
@@ -57,7 +57,7 @@ def render_desk(
         "failed_work": progress.failed_work(teacher, submission),
         "problems": recording_problems(teacher, submission),
         "history": history_of(teacher, submission),
-        "also_open": also_open(presence.keep_open(teacher, submission)),
+        "also_open": also_open(colleagues),
         "next": following,
         "left": left_to_review(teacher, assignment),
         "next_is_playable": Submission.objects.filter(pk=following).exclude(playback="").exists(),

@@ -1,8 +1,12 @@
+import psutil
 import pytest
 
 from grading.errors import RefusedRecording
 from grading.media.probe import probe
 from grading.media.screening import Limits, screen
+from tests.processes import wait_for
+
+CHILD = "grading.media.screening_child"
 
 
 def test_screening_finds_what_the_probe_finds(make, monkeypatch):
@@ -22,8 +26,37 @@ def test_a_refusal_reaches_the_caller(make):
     assert raised.value.file == str(path)
 
 
+def children():
+    return [each for each in psutil.Process().children() if CHILD in each.cmdline()]
+
+
+def kill_children():
+    for child in children():
+        child.kill()
+        wait_for(lambda child=child: child.status() == psutil.STATUS_ZOMBIE)
+
+
 def test_a_child_out_of_time_gives_no_answer(make):
+    kill_children()
     assert screen(make("clip.mp4"), patience_seconds=0) is None
+
+
+def test_a_child_serves_file_after_file_until_it_meets_a_bad_one(make):
+    kill_children()
+    path = make("clip.mp4")
+    assert screen(path) == probe(path)
+    [first] = children()
+    assert screen(path) == probe(path)
+    assert children() == [first]
+    with pytest.raises(RefusedRecording):
+        screen(__file__)
+    assert children() == []
+
+
+def test_a_child_that_died_while_idle_costs_no_file_its_screening(make):
+    screen(path := make("clip.mp4"))
+    kill_children()
+    assert screen(path) == probe(path)
 
 
 @pytest.mark.parametrize("megabytes", [1, 150, 200, 250, 300])
