@@ -2,8 +2,6 @@
 
 import csv
 import io
-import math
-import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,21 +11,11 @@ from os import PathLike
 from pathlib import Path
 from zipfile import ZipFile
 
-from charset_normalizer import from_bytes
-
+from grading.code_pages import text_of
 from grading.errors import BadInput
 from grading.sentences import Template, translatable
 
 SEPARATORS = ",;\t|"
-# What spreadsheets write in Western and Chinese locales. The wider gb18030 is left out, since it
-# reads an accent and the letter after it as one Chinese character.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb2312"]
-# No Western word has these. Another script's code page, or a file that is no text, is full of them.
-# The last two are what a Mac's and Central Europe's accented letters turn into.
-NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{3}|\x00|[a-z][ŽŠŒŸ]|[A-Za-z][ŽŸ†‡‰¥¬¯³¹¼¾]\w")
-# Chinese Excel writes GBK, in which a few names have characters that GB2312 lacks. Another
-# script's code page, read as GBK, has many.
-MOST_RARE_CHINESE = 0.1
 ZIP_SIGNATURE = b"PK\x03\x04"
 MOST_BYTES = 200 * 1024**2
 MOST_ROWS_ABOVE_HEADER = 50
@@ -103,29 +91,12 @@ def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
 
 
 def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
-    possible = [
-        each
-        for each in from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-        if not (each.encoding == "cp1252" and NOT_WESTERN.search(str(each)))
-    ]
-    # Bytes are not UTF-8 by chance, however odd a few names may look.
-    best = min(possible, key=lambda each: each.encoding != "utf_8", default=None)
-    if (decoded := _as_gbk(data) if best is None else str(best)) is None:
+    if (decoded := text_of(data)) is None:
         cause = translatable(
             "This is not a text table, or its encoding is unclear. Save it as CSV (UTF-8) or xlsx."
         )
         raise BadInput(path, cause)
     return [Reading(partial(_records, decoded, each), each) for each in SEPARATORS]
-
-
-def _as_gbk(data: bytes) -> str | None:
-    try:
-        text = data.decode("gbk")
-    except UnicodeDecodeError:
-        return None
-    wide = [each for each in text if not each.isascii()]
-    rare = sum(not each.encode("gb2312", "ignore") for each in wide)
-    return text if wide and "\0" not in text and rare <= MOST_RARE_CHINESE * len(wide) else None
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
