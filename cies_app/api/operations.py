@@ -92,7 +92,7 @@ def _rows(user: User, role: Role | None, keys: Mapping[str, Any]) -> dict[str, A
     if key := rows.pop("submission_id", None):
         rows["submission"] = access.submission_for(user, key)
         course = rows["submission"].assignment.course
-        # A teacher's own, from when they took the course, or last term's video.
+        # A teacher's own, from when they took the course.
         if role == Role.TEACHER and rows["submission"].practice:
             raise Http404
     if role:

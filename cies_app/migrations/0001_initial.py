@@ -503,6 +503,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("probability", models.FloatField(blank=True, null=True)),
+                ("misses_the_task", models.BooleanField(default=False)),
                 ("result", models.JSONField()),
                 (
                     "criteria",
@@ -1375,6 +1376,8 @@ class Migration(migrations.Migration):
             model_name="submission",
             name="student",
             field=models.ForeignKey(
+                blank=True,
+                null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
@@ -2383,6 +2386,13 @@ class Migration(migrations.Migration):
             model_name="submission",
             constraint=models.UniqueConstraint(
                 fields=("assignment", "student", "practice", "attempt"), name="cies_attempt_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="submission",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("student", None), ("practice", True), _negated=True),
+                name="cies_one_kind",
             ),
         ),
         migrations.AddIndex(

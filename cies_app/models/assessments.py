@@ -37,6 +37,8 @@ class Assessment(Judgement):
     job = models.OneToOneField(Job, models.RESTRICT, related_name="assessment")
     verdict = models.CharField(max_length=20, choices=Verdict)
     probability = models.FloatField(null=True, blank=True)
+    # It fails on length, key terms or the text to read, none of which a model judges.
+    misses_the_task = models.BooleanField(default=False)
     # grading.assessment.Assessment.as_dict(). Large: keep it out of lists.
     result = models.JSONField()
 

@@ -91,8 +91,8 @@ class ModelReport(models.Model):
 class PastVideo(models.Model):
     """The grade of a video from before CIES, whose student has no account.
 
-    Its submission is a practice run of the teacher who imported it. So the ordinary jobs analyse
-    it, and no queue, gradebook or student ever meets it.
+    The video is a submission without a student. So it is analysed, stored and expired like any
+    other, and no queue, gradebook or student ever meets it.
     """
 
     submission = models.OneToOneField("Submission", models.CASCADE, related_name="past_video")

@@ -1,4 +1,4 @@
-"""One hand-in, its files and the states that it passes through."""
+"""One recording, its files and the states that it passes through."""
 
 import uuid
 from collections.abc import Iterable, Mapping
@@ -18,6 +18,11 @@ from cies_app.storage import PrivateFileField
 
 # With `owners`, the keys of an assignment and a student, inside the transaction of each write.
 submissions_changed = Signal()
+
+# A submission is one of these three. A past video has a `PastVideo`, and only trains a model.
+HANDED_IN = models.Q(student__isnull=False, practice=False)
+PRACTICE_RUN = models.Q(practice=True)
+PAST_VIDEO = models.Q(student=None)
 
 
 class Verdict(models.TextChoices):
@@ -78,7 +83,10 @@ class Submission(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="submissions")
-    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Empty for a past video, so that it is nobody's work, quota, export or erasure.
+    student = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+"
+    )
     attempt = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     synthetic = models.BooleanField(default=False)
@@ -146,7 +154,8 @@ class Submission(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["assignment", "student", "practice", "attempt"], name="cies_attempt_number"
-            )
+            ),
+            models.CheckConstraint(condition=~(PAST_VIDEO & PRACTICE_RUN), name="cies_one_kind"),
         ]
         # Quotas and the usage page add sizes up from this alone.
         indexes = [
@@ -165,6 +174,14 @@ class Submission(models.Model):
     def owner(self) -> tuple[uuid.UUID, Any]:
         """What the attempts of one student at one assignment share."""
         return self.assignment_id, self.student_id
+
+    @property
+    def is_past_video(self) -> bool:
+        return self.student_id is None
+
+    @property
+    def is_hand_in(self) -> bool:
+        return not (self.practice or self.is_past_video)
 
     @property
     def verdict_hidden(self) -> bool:

@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404
 
 from cies_app.adapter import Role, Seat, User, get_adapter
 from cies_app.models import Assignment, Course, Submission, TeachingUnit
+from cies_app.models.submissions import HANDED_IN
 
 _answers: ContextVar[dict[tuple[Any, ...], Any] | None] = ContextVar("answers", default=None)
 
@@ -106,7 +107,7 @@ def submissions_of(user: User) -> QuerySet[Submission]:
     held = seats(user)
     taught = [key for key, seat in held.items() if seat.role == Role.TEACHER]
     return Submission.objects.filter(
-        Q(assignment__course__key__in=taught, practice=False)
+        Q(HANDED_IN, assignment__course__key__in=taught)
         | Q(assignment__course__key__in=held, student=user.pk)
     )
 

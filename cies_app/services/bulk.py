@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Decision, Grade, Submission
+from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, review
 from cies_app.services.grades import proposal_for
 from cies_app.services.scoring import is_outdated
@@ -99,7 +100,7 @@ def chosen(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> Que
     access.require(Role.TEACHER, teacher, assignment.course)
     if len(keys) > MOST_AT_ONCE:
         raise ValidationError(_("Choose at most %(most)d at once.") % {"most": MOST_AT_ONCE})
-    rows = Submission.objects.filter(assignment=assignment, practice=False, pk__in=list(keys))
+    rows = Submission.objects.filter(HANDED_IN, assignment=assignment, pk__in=list(keys))
     return rows.order_by("handed_in_at", "pk")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.http import Http404
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -111,7 +112,7 @@ def receive(
     try:
         # Outside the transaction, which would hold the database for the length of the copy.
         submission.original = name = private_storage.save(name, recording)
-        kept = _register(submission)
+        kept = _register(submission, is_upload="id" in fields)
     finally:
         # Asked of the database: an interruption just after the commit must not cost the file.
         if kept is not submission and not Submission.objects.filter(pk=submission.pk).exists():
@@ -120,10 +121,15 @@ def receive(
 
 
 @transaction.atomic
-def _register(submission: Submission) -> Submission:
+def _register(submission: Submission, *, is_upload: bool) -> Submission:
     # Two hand-ins at once must not take the same number, nor both the last attempt.
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
     student = submission.student
+    # The student may have been erased since it arrived, and their uploads and seats with them.
+    if not is_upload:
+        access.require(Role.STUDENT, student, assignment.course)
+    elif not Upload.objects.filter(pk=submission.pk).exists():
+        raise Http404
     earlier = Submission.objects.filter(assignment=assignment, student=student)
     latest = earlier.filter(practice=submission.practice).order_by("attempt").last()
     if latest and _is_sent_again(latest, submission):
@@ -136,7 +142,7 @@ def _register(submission: Submission) -> Submission:
             terms_for(student, assignment).require_open(submission.handed_in_at)
         submission.attempt = latest.attempt + 1 if latest else 1
     # An upload, whose key the submission takes, was given its room when it began.
-    if not Upload.objects.filter(pk=submission.pk).exists():
+    if not is_upload:
         quotas.require_room(assignment, student, submission.size)
     submission.save(force_insert=True)
     for kind in JOBS_OF_A_HAND_IN:

@@ -33,7 +33,7 @@ def _never_failing() -> Iterator[None]:
 
 
 def _is_news(submission: Submission) -> bool:
-    return outbox.is_set_up() and not (submission.synthetic or submission.practice)
+    return outbox.is_set_up() and submission.is_hand_in and not submission.synthetic
 
 
 def _notices(submission: Submission, kind: str) -> QuerySet[Notice]:

@@ -18,7 +18,6 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User
 from cies_app.conf import setting
 from cies_app.models import AnalysedTime, Assignment, Job, Submission, TeachingUnit, Upload
-from cies_app.services import access
 from cies_app.signals import assessed
 
 GB = 1024**3
@@ -47,14 +46,13 @@ def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
     return coming + recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))["sum"]
 
 
-def require_room(assignment: Assignment, student: User, size: int) -> None:
+def require_room(assignment: Assignment, student: User | None, size: int) -> None:
     """Call it in the transaction that takes the room, so that rivals wait for its outcome."""
     unit = TeachingUnit.objects.get(courses__assignments=assignment)
     if not (unit.storage_gb or unit.student_storage_gb):
         return
     unit = unit.locked()
-    # A teacher's own recordings are last term's class, which is no student's share.
-    if unit.student_storage_gb and not access.teaches(student, assignment.course):
+    if student and unit.student_storage_gb:
         left = unit.student_storage_gb * GB - stored_bytes(unit, student=student)
         if size > left:
             raise ValidationError(
@@ -95,9 +93,9 @@ def cause_of_wait(submission: Submission) -> str:
             "%(unit)s has used this month's minutes of analysis. The analysis waits until "
             "%(date)s, unless an administrator raises the quota."
         )
-    elif _has_spent(
+    elif submission.student_id and _has_spent(
         unit.student_minutes_a_month, spent.filter(account=submission.student_id)
-    ) and not hasattr(submission, "past_video"):
+    ):
         cause = _(
             "The student's own minutes of analysis are used for this month. The analysis waits "
             "until %(date)s, unless an administrator raises the quota."
@@ -144,8 +142,7 @@ def may_start(unit: TeachingUnit, under_way: Counter[Any]) -> Q | None:
             under_way[student],
         )
     ]
-    past = Q(submission__past_video__isnull=False)
-    return ~Q(submission__student__in=held) | past if held else Q()
+    return ~Q(submission__student__in=held) if held else Q()
 
 
 def _is_full(minutes: int | None, seconds: float, at_once: int | None, running: int) -> bool:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from cies_app.models import AuditEntry, Job, Submission, TeachingUnit
 from cies_app.models.appeals import Appeal
+from cies_app.models.submissions import HANDED_IN, PAST_VIDEO, PRACTICE_RUN
 from cies_app.services import audit, practice, removal
 from cies_app.signals import housekeeping
 
@@ -29,7 +30,7 @@ ENDINGS = {
 
 def _graded_before(unit: TeachingUnit, cutoff: datetime) -> QuerySet[Submission]:
     """A student's attempts at an assignment go together, so that no other comes to count."""
-    hand_ins = Submission.objects.filter(practice=False)
+    hand_ins = Submission.objects.filter(HANDED_IN)
     same = {"assignment": OuterRef("assignment"), "student": OuterRef("student")}
     attempts = hand_ins.filter(**same)
     appeals = Appeal.objects.filter(**{f"submission__{name}": key for name, key in same.items()})
@@ -54,11 +55,11 @@ def expired(unit: TeachingUnit) -> Iterator[tuple[str, QuerySet[Any]]]:
             continue
         cutoff = now - timedelta(days=days)
         if period == "practice_days":
-            yield period, own.filter(practice=True, past_video=None, handed_in_at__lt=cutoff)
+            yield period, own.filter(PRACTICE_RUN, handed_in_at__lt=cutoff)
         elif period == "audit_days":
             yield period, AuditEntry.objects.filter(unit=unit, created_at__lt=cutoff)
         else:
-            past = own.filter(past_video__isnull=False, handed_in_at__lt=cutoff)
+            past = own.filter(PAST_VIDEO, handed_in_at__lt=cutoff)
             work = _graded_before(unit, cutoff) | past
             if period == "recording_days":
                 # An analysis can wait a month for its quota, and needs the recording then.

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from cies_app.adapter import User
 from cies_app.models import (
@@ -19,6 +19,7 @@ from cies_app.models import (
     Submission,
     Verdict,
 )
+from cies_app.models.submissions import HANDED_IN, PAST_VIDEO
 from cies_app.services import jobs
 from cies_app.signals import assessed
 from grading import assessment as engine
@@ -64,6 +65,9 @@ def record_assessment(
     waived: tuple[str, ...] = (),
 ) -> Assessment:
     """Keep what a worker found by that standard. A decision, and released work, stay as is."""
+    # Here, so that the web process, which records none, loads no numpy for it.
+    from grading.verdict import misses_the_task
+
     submission = Submission.objects.select_for_update(no_key=True).get(
         pk=job.serializable_value("submission")
     )
@@ -75,6 +79,7 @@ def record_assessment(
         model_version=model.version if model else "",
         verdict=result.verdict,
         probability=result.probability,
+        misses_the_task=misses_the_task(result.checks),
         # The engine names the worker's own copy of the file.
         result={**result.as_dict(), "file": submission.file_name, "waived": list(waived)},
     )
@@ -98,14 +103,14 @@ def record_assessment(
 
 def _is_drawn_blind(submission: Submission, result: engine.Assessment) -> bool:
     seen_before = submission.assessment_id or submission.decision_id
-    if seen_before or submission.practice or result.verdict == Verdict.CANNOT_ASSESS:
+    if seen_before or not submission.is_hand_in or result.verdict == Verdict.CANNOT_ASSESS:
         return False
     # The file's hash is the lot, so sending a file again does not draw again.
     if Random(f"blind {submission.sha256}").random() >= submission.assignment.blind_share:
         return False
     earlier = Submission.objects.filter(
+        HANDED_IN,
         assignment=submission.assignment_id,
-        practice=False,
         handed_in_at__lt=submission.handed_in_at,
     )
     return earlier[:HAND_INS_NEVER_BLIND].count() == HAND_INS_NEVER_BLIND
@@ -113,8 +118,13 @@ def _is_drawn_blind(submission: Submission, result: engine.Assessment) -> bool:
 
 def rescore_unreleased(submissions: QuerySet[Submission]) -> int:
     """Work that is still being analysed needs no job: `record_assessment` sees the change."""
-    unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED], practice=False)
-    return jobs.enqueue_many(unreleased.exclude(verdict=""), Job.Kind.RESCORE)
+    unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED]).exclude(verdict="")
+    # Nobody reads a past video's verdict, but the criteria say whether it can be learnt from.
+    newer = CriteriaVersion.objects.filter(
+        assignment=OuterRef("assignment"), number__gt=OuterRef("assessment__criteria__number")
+    )
+    jobs.enqueue_many(unreleased.filter(PAST_VIDEO, Exists(newer)), Job.Kind.RESCORE)
+    return jobs.enqueue_many(unreleased.filter(HANDED_IN), Job.Kind.RESCORE)
 
 
 def rescore_student(course: Course, student: User) -> int:
@@ -125,7 +135,7 @@ def rescore_student(course: Course, student: User) -> int:
 def is_outdated(submission: Submission) -> bool:
     """Its verdict is from an earlier standard, and a new one is due."""
     assessment = submission.assessment
-    if assessment is None or submission.practice or submission.state == State.RELEASED:
+    if assessment is None or not submission.is_hand_in or submission.state == State.RELEASED:
         return False
     version, model, waived = standard_for(submission)
     judged_by = (

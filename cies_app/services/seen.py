@@ -32,7 +32,7 @@ class StalePage(ValidationError):
 
 def require_marker(teacher: User, submission: Submission) -> None:
     access.require(Role.TEACHER, teacher, submission.assignment.course)
-    if submission.practice:
+    if not submission.is_hand_in:
         raise Http404
 
 

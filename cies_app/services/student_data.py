@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import (
     AnalysedTime,
+    Assignment,
     AuditEntry,
     Enrolment,
     Import,
@@ -45,13 +46,8 @@ def _way_to_unit(model: type[models.Model]) -> str | None:
     return None
 
 
-def work_of(student: User) -> QuerySet[Submission]:
-    """Last term's videos are stored under the teacher who imported them, but are not theirs."""
-    return Submission.objects.filter(student=student, past_video=None)
-
-
 def work_in(unit: TeachingUnit, student: User) -> QuerySet[Submission]:
-    return work_of(student).filter(assignment__course__unit=unit)
+    return Submission.objects.filter(student=student, assignment__course__unit=unit)
 
 
 def rows_of(student: User, unit: TeachingUnit | None = None) -> Iterator[QuerySet[Any]]:
@@ -108,6 +104,7 @@ def erase(administrator: User, unit: TeachingUnit, student: User) -> bool:
     require_known(administrator, unit, student)
     if _is_staff(unit, student):
         raise ValidationError(_("This person is on the unit's staff, and is no student."))
+    _hold_back_hand_ins(unit)
     work = removal.locked(work_in(unit, student))
     student_erased.send(TeachingUnit, unit=unit, student=student)
     # An archive on its way in holds their video among the others.
@@ -126,6 +123,12 @@ def erase(administrator: User, unit: TeachingUnit, student: User) -> bool:
     if unneeded := keeps_roster() and not _has_other_business(student):
         student.delete()
     return unneeded
+
+
+def _hold_back_hand_ins(unit: TeachingUnit) -> None:
+    """Each is stored under this lock: first, and is then found here, or later, and is refused."""
+    assignments = Assignment.objects.filter(course__unit=unit).order_by("pk")
+    list(assignments.select_for_update(no_key=True, of=["self"]).values_list("pk"))
 
 
 def _is_staff(unit: TeachingUnit, user: User) -> bool:

@@ -38,7 +38,7 @@ class Folder:
 def own_data(student: User) -> Iterator[Folder]:
     """Their files as they sent them, and of each grade no more than was released."""
     yield Folder("account", _account(student))
-    for submission in _in_order(student_data.work_of(student)):
+    for submission in _in_order(Submission.objects.filter(student=student)):
         audit.record(student, "exported_own_work", submission)
         record = _receipt(submission)
         if submission.state == Submission.State.RELEASED and (decision := submission.decision):

@@ -104,6 +104,9 @@ def _store(upload: Upload, content: "File[Any]") -> None:
     try:
         PrivateFolder(upload_folder()).save(upload.path.name, content)
         with transaction.atomic():
+            # Asked again under the lock that erasure takes, as the student may be gone by now.
+            Assignment.objects.select_for_update(no_key=True).get(pk=upload.assignment.pk)
+            access.require(Role.STUDENT, upload.student, upload.assignment.course)
             quotas.require_room(upload.assignment, upload.student, upload.length)
             upload.save(force_insert=True)
     except Exception:

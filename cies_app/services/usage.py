@@ -38,7 +38,7 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
     for assignment in Assignment.objects.filter(course__unit=unit).select_related("course"):
         courses[assignment.course] += sizes.get(assignment.pk, 0)
     by_bytes = _largest(recordings, "size", "student")
-    by_time = _largest(analysed.exclude(account=None), "seconds", "account")
+    by_time = _largest(analysed, "seconds", "account")
     people = get_user_model()._default_manager.in_bulk([key for key, _ in by_bytes + by_time])
     return Usage(
         stored_bytes=courses.total() + quotas.promised_bytes(unit),
@@ -52,4 +52,5 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
 
 
 def _largest(rows: Any, amount: str, key: str) -> list[Any]:
-    return list(rows.values_list(key).annotate(sum=Sum(amount)).order_by("-sum")[:LONGEST_LIST])
+    sums = rows.exclude(**{key: None}).values_list(key).annotate(sum=Sum(amount))
+    return list(sums.order_by("-sum")[:LONGEST_LIST])

@@ -9,9 +9,10 @@ from cies_app.models import Job, TeachingUnit, Turn
 from cies_app.services import quotas
 
 NEW_ANALYSIS = Q(kind=Job.Kind.ANALYSE)
-# Within a unit. Samples yield to people, and practice to hand-ins. A new analysis yields to the
+NOT_HANDED_IN = Q(submission__practice=True) | Q(submission__past_video__isnull=False)
+# Within a unit. Samples yield to people, and all else to hand-ins. A new analysis yields to the
 # blocks of one under way, and to re-scoring, which takes milliseconds.
-LATER = (Q(submission__synthetic=True), NEW_ANALYSIS, Q(submission__practice=True))
+LATER = (Q(submission__synthetic=True), NEW_ANALYSIS, NOT_HANDED_IN)
 
 
 def waiting(queue: str) -> QuerySet[Job]:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment, Import, ImportEntry, StagedFile, Submission
+from cies_app.models.submissions import HANDED_IN
 from cies_app.services.imports.matching import Match, Matcher, Note, students_of
 from cies_app.services.imports.staging import current_import
 
@@ -55,7 +56,7 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
     by_state = defaultdict(list)
     for entry in entries:
         by_state[entry.state].append(entry)
-    submissions = Submission.objects.filter(assignment=assignment, practice=False)
+    submissions = Submission.objects.filter(HANDED_IN, assignment=assignment)
     with_hand_in = set(submissions.values_list("student", flat=True))
     served = with_hand_in | {each.student_id for each in entries if each.state != State.REFUSED}
     adapter = get_adapter()

@@ -18,6 +18,7 @@ from cies_app.models import (
     Submission,
     Verdict,
 )
+from cies_app.models.submissions import PAST_VIDEO
 from cies_app.scheme import Scheme
 from cies_app.services.imports.matching import Matcher, students_of
 from grading.criteria import Criteria
@@ -44,8 +45,15 @@ class Label:
     # Then it trains nothing, and only tests a candidate.
     in_bulk: bool
     graded_at: datetime
+    # Its length, key terms or text to read were not as asked.
+    misses_the_task: bool
     # Those now in force for its assignment.
     criteria: Criteria
+
+    @property
+    def is_for_delivery(self) -> bool:
+        """A model cannot see the task, and would blame such a fail on what it can see."""
+        return self.qualified or not self.misses_the_task
 
 
 def levels_given(
@@ -98,7 +106,7 @@ def _grades_of(course: Course) -> list[Label]:
     labels.sort(key=lambda label: (label.graded_at, label.sha256))
     # One file under two names would lie on both sides of a split. Its latest label stands.
     latest = {label.sha256: label for label in sorted(labels, key=lambda each: not each.in_bulk)}
-    return [label for label in labels if latest[label.sha256] is label]
+    return [label for label in labels if latest[label.sha256] is label and label.is_for_delivery]
 
 
 def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
@@ -140,17 +148,18 @@ def _accounts(course: Course, students: set[str]) -> dict[str, str]:
 
 
 _OF_THE_FILE = ("pk", "assignment__course", "sha256", "features", "synthetic")
+_OFF_TASK = "assessment__misses_the_task"
 
 
 def _decided(
     judged: QuerySet[Submission], schemes: Mapping[int, Scheme], in_force: Mapping[Any, Criteria]
 ) -> Iterator[Label]:
     released = (
-        judged.filter(state=Submission.State.RELEASED, practice=False, decision__isnull=False)
+        judged.filter(state=Submission.State.RELEASED, decision__isnull=False)
         .exclude(decision__assessment__verdict=Verdict.CANNOT_ASSESS)
         .annotate(in_bulk=Exists(bulk_decisions().filter(pk=OuterRef("decision"))))
     )
-    of_the_decision = ("criteria", "grade", "level", "rubric", "how", "created_at")
+    of_the_decision = ("criteria", "grade", "level", "rubric", "how", "created_at", _OFF_TASK)
     columns = ("assignment", "student", *(f"decision__{name}" for name in of_the_decision))
     for row in released.values(*_OF_THE_FILE, *columns, "in_bulk"):
         if (scheme := schemes.get(row["decision__criteria"])) is not None:
@@ -162,14 +171,15 @@ def _decided(
                 blind=row["decision__how"] == Decision.How.BLIND,
                 in_bulk=row["in_bulk"],
                 graded_at=row["decision__created_at"],
+                misses_the_task=bool(row[f"decision__{_OFF_TASK}"]),
                 criteria=in_force[row["assignment"]],
             )
 
 
 def _imported(judged: QuerySet[Submission], in_force: Mapping[Any, Criteria]) -> Iterator[Label]:
     of_the_sheet = ("student_name", "qualified", "levels", "graded_at")
-    columns = ("assignment", *(f"past_video__{name}" for name in of_the_sheet))
-    for row in judged.filter(past_video__isnull=False).values(*_OF_THE_FILE, *columns):
+    columns = ("assignment", _OFF_TASK, *(f"past_video__{name}" for name in of_the_sheet))
+    for row in judged.filter(PAST_VIDEO).values(*_OF_THE_FILE, *columns):
         yield _label(
             row,
             student=PAST + row["past_video__student_name"],
@@ -178,6 +188,7 @@ def _imported(judged: QuerySet[Submission], in_force: Mapping[Any, Criteria]) ->
             blind=True,
             in_bulk=False,
             graded_at=row["past_video__graded_at"],
+            misses_the_task=row[_OFF_TASK],
             criteria=in_force[row["assignment"]],
         )
 

@@ -44,7 +44,6 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
         Decision.objects.filter(
             submission__assignment__course=course,
             submission__state=Submission.State.RELEASED,
-            submission__practice=False,
             assessment__verdict__in=Grade.values,
         )
         .exclude(Exists(bulk_decisions().filter(pk=OuterRef("pk"))))

@@ -6,13 +6,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from cies_app.adapter import Role, User
+from cies_app.adapter import Role, User, get_adapter
 from cies_app.engine_sentences import translated
-from cies_app.models import Assignment, Job, Submission
+from cies_app.models import Assignment, Import, Job, Submission
 from cies_app.models.learning import PastVideo
 from cies_app.models.submissions import submission_path
 from cies_app.services import access, audit, hand_in, jobs, quotas, removal
@@ -28,7 +29,9 @@ from grading.media.screening import screen
 def past_videos_of(teacher: User, assignment: Assignment) -> QuerySet[PastVideo]:
     """Whichever of the course's teachers imported them."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    videos = PastVideo.objects.filter(submission__assignment=assignment)
+    videos = PastVideo.objects.filter(submission__assignment=assignment).annotate(
+        misses_the_task=F("submission__assessment__misses_the_task")
+    )
     return videos.select_related("submission").order_by("student_name", "pk")
 
 
@@ -52,8 +55,8 @@ def keep(
         raise ValidationError(translated(refusal.cause)) from refusal
     submission = Submission(
         assignment=assignment,
-        student=teacher,
-        practice=True,
+        sent_by=teacher,
+        sent_by_name=get_adapter().name_of(teacher),
         file_name=hand_in.plain_name(str(recording.name)),
         size=recording.size,
         sha256=sha256,
@@ -94,14 +97,10 @@ def _grade_again(video: PastVideo, fields: dict[str, Any]) -> None:
 
 @transaction.atomic
 def _register(submission: Submission, fields: dict[str, Any]) -> None:
-    # Two at once must not take the same number.
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
-    # It counts against the unit's storage, and against no student's.
+    # Erasing a student takes that lock too, and deletes an import that names them.
+    get_object_or_404(Import, assignment=assignment, teacher=submission.sent_by, past=True)
     quotas.require_room(assignment, None, submission.size)
-    earlier = Submission.objects.filter(
-        assignment=assignment, student=submission.student, practice=True
-    )
-    submission.attempt = earlier.aggregate(last=Max("attempt", default=0))["last"] + 1
     submission.save(force_insert=True)
     PastVideo.objects.create(submission=submission, **fields)
     jobs.enqueue(submission, Job.Kind.ANALYSE)

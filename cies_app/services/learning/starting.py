@@ -45,7 +45,7 @@ def _note_a_grade(submission: Submission, decision: Decision, **_: Any) -> None:
 
 @receiver(assessed)
 def _note_a_past_video(submission: Submission, **_: Any) -> None:
-    if submission.practice and PastVideo.objects.filter(submission=submission).exists():
+    if submission.is_past_video:
         mark_stale([submission.assignment.course])
 
 

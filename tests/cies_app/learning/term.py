@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 
 from cies_app.adapter import Role
 from cies_app.models import CriteriaVersion, Job, Submission
+from cies_app.models.learning import PastVideo
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.assignments import set_assignment
 from cies_app.services.courses import roster
@@ -59,6 +60,17 @@ def analysed(assignment, features=None, student=None, **fields):
         **{"sha256": hashlib.sha256(content).hexdigest(), **fields},
     )
     submission.features.save("features", ContentFile(content))
+    return submission
+
+
+def past_video(assignment, called="s-01", qualified=True, features=b"features"):
+    """Stored, and not yet assessed."""
+    submission = Submission(
+        assignment=assignment, file_name="old.mp4", size=1, sha256=f"{next(_numbers):064}"
+    )
+    submission.original.save("original", ContentFile(b"an old talk"))
+    submission.features.save("features", ContentFile(features))
+    PastVideo.objects.create(submission=submission, student_name=called, qualified=qualified)
     return submission
 
 

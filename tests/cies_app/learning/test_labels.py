@@ -4,8 +4,8 @@ from django.http import Http404
 
 from cies_app.adapter import Role
 from cies_app.models import Accommodation, CourseModel, Job, TeachingUnit, UnitMember
-from cies_app.models.learning import PastVideo
 from cies_app.services import trained_models
+from cies_app.services.assignments import change_assignment
 from cies_app.services.courses import create_course, roster
 from cies_app.services.learning import pairs, sharing
 from cies_app.services.learning.labels import (
@@ -16,7 +16,8 @@ from cies_app.services.learning.labels import (
 )
 from cies_app.services.learning.supply import supply_of
 from grading import Criteria
-from tests.cies_app.classroom import assess, person
+from grading.assessment import Check
+from tests.cies_app.classroom import assess, person, signed_in, url
 from tests.cies_app.learning.term import (
     SCALE,
     SCHEME,
@@ -24,8 +25,11 @@ from tests.cies_app.learning.term import (
     analysed,
     assignment_in,
     graded,
+    past_video,
     release,
+    run_the_worker,
 )
+from tests.synthetic_features import features
 
 
 def labelled(course):
@@ -160,7 +164,39 @@ def test_a_student_in_last_terms_sheet_and_this_terms_class_is_one_student(
     if enrolled:
         roster().enrol(course, anna, Role.STUDENT)
     graded(teacher, assignment, True, student=anna)
-    past = assess(analysed(assignment, student=teacher, practice=True))
-    PastVideo.objects.create(submission=past, student_name=called, qualified=False)
+    assess(past_video(assignment, called, qualified=False))
     ready = ready_for_training(course, labels_of(course))
     assert [label.student for label in ready] == [str(anna.pk)] * 2
+
+
+@pytest.mark.parametrize(
+    ("measure", "met", "teaches"),
+    [
+        *((measure, False, False) for measure in ("seconds", "key_term", "text_read")),
+        ("key_term", None, True),
+        ("words_per_minute", False, True),
+    ],
+)
+def test_a_fail_teaches_nothing_where_the_task_was_missed(
+    teacher, course, assignment, measure, met, teaches
+):
+    checks = (Check(measure, 0, 1, None, met, "So it is."),)
+    passed, failed = (
+        [
+            release(teacher, assess(analysed(assignment), checks=checks), grade).pk,
+            assess(past_video(assignment, qualified=grade), checks=checks).pk,
+        ]
+        for grade in (True, False)
+    )
+    expected = dict.fromkeys(passed, True) | dict.fromkeys(failed if teaches else (), False)
+    assert labelled(course) == expected
+
+
+def test_a_past_fail_is_a_label_or_not_by_the_criteria_now_in_force(teacher, course, assignment):
+    assess(past_video(assignment, qualified=False, features=features(20).to_bytes()))
+    for terms, labels in ((("pendulum",), 0), (("word",), 1)):
+        assert change_assignment(teacher, assignment, "Talks", "", Criteria(key_terms=terms)) == 0
+        run_the_worker()
+        assert len(labels_of(course)) == labels
+        shown = signed_in(teacher).get(url("past_videos", assignment)).text
+        assert ("Ready to learn from" in shown) == bool(labels)

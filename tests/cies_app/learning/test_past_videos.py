@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from cies_app.models import ImportEntry, Job, Submission
 from cies_app.models.learning import PastVideo
+from cies_app.services import bulk
 from cies_app.services.learning.labels import labels_of, ready_for_training
 from cies_app.services.learning.past_import import pair_up
 from cies_app.services.learning.past_sheet import PastGrade
 from cies_app.services.learning.starting import start_where_stale
+from cies_app.services.usage import usage_of
 from cies_app.signals import student_erased
 from tests.cies_app.classroom import assess, signed_in, url
 from tests.cies_app.imports.exports import zipped
@@ -76,6 +78,30 @@ def test_videos_and_a_sheet_become_labels_and_nothing_else(
     assert "a.mp4" not in importer.client.get(url("import", assignment)).text
 
 
+def test_a_past_video_is_nobodys_work_and_outlasts_its_importer(
+    importer, teacher, head, assignment
+):
+    importer.bring_in()
+    analyse_all()
+    video = Submission.objects.first()
+    assert importer.client.get(url("submission", video)).status_code == 404
+    assert not bulk.chosen(teacher, assignment, [video.pk]).exists()
+    usage = usage_of(head, assignment.course.unit)
+    assert (usage.minutes, usage.stored_bytes) == (1, len(b"".join(VIDEOS.values())))
+    assert usage.students_by_bytes == usage.students_by_minutes == []
+    teacher.delete()
+    assert len(labels_of(assignment.course)) == 3
+
+
+def test_a_video_on_its_way_in_goes_with_its_erased_student(importer, unit, student, monkeypatch):
+    def erased_meanwhile(path, limits):
+        student_erased.send(None, unit=unit, student=student)
+
+    monkeypatch.setattr("cies_app.services.learning.past_videos.screen", erased_meanwhile)
+    importer.bring_in("file,student,grade\na.mp4,wei,pass\nb.mp4,wei,fail\n")
+    assert Submission.objects.count() == ImportEntry.objects.count() == 0
+
+
 def test_a_file_that_is_no_recording_is_refused_alone(teacher, assignment, clip):
     videos = {"a.mp4": clip.read_bytes(), "b.mp4": b"not a video"}
     assert "1 file was refused" in Importer(teacher, assignment).bring_in(videos=videos)
@@ -92,7 +118,7 @@ def test_pieces_that_the_script_sends_join_this_import_alone(importer, assignmen
 
 def test_no_try_is_spent_on_half_an_import(importer):
     importer.bring_in()
-    assess(Submission.objects.earliest("attempt"))
+    assess(Submission.objects.earliest("file_name"))
     start_where_stale()
     assert not Job.objects.filter(kind=Job.Kind.TRAIN).exists()
     analyse_all()

@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.core.files import File
 from django.core.files.base import ContentFile
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from cies_app.models import Job, Submission
-from cies_app.services import jobs, practice, retention, student_data
+from cies_app.services import hand_in, jobs, practice, retention, student_data
 from cies_app.workers import storing
 from cies_app.workers.leases import Lease
 from tests.processes import wait_for
@@ -46,3 +47,21 @@ def test_work_goes_whole_while_a_worker_is_finishing_it(unit, dean, student, ass
         row.update(playback=name)
     deleting.result()
     assert (row.exists(), stored()) == (False, [])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erasure_waits_for_a_hand_in_that_is_being_committed(
+    unit, dean, assignment, student, elsewhere, clip, unscreened, stored
+):
+    def erase():
+        try:
+            student_data.erase(dean, unit, student)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic(), clip.open("rb") as recording:
+        hand_in.hand_in(student, assignment, File(recording))
+        erasing = pool.submit(erase)
+        wait_for(lambda: somebody_waits_for_a_lock() or erasing.done())
+    erasing.result()
+    assert (Submission.objects.exists(), stored()) == (False, [])

@@ -14,6 +14,7 @@ from cies_app.services.courses import roster
 from cies_app.services.scoring import record_assessment, standard_for
 from cies_app.workers.leases import Lease
 from tests.cies_app.classroom import RESULT, person, signed_in, url, waiting
+from tests.cies_app.learning.term import past_video
 from tests.cies_app.tus_client import Tus
 
 MB = 1024**2
@@ -100,6 +101,16 @@ def test_a_student_is_told_why_the_analysis_waits_and_gets_the_quick_check(
     assert cause in client.get(url("submission", held)).text
     limit(**{quota: 2})
     assert client.get(url("status", held)).json()["delay"] == ""
+
+
+def test_past_videos_wait_for_hand_ins_and_for_nobodys_own_minutes(assignment, student):
+    limit(student_minutes_a_month=1, student_analyses_at_once=1)
+    old = [jobs.enqueue(past_video(assignment), Job.Kind.ANALYSE) for _ in range(2)]
+    for job in (queued(assignment, student), *old):
+        assert quotas.cause_of_wait(job.submission) == ""
+        lease = start()
+        assert lease.job == job
+        finish(lease, seconds=60)
 
 
 def test_one_students_spent_minutes_hold_up_no_classmate(course, assignment, student):

@@ -8,20 +8,33 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.contrib.auth import get_user_model
+from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.serializers import serialize
+from django.http import Http404
 from django.utils import timezone
 
 from cies_app.adapter import Role
-from cies_app.models import AuditEntry, Job, Submission, TeachingUnit, UnitMember
+from cies_app.models import AuditEntry, Job, Submission, TeachingUnit, UnitMember, Upload
 from cies_app.models.learning import PastVideo
 from cies_app.models.leftovers import Leftover
-from cies_app.services import appeals, jobs, practice, retention, staff, tokens
+from cies_app.services import (
+    appeals,
+    hand_in,
+    jobs,
+    practice,
+    retention,
+    staff,
+    student_data,
+    tokens,
+)
 from cies_app.services.accommodations import accommodate
 from cies_app.services.courses import roster
 from cies_app.signals import housekeeping
 from cies_app.storage import private_storage
 from tests.cies_app.classroom import PLAYBACK, assess, decide, person, signed_in, url, waiting
+from tests.cies_app.learning.term import past_video
+from tests.cies_app.tus_client import Tus
 
 PAGE = "/units/school/student/?person=WEI"
 
@@ -108,6 +121,32 @@ def test_erasure_leaves_no_file_and_no_row_that_names_the_student(
     left = "".join(serialize("json", model._base_manager.all()) for model in models).casefold()
     assert not any(word in left for word in ("zhang", "slow down", "watch it again"))
     assert "Erased a student's data" in unescape(client.get(url("unit_audit", "school")).text)
+
+
+@pytest.mark.usefixtures("elsewhere")
+@pytest.mark.parametrize(
+    ("way", "step"),
+    [("form", "rates.spend"), ("tus", "hand_in.screen"), ("by a teacher", "hand_in.screen")],
+)
+def test_a_hand_in_under_way_does_not_outlast_erasure(
+    dean, unit, teacher, assignment, student, stored, monkeypatch, committed, way, step, clip
+):
+    def erase_once(*_):
+        if roster().students_in(assignment.course.key).exists():
+            student_data.erase(dean, unit, student)
+
+    monkeypatch.setattr("cies_app.services.hand_in.screen", erase_once)
+    monkeypatch.setattr(f"cies_app.services.{step}", erase_once)
+    with clip.open("rb") as recording, committed():
+        if way == "by a teacher":
+            with pytest.raises(Http404):
+                hand_in.hand_in_for(teacher, student, assignment, File(recording))
+        elif way == "tus":
+            assert Tus(student, assignment).hand_in(recording.read()).status_code == 404
+        else:
+            page = url("assignment", assignment)
+            assert signed_in(student).post(page, {"recording": recording}).status_code == 404
+    assert (Submission.objects.count(), Upload.objects.count(), stored()) == (0, 0, [])
 
 
 def test_erasure_stops_at_the_units_border(dean, student, released, elsewhere):
@@ -203,8 +242,7 @@ def test_an_export_shows_a_blind_verdict_to_no_marker(dean, course, assessed):
 def test_a_former_teacher_neither_exports_past_videos_nor_is_erased_from_the_log(
     dean, unit, teacher, assignment, released
 ):
-    past = practice_run(assignment, teacher)
-    PastVideo.objects.create(submission=past, student_name="ada", qualified=True)
+    past_video(assignment)
     staff.dismiss(dean, unit, UnitMember.objects.get(user=teacher).pk)
     assert list(unzipped(signed_in(teacher).post(url("my_data")))) == ["account/record.json"]
     erase(dean, "okafor")
@@ -247,10 +285,8 @@ def test_an_expired_practice_run_stays_used_up(unit, assignment, student):
     assert practice.runs_left(student, assignment) == assignment.practice_runs - 1
 
 
-def test_a_recording_is_kept_until_it_is_analysed(unit, teacher, assignment):
-    past = practice_run(assignment, teacher)
-    PastVideo.objects.create(submission=past, student_name="ada", qualified=True)
-    jobs.enqueue(past, Job.Kind.ANALYSE)
+def test_a_recording_is_kept_until_it_is_analysed(unit, assignment):
+    jobs.enqueue(past_video(assignment), Job.Kind.ANALYSE)
     unit.recording_days = 1
     age(2)
     retention.apply(unit)
