@@ -2,7 +2,7 @@
 
 python -m benchmarks.rush [VIDEO.mp4 ...] [--cluster] [--model FILE]
 
-The people are synthetic, and so is the work that the teachers mark. docs/benchmarks.md has the method.
+The people are synthetic, and so is the work that the teachers mark. See docs/benchmarks.md.
 """
 
 import argparse

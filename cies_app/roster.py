@@ -1,4 +1,4 @@
-"""The default adapter, and the only code that reads or writes CIES's own roster."""
+"""The default adapter, which answers from CIES's own roster."""
 
 import sys
 from collections.abc import Iterable

@@ -46,17 +46,19 @@ def _afresh(teacher: User, submission: Submission) -> dict[str, Any]:
 
 class Decisions(Endpoint):
     @operation(Role.TEACHER, takes=NewDecision, gives=Marked, creates=True)
-    def post(self, teacher: User, submission: Submission, release: bool, **given: Any) -> Any:
+    def post(
+        self, teacher: User, submission: Submission, seen: review.Seen, release: bool, **given: Any
+    ) -> Any:
         """Decide. After two marks that differ this moderates, and after release it corrects."""
-        review.decide(teacher, submission, **given, and_release=release)
+        review.decide(teacher, submission, seen, review.Given(**given), and_release=release)
         return _afresh(teacher, submission)
 
 
 class Marks(Endpoint):
     @operation(Role.TEACHER, takes=NewMark, gives=Marked, creates=True)
-    def post(self, teacher: User, submission: Submission, **given: Any) -> Any:
+    def post(self, teacher: User, submission: Submission, seen: review.Seen, **given: Any) -> Any:
         """Give one of two independent marks. Two that agree become the decision."""
-        double_marking.give_mark(teacher, submission, **given)
+        double_marking.give_mark(teacher, submission, seen, review.Given(**given))
         return _afresh(teacher, submission)
 
 

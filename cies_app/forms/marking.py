@@ -59,12 +59,11 @@ class DecisionForm(SeenForm):
         marked = {key: index for key, index in rubric.items() if index is not None}
         return grades.Choice(cleaned.get("grade", ""), cleaned.get("level"), marked)
 
-    def given(self) -> dict[str, Any]:
-        """The keyword arguments of a decision or a mark."""
+    def given(self) -> grades.Given:
         cleaned = self.cleaned_data
         how = Decision.How.WATCHED if cleaned["played"] else Decision.How.UNWATCHED
         typed = {name: cleaned[name] for name in ("reason", "comment")}
-        return {**vars(self.choice()), **typed, "how": how}
+        return grades.Given(**vars(self.choice()), **typed, how=how)
 
 
 class CommentForm(Form):

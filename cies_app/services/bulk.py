@@ -74,9 +74,7 @@ def confirm(
             teacher,
             current,
             seen[current.pk],
-            proposal.grade,
-            level=proposal.level,
-            how=Decision.How.BULK,
+            review.Given(proposal.grade, proposal.level, how=Decision.How.BULK),
             and_release=and_release,
         )
 

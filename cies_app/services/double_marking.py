@@ -1,7 +1,5 @@
 """Two teachers mark on their own. Marks that agree become the decision; others are moderated."""
 
-from collections.abc import Mapping
-
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,7 +8,7 @@ from cies_app.adapter import User
 from cies_app.models import Decision, Mark, Submission
 from cies_app.scheme import Scheme
 from cies_app.services import audit, markers, review
-from cies_app.services.grades import Choice
+from cies_app.services.grades import Choice, Given
 from cies_app.services.marks import Marks, marks_on
 from cies_app.services.seen import Seen, StalePage, locked, require_unchanged
 
@@ -27,23 +25,12 @@ def may_mark(teacher: User, submission: Submission, marks: Marks) -> bool:
 
 
 @transaction.atomic
-def give_mark(
-    teacher: User,
-    submission: Submission,
-    seen: Seen,
-    grade: str = "",
-    *,
-    level: int | None = None,
-    rubric: Mapping[str, int] | None = None,
-    reason: str = "",
-    comment: str = "",
-    how: str = How.UNWATCHED,
-) -> Decision | None:
+def give_mark(teacher: User, submission: Submission, seen: Seen, given: Given) -> Decision | None:
     """A mark can be changed until the second one is in. Returns the decision, if there is one."""
-    current, choice = locked(teacher, submission), Choice(grade, level, rubric or {})
+    current = locked(teacher, submission)
     marks = marks_on(current)
     own = marks.by(teacher)
-    repeated = own is not None and review.is_repeat(own, teacher, choice, reason, comment)
+    repeated = own is not None and given.repeats(own)
     if repeated and len(marks.standing) > 1:
         return current.decision
     require_unchanged(current, seen)
@@ -53,9 +40,9 @@ def give_mark(
         raise StalePage(_("Both marks are in, so neither can be changed. Look at them first."))
     if not may_mark(teacher, current, marks):
         raise ValidationError(_("This has its two markers already."))
-    if how == How.BULK:
+    if given.how == How.BULK:
         raise ValidationError(_("A mark cannot be given in bulk."))
-    fields = review.checked_grading(teacher, current, seen, choice, reason, comment, how)
+    fields = review.checked_grading(teacher, current, seen, given)
     scheme = fields["criteria"].scheme
     if own and own.criteria.scheme == scheme and repeated:
         return None

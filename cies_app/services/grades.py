@@ -7,7 +7,7 @@ from typing import Any, Self
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from cies_app.models import Grade, Submission
+from cies_app.models import Decision, Grade, Submission
 from cies_app.models.assessments import Grading
 from cies_app.scheme import Scheme
 
@@ -27,6 +27,23 @@ class Choice:
         level = given.level if given.criteria.scheme.scale == scheme.scale else None
         rows = {row.key: given.rubric[row.key] for row in scheme.rubric if row.key in given.rubric}
         return cls(given.grade, level, rows)
+
+
+@dataclass(frozen=True)
+class Given(Choice):
+    """A choice with its words, as a decision or a mark."""
+
+    reason: str = ""
+    comment: str = ""
+    how: str = Decision.How.UNWATCHED
+
+    def repeats(self, earlier: Grading) -> bool:
+        # With a scale, the grade may be left to follow the level.
+        grade = self.grade or (earlier.grade if earlier.level is not None else "")
+        return (grade, self.level, self.rubric, self.reason.strip(), self.comment.strip()) == (
+            *(earlier.grade, earlier.level, earlier.rubric),
+            *(earlier.reason, earlier.comment),
+        )
 
 
 def _is_one_of(index: Any, levels: tuple[str, ...]) -> bool:

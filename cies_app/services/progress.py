@@ -100,7 +100,7 @@ def progress_of(user: User, submission: Submission) -> Progress:
     return Progress(
         phase=phase_of(submission),
         share=analysis.progress if analysis else 0,
-        stage=str(dict(Job.Stage.choices).get(analysis.stage, "")) if analysis else "",
+        stage=analysis.get_stage_display() if analysis else "",
         delay=quotas.cause_of_wait(submission) if submission.state == State.WAITING else "",
         checking=preview is not None and _is_under_way(preview),
         playable=bool(submission.playback),

@@ -1,6 +1,5 @@
 """A teacher decides on a grade, and releases it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,16 +9,15 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Comment, Decision, Grade, Submission
-from cies_app.models.assessments import Grading
 from cies_app.models.marking import MarkingEvent
 from cies_app.services import audit, grades, history
-from cies_app.services.grades import Choice
+from cies_app.services.grades import Given
 from cies_app.services.marks import marks_on
 from cies_app.services.seen import Seen, StalePage, criteria_to_grade_by, locked, require_unchanged
 from cies_app.services.typed_text import checked_text
 from cies_app.signals import grade_released
 
-__all__ = ["DECIDABLE", "Seen", "StalePage", "decide", "release"]
+__all__ = ["DECIDABLE", "Given", "Seen", "StalePage", "decide", "release"]
 
 How = Decision.How
 State = Submission.State
@@ -28,23 +26,13 @@ DECIDABLE = {State.ASSESSED, State.FAILED, State.DECIDED, State.RELEASED}
 
 @transaction.atomic
 def decide(
-    teacher: User,
-    submission: Submission,
-    seen: Seen,
-    grade: str = "",
-    *,
-    level: int | None = None,
-    rubric: Mapping[str, int] | None = None,
-    reason: str = "",
-    comment: str = "",
-    how: str = How.UNWATCHED,
-    and_release: bool = False,
+    teacher: User, submission: Submission, seen: Seen, given: Given, *, and_release: bool = False
 ) -> Decision:
     """After two marks that differ this is the moderation, and after release a correction."""
-    current, choice = locked(teacher, submission), Choice(grade, level, rubric or {})
+    current = locked(teacher, submission)
     standing = current.decision
     resent = standing is not None and standing.pk != seen.decision
-    if standing and resent and is_repeat(standing, teacher, choice, reason, comment):
+    if standing and resent and standing.teacher_id == teacher.pk and given.repeats(standing):
         # The answer to the first request was lost.
         if and_release and current.state != State.RELEASED:
             _show_to_student(teacher, submission, standing)
@@ -55,7 +43,7 @@ def decide(
     marks = marks_on(current)
     if marks.sealed:
         raise StalePage(_("This needs two independent marks before it can be decided."))
-    fields = checked_grading(teacher, current, seen, choice, reason, comment, how)
+    fields = checked_grading(teacher, current, seen, given)
     settled = Decision.Settled.MODERATED if len(marks.standing) > 1 else ""
     decision = record_decision(current, submission, settled=settled, **fields)
     if and_release:
@@ -63,30 +51,13 @@ def decide(
     return decision
 
 
-def is_repeat(given: Grading, teacher: User, choice: Choice, reason: str, comment: str) -> bool:
-    return (
-        given.teacher_id == teacher.pk
-        and choice.grade in (given.grade, "" if given.level is not None else given.grade)
-        and (choice.level, choice.rubric) == (given.level, given.rubric)
-        and (reason.strip(), comment.strip()) == (given.reason, given.comment)
-    )
-
-
-def checked_grading(
-    teacher: User,
-    current: Submission,
-    seen: Seen,
-    choice: Choice,
-    reason: str,
-    comment: str,
-    how: str,
-) -> dict[str, Any]:
+def checked_grading(teacher: User, current: Submission, seen: Seen, given: Given) -> dict[str, Any]:
     """The fields of a decision or a mark. Any grade but a verdict in sight needs a reason."""
     if current.state not in DECIDABLE:
         raise ValidationError(_("This submission cannot be graded now."))
     criteria = criteria_to_grade_by(current, seen)
-    choice = grades.checked_choice(choice, criteria.scheme)
-    reason = checked_text("reason", reason, grades.MOST_REASON_CHARACTERS)
+    choice, how = grades.checked_choice(given, criteria.scheme), given.how
+    reason = checked_text("reason", given.reason, grades.MOST_REASON_CHARACTERS)
     if choice.grade != current.verdict and not reason and not current.verdict_hidden:
         raise ValidationError({"reason": _("Give a reason for this grade. The student reads it.")})
     if how not in How.values or (how == How.BLIND and not current.verdict_hidden):
@@ -99,7 +70,7 @@ def checked_grading(
         "criteria": criteria,
         "model_version": assessment.model_version if assessment else "",
         "reason": reason,
-        "comment": checked_text("comment", comment, grades.MOST_FEEDBACK_CHARACTERS),
+        "comment": checked_text("comment", given.comment, grades.MOST_FEEDBACK_CHARACTERS),
         "how": How.BLIND if current.verdict_hidden and how != How.BULK else How(how),
         "teacher": teacher,
         "teacher_name": get_adapter().name_of(teacher),

@@ -29,7 +29,6 @@ Owner = tuple[UUID, Any]
 
 STUDENTS_AT_ONCE = 500
 BY_STUDENT = Q(sent_by_name="")
-ACCEPTED = ~Q(state=State.REFUSED)
 # A recording is taken to be usable until the quick check or the analysis finds otherwise.
 # What the verdict is plays no part, or a student could read it from their attempts.
 _IN_HAND = Q(state__in=[State.WAITING, State.ANALYSING]) | ~Q(verdict="")

@@ -39,11 +39,11 @@ def review_page(request: HttpRequest, submission: Submission) -> HttpResponse:
 
 def _save(request: HttpRequest, submission: Submission, form: DecisionForm) -> HttpResponse:
     teacher, and_release = request.user, "release" in request.POST
-    arguments, given = (teacher, submission, form.seen()), form.given()
+    arguments = teacher, submission, form.seen(), form.given()
     if form.cleaned_data["as_mark"]:
-        decision = double_marking.give_mark(*arguments, **given)
+        decision = double_marking.give_mark(*arguments)
     else:
-        decision = review.decide(*arguments, **given, and_release=and_release)
+        decision = review.decide(*arguments, and_release=and_release)
     notes = [_outcome(submission, decision)]
     if decision and decision.how == Decision.How.BLIND and decision.assessment:
         verdict = Verdict(decision.assessment.verdict).label

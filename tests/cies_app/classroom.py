@@ -93,8 +93,9 @@ def fail(submission):
     return submission
 
 
-def decide(teacher, submission, grade="unqualified", **options):
-    return review.decide(teacher, submission, review.Seen.of(submission), grade, **options)
+def decide(teacher, submission, grade="unqualified", and_release=False, **options):
+    seen, given = review.Seen.of(submission), review.Given(grade, **options)
+    return review.decide(teacher, submission, seen, given, and_release=and_release)
 
 
 def model_file(path, version="a1b2c3"):

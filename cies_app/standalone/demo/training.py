@@ -65,10 +65,12 @@ def _release_labels(teacher: User) -> None:
             teacher,
             submission,
             review.Seen.of(submission),
-            sample.label,
-            reason=" ".join(REASONS[fault] for fault in sample.faults.split()) or FAULTLESS,
-            comment=COMMENT,
-            how=Decision.How.BULK,
+            review.Given(
+                sample.label,
+                reason=" ".join(REASONS[fault] for fault in sample.faults.split()) or FAULTLESS,
+                comment=COMMENT,
+                how=Decision.How.BULK,
+            ),
             and_release=True,
         )
 

@@ -8,6 +8,7 @@ from cies_app.models import CriteriaVersion, Submission
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.courses import roster
 from cies_app.services.double_marking import give_mark
+from cies_app.services.grades import Given
 from cies_app.services.review import Seen
 from grading import assessment as engine
 from tests.cies_app import classroom
@@ -53,7 +54,7 @@ def fresh(submission):
 
 
 def mark(teacher, submission, grade="unqualified", **options):
-    return give_mark(teacher, submission, Seen.of(submission), grade, **options)
+    return give_mark(teacher, submission, Seen.of(submission), Given(grade, **options))
 
 
 def hidden_fields(page):

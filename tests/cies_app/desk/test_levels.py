@@ -70,11 +70,14 @@ def test_a_level_chosen_on_an_older_scale_is_not_read_on_the_new_one(teacher, as
 
 def test_a_decision_that_is_sent_twice_is_kept_once(teacher, colleague, assessed):
     seen = review.Seen.of(assessed)
-    first = review.decide(teacher, assessed, seen, "unqualified", comment="Slow.")
-    assert review.decide(teacher, assessed, seen, "unqualified", comment="Slow.") == first
+    first = review.decide(teacher, assessed, seen, review.Given("unqualified", comment="Slow."))
+    assert (
+        review.decide(teacher, assessed, seen, review.Given("unqualified", comment="Slow."))
+        == first
+    )
     for sender, comment in ((teacher, "Other words."), (colleague, "Slow.")):
         with pytest.raises(review.StalePage):
-            review.decide(sender, assessed, seen, "unqualified", comment=comment)
+            review.decide(sender, assessed, seen, review.Given("unqualified", comment=comment))
     assert Decision.objects.count() == 1
 
 

@@ -211,7 +211,7 @@ def test_two_teachers_who_save_at_the_same_moment_make_one_decision(teacher, col
             own = fresh(submission)
             start.wait()
             try:
-                return type(act(user, own, seen, "unqualified"))
+                return type(act(user, own, seen, review.Given("unqualified")))
             except review.StalePage:
                 return review.StalePage
             finally:

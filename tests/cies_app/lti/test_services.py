@@ -40,7 +40,11 @@ def release(room, submission, grade="", **options):
     submission.refresh_from_db()
     seen = review.Seen.of(submission)
     review.decide(
-        room.teacher, submission, seen, grade, reason="As seen.", and_release=True, **options
+        room.teacher,
+        submission,
+        seen,
+        review.Given(grade, reason="As seen.", **options),
+        and_release=True,
     )
 
 

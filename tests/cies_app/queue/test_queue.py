@@ -13,6 +13,7 @@ from cies_app.models import Submission
 from cies_app.services import appeals, markers, presence
 from cies_app.services.courses import roster
 from cies_app.services.double_marking import give_mark
+from cies_app.services.grades import Given
 from cies_app.services.missing import missing_from
 from cies_app.services.names import name_for_markers
 from cies_app.services.queue import PAGE_SIZE, left_to_review, next_to_review, queue_of
@@ -64,11 +65,11 @@ def test_under_double_marking_a_marker_gets_what_they_have_not_marked(
     change(assignment, double_marking=True)
     marked, half_assigned = work("A"), work("B")
     markers.assign(teacher, assignment, [half_assigned.pk], colleague)
-    give_mark(teacher, marked, Seen.of(marked), "unqualified")
+    give_mark(teacher, marked, Seen.of(marked), Given("unqualified"))
     assert round_of(teacher, assignment) == [half_assigned]
     assert round_of(colleague, assignment) == [half_assigned, marked]
     assert "One mark of two" in signed_in(colleague).get(url("assignment", assignment)).text
-    give_mark(colleague, marked, Seen.of(marked), "qualified", reason="A clear talk.")
+    give_mark(colleague, marked, Seen.of(marked), Given("qualified", reason="A clear talk."))
     assert rows(teacher, assignment, to_moderate=True) == [marked]
 
 
@@ -107,8 +108,8 @@ def test_marks_await_moderation_after_a_markers_account_is_gone(
 ):
     change(assignment, double_marking=True)
     marked = work("A")
-    give_mark(teacher, marked, Seen.of(marked), "unqualified")
-    give_mark(colleague, marked, Seen.of(marked), "qualified", reason="A clear talk.")
+    give_mark(teacher, marked, Seen.of(marked), Given("unqualified"))
+    give_mark(colleague, marked, Seen.of(marked), Given("qualified", reason="A clear talk."))
     colleague.delete()
     assert [(row, row.marks_given) for row in rows(teacher, assignment, to_moderate=True)] == [
         (marked, 2)

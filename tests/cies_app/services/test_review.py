@@ -67,7 +67,7 @@ def test_a_colleagues_decision_is_neither_overwritten_nor_released_unseen(teache
     before = review.Seen.of(assessed)
     decide(teacher, assessed)
     with pytest.raises(review.StalePage):
-        review.decide(teacher, assessed, before, "qualified", reason="Clear.")
+        review.decide(teacher, assessed, before, review.Given("qualified", reason="Clear."))
     with pytest.raises(review.StalePage):
         review.release(teacher, assessed, before)
     assert Decision.objects.count() == 1
