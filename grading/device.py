@@ -1,4 +1,4 @@
-"""Where each pretrained model runs: on CUDA while that works, and else on the processor."""
+"""Where each pretrained model runs, and for how many analyses at once: on CUDA while it works."""
 
 import ctypes
 import logging
@@ -10,6 +10,12 @@ from typing import Literal, ParamSpec, TypeVar
 from grading.errors import ModelsUnavailable
 
 SETTING = "CIES_DEVICE"
+AT_ONCE_SETTING = "CIES_ANALYSES_AT_ONCE"
+# The socket of the process that runs the backbone for this one. Whoever starts both sets it.
+SHARED_BACKBONE_SETTING = "CIES_BACKBONE_SOCKET"
+MOST_AT_ONCE_UNASKED = 4
+# Decoding and faces stay on the processor, and long recordings take a second worker for the sound.
+CORES_PER_ANALYSIS, BYTES_PER_ANALYSIS = 2, 6 * 1024**3
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -20,10 +26,32 @@ _failed_on_cuda: set[str] = set()
 
 
 def device_of(model: str) -> Literal["cuda", "cpu"]:
+    return "cuda" if model not in _failed_on_cuda and _uses_gpu() else "cpu"
+
+
+def analyses_at_once() -> int:
+    """More than one share the backbone's calls, since a GPU is wasted on a single crop."""
+    if wanted := os.environ.get(AT_ONCE_SETTING):
+        if not (wanted.isdecimal() and int(wanted) > 0):
+            raise ModelsUnavailable(f'{AT_ONCE_SETTING} must be 1 or more, not "{wanted}".')
+        return int(wanted)
+    return _room_for_analyses() if _uses_gpu() else 1
+
+
+@cache
+def _room_for_analyses() -> int:
+    import psutil
+    from joblib import cpu_count
+
+    room = cpu_count() // CORES_PER_ANALYSIS, psutil.virtual_memory().total // BYTES_PER_ANALYSIS
+    return max(1, min(*room, MOST_AT_ONCE_UNASKED))
+
+
+def _uses_gpu() -> bool:
     wanted = os.environ.get(SETTING) or "auto"
     if wanted not in ("auto", "cpu"):
         raise ModelsUnavailable(f'{SETTING} must be "auto" or "cpu", not "{wanted}".')
-    return "cuda" if wanted == "auto" and model not in _failed_on_cuda and has_gpu() else "cpu"
+    return wanted == "auto" and has_gpu()
 
 
 @cache

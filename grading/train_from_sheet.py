@@ -6,6 +6,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from grading.ahead import started_ahead
 from grading.analysis import analyse
 from grading.errors import BadInput, RefusedRecording
 from grading.features import Features
@@ -78,19 +79,20 @@ def _examples(
 ) -> Iterator[Example]:
     lengths = [probe(row.file).seconds for row in rows]
     total, done = max(sum(lengths), 1), 0.0
-    for row, length in zip(rows, lengths, strict=True):
+    with started_ahead(read, [row.file for row in rows]) as analyses:
+        for row, length, analysis in zip(rows, lengths, analyses, strict=True):
 
-        def report(share: float, done: float = done, length: float = length) -> None:
-            on_progress((done + share * length) / total)
+            def report(share: float, done: float = done, length: float = length) -> None:
+                on_progress((done + share * length) / total)
 
-        done += length
-        try:
-            features = read(row.file, on_progress=report)
-        except RefusedRecording as refusal:
-            on_left_out(row.file, refusal.cause)
-            continue
-        if problems := barring_problems(features):
-            on_left_out(row.file, problems[0].message)
-        else:
-            levels = {SCALE_KEY: (row.level, len(scale.levels))} if scale else {}
-            yield Example(features, row.student, row.qualified, levels)
+            done += length
+            try:
+                features = analysis(on_progress=report)
+            except RefusedRecording as refusal:
+                on_left_out(row.file, refusal.cause)
+                continue
+            if problems := barring_problems(features):
+                on_left_out(row.file, problems[0].message)
+            else:
+                levels = {SCALE_KEY: (row.level, len(scale.levels))} if scale else {}
+                yield Example(features, row.student, row.qualified, levels)

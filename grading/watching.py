@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from grading.assessment import Region
-from grading.cores import CALLS_AT_ONCE
 from grading.media.frames import Frame, read_frames
 from grading.media.quality.condition import Condition
+from grading.network.backbone import calls_at_once
 from grading.network.picture_channel import PictureChannel
 from grading.plans import Block, Plan
 from grading.profiles import named_profile
@@ -42,7 +42,7 @@ def watch_block(path: Path, plan: Plan, block: Block, progress: Progress) -> Pic
             progress.reach((frame.time - block.start) / len(seconds))
             yield frame
 
-    with progress.timed("picture"), ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+    with progress.timed("picture"), ThreadPoolExecutor(calls_at_once()) as pool:
         channel = PictureChannel(seconds, profile, pool) if plan.embed else None
         observed = observe(
             frames(),

@@ -14,6 +14,8 @@ from typing import Any
 from cies_app.faults import Explained, describe, trace
 from grading.errors import BadInput, ModelsUnavailable
 
+ANALYSIS_NICENESS = 13
+
 
 class EngineFault(Explained):
     """A fault in the child, as text: not every exception survives pickling."""

@@ -15,6 +15,7 @@ from cies_app.models import Job
 from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
 from cies_app.workers.engine import engine_of
+from cies_app.workers.engine_child import ANALYSIS_NICENESS
 
 SWEEP_SECONDS = 0.5
 # A broker tells of new work, so the rows need asking less often.
@@ -24,8 +25,8 @@ POLL_MILLISECONDS = 250
 # This process keeps its priority, since pages wait for the database locks that it holds.
 ENGINE_NICENESS = {
     Job.Queue.PREVIEW.value: 10,
-    Job.Queue.GRADING.value: 13,
-    Job.Queue.SOUND.value: 13,
+    Job.Queue.GRADING.value: ANALYSIS_NICENESS,
+    Job.Queue.SOUND.value: ANALYSIS_NICENESS,
     Job.Queue.PLAYBACK.value: 19,
 }
 

@@ -3,8 +3,11 @@
 import json
 import sys
 from argparse import Namespace, _SubParsersAction
+from collections.abc import Callable
+from functools import partial
 
 import grading
+from grading.ahead import started_ahead
 from grading.commands.options import add_analysis_options, printable, progress_bar
 
 
@@ -23,37 +26,42 @@ def add_to(subparsers: _SubParsersAction) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    assess = partial(
+        grading.assess,
+        model=grading.load_model(arguments.model) if arguments.model is not None else None,
+        language=arguments.language,
+        profile=arguments.profile,
+        oral_model=arguments.oral_model,
+    )
+    with started_ahead(assess, arguments.files) as assessments:
+        statuses = {
+            _report(file, assessment, arguments.json)
+            for file, assessment in zip(arguments.files, assessments, strict=True)
+        }
+    return min(statuses - {0}, default=0)
+
+
+def _report(file: str, finish: Callable[..., grading.Assessment], as_json: bool) -> int:
+    """Returns the exit status that this file calls for."""
     from grading.commands.report import print_report
 
-    model = grading.load_model(arguments.model) if arguments.model is not None else None
-    status = 0
-    for file in arguments.files:
-        try:
-            with progress_bar(file) as on_progress:
-                assessment = grading.assess(
-                    file,
-                    model=model,
-                    language=arguments.language,
-                    profile=arguments.profile,
-                    oral_model=arguments.oral_model,
-                    on_progress=on_progress,
-                )
-        except grading.RefusedRecording as refusal:
-            status = status or 2
-            _report_error(file, refusal.cause, arguments.json)
-            continue
-        except (grading.BadInput, grading.ModelsUnavailable):
-            raise
-        except Exception as fault:
-            # One file's fault must not cost a class's batch the rest of its verdicts.
-            status = 1
-            _report_error(file, f"The analysis failed: {fault!r}", arguments.json)
-            continue
-        if arguments.json:
-            print(json.dumps(assessment.as_dict(), allow_nan=False), flush=True)
-        else:
-            print_report(assessment)
-    return status
+    try:
+        with progress_bar(file) as on_progress:
+            assessment = finish(on_progress=on_progress)
+    except grading.RefusedRecording as refusal:
+        _report_error(file, refusal.cause, as_json)
+        return 2
+    except (grading.BadInput, grading.ModelsUnavailable):
+        raise
+    except Exception as fault:
+        # One file's fault must not cost a class's batch the rest of its verdicts.
+        _report_error(file, f"The analysis failed: {fault!r}", as_json)
+        return 1
+    if as_json:
+        print(json.dumps(assessment.as_dict(), allow_nan=False), flush=True)
+    else:
+        print_report(assessment)
+    return 0
 
 
 def _report_error(file: str, cause: str, as_json: bool) -> None:

@@ -1,15 +1,18 @@
 """The frozen ResNet-50 that turns a picture or a spectrogram into 2,048 numbers."""
 
+import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 
 from grading.cache import cached_model
-from grading.cores import THREADS_PER_CALL
-from grading.device import device_of, falls_back
+from grading.cores import CALLS_AT_ONCE, THREADS_PER_CALL
+from grading.device import SHARED_BACKBONE_SETTING, analyses_at_once, device_of, falls_back
+from grading.network import remote
+from grading.network.batching import FULL_AT, Batching
 from grading.onnx_models import open_session, run_exporter
 
 NAME = "backbone"
@@ -33,6 +36,28 @@ def standardised(images: np.ndarray) -> np.ndarray:
 
 
 def load_backbone(int8: bool) -> Backbone:
+    if address := os.environ.get(SHARED_BACKBONE_SETTING):
+        return _load_remote(address, int8)
+    return _load_batching(int8) if analyses_at_once() > 1 else _load_own(int8)
+
+
+def calls_at_once() -> int:
+    """For one analysis. A call that only waits for its batch takes no core."""
+    return FULL_AT // 2 if analyses_at_once() > 1 else CALLS_AT_ONCE
+
+
+@cache
+def _load_remote(address: str, int8: bool) -> Backbone:
+    remote.ask(address, int8, None)
+    return partial(remote.ask, address, int8)
+
+
+@cache
+def _load_batching(int8: bool) -> Backbone:
+    return Batching(_load_own(int8))
+
+
+def _load_own(int8: bool) -> Backbone:
     """A GPU runs it in float32 even so: int8 only serves to spare the processor."""
 
     @falls_back(NAME)

@@ -1,0 +1,30 @@
+"""What the supervisor starts beside several workers: `python -m ... LISTENING_DESCRIPTOR`."""
+
+import os
+import signal
+import socket
+import sys
+from threading import Thread
+
+from cies_app.workers.engine_child import ANALYSIS_NICENESS
+
+
+def _end_with_supervisor() -> None:
+    sys.stdin.buffer.read()
+    os._exit(0)
+
+
+def main() -> None:
+    os.nice(ANALYSIS_NICENESS)
+    # A service manager tells every process at once, and the workers must hand back first.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    Thread(target=_end_with_supervisor, daemon=True).start()
+    # Imported only now, since these libraries start threads, which keep the priority of the time.
+    from grading.network.backbone import load_backbone
+    from grading.network.remote import serve
+
+    serve(socket.socket(fileno=int(sys.argv[1])), load_backbone)
+
+
+if __name__ == "__main__":
+    main()
