@@ -1,5 +1,6 @@
 """The workers that are running."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import models
@@ -18,6 +19,8 @@ class Worker(models.Model):
     queue = models.CharField(max_length=20, choices=Job.Queue)
     stage = models.CharField(max_length=50, choices=Job.Stage, blank=True)
     seen_at = models.DateTimeField()
+
+    get_stage_display: Callable[[], str]
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["name", "queue"], name="cies_one_worker")]

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,7 +24,6 @@ FAILURES_SHOWN = 50
 # The time to verdict is that of the latest analyses within this long.
 RECENT = timedelta(days=1)
 RECENT_ANALYSES = 100
-LARGEST_KEY = 2**63 - 1
 
 State = Submission.State
 
@@ -63,7 +63,7 @@ class WorkerMachine:
 
     @property
     def stage(self) -> str:
-        return max(str(dict(Job.Stage.choices).get(each.stage, "")) for each in self.processes)
+        return max(each.get_stage_display() for each in self.processes)
 
 
 @dataclass(frozen=True)
@@ -172,11 +172,9 @@ def _machines() -> list[WorkerMachine]:
 def retry(administrator: User, job_key: Any) -> None:
     """A new job, with all of its attempts. The old one stays as the record of the fault."""
     own, key = _jobs_of(administrator), str(job_key)
-    if not (key.isascii() and key.isdecimal() and len(key) < 20 and int(key) <= LARGEST_KEY):
+    if not (key.isascii() and key.isdecimal() and len(key) < 20):
         raise Http404
-    job = own.filter(pk=key).first()
-    if job is None:
-        raise Http404
+    job = get_object_or_404(own, pk=key)
     # Of two clicks at once, or a teacher's and this one, the second then finds the new job.
     submission = (
         Submission.objects.select_for_update(no_key=True).filter(pk=job.submission_id).first()
@@ -193,11 +191,14 @@ def retry(administrator: User, job_key: Any) -> None:
 
 
 def retry_all(administrator: User) -> int:
-    """After an outage. Returns how many there were."""
+    """After an outage. Returns how many are tried again."""
     keys = list(
         still_set_aside(_jobs_of(administrator)).order_by("pk").values_list("pk", flat=True)
     )
+    retried = 0
     for key in keys:
-        with suppress(ValidationError):
+        # Someone else may have retried or deleted it meanwhile.
+        with suppress(ValidationError, Http404):
             retry(administrator, key)
-    return len(keys)
+            retried += 1
+    return retried

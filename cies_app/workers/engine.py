@@ -44,16 +44,22 @@ class Engine:
         *arguments: Any,
         patience_seconds: float,
         on_progress: Callable[[float], None] | None = None,
+        reports_progress: bool = True,
         **options: Any,
     ) -> Any:
-        """By dotted name, which spares this process the import. Progress renews the patience."""
+        """By dotted name, which spares this process the import. Progress renews the patience.
+
+        `on_progress` is called all the while, also for a function that reports none, and an
+        exception from it ends the call.
+        """
         if not connection.in_atomic_block:
             # Held through a long call, it could be dead by the end, and the result lost.
             connection.close()
         if not self.is_running:
             self._start()
         try:
-            self._pipe.send((function, arguments, options, on_progress is not None))
+            reports = reports_progress and on_progress is not None
+            self._pipe.send((function, arguments, options, reports))
             kind, outcome = self._await_outcome(patience_seconds, on_progress)
         except BaseException as error:
             # Also when the job was taken away: the child would go on with it.

@@ -67,3 +67,7 @@ def prepare_preview() -> None:
     import_module("grading.first_look")
     import_module("grading.vision.models").load()
     import_module("faster_whisper.vad").get_vad_model()
+
+
+def prepare_sound() -> None:
+    import_module("grading.loading").prepare(channels=["sound"])

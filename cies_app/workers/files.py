@@ -1,15 +1,14 @@
 """This machine's own disk: the engine reads and writes paths, and a storage need not have any."""
 
 import hashlib
-import os
 import shutil
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import gettempdir
+from uuid import uuid4
 
-import psutil
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage
 from django.db.models.fields.files import FieldFile
@@ -38,8 +37,23 @@ def _home() -> Path:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with TemporaryDirectory(prefix=f"work-{os.getpid()}-", dir=_home()) as folder:
-        yield Path(folder)
+    """Locked while in use. A process id would not do: a restarted container repeats them."""
+    folder = _home() / f"work-{uuid4().hex}"
+    with _lock_of(folder):
+        try:
+            folder.mkdir()
+            yield folder
+        finally:
+            _remove(folder)
+
+
+def _lock_of(folder: Path) -> FileLock:
+    return FileLock(folder.with_suffix(".lock"), blocking=False)
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.with_suffix(".lock").unlink(missing_ok=True)
 
 
 @contextmanager
@@ -88,21 +102,35 @@ def _verify(path: Path, sha256: str) -> None:
 
 def tidy() -> None:
     """Drop what dead workers left, and the originals that are no longer needed here."""
-    for folder in _home().glob("work-*"):
-        if not psutil.pid_exists(int(folder.name.split("-")[1])):
-            shutil.rmtree(folder, ignore_errors=True)
-    if any(_home().glob("original-*")):
-        with suppress(Timeout), FileLock(_home() / "lock", blocking=False):
-            _drop_originals()
+    _drop_unused_folders()
+    _drop_originals(ORIGINALS_KEPT)
 
 
-def _drop_originals() -> None:
-    kept = sorted(_home().glob("original-*"), key=lambda path: -path.stat().st_mtime)
-    keys = {path.name.removeprefix("original-"): path for path in kept}
-    under_way = Job.objects.filter(
+def clear() -> None:
+    """For workers that have stopped, and may never start on this machine again."""
+    _drop_unused_folders()
+    _drop_originals(most_kept=0)
+
+
+def _drop_unused_folders() -> None:
+    for folder in _home().glob("work-*/"):
+        with suppress(Timeout), _lock_of(folder):
+            _remove(folder)
+
+
+def _drop_originals(most_kept: int) -> None:
+    if not any(_home().glob("original-*")):
+        return
+    with suppress(Timeout), FileLock(_home() / "lock", blocking=False):
+        kept = sorted(_home().glob("original-*"), key=lambda path: -path.stat().st_mtime)
+        for path in set(kept).difference(_under_way(kept)[:most_kept] if most_kept else ()):
+            path.unlink()
+
+
+def _under_way(originals: list[Path]) -> list[Path]:
+    keys = {path.name.removeprefix("original-"): path for path in originals}
+    running = Job.objects.filter(
         kind=Job.Kind.ANALYSE, state=Job.State.RUNNING, submission__in=keys
     )
-    needed = {str(key) for key in under_way.values_list("submission", flat=True)}
-    staying = [key for key in keys if key in needed][:ORIGINALS_KEPT]
-    for key in keys.keys() - staying:
-        keys[key].unlink()
+    needed = {str(key) for key in running.values_list("submission", flat=True)}
+    return [path for key, path in keys.items() if key in needed]

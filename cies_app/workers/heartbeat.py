@@ -1,17 +1,20 @@
 """Renews a lease from its own thread, since the work itself can be silent for minutes."""
 
 import logging
+import time
 from threading import Event, Thread
 from typing import Self
 
 from django.db import Error, connection
 
+from cies_app.conf import setting
 from cies_app.faults import describe
 from cies_app.workers.leases import Lease, LeaseLost
 
 logger = logging.getLogger(__name__)
 
-BEAT_SECONDS = 1.0
+# Seldom, since on SQLite each beat takes the write lock from the pages, and most jobs end sooner.
+BEAT_SECONDS = 4.0
 
 
 class Heartbeat:
@@ -37,7 +40,12 @@ class Heartbeat:
         self._progress = progress
 
     def _beat(self) -> None:
+        limit = time.monotonic() + setting("MAX_JOB_SECONDS")
         while not self._ended.wait(BEAT_SECONDS):
+            if time.monotonic() > limit:
+                # Work begun without the broker has no other time limit. The lease then runs out.
+                self._lost.set()
+                break
             try:
                 self._lease.renew(self._progress)
             except LeaseLost:

@@ -33,13 +33,6 @@ class LeaseLost(Exception):
     """The job was given to another worker or deleted, so this one's result must not be kept."""
 
 
-def explain_wait(queue: str, stage: str) -> None:
-    stale = turns.waiting(queue).exclude(stage=stage)
-    # Asked first, since even an update of no row takes SQLite's one write lock.
-    if stale.exists():
-        stale.update(stage=stage)
-
-
 @dataclass(frozen=True)
 class Lease:
     """One attempt at a job. Its token fences off every write of an earlier attempt."""
@@ -49,23 +42,11 @@ class Lease:
     @classmethod
     def on_next(cls, queue: str, worker: str) -> Self | None:
         while job := turns.next_job(queue):
-            with transaction.atomic():
-                won = turns.admit(job) and Job.objects.filter(
-                    pk=job.pk, state=Job.State.WAITING, attempts=job.attempts
-                ).update(
-                    state=Job.State.RUNNING,
-                    attempts=F("attempts") + 1,
-                    worker=worker,
-                    lease_token=uuid.uuid4(),
-                    # By the database's clock, since those of the machines may differ.
-                    lease_expires_at=Now() + LEASE,
-                    stage="",
-                )
-                if won:
-                    held = Job.objects.select_related("submission__assignment__course__unit")
-                    lease = cls(held.get(pk=job.pk))
-                    lease._show(Submission.State.ANALYSING)
-                    return lease
+            token = uuid.uuid4()
+            cls(job)._start(worker, token)
+            held = Job.objects.select_related("submission__assignment__course__unit")
+            if won := held.filter(pk=job.pk, lease_token=token).first():
+                return cls(won)
         return None
 
     @property
@@ -125,6 +106,22 @@ class Lease:
         """Nothing is wrong with the job, so this attempt does not count."""
         self._wait(attempts=F("attempts") - 1)
 
+    @transaction.atomic
+    def _start(self, worker: str, token: uuid.UUID) -> None:
+        """Changes no job if a rival came first, or the unit's quota has filled meanwhile."""
+        job = self.job
+        unclaimed = Job.objects.filter(pk=job.pk, state=Job.State.WAITING, attempts=job.attempts)
+        if turns.admit(job) and unclaimed.update(
+            state=Job.State.RUNNING,
+            attempts=F("attempts") + 1,
+            worker=worker,
+            lease_token=token,
+            # By the database's clock, since those of the machines may differ.
+            lease_expires_at=Now() + LEASE,
+            stage="",
+        ):
+            self._show(Submission.State.ANALYSING)
+
     def _give_up(self, **fields: Any) -> "Lease":
         """A part takes its analysis with it, and leaves only the finished blocks."""
         self._end(Job.State.FAILED, finished_at=timezone.now(), **fields)
@@ -165,7 +162,7 @@ class Lease:
         """A submission's state follows its analysis, until it has a verdict or a decision."""
         if self.job.kind == Job.Kind.ANALYSE:
             submission = Submission.objects.select_for_update(no_key=True).get(
-                pk=self.submission.pk
+                pk=self.job.serializable_value("submission")
             )
             if submission.state in (Submission.State.WAITING, Submission.State.ANALYSING):
                 submission.move_to(state, **fields)

@@ -35,10 +35,16 @@ def split(lease: Lease, asked: dict[str, Any], plan: dict[str, Any]) -> None:
     _add_missing(lease.job, plan)
 
 
-@transaction.atomic
 def resume(lease: Lease, asked: dict[str, Any]) -> bool:
     """Go on from the finished blocks of a try that was set aside, if the same is asked now."""
-    for earlier in _given_up().filter(submission=lease.submission).select_for_update(no_key=True):
+    tries = _given_up().filter(submission=lease.submission)
+    # Asked first, since even a transaction that only reads takes SQLite's one write lock.
+    return tries.exists() and _adopt_blocks(lease, asked, tries)
+
+
+@transaction.atomic
+def _adopt_blocks(lease: Lease, asked: dict[str, Any], tries: QuerySet[Job]) -> bool:
+    for earlier in tries.select_for_update(no_key=True):
         if json.loads(earlier.plan)["asked"] == asked and blocks_of(earlier).exists():
             lease.hand_to_parts(earlier.plan)
             blocks_of(earlier).update(parent=lease.job)

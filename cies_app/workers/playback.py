@@ -20,7 +20,12 @@ PATIENCE_PER_SECOND = 20
 
 def prepare_playback(lease: Lease, on_progress: Callable[[float], None]) -> None:
     submission = lease.submission
-    call = partial(engine_for(lease.job).call, patience_seconds=PATIENCE_SECONDS)
+    call = partial(
+        engine_for(lease.job).call,
+        patience_seconds=PATIENCE_SECONDS,
+        on_progress=on_progress,
+        reports_progress=False,
+    )
     with on_disk(submission.original) as path, scratch_folder() as folder, ExitStack() as opened:
         found = call("grading.media.probe:probe", path, recording_limits())
         copy = call(

@@ -12,9 +12,12 @@ class Presence:
     def report(self, stage: str) -> None:
         now, told = timezone.now(), self._told
         if stage != told.stage or abs(now - told.seen_at) >= REPORT_EVERY:
-            self._told = Worker.objects.update_or_create(
-                {"stage": stage, "seen_at": now}, name=told.name, queue=told.queue
-            )[0]
+            row = Worker.objects.filter(name=told.name, queue=told.queue)
+            news = Worker(name=told.name, queue=told.queue, stage=stage, seen_at=now)
+            # One statement, so that SQLite's write lock is never held while Python runs.
+            if not row.update(stage=stage, seen_at=now):
+                news.save()
+            self._told = news
 
     def has_able_colleague(self) -> bool:
         heard = Worker.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER)

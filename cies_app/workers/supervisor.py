@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
 from cies_app.models import Job
+from cies_app.workers import files
 from grading.device import SHARED_BACKBONE_SETTING, analyses_at_once
 
 logger = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ def supervise(name: str, queues: Collection[str] = tuple(Job.Queue.values)) -> N
     """Run the workers until Ctrl-C or SIGTERM."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
+        stack.callback(files.clear)
         workers = list(_workers(name, queues, stack))
         for worker in workers:
             worker.start()

@@ -32,19 +32,23 @@ def next_job(queue: str) -> Job | None:
     ranks = [Case(When(later, then=1), default=0) for later in LATER]
     for unit in units:
         permitted = _within_quotas(ready.filter(course__unit=unit), unit)
-        if job := permitted.order_by(*ranks, "pk").first():
+        if job := permitted.select_related("course__unit").order_by(*ranks, "pk").first():
             return job
     return None
 
 
 def admit(job: Job) -> bool:
     """Asked in the transaction that starts the job, before it is marked as running."""
-    unit = TeachingUnit.objects.get(courses__jobs=job)
+    unit = job.course.unit
     # This write also holds a rival worker back until the job shows as running.
-    Turn.objects.update_or_create(
-        {"taken_at": timezone.now()}, unit=unit, queue=Job.QUEUE_OF[job.kind].value
+    Turn.objects.bulk_create(
+        [Turn(unit=unit, queue=Job.QUEUE_OF[job.kind].value, taken_at=timezone.now())],
+        update_conflicts=True,
+        update_fields=["taken_at"],
+        unique_fields=["unit", "queue"],
     )
-    return _within_quotas(Job.objects.filter(pk=job.pk), unit).exists()
+    is_new_analysis = job.kind == Job.Kind.ANALYSE
+    return not is_new_analysis or _within_quotas(Job.objects.filter(pk=job.pk), unit).exists()
 
 
 def _within_quotas(jobs: QuerySet[Job], unit: TeachingUnit) -> QuerySet[Job]:

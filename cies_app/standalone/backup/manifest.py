@@ -11,6 +11,7 @@ from grading.errors import BadInput
 
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"
+COPY_BYTES = 1024**2
 SECRET_KEY, SIGN_IN = "secret_key", "sign-in.toml"
 # The folders: rows as JSON lines, the private storage, and hand-ins that await their receipt.
 TABLES, MEDIA, UPLOADS = "tables", "media", "uploads"
@@ -74,10 +75,7 @@ class Manifest:
 
 
 def sha256_of(file: Any) -> str:
-    digest = hashlib.sha256()
-    while block := file.read(1024**2):
-        digest.update(block)
-    return digest.hexdigest()
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def flush(file: IO[Any]) -> None:

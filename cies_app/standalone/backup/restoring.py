@@ -17,13 +17,13 @@ from cies_app.models.uploads import upload_folder
 from cies_app.standalone import start_up
 from cies_app.standalone.backup import tables
 from cies_app.standalone.backup.manifest import (
+    COPY_BYTES,
     MEDIA,
     SECRET_KEY,
     SIGN_IN,
     TABLES,
     UPLOADS,
     Manifest,
-    sha256_of,
 )
 from cies_app.storage import PrivateFolder, private_storage
 from grading.errors import BadInput
@@ -42,12 +42,14 @@ def restore(backup: Path, manifest: Manifest) -> None:
     _require_empty(migrations, executor)
     places = {MEDIA: private_storage, UPLOADS: PrivateFolder(upload_folder())}
     try:
-        wanted = {folder: _not_yet_in(places[folder], folder, manifest) for folder in places}
-        for folder, names in wanted.items():
-            for name in names:
-                _put(
-                    places[folder], name, backup / folder / name, manifest.files[f"{folder}/{name}"]
-                )
+        wanted = [
+            (storage, name, backup / folder / name)
+            for folder, storage in places.items()
+            for name in manifest.names_in(folder)
+            if not _is_in(storage, name, backup / folder / name)
+        ]
+        for storage, name, source in wanted:
+            _put(storage, name, source)
     except OSError as error:
         cause = error.strerror or describe(error)
         raise BadInput(backup, f"is not restored: {cause}") from None
@@ -80,27 +82,32 @@ def _require_empty(migrations: set[tables.Node], executor: MigrationExecutor) ->
         raise BadInput(place, "was started by a newer CIES than the backup's; use a new one")
 
 
-def _not_yet_in(storage: Storage, folder: str, manifest: Manifest) -> list[str]:
-    absent = []
-    for name in manifest.names_in(folder):
-        if not storage.exists(name):
-            absent.append(name)
-        elif _hash_in(storage, name) != manifest.files[f"{folder}/{name}"]:
-            raise BadInput(name, "is in the storage already, with other content")
-    return absent
+def _is_in(storage: Storage, name: str, source: Path) -> bool:
+    """Not if only its beginning is, as a run that was killed leaves it."""
+    if not storage.exists(name):
+        return False
+    if not _begins(storage, name, source):
+        raise BadInput(name, "is in the storage already, with other content")
+    return storage.size(name) == source.stat().st_size
 
 
-def _put(storage: Storage, name: str, source: Path, sha256: str) -> None:
+def _put(storage: Storage, name: str, source: Path) -> None:
+    storage.delete(name)
     with source.open("rb") as content:
         saved = storage.save(name, File(content))
-    if saved != name or _hash_in(storage, name) != sha256:
+    whole = saved == name and storage.size(name) == source.stat().st_size
+    if not (whole and _begins(storage, name, source)):
         storage.delete(saved)
         raise BadInput(name, "did not arrive whole in the storage")
 
 
-def _hash_in(storage: Storage, name: str) -> str:
-    with storage.open(name) as stored:
-        return sha256_of(stored)
+def _begins(storage: Storage, name: str, source: Path) -> bool:
+    """Whether the source begins with all that is stored."""
+    with storage.open(name) as stored, source.open("rb") as content:
+        while block := stored.read(COPY_BYTES):
+            if block != content.read(len(block)):
+                return False
+    return True
 
 
 def _restore_secret_key(backup: Path) -> None:

@@ -22,6 +22,7 @@ from cies_app.models.uploads import upload_folder
 from cies_app.standalone import start_up
 from cies_app.standalone.backup import tables
 from cies_app.standalone.backup.manifest import (
+    COPY_BYTES,
     MEDIA,
     SECRET_KEY,
     SIGN_IN,
@@ -35,7 +36,6 @@ from cies_app.storage import PrivateFileField, private_storage
 from grading.errors import BadInput
 
 MOST_ROUNDS = 10
-COPY_BYTES = 1024**2
 # Its files are blocks, which come and go by the minute. A restored site makes them again.
 JOBS = "cies_app_job"
 

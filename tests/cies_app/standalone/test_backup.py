@@ -5,13 +5,15 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from cies_app.models import Submission, Upload
-from cies_app.standalone.backup import writing
+from cies_app.standalone.backup import restoring, writing
 from cies_app.standalone.backup.manifest import Manifest
+from cies_app.storage import PrivateFolder
 from grading.errors import BadInput
 from tests.cies_app import classroom
 from tests.processes import CIES, query, run
@@ -124,3 +126,18 @@ def test_a_backup_of_an_earlier_schema_is_restored_and_migrated(assessed, studen
     assert query(database, "SELECT 1 FROM django_migrations WHERE app = 'auth' AND name > '0012'")
     assert query(database, "SELECT verdict FROM cies_app_assessment") == [("unqualified",)]
     assert (tmp_path / "new/secret_key").read_text() == (tmp_path / "backup/secret_key").read_text()
+
+
+def test_a_restore_finishes_a_file_that_a_killed_one_began_and_writes_over_no_other(tmp_path):
+    storage, source = PrivateFolder(tmp_path / "media"), tmp_path / "talk"
+    source.write_bytes(b"a whole recording")
+    storage.save("begun", ContentFile(b"a whole"))
+    storage.save("foreign", ContentFile(b"another"))
+
+    assert not restoring._is_in(storage, "begun", source)
+    restoring._put(storage, "begun", source)
+
+    assert restoring._is_in(storage, "begun", source)
+    assert (tmp_path / "media/begun").read_bytes() == b"a whole recording"
+    with pytest.raises(BadInput, match="other content"):
+        restoring._is_in(storage, "foreign", source)

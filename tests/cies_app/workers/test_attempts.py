@@ -2,12 +2,18 @@ import pytest
 
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
-from cies_app.workers import leases
+from cies_app.workers import heartbeat, leases
 from cies_app.workers.attempts import attempt_next
+from cies_app.workers.engine import engine_of
 from cies_app.workers.heartbeat import Heartbeat
 from cies_app.workers.leases import Lease, LeaseLost
 from cies_app.workers.playback import prepare_playback
 from tests.processes import wait_for
+
+
+@pytest.fixture
+def quick_beat(monkeypatch):
+    monkeypatch.setattr(heartbeat, "BEAT_SECONDS", 0.02)
 
 
 def after_an_attempt(submission, kind):
@@ -52,15 +58,43 @@ def test_a_worker_that_lost_its_lease_keeps_neither_row_nor_file(new_submission,
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["original"]
 
 
-def test_the_heartbeat_publishes_progress_and_stops_work_that_was_taken_away(new_submission):
+def test_the_heartbeat_publishes_progress_and_stops_work_that_was_taken_away(
+    new_submission, quick_beat
+):
     enqueue(new_submission(), Job.Kind.ANALYSE)
     lease = Lease.on_next(Job.Queue.GRADING, "one")
 
-    with Heartbeat(lease) as heartbeat:
-        heartbeat.report(0.25)
+    with Heartbeat(lease) as beating:
+        beating.report(0.25)
         wait_for(lambda: Job.objects.get().progress == 0.25)
         assert Job.objects.get().lease_expires_at > lease.job.lease_expires_at
 
         Submission.objects.get().delete()
         with pytest.raises(LeaseLost):
-            wait_for(lambda: heartbeat.report(0.5))
+            wait_for(lambda: beating.report(0.5))
+
+
+def test_work_past_its_time_limit_is_stopped_without_any_broker(
+    new_submission, settings, quick_beat
+):
+    enqueue(new_submission(), Job.Kind.ANALYSE)
+    lease = Lease.on_next(Job.Queue.GRADING, "one")
+    settings.CIES = settings.CIES | {"MAX_JOB_SECONDS": 0}
+
+    with Heartbeat(lease) as beating, pytest.raises(LeaseLost):
+        wait_for(lambda: beating.report(0.5))
+
+    assert Job.objects.get().lease_expires_at == lease.job.lease_expires_at
+
+
+def test_a_playback_copy_that_nobody_wants_any_more_is_stopped(new_submission, talk):
+    enqueue(new_submission(talk.read_bytes()), Job.Kind.PLAYBACK)
+    engine_of(Job.Queue.PLAYBACK).stop()
+
+    def taken_away(share):
+        raise LeaseLost
+
+    with pytest.raises(LeaseLost):
+        prepare_playback(Lease.on_next(Job.Queue.PLAYBACK, "one"), taken_away)
+
+    assert not engine_of(Job.Queue.PLAYBACK).is_running

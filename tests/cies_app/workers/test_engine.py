@@ -8,9 +8,9 @@ from dramatiq.brokers.stub import StubBroker
 from cies_app.models import Job
 from cies_app.services.jobs import enqueue
 from cies_app.workers import previewing
-from cies_app.workers.actors import Lane
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.engine import Engine, EngineCrashed, Overrun, engine_of
+from cies_app.workers.lanes import Lane
 from cies_app.workers.leases import Lease, LeaseLost
 from tests.processes import is_alive
 
