@@ -9,7 +9,7 @@ import grading
 from benchmarks.five_levels import GRADES
 from benchmarks.graded_class import parser_for, read_class
 from grading.agreement import agreement, calibration
-from grading.commands.train import print_card
+from grading.commands.train_report import print_card
 from grading.labels import LabelScale
 from grading.network.comparison import compare
 from grading.network.examples import Graded

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import grading.commands
 from cies_app.standalone import commands
-from grading.commands.options import printable
+from grading.commands.terminal import printable
 from grading.errors import BadInput, ModelsUnavailable
 
 INTERRUPTED = 130

@@ -8,7 +8,8 @@ from functools import partial
 
 import grading
 from grading.ahead import started_ahead
-from grading.commands.options import add_analysis_options, printable, progress_bar
+from grading.commands.options import add_analysis_options
+from grading.commands.terminal import printable, progress_bar
 
 
 def add_to(subparsers: _SubParsersAction) -> None:
@@ -17,9 +18,6 @@ def add_to(subparsers: _SubParsersAction) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument(
         "--model", metavar="DIR", help="a model from `cies train`; without it, default criteria"
-    )
-    parser.add_argument(
-        "--oral-model", metavar="DIR", help="a scorer from `cies oral train`, for the shipped one"
     )
     add_analysis_options(parser)
     parser.set_defaults(run=run)

@@ -1,12 +1,11 @@
-"""Options and the progress bar that the engine's commands share."""
+"""Options that the engine's commands share."""
 
-import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 
 from grading.profiles import PROFILES
+
+MOST_SEED = 2**32 - 1
 
 
 def add_analysis_options(parser: ArgumentParser) -> None:
@@ -19,38 +18,29 @@ def add_analysis_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--language", type=_language, default="en", help="the code of the language (default: en)"
     )
+    parser.add_argument(
+        "--oral-model", metavar="DIR", help="a scorer from `cies oral train`, for the shipped one"
+    )
+    add_json_option(parser)
+
+
+def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON alone")
 
 
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Shown on standard error, if that is a terminal."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-    console = Console(stderr=True)
-    with Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.is_terminal,
-    ) as progress:
-        task = progress.add_task(printable(title), total=1)
-        yield lambda share: progress.update(task, completed=share)
+def add_seed_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=whole_number(0, MOST_SEED), default=0, help="one seed gives one result"
+    )
 
 
-def note_left_out(left_out: list[dict[str, str]], file: Path, cause: str) -> None:
-    """Say at once that training goes on without a file, and keep that for the JSON."""
-    left_out.append({"file": str(file), "cause": cause})
-    print(f"Left out {printable(str(file))}: {cause}", file=sys.stderr)
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise ArgumentTypeError(f"give a whole number from {least} to {most}")
+        return int(text)
 
-
-def printable(text: str) -> str:
-    """A file's name may hold line breaks, terminal codes or bytes that are not text."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+    return count
 
 
 def _language(name: str) -> str:

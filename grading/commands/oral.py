@@ -6,9 +6,11 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
-from grading.commands.options import note_left_out, printable, progress_bar
+from grading.commands.options import add_json_option
+from grading.commands.terminal import note_left_out, print_table, printable, progress_bar
 
 if TYPE_CHECKING:
+    from grading.oral.agreement import Agreement
     from grading.oral.training import Card
 
 
@@ -37,7 +39,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
         action="store_true",
         help="also test the published network and classical models; slow without a GPU",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON alone")
+    add_json_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -63,21 +65,20 @@ def run(arguments: Namespace) -> int:
 
 
 def _print_card(card: "Card") -> None:
-    from rich.console import Console
-    from rich.table import Table
-
     from grading.oral.training import SCORER_ROW
 
-    console = Console(highlight=False, markup=False, emoji=False)
-    console.print(f"Trained on {card.recordings} recordings of {card.speakers} speakers.")
+    print(f"Trained on {card.recordings} recordings of {card.speakers} speakers.")
     for score, own in card.agreement[SCORER_ROW].items():
-        console.print(f"\n{score.capitalize()}, on speakers not trained on", style="bold")
-        table = Table("method", "r", "exact", "adjacent", "RMSE", box=None)
-        for method, scores in card.agreement.items():
-            row = scores[score]
-            figures = row.r, row.exact, row.adjacent, row.rmse
-            table.add_row(method, *("none" if each is None else f"{each:.3f}" for each in figures))
-        console.print(table)
+        print_table(
+            f"{score.capitalize()}, on speakers not trained on",
+            ("method", "r", "exact", "adjacent", "RMSE"),
+            ((method, *_cells(scores[score])) for method, scores in card.agreement.items()),
+        )
         if own.mean_error:
             errors = ", ".join(f"{printable(k)} {v:+.2f}" for k, v in own.mean_error.items())
-            console.print(f" Mean error in standard deviations: {errors}")
+            print(f"Mean error in standard deviations: {errors}")
+
+
+def _cells(row: "Agreement") -> list[str]:
+    figures = row.r, row.exact, row.adjacent, row.rmse
+    return ["none" if each is None else f"{each:.3f}" for each in figures]

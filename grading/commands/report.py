@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from grading.assessment import Assessment, Influence, Word
 from grading.checks import clock
-from grading.commands.options import printable
+from grading.commands.terminal import plain_console, printable
 
 COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"}
 CAUTIONS = {
@@ -43,7 +42,7 @@ def _marked(word: Word) -> str:
 
 
 def print_report(assessment: Assessment) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = plain_console()
 
     def section(title: str, rows: Iterable[tuple[str, str]]) -> None:
         table = Table.grid(padding=(0, 2))

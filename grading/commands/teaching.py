@@ -2,13 +2,14 @@
 
 import json
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from grading.commands.options import printable, progress_bar
+from grading.commands.options import add_json_option, add_seed_option, whole_number
+from grading.commands.terminal import printable, progress_bar
 from grading.errors import BadInput
 from grading.teaching.settings import ACTIVATIONS, SEEDS, ElmSettings
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 MOST_HIDDEN = 1000
 MOST_TRIES = 100_000
-MOST_SEED = 2**32 - 1
 
 
 def add_to(subparsers: _SubParsersAction) -> None:
@@ -27,7 +27,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
     def action(name: str, run: Callable[[Namespace], int], about: str) -> ArgumentParser:
         parser = actions.add_parser(name, help=about, description=about)
         parser.add_argument("table", metavar="TABLE", help="CSV or xlsx, with a row a rating")
-        parser.add_argument("--json", action="store_true", help="print JSON alone")
+        add_json_option(parser)
         parser.set_defaults(run=run)
         return parser
 
@@ -42,7 +42,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
     )
     parser.add_argument(
         "--hidden",
-        type=_whole(1, MOST_HIDDEN),
+        type=whole_number(1, MOST_HIDDEN),
         default=ElmSettings.hidden,
         metavar="N",
         help="nodes in the ELM (default: %(default)s)",
@@ -57,7 +57,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
     _add_learning_options(parser)
     parser.add_argument(
         "--seeds",
-        type=_whole(1, MOST_TRIES),
+        type=whole_number(1, MOST_TRIES),
         default=SEEDS,
         metavar="N",
         help="runs of each search (default: %(default)s)",
@@ -90,14 +90,12 @@ def _add_learning_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--budget",
-        type=_whole(1, MOST_TRIES),
+        type=whole_number(1, MOST_TRIES),
         default=ElmSettings.budget,
         metavar="N",
         help="hidden layers that a search tries (default: %(default)s)",
     )
-    parser.add_argument(
-        "--seed", type=_whole(0, MOST_SEED), default=0, help="one seed gives one result"
-    )
+    add_seed_option(parser)
 
 
 def run_fit(arguments: Namespace) -> int:
@@ -201,12 +199,3 @@ def _training_sheet(arguments: Namespace) -> Iterator["TrainingSheet"]:
         raise BadInput(arguments.table, str(error)) from error
     for notice in sheet.notices:
         print(printable(notice), file=sys.stderr)
-
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def count(text: str) -> int:
-        if not text.isdecimal() or not least <= int(text) <= most:
-            raise ArgumentTypeError(f"give a whole number from {least} to {most}")
-        return int(text)
-
-    return count

@@ -1,13 +1,10 @@
 """A teaching model's card, scores and comparison, as a person reads them in a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import stdev
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.table import Column, Table
-
-from grading.commands.options import printable
+from grading.commands.terminal import print_table, printable
 from grading.teaching.card import TeachingCard
 from grading.teaching.figures import Figures
 from grading.teaching.model import Prediction
@@ -24,7 +21,9 @@ def print_card(card: TeachingCard) -> None:
     rows.append(("this model", *_cells(Figures(card.method, card.rmse, card.r, card.accuracy))))
     if card.varied and card.varied_rows < card.rows:
         rows.append((f"  on the {card.varied_rows} rows whose answers vary", *_cells(card.varied)))
-    _table(f"On rows not trained on ({card.folds} folds)", ("method", "RMSE", "R", "grades"), rows)
+    print_table(
+        f"On rows not trained on ({card.folds} folds)", ("method", "RMSE", "R", "grades"), rows
+    )
     print(f"Its {card.stated_coverage:.0%} intervals held {card.coverage:.1%} of those ratings.")
     floors = zip(card.grades[1:], card.grade_edges, strict=True)
     bands = ", ".join(f"{grade:g} from {edge:g}" for grade, edge in floors)
@@ -39,7 +38,7 @@ def print_scores(rows: Sequence[int], prediction: Prediction) -> None:
 
 def print_comparison(comparison: "Comparison") -> None:
     for title, trials in ("Activations", comparison.activations), ("Sizes", comparison.sweep):
-        _table(
+        print_table(
             f"{title}: RMSE on a part of the {comparison.training_rows} training rows",
             ("activation", "nodes", "plain ELM", "CS-ELM"),
             [
@@ -50,7 +49,7 @@ def print_comparison(comparison: "Comparison") -> None:
     plain, searched = comparison.plain_settings, comparison.search_settings
     print(f"The plain ELM takes {plain.hidden} {plain.activation} nodes.")
     print(f"Each search tries {searched.budget} layers of {searched.hidden} {searched.activation}.")
-    _table(
+    print_table(
         f"On {comparison.test_rows} test rows; * on those whose answers vary",
         ("method", "RMSE", "sd", "R", "grades", "RMSE*", "R*", "grades*"),
         [
@@ -73,13 +72,3 @@ def print_comparison(comparison: "Comparison") -> None:
 
 def _cells(row: Figures) -> tuple[str, str, str]:
     return f"{row.rmse:.3f}", "none" if row.r is None else f"{row.r:.3f}", f"{row.accuracy:.1%}"
-
-
-def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(header[0], *(Column(name, justify="right") for name in header[1:]), box=None)
-    for row in rows:
-        table.add_row(*row)
-    console = Console(highlight=False, markup=False, emoji=False)
-    console.print(f"\n{title}", style="bold")
-    console.print(table)
-    console.print()

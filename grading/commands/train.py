@@ -3,29 +3,17 @@
 import json
 import re
 import sys
-from argparse import ArgumentTypeError, Namespace, _SubParsersAction
+from argparse import Namespace, _SubParsersAction
 from functools import partial
 from typing import TYPE_CHECKING
 
 import grading
-from grading.commands.options import add_analysis_options, note_left_out, printable, progress_bar
+from grading.commands.options import add_analysis_options, add_seed_option
+from grading.commands.terminal import note_left_out, printable, progress_bar
 
 if TYPE_CHECKING:
     from grading.labels import LabelScale
-    from grading.network.card import Compared, ModelCard
 
-SUMMARY = """\
-Trained on {videos} videos of {students} students, of which {qualified} are qualified.
-On students not trained on ({folds} folds):
-  balanced accuracy  {balanced_accuracy:.2f}  \
-(95% interval {balanced_accuracy_interval[0]:.2f} to {balanced_accuracy_interval[1]:.2f})
-  accuracy           {accuracy:.2f}
-  kappa              {kappa:.2f}
-  area under ROC     {auc:.2f}
-  calibration error  {calibration_error:.2f}
-  graded qualified, proposed unqualified  {confusion[qualified][unqualified]}
-  graded unqualified, proposed qualified  {confusion[unqualified][qualified]}"""
-ON_SCALE = "  quadratic weighted kappa on the scale   {:.2f}  (95% interval {:.2f} to {:.2f})"
 NO_BETTER_THAN_CHANCE = (
     "This model is not shown to beat chance, so do not grade with it. It needs more graded videos."
 )
@@ -52,15 +40,14 @@ def add_to(subparsers: _SubParsersAction) -> None:
     parser.add_argument(
         "--compare", action="store_true", help="also test the published variants of the network"
     )
-    parser.add_argument(
-        "--oral-model", metavar="DIR", help="a scorer from `cies oral train`, for the shipped one"
-    )
-    parser.add_argument("--seed", type=_seed, default=0, help="the same seed gives the same model")
+    add_seed_option(parser)
     add_analysis_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> int:
+    from grading.commands.train_report import print_card
+
     if arguments.out is None and not arguments.compare:
         raise grading.BadInput(arguments.labels, "Name a folder for the model with --out.")
     scale = _scale(arguments)
@@ -91,26 +78,6 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def print_card(card: "ModelCard") -> None:
-    print(SUMMARY.format(**card.as_dict()))
-    for scale in card.scales.values():
-        print(ON_SCALE.format(scale.weighted_kappa, *scale.weighted_kappa_interval))
-    if card.comparison:
-        _print_comparison(card.comparison)
-
-
-def _print_comparison(rows: tuple["Compared", ...]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table("method", "balanced", "95% interval", "accuracy", "kappa", "AUC", box=None)
-    for row in rows:
-        interval = "{:.2f} to {:.2f}".format(*row.balanced_accuracy_interval)
-        others = (f"{figure:.2f}" for figure in (row.accuracy, row.kappa, row.auc))
-        table.add_row(row.method, f"{row.balanced_accuracy:.2f}", interval, *others)
-    Console(highlight=False).print("", table, "")
-
-
 def _scale(arguments: Namespace) -> "LabelScale | None":
     from grading.labels import LabelScale
 
@@ -126,9 +93,3 @@ def _scale(arguments: Namespace) -> "LabelScale | None":
         return LabelScale(tuple(label.strip() for label in labels), arguments.lowest_pass)
     except ValueError as error:
         raise grading.BadInput(arguments.labels, str(error)) from error
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**32:
-        raise ArgumentTypeError(f"a seed is a whole number from 0 to {2**32 - 1}")
-    return int(text)

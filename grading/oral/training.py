@@ -80,8 +80,8 @@ def _check_enough(sheet: str | PathLike[str], ratings: Sequence[Rating]) -> None
 
 
 def _rivals(sheet: str | PathLike[str]) -> dict[str, Method]:
-    if not find_spec("gensim"):
-        raise BadInput(sheet, "The comparison needs gensim. Install CIES with its `oral` extra.")
+    if not (find_spec("gensim") and find_spec("torchaudio")):
+        raise BadInput(sheet, "The comparison needs CIES installed with its `oral` extra.")
     from grading.oral.comparison import RIVALS
 
     return RIVALS

@@ -1,6 +1,7 @@
 """Extra trees, kept as plain arrays so that a stored model needs no pickle."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
@@ -49,7 +50,7 @@ def extra_trees(rows: Rows, rng: np.random.Generator) -> Forest:
     rows = rows.merged()
     forest = ExtraTreesRegressor(
         TREES,
-        min_samples_leaf=max(LEAST_ROWS_A_LEAF, -(-len(rows) // MOST_LEAVES)),
+        min_samples_leaf=max(LEAST_ROWS_A_LEAF, ceil(len(rows) / MOST_LEAVES)),
         max_features=SHARE_OF_COLUMNS_A_SPLIT,
         random_state=int(rng.integers(2**32)),
     )

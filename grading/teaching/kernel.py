@@ -1,6 +1,7 @@
 """The kernel ELM: a Gaussian kernel for a hidden layer, on what ridge regression leaves over."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
@@ -53,7 +54,7 @@ def _learn(
     anchors = ((rows.ratings - centre) * stretch).astype(KERNEL_TYPE)
     left_over = (rows.overall - line.predict(rows.ratings)).astype(KERNEL_TYPE)
 
-    parts = -(-len(rows) // MOST_ROWS_A_SOLVE)
+    parts = ceil(len(rows) / MOST_ROWS_A_SOLVE)
     part_of = deal(len(rows), rng, parts)
     output = np.empty(len(rows))
     for part in range(parts):

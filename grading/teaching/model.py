@@ -67,37 +67,17 @@ class TeachingModel:
         return Prediction(scores, low, high, self.grading.grade(scores))
 
     def to_bytes(self) -> bytes:
-        learnt = {
-            name: [(type(model).__name__, vars(model)) for model in models]
-            for name, models in self.learnt.items()
-        }
-        return pack(
-            {
-                "card": self.card.as_dict(),
-                "scales": self.scales,
-                "bounds": self.bounds,
-                "learnt": learnt,
-                "settlers": [vars(model) for model in self.settlers],
-                "intervals": vars(self.intervals),
-            }
-        )
+        return pack({**vars(self), "card": self.card.as_dict()})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "TeachingModel":
         """Raises ValueError, with a sentence that says what is wrong with the bytes."""
-        stored = unpack(bytes(data))
-        kinds = {kind.__name__: kind for kind in get_args(Learnt)}
-        return cls(
-            TeachingCard.from_dict(stored["card"]),
-            stored["scales"],
-            tuple(stored["bounds"]),
-            {
-                name: [kinds[kind](**fields) for kind, fields in models]
-                for name, models in stored["learnt"].items()
-            },
-            [LevelChoice(**fields) for fields in stored["settlers"]],
-            Intervals(**stored["intervals"]),
-        )
+        stored = unpack(bytes(data), (*get_args(Learnt), Intervals))
+        restored = {
+            "card": TeachingCard.from_dict(stored["card"]),
+            "bounds": tuple(stored["bounds"]),
+        }
+        return cls(**stored | restored)
 
 
 @one_thread()

@@ -1,53 +1,37 @@
-"""Arrays and their description as safetensors bytes, with a format version and a digest."""
+"""A packed model in an envelope, with a format version and a digest."""
 
 import hashlib
-import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from grading import packing
+
 MODEL_FORMAT = 1
-# safetensors reads its metadata from files only, so these two are stored as arrays of bytes.
-DESCRIPTION = "cies_teaching"
-DIGEST = "digest"
-ARRAY = "$array"
 
 
-def pack(contents: dict[str, Any]) -> bytes:
-    """`contents` is anything that JSON holds, with arrays anywhere in it."""
-    arrays: dict[str, np.ndarray] = {}
-
-    def set_aside(array: np.ndarray) -> dict[str, str]:
-        arrays[name := str(len(arrays))] = np.ascontiguousarray(array)
-        return {ARRAY: name}
-
-    text = json.dumps({"format": MODEL_FORMAT, **contents}, default=set_aside)
-    arrays[DESCRIPTION] = np.frombuffer(text.encode(), np.uint8)
-    return save(arrays | {DIGEST: _digest(arrays)})
+def pack(contents: Any) -> bytes:
+    packed = packing.to_bytes(contents)
+    return save(
+        {
+            "format": np.array([MODEL_FORMAT], np.uint8),
+            "digest": np.frombuffer(hashlib.sha256(packed).digest(), np.uint8),
+            "cies_teaching": np.frombuffer(packed, np.uint8),
+        }
+    )
 
 
-def unpack(data: bytes) -> dict[str, Any]:
+def unpack(data: bytes, kinds: Iterable[type]) -> Any:
     try:
-        arrays = load(data)
-        digest = arrays.pop(DIGEST)
-        contents = json.loads(
-            arrays[DESCRIPTION].tobytes(),
-            object_hook=lambda found: arrays[found[ARRAY]] if ARRAY in found else found,
-        )
-        newer = contents["format"] > MODEL_FORMAT
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        stored = load(data)
+        version, digest, packed = stored["format"], stored["digest"], stored["cies_teaching"]
+    except (SafetensorError, KeyError) as error:
         raise ValueError("This is not a model made by `cies teaching fit`.") from error
-    if newer:
+    if (version > MODEL_FORMAT).any():
         raise ValueError("This model was made by a newer CIES. Upgrade to use it.")
-    if not np.array_equal(digest, _digest(arrays)):
+    if digest.tobytes() != hashlib.sha256(packed).digest():
         raise ValueError("This model's file is damaged. Fit or copy it again.")
-    return contents
-
-
-def _digest(arrays: dict[str, np.ndarray]) -> np.ndarray:
-    digest = hashlib.sha256()
-    for name, array in sorted(arrays.items()):
-        digest.update(f"{name} {array.dtype} {array.shape}".encode() + array.tobytes())
-    return np.frombuffer(digest.digest(), np.uint8)
+    return packing.from_bytes(packed.tobytes(), kinds)

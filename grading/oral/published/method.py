@@ -9,6 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
+from grading.device import device_of
 from grading.network.threads import torch_threads
 from grading.oral.examples import Example, as_rated, scores_of, speakers_of
 from grading.oral.fitting import speaker_folds
@@ -29,7 +30,7 @@ def published_method(
 ) -> np.ndarray:
     """The expected level under the softmax, which correlates better than the likeliest one."""
     known = as_rated(known)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = training_device()
     inputs = _Inputs(known, unseen, device)
     levels = torch.tensor(np.floor(scores_of(known) + 0.5), dtype=torch.long, device=device)
     with torch.random.fork_rng():
@@ -39,6 +40,12 @@ def published_method(
         _train(network, inputs, levels, *map(torch.tensor, speaker_folds(speakers_of(known))[0]))
     logits = _logits(network, inputs, len(known) + torch.arange(len(unseen)))
     return logits.softmax(dim=2).cpu().numpy() @ np.arange(LEVELS)
+
+
+def training_device() -> torch.device:
+    """The driver may have a GPU that this build of torch cannot use."""
+    on_cuda = device_of("published network") == "cuda" and torch.cuda.is_available()
+    return torch.device("cuda" if on_cuda else "cpu")
 
 
 class _Inputs:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grading import Criteria, fit, judge, load_model, run_training
 from grading.agreement import agreement
-from grading.commands.train import print_card
+from grading.commands.train_report import print_card
 from grading.network.card import read_card
 from grading.network.comparison import METHODS, compare
 from grading.network.examples import Graded

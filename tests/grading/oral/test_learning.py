@@ -13,6 +13,7 @@ from grading.oral.comparison import RIVALS
 from grading.oral.examples import Example, scores_of
 from grading.oral.learning import cross_validate, learn, shipped_method
 from grading.oral.phrases import Evidence, Phrase, stacked
+from grading.oral.published.method import training_device
 from grading.oral.published.network import Batch, Network
 from grading.oral.published.word_vectors import DIMENSIONS, WordVectors
 from grading.oral.ratings import Rating
@@ -109,3 +110,12 @@ def test_word_vectors_drop_stop_words_and_stop_at_256():
     assert vectors.of("the Boat and the zebra").norm(dim=1).tolist() == pytest.approx([1, 0])
     assert vectors.of("boat " * 300).shape == (256, DIMENSIONS)
     assert WordVectors(["the"]).of("").shape == (1, DIMENSIONS)
+
+
+def test_the_published_network_keeps_off_a_gpu_that_the_setting_forbids(monkeypatch):
+    monkeypatch.setattr("grading.device.has_gpu", lambda: True)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setenv("CIES_DEVICE", "auto")
+    assert training_device().type == "cuda"
+    monkeypatch.setenv("CIES_DEVICE", "cpu")
+    assert training_device().type == "cpu"
