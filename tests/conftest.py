@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.recordings", "tests.odd_recordings"]
+pytest_plugins = ["tests.recordings", "tests.odd_recordings", "tests.browsers"]

@@ -4,6 +4,7 @@ from cies_app.adapter import Role
 from cies_app.models import TeachingUnit, UnitMember
 from cies_app.services.assignments import set_assignment
 from cies_app.services.courses import create_course, roster
+from tests.browsers import share_session
 from tests.cies_app import classroom
 from tests.recordings import ffmpeg
 
@@ -18,6 +19,14 @@ def unit(db, settings, tmp_path):
 def teacher(unit):
     user = classroom.person("okafor", "Ngozi Okafor")
     UnitMember.objects.create(unit=unit, user=user)
+    return user
+
+
+@pytest.fixture
+def head(unit):
+    """The unit's administrator."""
+    user = classroom.person("head", "Hana Head")
+    UnitMember.objects.create(unit=unit, user=user, role=UnitMember.UnitRole.ADMINISTRATOR)
     return user
 
 
@@ -65,3 +74,15 @@ def stored(tmp_path):
 def unscreened(monkeypatch):
     """Lets any bytes pass for a recording, in tests of how bytes travel and of when they count."""
     monkeypatch.setattr("cies_app.services.hand_in.screen", lambda path, limits: None)
+
+
+@pytest.fixture
+def visit(tab, live_server):
+    """Opens an address in the one tab, as that person."""
+
+    def visit(user, address):
+        share_session(tab.context, classroom.signed_in(user), live_server.url)
+        assert tab.goto(address).ok
+        return tab
+
+    return visit

@@ -1,12 +1,10 @@
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.journeys.school import TEACHER
 from tests.processes import PATIENCE_SECONDS, wait_for
-from tests.recordings import require
 from tests.visitor import PASSWORD
 
 pytestmark = pytest.mark.browser
@@ -16,10 +14,8 @@ REASON = "You never name the <b>force</b>."
 
 
 @pytest.fixture
-def signed_in(school):
+def signed_in(school, browser):
     """Opens a page as that person. Any script error or blocked resource fails the test."""
-    chromium = shutil.which("chromium")
-    require(chromium, "chromium")
     complaints = []
 
     def open_page(username):
@@ -33,10 +29,9 @@ def signed_in(school):
         page.get_by_role("button", name="Sign in").click()
         return page
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield open_page
-        browser.close()
+    yield open_page
+    for context in browser.contexts:
+        context.close()
     assert complaints == []
 
 

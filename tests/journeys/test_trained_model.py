@@ -1,43 +1,38 @@
 """On a real site, with real training. The work that the teacher marks has synthetic features."""
 
-import shutil
 import sys
 from uuid import UUID
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browsers import PATIENCE_MS
 from tests.journeys.school import TEACHER, key_of
 from tests.processes import run
-from tests.recordings import require
 from tests.visitor import PASSWORD
 
 pytestmark = pytest.mark.browser
 
-PATIENCE_MS = 120_000
 TO_MARK = "SELECT id, file_name FROM cies_app_submission WHERE synthetic AND assignment_id = ?"
 TRIES = "SELECT outcome FROM cies_app_trainingrun WHERE course_id = ? AND outcome != 'running'"
 
 
 @pytest.fixture
-def page(school):
+def page(school, browser):
     """The teacher's."""
-    require(chromium := shutil.which("chromium"), "chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.goto(school.site.url)
-        page.get_by_label("Username").fill(TEACHER)
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Sign in", exact=True).click()
-        page.get_by_role("button", name="Sign out").wait_for()
-        yield page
-        browser.close()
+    page = browser.new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    page.goto(school.site.url)
+    page.get_by_label("Username").fill(TEACHER)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in", exact=True).click()
+    page.get_by_role("button", name="Sign out").wait_for()
+    yield page
+    page.close()
 
 
 def shows(locator, text):
-    expect(locator).to_contain_text(text, timeout=PATIENCE_MS)
+    expect(locator).to_contain_text(text)
 
 
 def mark(page, address, grade):

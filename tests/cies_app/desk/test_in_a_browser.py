@@ -1,15 +1,13 @@
 """The desk's scripts in Chromium, under the site's Content-Security-Policy."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cies_app.models import AuditEntry, Comment, Decision
 from cies_app.services import comment_bank, comments
 from grading import assessment as engine
 from tests.accessibility import PHONE, faults_of
-from tests.cies_app.classroom import assess, decide, signed_in, url
+from tests.cies_app.classroom import assess, decide, url
 from tests.cies_app.desk.marking import (
     CONTENT,
     DELIVERY,
@@ -22,11 +20,10 @@ from tests.cies_app.desk.marking import (
     mark,
 )
 from tests.processes import wait_for
-from tests.recordings import ffmpeg, require
+from tests.recordings import ffmpeg
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
-PATIENCE_MS = 60_000
 SECONDS = 100
 TALK = {
     "media": engine.Media(SECONDS, 160, 90, has_video=True, has_audio=True),
@@ -43,18 +40,6 @@ TALK = {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    require(shutil.which("chromium"), "Chromium")
-    # Playwright keeps an event loop in this thread, which Django would take for an async view.
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        expect.set_options(timeout=PATIENCE_MS)
-        with playwright.chromium.launch(executable_path=shutil.which("chromium")) as chromium:
-            yield chromium
-        expect.set_options(timeout=None)
-
-
-@pytest.fixture(scope="module")
 def film(tmp_path_factory):
     """A synthetic test pattern, as long as `TALK` says."""
     path = tmp_path_factory.mktemp("film") / "film.mp4"
@@ -64,27 +49,9 @@ def film(tmp_path_factory):
 
 
 @pytest.fixture
-def open_desk(browser, live_server, settings):
-    """One tab of one browser, whoever signs in."""
-    errors = []
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
-    context.set_default_timeout(PATIENCE_MS)
-    page = context.new_page()
-    page.on("pageerror", errors.append)
-    page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-
-    def open_desk(user, submission):
-        name = settings.SESSION_COOKIE_NAME
-        session = signed_in(user).cookies[name].value
-        context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
-        page.goto(live_server.url + url("submission", submission))
-        return showing(page, submission)
-
-    yield open_desk
-    # So that no goodbye reaches the database while it is being emptied.
-    context.set_offline(True)
-    context.close()
-    assert not errors
+def open_desk(tab, visit):
+    tab.set_viewport_size({"width": 1440, "height": 900})
+    return lambda user, submission: showing(visit(user, url("submission", submission)), submission)
 
 
 def showing(page, submission):

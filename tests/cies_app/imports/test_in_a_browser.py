@@ -1,31 +1,18 @@
 import hashlib
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from cies_app.models import StagedPiece, Submission
 from cies_app.views import imports
-from tests.cies_app.classroom import signed_in, url
+from tests.cies_app.classroom import url
 from tests.cies_app.imports.exports import moodle, zipped
-from tests.recordings import require
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture
-def page(live_server, settings, monkeypatch, teacher, assignment):
-    require(shutil.which("chromium"), "Chromium")
-    # Playwright keeps an event loop in this thread, which Django would take for an async view.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(60_000)
-        name = settings.SESSION_COOKIE_NAME
-        session = signed_in(teacher).cookies[name].value
-        page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
-        page.goto(live_server.url + url("assignment", assignment))
-        yield page
+def page(visit, teacher, assignment):
+    return visit(teacher, url("assignment", assignment))
 
 
 def test_a_folder_goes_on_after_a_reload_and_is_handed_in(

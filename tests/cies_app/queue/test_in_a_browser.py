@@ -1,11 +1,9 @@
 """A teacher's pages in Chromium, under the site's Content-Security-Policy."""
 
-import shutil
-
 import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cies_app.models import Decision
 from cies_app.scheme import RubricRow, Scale, Scheme
@@ -13,32 +11,19 @@ from cies_app.services import appeals, markers
 from cies_app.services.assignments import Schedule, set_assignment
 from grading.assessment import ProposedLevel
 from tests.accessibility import PHONE, faults_of
+from tests.browsers import share_session
 from tests.cies_app.classroom import RESULT, assess, decide, signed_in, url, waiting
-from tests.recordings import require
 from tests.synthetic_features import features
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
-PATIENCE_MS = 60_000
 SCALE, ROW = Scale(("Fail", "Pass", "Merit"), 1), RubricRow("Structure", ("Lost", "Clear"))
 
 
 @pytest.fixture
-def page(teacher, live_server, settings, monkeypatch):
-    require(shutil.which("chromium"), "Chromium")
-    # Playwright keeps an event loop in this thread, which Django would take for an async view.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    errors, name = [], settings.SESSION_COOKIE_NAME
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(base_url=live_server.url)
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", errors.append)
-        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-        session = signed_in(teacher).cookies[name].value
-        page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
-        yield page
-    assert not errors
+def page(tab, teacher, live_server):
+    share_session(tab.context, signed_in(teacher), live_server.url)
+    return tab
 
 
 def test_a_teacher_searches_ticks_and_confirms_while_the_queue_stays_fresh(
@@ -49,20 +34,20 @@ def test_a_teacher_searches_ticks_and_confirms_while_the_queue_stays_fresh(
     analysing, rows = waiting(assignment, enrol("Di Okoye")), page.locator("tbody tr")
     page.clock.install()
     page.goto(url("assignment", assignment))
-    expect(page.locator("[data-missing]")).to_have_text("1", timeout=PATIENCE_MS)
+    expect(page.locator("[data-missing]")).to_have_text("1")
     assess(analysing, verdict="cannot_assess")
     page.clock.fast_forward(5000)
-    expect(rows.last).to_contain_text("Cannot assess", timeout=PATIENCE_MS)
+    expect(rows.last).to_contain_text("Cannot assess")
     page.get_by_label("Search by name").fill("ada")
-    expect(rows).to_have_count(2, timeout=PATIENCE_MS)
+    expect(rows).to_have_count(2)
     expect(page.get_by_label("Search by name")).to_be_focused()
     page.get_by_label("Tick all on this page").check()
     page.get_by_label("Tick Ada Yonath").uncheck()
     expect(page.get_by_text("Ticked: 1")).to_be_visible()
     page.get_by_role("button", name="Confirm in bulk").click()
     page.get_by_role("button", name="Confirm the ticked").click()
-    expect(page.get_by_text("1 verdict is confirmed")).to_be_visible(timeout=PATIENCE_MS)
-    expect(rows).to_have_count(2, timeout=PATIENCE_MS)
+    expect(page.get_by_text("1 verdict is confirmed")).to_be_visible()
+    expect(rows).to_have_count(2)
     assert Decision.objects.get().submission == ada
 
 

@@ -1,22 +1,11 @@
 """Chromium with the talk as its camera and microphone."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.browsers import share_session, watch
 from tests.cies_app.classroom import signed_in, url
 from tests.cies_app.recorder.chromium import INSECURE_HOST, Chromium
-from tests.recordings import ffmpeg, require
-
-
-@pytest.fixture(scope="module")
-def playwright():
-    require(shutil.which("chromium"), "Chromium")
-    # Playwright keeps an event loop in this thread, which Django would take for an async view.
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as started:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield started
+from tests.recordings import ffmpeg
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +37,8 @@ def visit(with_devices, transactional_db, live_server, settings, student, assign
     errors = []
 
     def visit(user=student, browser=with_devices, site=live_server.url):
-        name = settings.SESSION_COOKIE_NAME
-        session = signed_in(user).cookies[name].value
-        browser.context.add_cookies([{"name": name, "value": session, "url": site}])
-        page = browser.context.new_page()
-        page.on("pageerror", errors.append)
-        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        share_session(browser.context, signed_in(user), site)
+        watch(page := browser.context.new_page(), errors)
         page.goto(site + url("assignment", assignment))
         page.locator("[data-recorder]").wait_for()
         return page

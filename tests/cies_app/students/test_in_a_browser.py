@@ -1,17 +1,16 @@
 """The student's pages on a phone, under the site's Content-Security-Policy."""
 
-import shutil
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cies_app.models import Assignment, Submission
 from cies_app.services.assignments import set_assignment
 from cies_app.services.comments import add_comment
 from tests.accessibility import PHONE, faults_of
-from tests.cies_app.classroom import decide, signed_in, url, waiting
+from tests.cies_app.classroom import decide, url, waiting
 from tests.cies_app.students.talks import (
     SOURCES,
     STRUCTURE,
@@ -21,35 +20,13 @@ from tests.cies_app.students.talks import (
     talk,
 )
 from tests.cies_app.tus_client import Tus
-from tests.recordings import require
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
-PATIENCE_MS = 60_000
 
-
-@pytest.fixture
-def visit(live_server, settings, monkeypatch):
-    require(shutil.which("chromium"), "Chromium")
-    # Playwright keeps an event loop in this thread, which Django would take for an async view.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    errors = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport=PHONE)
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", errors.append)
-        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-
-        def visit(user, address):
-            name = settings.SESSION_COOKIE_NAME
-            session = signed_in(user).cookies[name].value
-            page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
-            assert page.goto(live_server.url + address).ok
-            return page
-
-        yield visit
-    assert not errors
+@pytest.fixture(autouse=True)
+def on_a_phone(tab):
+    tab.set_viewport_size(PHONE)
 
 
 @pytest.fixture
@@ -87,10 +64,10 @@ def test_a_practice_upload_waits_out_the_rate_limit_and_is_no_hand_in(
     file = {"name": "talk.mp4", "mimeType": "video/mp4", "buffer": b"a recording"}
     page.get_by_label("Your recording").set_input_files(file)
     page.get_by_role("button", name="Get advice", exact=True).click()
-    expect(page.get_by_text("starts by itself")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.get_by_text("starts by itself")).to_be_visible()
     settings.CIES = {**settings.CIES, "RATE_LIMITS": {"upload": None}}
     page.clock.fast_forward(601_000)
-    expect(page.get_by_role("heading", name="Practice run 1")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.get_by_role("heading", name="Practice run 1")).to_be_visible()
     assert Submission.objects.get().practice
 
 
@@ -113,8 +90,8 @@ def test_a_kept_take_is_offered_only_as_the_kind_that_it_was_recorded_as(
         ("practice", "Get advice on this take", 1, "Practice run 2"),
     ):
         page = visit(student, url(name, assignment))
-        expect(page.locator("[name=recorder-take]")).to_have_count(takes, timeout=PATIENCE_MS)
+        expect(page.locator("[name=recorder-take]")).to_have_count(takes)
         page.get_by_role("button", name=button).click()
-        expect(page.get_by_role("heading", name=heading)).to_be_visible(timeout=PATIENCE_MS)
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
     kinds = {each.original.read(): each.practice for each in Submission.objects.all()}
     assert kinds == {b"for a grade": False, b"first practice": True, b"second practice": True}

@@ -8,13 +8,6 @@ from tests.cies_app.teaching.rounds import enrol
 
 
 @pytest.fixture
-def head(unit):
-    user = person("head", "Hana Head")
-    UnitMember.objects.create(unit=unit, user=user, role="administrator")
-    return user
-
-
-@pytest.fixture
 def expert(unit):
     user = person("expert", "Elif Expert")
     UnitMember.objects.create(unit=unit, user=user)

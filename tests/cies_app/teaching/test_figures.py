@@ -1,5 +1,6 @@
 """All ratings here are synthetic."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -171,6 +172,9 @@ def test_other_groups_of_raters_make_no_trend(head, unit, course):
     bring_in(head, unit, [row(0.3)] * 3, "Experts", 2019)
     report = bring_in(head, unit, [row(1, role="student")] * 5).round.evaluations.get()
     assert change_in(report) == "incomparable"
+    page = signed_in(head).get(url("teaching_report", report)).text
+    assert re.search(r'aria-label="Trend. Experts: 0.30 \* \(0.\d+ to 0.\d+\)\. ', page)
+    assert "* Other indicators, other groups of raters" in page
 
 
 def test_a_new_model_alone_makes_no_trend(head, unit, course):

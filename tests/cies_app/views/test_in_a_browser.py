@@ -2,40 +2,16 @@
 
 import hashlib
 import random
-import shutil
 
 import pytest
 from django.core.files.base import ContentFile
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cies_app.models import Decision, Job, Submission, Upload
-from tests.cies_app.classroom import DARK, assess, signed_in, url, waiting
+from tests.cies_app.classroom import DARK, assess, url, waiting
 from tests.cies_app.tus_client import Tus
-from tests.recordings import require
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
-
-
-@pytest.fixture
-def visit(live_server, settings, monkeypatch):
-    require(shutil.which("chromium"), "Chromium")
-    # Playwright keeps an event loop in this thread, which Django would take for an async view.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    errors = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.on("pageerror", errors.append)
-        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-
-        def visit(user, address):
-            name = settings.SESSION_COOKIE_NAME
-            session = signed_in(user).cookies[name].value
-            page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
-            page.goto(live_server.url + address)
-            return page
-
-        yield visit
-    assert not errors
 
 
 def test_a_student_uploads_and_follows_the_analysis(student, assignment, clip, visit):

@@ -1,11 +1,9 @@
-import shutil
 from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from playwright.sync_api import sync_playwright
 from prometheus_client.parser import text_string_to_metric_families
 
 from cies_app.adapter import Role
@@ -20,7 +18,6 @@ from cies_app.workers.presence import Presence
 from tests.accessibility import PHONE, faults_of
 from tests.cies_app import classroom
 from tests.cies_app.classroom import signed_in, url
-from tests.recordings import require
 
 GRADING = Job.Queue.GRADING
 
@@ -174,9 +171,8 @@ def test_metrics_need_their_token_and_give_the_sites_figures(client, settings, a
 @pytest.mark.browser
 @pytest.mark.django_db(transaction=True)
 def test_failures_and_silent_workers_meet_wcag_on_a_phone(
-    live_server, settings, head, assignment, student, elsewhere
+    visit, head, assignment, student, elsewhere
 ):
-    require(shutil.which("chromium"), "Chromium")
     kills_its_workers(assignment, student)
     analysed_in(200, assignment, student)
     jobs.enqueue(classroom.waiting(assignment, student), Job.Kind.PLAYBACK)
@@ -184,13 +180,8 @@ def test_failures_and_silent_workers_meet_wcag_on_a_phone(
     for queue in Job.Queue.values[:3]:
         Presence(f"basement/{queue}", queue).report("")
     Worker.objects.create(name="attic", queue=GRADING, seen_at=timezone.now() - timedelta(hours=1))
-    name = settings.SESSION_COOKIE_NAME
-    cookie = {"name": name, "value": signed_in(head).cookies[name].value, "url": live_server.url}
 
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.context.add_cookies([cookie])
-        page.goto(live_server.url + url("operations"))
-        page.set_viewport_size(PHONE)
-        assert faults_of(page) == []
-        assert "Silent for 1\xa0hour" in page.content().replace("&nbsp;", "\xa0")
+    page = visit(head, url("operations"))
+    page.set_viewport_size(PHONE)
+    assert faults_of(page) == []
+    assert "Silent for 1\xa0hour" in page.content().replace("&nbsp;", "\xa0")

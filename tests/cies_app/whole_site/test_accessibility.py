@@ -1,13 +1,9 @@
-import shutil
-
 import pytest
 from django.test import Client
-from playwright.sync_api import sync_playwright
 
 from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import signed_in
 from tests.cies_app.whole_site.school import crowd
-from tests.recordings import require
 
 
 def pages_of(school):
@@ -25,29 +21,19 @@ def pages_of(school):
 
 @pytest.mark.browser
 @pytest.mark.django_db(transaction=True)
-def test_every_page_meets_wcag_and_the_content_policy_on_a_phone(school, live_server):
-    require(shutil.which("chromium"), "Chromium")
+def test_every_page_meets_wcag_and_the_content_policy_on_a_phone(school, live_server, tab):
     crowd(school, 4)
     pages, faults = list(pages_of(school)), []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(base_url=live_server.url, viewport=PHONE)
-        page.set_default_timeout(120_000)
-        page.on("pageerror", lambda error: faults.append((page.url, error.message)))
-        page.on(
-            "console", lambda line: "Policy" in line.text and faults.append((page.url, line.text))
-        )
-        for client, address in pages:
-            page.context.clear_cookies()
-            cookies = [
-                {"name": c.key, "value": c.value, "url": live_server.url}
-                for c in client.cookies.values()
-            ]
-            page.context.add_cookies(cookies)
-            assert "script-src" not in (
-                policy := page.goto(address).headers["content-security-policy"]
-            )
-            assert "default-src 'self';" in policy
-            faults += [(address, fault) for fault in faults_of(page)]
+    tab.set_viewport_size(PHONE)
+    for client, address in pages:
+        tab.context.clear_cookies()
+        cookies = [
+            {"name": c.key, "value": c.value, "url": live_server.url}
+            for c in client.cookies.values()
+        ]
+        tab.context.add_cookies(cookies)
+        assert "script-src" not in (policy := tab.goto(address).headers["content-security-policy"])
+        assert "default-src 'self';" in policy
+        faults += [(address, fault) for fault in faults_of(tab)]
     assert len(pages) > 35
     assert faults == []

@@ -1,18 +1,16 @@
-import shutil
-
 import av
 import cv2
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 from scipy.signal import correlate
 
 from grading.media.frames import read_frames
 from grading.media.playback import can_remux, write_playback_copy, write_poster
 from grading.media.probe import probe
 from grading.media.sound import SAMPLE_RATE, read_sound
+from tests.browsers import launch
 from tests.odd_recordings import expectations
-from tests.recordings import ffmpeg, require
+from tests.recordings import ffmpeg
 
 PLAY_AND_SEEK = """async ([source, time, expected]) => {
     const video = Object.assign(document.createElement("video"), {src: source, muted: true});
@@ -68,29 +66,25 @@ def copies(odd, real, tmp_path_factory):
 
 
 @pytest.mark.browser
-def test_every_copy_plays_and_seeks_upright_in_chromium(copies, tmp_path, subtests):
-    require(shutil.which("chromium"), "chromium")
+def test_every_copy_plays_and_seeks_upright_in_chromium(copies, playwright, tmp_path, subtests):
     (tmp_path / "page.html").write_text("<!doctype html><body>")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--allow-file-access-from-files"]
-        )
-        page = browser.new_page()
-        page.goto((tmp_path / "page.html").as_uri())
-        for path, copy in copies.items():
-            with subtests.test(path.name):
-                found = probe(path)
-                time = round(found.seconds * 0.43, 2)
-                expected = thumbnail(path, time).ravel().tolist() if found.has_video else []
-                seen = page.evaluate(PLAY_AND_SEEK, [copy.path.as_uri(), time, expected])
-                assert seen["sought"] == pytest.approx(time, abs=0.01)
-                assert seen["seconds"] == pytest.approx(found.seconds, abs=0.15)
-                assert seen["heard"] == found.has_audio
-                if found.has_video:
-                    shape = seen["width"] / seen["height"]
-                    assert shape == pytest.approx(found.width / found.height, rel=0.01)
-                    assert seen["unlike"] < 10
-        browser.close()
+    browser = launch(playwright, "--allow-file-access-from-files")
+    page = browser.new_page()
+    page.goto((tmp_path / "page.html").as_uri())
+    for path, copy in copies.items():
+        with subtests.test(path.name):
+            found = probe(path)
+            time = round(found.seconds * 0.43, 2)
+            expected = thumbnail(path, time).ravel().tolist() if found.has_video else []
+            seen = page.evaluate(PLAY_AND_SEEK, [copy.path.as_uri(), time, expected])
+            assert seen["sought"] == pytest.approx(time, abs=0.01)
+            assert seen["seconds"] == pytest.approx(found.seconds, abs=0.15)
+            assert seen["heard"] == found.has_audio
+            if found.has_video:
+                shape = seen["width"] / seen["height"]
+                assert shape == pytest.approx(found.width / found.height, rel=0.01)
+                assert seen["unlike"] < 10
+    browser.close()
 
 
 def test_no_copy_has_tags_or_other_tracks(copies, subtests):
