@@ -1,6 +1,6 @@
 """How many pauses, fillers and repeats are marked when they are spliced into real speech.
 
-    PYTHONPATH=scripts python -m benchmarks.disfluencies DATA [--learners N]
+    python -m benchmarks.disfluencies DATA [--learners N]
 
 DATA holds `lecture/` and `speech/`, of which only the test part is read. The splices are
 synthetic. A mark is right if it is of the splice's kind and at its time; a mark on one of the

@@ -1,6 +1,6 @@
 """How often the language check is right: on learners of English, and on synthetic other languages.
 
-    PYTHONPATH=scripts python -m benchmarks.languages DATA
+    python -m benchmarks.languages DATA
 
 DATA holds `speech/`. Each learner is heard once, in their worst-pronounced sentences joined,
 the weakest learners first.

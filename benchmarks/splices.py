@@ -16,13 +16,13 @@ from pathlib import Path
 import numpy as np
 from faster_whisper import decode_audio
 from numpy.lib.stride_tricks import sliding_window_view
-from samples import voice
 from scipy.signal import resample, resample_poly
 
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.activity import find_speech
 from grading.speech.level import SPEECH_DB, STEP, STEPS_PER_SECOND, loudness_db, set_level
 from grading.speech.pitch import track_pitch
+from scripts.samples import voice
 
 KINDS = (
     "pause: room tone",

@@ -1,6 +1,6 @@
 """Make grading/speech/fillers.safetensors, which tells a filler from a word.
 
-    PYTHONPATH=scripts python -m scripts.fit_fillers DATA
+    python -m scripts.fit_fillers DATA
 
 DATA holds `lecture/` and `speech/`, of which only the tuning part is read. The fillers are
 synthetic. Ordinary words by the same voices are spliced in too, and whole synthetic talks are

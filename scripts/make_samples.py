@@ -1,5 +1,7 @@
 """Make the demo's synthetic sample videos and their manifest.
 
+    python -m scripts.make_samples
+
 Needs the `samples` extra and the `espeak-ng` program.
 """
 
@@ -11,10 +13,8 @@ from pathlib import Path
 from rich.progress import track
 
 import grading  # noqa: F401 (turns ONNX Runtime's telemetry off before the voices load it)
-
-# isort: split
-from samples.clip import write_clip
-from samples.talks import TALKS, Talk
+from scripts.samples.clip import write_clip
+from scripts.samples.talks import TALKS, Talk
 
 SHIPPED_SAMPLES = Path(__file__).resolve().parents[1] / "cies_app/standalone/demo/samples"
 

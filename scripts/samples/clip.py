@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from moviepy import AudioArrayClip, VideoClip
 
-from samples.movement import FRAMES_A_SECOND, poses
-from samples.presenter import Picture
-from samples.scene import Scene
-from samples.talks import Talk
-from samples.voice import SAMPLE_RATE, Sound, Voice
+from scripts.samples.movement import FRAMES_A_SECOND, poses
+from scripts.samples.presenter import Picture
+from scripts.samples.scene import Scene
+from scripts.samples.talks import Talk
+from scripts.samples.voice import SAMPLE_RATE, Sound, Voice
 
 LEAD_SECONDS = 0.5
 ROOM_TONE = 0.0003

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
-from samples.presenter import Pose
-from samples.talks import Gaze
-from samples.voice import SAMPLE_RATE, Sound
+from scripts.samples.presenter import Pose
+from scripts.samples.talks import Gaze
+from scripts.samples.voice import SAMPLE_RATE, Sound
 
 FRAMES_A_SECOND = 12
 AWAY_DEGREES = 44

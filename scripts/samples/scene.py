@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from samples.presenter import Picture, Pose, Presenter, blend
-from samples.talks import Talk
+from scripts.samples.presenter import Picture, Pose, Presenter, blend
+from scripts.samples.talks import Talk
 
 WIDTH, HEIGHT = 640, 360
 # Everything is drawn at this size and scaled down, which smooths the edges.

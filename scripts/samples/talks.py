@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from samples.presenter import Look
+from scripts.samples.presenter import Look
 
 Gaze = Literal["camera", "glances down", "away"]
 

@@ -8,11 +8,6 @@ export const part = (name) => root.querySelector(`[data-part="${name}"]`);
 
 export const text = (key) => part("texts").content.querySelector(`[data-text="${key}"]`).textContent;
 
-export function clock(seconds) {
-  const whole = Math.floor(seconds);
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}
-
 /** Shows one notice, or with no key none. */
 export function tell(key, tone = "poor") {
   const notice = part("notice");

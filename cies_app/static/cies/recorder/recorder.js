@@ -1,7 +1,8 @@
 // Leads from choosing a source, through the checks and the recording, to the list of takes.
 
+import { clock } from "../player/playback.js";
 import { showChecks } from "./checks.js";
-import { clock, enter, form, part, root, tell } from "./page.js";
+import { enter, form, part, root, tell } from "./page.js";
 import { Obstacle, devices, hindrance, openSource, shareScreen } from "./sources.js";
 import { record } from "./take.js";
 import { anyUnsaved, offerKeptTakes, showTakes } from "./takes.js";

@@ -1,7 +1,8 @@
 // The list of takes: play one back, download it, delete it or hand it in.
 
+import { clock } from "../player/playback.js";
 import { handIn } from "../upload.js";
-import { clock, enter, form, part, root, tell, text } from "./page.js";
+import { enter, form, part, root, tell, text } from "./page.js";
 import { Take } from "./take.js";
 
 const player = part("playback");

@@ -1,0 +1,1 @@
+"""Programs that make what the repository ships. Each runs as `python -m scripts.NAME`."""
