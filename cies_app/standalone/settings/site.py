@@ -6,10 +6,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import global_settings
-from environ import Env
 
 from cies_app.standalone.data_folder import DEFAULT_SITE, DataFolder
-from cies_app.standalone.settings import servers
+from cies_app.standalone.settings import servers, variables
 from grading.errors import BadInput
 
 DATA_FOLDER = DataFolder(Path(os.environ.get("CIES_DATA") or DEFAULT_SITE).resolve())
@@ -71,11 +70,8 @@ CIES: dict[str, Any] = {
     "SITE_URL": os.environ.get("CIES_URL", "").rstrip("/") or None,
     "UPLOAD_ROOT": _given.get("CIES_UPLOADS"),
     "METRICS_TOKEN": _given.get("CIES_METRICS_TOKEN"),
+    **variables.numbers(_given),
 }
-if _block_seconds := _given.get("CIES_BLOCK_SECONDS"):
-    if not (_block_seconds.isdecimal() and int(_block_seconds)):
-        raise BadInput("CIES_BLOCK_SECONDS", "is not a whole number above zero")
-    CIES["BLOCK_SECONDS"] = int(_block_seconds)
 if "CIES_BROKER_URL" in _given:
     BROKER_URL = servers.broker_url()
     CIES["BROKER"] = "cies_app.standalone.broker.get_broker"
@@ -89,7 +85,7 @@ FILE_UPLOAD_TEMP_DIR = DATA_FOLDER.scratch
 # Django's default, anybody could fill it through the sign-in form.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 
-_themes = [Path(theme).resolve()] if (theme := os.environ.get("CIES_THEME")) else []
+_themes = variables.themes(os.environ)
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -138,14 +134,14 @@ if _public.scheme == "https":
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
-globals().update(Env.email_url_config(_given.get("CIES_EMAIL_URL", "dummymail://")))
+globals().update(variables.mail(_given))
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = os.environ.get("CIES_EMAIL_FROM") or f"cies@{_public.hostname or 'localhost'}"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-TIME_ZONE = os.environ.get("CIES_TIME_ZONE", "UTC")
+TIME_ZONE = variables.time_zone(os.environ)
 
 # With DEBUG off, Django's default is to mail errors to ADMINS and print nothing.
 LOGGING = {
