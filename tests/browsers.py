@@ -15,10 +15,10 @@ def launch(playwright, *flags):
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=list(flags))
 
 
-def watch(page, faults):
+def watch(page, faults, policy="Policy"):
     """Adds each script error to `faults`, and all that the site's policies block."""
     page.on("pageerror", lambda error: faults.append((page.url, error.message)))
-    page.on("console", lambda line: "Policy" in line.text and faults.append((page.url, line.text)))
+    page.on("console", lambda line: policy in line.text and faults.append((page.url, line.text)))
 
 
 def share_session(context, client, site):

@@ -38,7 +38,8 @@ def visit(with_devices, transactional_db, live_server, settings, student, assign
 
     def visit(user=student, browser=with_devices, site=live_server.url):
         share_session(browser.context, signed_in(user), site)
-        watch(page := browser.context.new_page(), errors)
+        # On the insecure host, Chromium rightly complains of another policy.
+        watch(page := browser.context.new_page(), errors, "Security Policy")
         page.goto(site + url("assignment", assignment))
         page.locator("[data-recorder]").wait_for()
         return page

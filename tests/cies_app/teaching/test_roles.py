@@ -8,7 +8,7 @@ from cies_app.api.teaching import urls as api_urls
 from cies_app.models import Round, TeachingUnit, UnitMember
 from cies_app.services.courses import create_course
 from cies_app.services.teaching import raters
-from cies_app.views.teaching import urls as page_urls
+from cies_app.urls import teaching as page_urls
 from tests.cies_app.classroom import person, signed_in
 from tests.cies_app.teaching.rounds import answer, url
 
