@@ -28,6 +28,7 @@ ACTIONS: Mapping[str, Any] = {
     "gave_extension": _("Gave an extension"),
     "granted_role": _("Granted a role"),
     "imported_past_videos": _("Imported past videos"),
+    "joined_course": _("Joined a course"),
     "linked_activity": _("Linked an activity"),
     "made_token": _("Made an access token"),
     "marked": _("Gave a mark"),

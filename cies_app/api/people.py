@@ -5,7 +5,6 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from rest_framework import serializers as rest
 from rest_framework.parsers import MultiPartParser
@@ -15,7 +14,7 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
-from cies_app.services import class_list, markers, people
+from cies_app.services import accounts, class_list, markers, people
 from cies_app.services.learning import sheets
 from cies_app.services.roster_preview import preview_roster
 
@@ -27,6 +26,7 @@ class StudentPage(Paged):
 class Member(rest.Serializer):
     person = Account(source="user")
     invited = rest.BooleanField(help_text="Their account is still unused.")
+    must_join = rest.BooleanField(help_text="They are not in the course until they use their link.")
 
 
 class Roster(Paged):
@@ -61,6 +61,7 @@ class Newcomers(Strict):
 class Added(rest.Serializer):
     person = Account(source="user")
     newly_enrolled = rest.BooleanField()
+    must_join = rest.BooleanField(help_text="They are not in the course until they use the link.")
     invitation = rest.URLField(allow_null=True, help_text="Sets a password. It is shown once.")
 
 
@@ -88,11 +89,9 @@ class RosterPreview(rest.Serializer):
     left_out = RowLeftOut(many=True)
 
 
-def _with_links(endpoint: Endpoint, added: Iterable[people.Added]) -> list[dict[str, Any]]:
-    def link(token: str) -> str:
-        return endpoint.request.build_absolute_uri(reverse("cies:invitation", args=[token]))
-
-    return [{**vars(each), "invitation": each.token and link(each.token)} for each in added]
+def _with_links(endpoint: Endpoint, added: Iterable[accounts.Added]) -> list[dict[str, Any]]:
+    absolute = endpoint.request.build_absolute_uri
+    return [{**vars(each), "invitation": each.path and absolute(each.path)} for each in added]
 
 
 class Students(Endpoint):
@@ -150,5 +149,5 @@ class OneMember(Endpoint):
 class Invitation(Endpoint):
     @operation(Role.TEACHER, gives=Added, creates=True)
     def post(self, teacher: User, course: Course, person_key: str) -> Any:
-        """A new link for an unused account."""
+        """A new link for an unused account, or for a student who has yet to join."""
         return _with_links(self, [people.renew_link(teacher, course, person_key)])[0]

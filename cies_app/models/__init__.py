@@ -5,7 +5,7 @@ from cies_app.models.audit import AuditEntry
 from cies_app.models.courses import Course
 from cies_app.models.directory import ErasedAccount, Grant, LapsedSeat, OutsideAccount
 from cies_app.models.imports import Import, ImportEntry, StagedFile, StagedPiece
-from cies_app.models.invitations import Introduction, Invitation
+from cies_app.models.invitations import Introduction, Invitation, SeatOffer
 from cies_app.models.jobs import Job
 from cies_app.models.learning import CourseModel, GroupMember, ModelReport, PastVideo, TrainingRun
 from cies_app.models.leftovers import Leftover
@@ -75,6 +75,7 @@ __all__ = [
     "ReadingLanguage",
     "Round",
     "SavedComment",
+    "SeatOffer",
     "StagedFile",
     "StagedPiece",
     "Standing",

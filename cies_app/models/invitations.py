@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.db import models
 
+from cies_app.models.courses import Course
+
 
 class Invitation(models.Model):
     """An account that a teacher created and whose owner has not yet set a password."""
@@ -27,3 +29,21 @@ class Introduction(models.Model):
 
     def __str__(self) -> str:
         return f"Introduction {self.pk}"
+
+
+class SeatOffer(models.Model):
+    """A link with which the owner of another teacher's account joins a course as its student."""
+
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
+    offered_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    token_sha256 = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    # The row then stays, as that teacher's word for the account.
+    taken = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "student"], name="cies_one_offer")]
+
+    def __str__(self) -> str:
+        return f"Seat offer {self.pk}"

@@ -1,12 +1,12 @@
 """A teacher can create an account in any name and use its link. So its name proves nothing, and
-it gets no role beyond that teacher's own until an administrator has asked its supposed owner."""
+it gets no role or seat beyond that teacher's own until somebody else has reached its owner."""
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.auth.outside import local_users
-from cies_app.models import Course, Introduction, TeachingUnit, UnitMember
+from cies_app.models import Course, Introduction, SeatOffer, TeachingUnit, UnitMember
 from cies_app.services import access, units
 
 
@@ -14,9 +14,10 @@ def _is_vouched_for(user: User, unit: TeachingUnit, course: Course | None = None
     introduction = Introduction.objects.filter(user=user, user__in=local_users()).first()
     if introduction is None:
         return True
-    inviter = introduction.inviter
-    return inviter is not None and (
-        units.administers(inviter, unit) or (course is not None and access.teaches(inviter, course))
+    taken = SeatOffer.objects.filter(student=user, taken=True).select_related("offered_by")
+    return any(
+        units.administers(voucher, unit) or (course is not None and access.teaches(voucher, course))
+        for voucher in filter(None, [introduction.inviter, *(each.offered_by for each in taken)])
     )
 
 
@@ -39,13 +40,16 @@ def require_fit_for_staff(user: User, unit: TeachingUnit, *, checked: bool) -> N
     raise ValidationError(cause, code="unchecked", params={"login": user.get_username()})
 
 
-def require_fit_to_teach(user: User, course: Course) -> None:
-    on_the_staff = UnitMember.objects.filter(unit=course.unit_id, user=user).exists()
-    if not (
-        on_the_staff
+def is_fit_for(user: User, course: Course) -> bool:
+    return (
+        _is_vouched_for(user, course.unit, course)
         or course.key in access.seats(user)
-        or _is_vouched_for(user, course.unit, course)
-    ):
+        or UnitMember.objects.filter(unit=course.unit_id, user=user).exists()
+    )
+
+
+def require_fit_to_teach(user: User, course: Course) -> None:
+    if not is_fit_for(user, course):
         raise ValidationError(
             _(
                 "The account %(login)s was created by a teacher of another course, who could have "

@@ -1,37 +1,23 @@
 """One-time links with which the owner of a new account sets its first password."""
 
-import hashlib
-import secrets
-from datetime import timedelta
-
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
 from cies_app.adapter import Role, User
-from cies_app.conf import setting
 from cies_app.models import Introduction, Invitation, Submission
 from cies_app.services import access
 from cies_app.services.courses import units_open_to
+from cies_app.services.one_time_secrets import hashed, new_link
 from cies_app.services.units import slugs_run_by
-
-
-def _sha256(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
-def _new_link() -> tuple[str, dict[str, object]]:
-    token = secrets.token_urlsafe(32)
-    expires_at = timezone.now() + timedelta(days=setting("INVITATION_DAYS"))
-    return token, {"token_sha256": _sha256(token), "expires_at": expires_at}
 
 
 def create_account(teacher: User, user: User) -> str:
     """Save a new user without a password. The token is returned once and never stored."""
     user.set_unusable_password()
     user.save(force_insert=True)
-    token, fields = _new_link()
+    token, fields = new_link()
     Invitation.objects.create(user=user, invited_by=teacher, **fields)
     Introduction.objects.create(user=user, inviter=teacher)
     return token
@@ -50,8 +36,6 @@ def _may_hold_link(inviter: User, user: User) -> bool:
     """The inviter sees the link, so it must open no role and no work that is not theirs already."""
     if user.has_usable_password() or user.last_login or not user.is_active:
         return False
-    if not _has_charge_of(inviter, user):
-        return False
     if getattr(inviter, "is_superuser", False):
         return True
     taught, run = access.keys_taught_by(inviter), slugs_run_by(inviter)
@@ -67,9 +51,14 @@ def _may_hold_link(inviter: User, user: User) -> bool:
     )
 
 
-@transaction.atomic
 def renew(teacher: User, user: User) -> str | None:
     """A new link to an unused account, for its inviter or for whoever has taken their place."""
+    return take_over(teacher, user) if _has_charge_of(teacher, user) else None
+
+
+@transaction.atomic
+def take_over(teacher: User, user: User) -> str | None:
+    """As `renew`, for a teacher who is about to enrol them."""
     invitation = Invitation.objects.select_for_update().filter(user=user).first()
     if not (invitation and _may_hold_link(teacher, user)):
         return None
@@ -77,7 +66,7 @@ def renew(teacher: User, user: User) -> str | None:
         return None
     if access.seats(user).keys() - access.keys_taught_by(teacher):
         return None
-    token, fields = _new_link()
+    token, fields = new_link()
     Invitation.objects.filter(pk=invitation.pk).update(invited_by=teacher, **fields)
     Introduction.objects.filter(user=user).update(inviter=teacher)
     return token
@@ -85,17 +74,18 @@ def renew(teacher: User, user: User) -> str | None:
 
 def invited_user(token: str) -> User | None:
     invitations = Invitation.objects.filter(expires_at__gt=timezone.now())
-    invitation = invitations.filter(token_sha256=_sha256(token)).first()
-    if invitation and _may_hold_link(invitation.invited_by, invitation.user):
-        return invitation.user
-    return None
+    invitation = invitations.filter(token_sha256=hashed(token)).first()
+    if invitation is None:
+        return None
+    inviter, user = invitation.invited_by, invitation.user
+    return user if _has_charge_of(inviter, user) and _may_hold_link(inviter, user) else None
 
 
 @transaction.atomic
 def accept(token: str, password: str) -> None:
     user = invited_user(token)
     # Of two uses at once, only one deletes the row.
-    if user is None or not Invitation.objects.filter(token_sha256=_sha256(token)).delete()[0]:
+    if user is None or not Invitation.objects.filter(token_sha256=hashed(token)).delete()[0]:
         raise Http404
     validate_password(password, user)
     user.set_password(password)

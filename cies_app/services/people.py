@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db import transaction
@@ -12,9 +11,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.auth import grants, outside, rostering
+from cies_app.auth import grants
 from cies_app.models import Course, Invitation
-from cies_app.services import access, audit, introductions, invitations
+from cies_app.services import access, accounts, audit, introductions, invitations, seat_offers
+from cies_app.services.accounts import Added
 from cies_app.services.class_list import Person, check_size, read_class_list
 from cies_app.services.courses import roster
 from cies_app.services.standing_rows import searchable_name
@@ -29,14 +29,8 @@ class Member:
     role: Role
     # Their account is still unused.
     invited: bool
-
-
-@dataclass(frozen=True)
-class Added:
-    user: User
-    newly_enrolled: bool
-    # For an account that was created just now, and for no other.
-    token: str | None
+    # They have a link to join, and are not in the course until they use it.
+    must_join: bool
 
 
 def count_students(teacher: User, course: Course) -> int:
@@ -45,21 +39,28 @@ def count_students(teacher: User, course: Course) -> int:
 
 
 def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Member], Page[Any]]":
-    """The teachers, and one page of the students."""
-    students = page_of_students(teacher, course, page)
+    """The teachers, and one page of the students, with those who have yet to join."""
     teachers = sorted(roster().teachers_in(course.key), key=searchable_name)
+    listed, offered = access.students_of(teacher, course), seat_offers.open_in(course)
+    if joining := set(offered.values_list("student", flat=True)):
+        listed |= listed.model._default_manager.filter(pk__in=offered.values("student"))
+    students = _page_of_class(listed, page)
     shown = [(user, Role.TEACHER) for user in teachers] + [(u, Role.STUDENT) for u in students]
     unused = Invitation.objects.filter(
         user__last_login=None, user__in=[user for user, _role in shown]
     )
     invited = set(unused.values_list("user", flat=True))
-    return [Member(user, role, user.pk in invited) for user, role in shown], students
+    members = [Member(user, role, user.pk in invited, user.pk in joining) for user, role in shown]
+    return members, students
 
 
 def page_of_students(teacher: User, course: Course, number: Any) -> "Page[Any]":
+    return _page_of_class(access.students_of(teacher, course), number)
+
+
+def _page_of_class(students: QuerySet[User], number: Any) -> "Page[Any]":
     """Counted first, which spares a very large class one pass."""
-    students = access.students_of(teacher, course)
-    by_login = Paginator(students.order_by(students.model.USERNAME_FIELD), PAGE_SIZE)
+    by_login = _by_login(students)
     if by_login.count > MOST_SORTED_BY_NAME:
         return by_login.get_page(number)
     return page_by_name(students, number)
@@ -69,9 +70,13 @@ def page_by_name(users: QuerySet[User], number: Any) -> "Page[Any]":
     """Only the adapter knows names, so a very long list goes by sign-in name instead."""
     keys = list(users.order_by().values_list("pk", flat=True)[: MOST_SORTED_BY_NAME + 1])
     if len(keys) > MOST_SORTED_BY_NAME:
-        return Paginator(users.order_by(users.model.USERNAME_FIELD), PAGE_SIZE).get_page(number)
+        return _by_login(users).get_page(number)
     found = users.model._default_manager.filter(pk__in=keys)
     return Paginator(sorted(found, key=searchable_name), PAGE_SIZE).get_page(number)
+
+
+def _by_login(users: QuerySet[User]) -> "Paginator[User]":
+    return Paginator(users.order_by(users.model.USERNAME_FIELD), PAGE_SIZE)
 
 
 def add_people(
@@ -85,77 +90,41 @@ def add_people(
 def enrol_people(
     teacher: User, course: Course, persons: Sequence[Person], role: Role = Role.STUDENT
 ) -> list[Added]:
-    """All of them, or nobody. An existing account is enrolled and otherwise left alone."""
+    """All of them, or nobody. An account that another course's teacher made is offered a seat."""
     access.require(Role.TEACHER, teacher, course)
-    adapter, added = roster(), []
+    roster()
     check_size(len(persons))
-    # Before the transaction, since it may wait for the directory.
-    accounts = rostering.accounts_of([person.login for person in persons], account_of)
+    found, added = accounts.looked_up(persons), []
     with transaction.atomic():
-        for person in persons:
-            known = accounts[person.login]
-            user, token = (known, None) if known else account_for(teacher, person)
-            if role == Role.TEACHER:
-                introductions.require_fit_to_teach(user, course)
-            added.append(Added(user, adapter.enrol(course, user, role), token))
-            grants.keep_seat(course, user, role)
+        for person, known in found:
+            user, token = accounts.account_for(teacher, person, known)
+            added.append(_seat(teacher, course, user, role, token))
         audit.record(teacher, "added_people", course)
     return added
 
 
-def account_for(inviter: User, person: Person) -> tuple[User, str | None]:
-    """With the token of its link, if the account had to be created."""
-    if user := account_of(person.login):
-        return user, None
-    users: User = get_user_model()
-    if users._default_manager.filter(**{f"{users.USERNAME_FIELD}__iexact": person.login}).exists():
-        raise ValidationError(
-            _("An account called %(login)s exists but cannot be added. Ask an administrator."),
-            params={"login": person.login},
-        )
-    user = unsaved_account(person)
-    return user, invitations.create_account(inviter, user)
+def _seat(teacher: User, course: Course, user: User, role: Role, token: str | None) -> Added:
+    if role == Role.TEACHER:
+        introductions.require_fit_to_teach(user, course)
+    elif not (token or introductions.is_fit_for(user, course)):
+        token = invitations.take_over(teacher, user)
+        if token is None:
+            return _offered(teacher, course, user)
+    enrolled = roster().enrol(course, user, role)
+    grants.keep_seat(course, user, role)
+    seat_offers.open_in(course).filter(student=user).delete()
+    return Added(user, enrolled, token)
 
 
-def account_of(login: str) -> User | None:
-    """Among local accounts alone, so that no other system gets a seat by claiming an address."""
-    users: User = get_user_model()
-    fields = [users.USERNAME_FIELD]
-    if "@" in login and hasattr(users, users.get_email_field_name()):
-        fields.append(users.get_email_field_name())
-    for field in fields:
-        matches = outside.local_users().filter(**{f"{field}__iexact": login})[:2]
-        if len(matches) > 1:
-            raise ValidationError(
-                _("Several accounts match %(login)s. Ask an administrator which is meant."),
-                params={"login": login},
-            )
-        if matches:
-            return matches[0]
-    return None
+def _offered(teacher: User, course: Course, student: User) -> Added:
+    token = seat_offers.offer(teacher, course, student)
+    return Added(student, newly_enrolled=False, token=token, must_join=True)
 
 
-def unsaved_account(person: Person) -> User:
-    """Raises if the user model does not take these names."""
-    users: User = get_user_model()
-    user = users()
-    first, _space, last = person.name.partition(" ")
-    if person.family_name:
-        first, last = person.name.removesuffix(person.family_name).strip(), person.family_name
-    wanted = {
-        "first_name": first,
-        "last_name": last,
-        users.get_email_field_name(): person.login if "@" in person.login else person.email,
-        users.USERNAME_FIELD: person.login,
-    }
-    fields = {field.name for field in users._meta.fields}
-    for name in fields & wanted.keys():
-        setattr(user, name, wanted[name])
-    try:
-        user.clean_fields(exclude=fields - wanted.keys())
-    except ValidationError as error:
-        raise ValidationError([f"{person.login}: {cause}" for cause in error.messages]) from error
-    return user
+def _yet_to_join(teacher: User, course: Course, user_key: str) -> User | None:
+    access.require(Role.TEACHER, teacher, course)
+    offers = seat_offers.open_in(course).select_related("student")
+    return next((each.student for each in offers if str(each.student.pk) == user_key), None)
 
 
 def _member(teacher: User, course: Course, user_key: str) -> User:
@@ -167,15 +136,18 @@ def _member(teacher: User, course: Course, user_key: str) -> User:
 
 def withdraw(teacher: User, course: Course, user_key: str) -> User:
     """Their hand-ins and grades stay."""
-    user = _member(teacher, course, user_key)
+    user = _yet_to_join(teacher, course, user_key) or _member(teacher, course, user_key)
     if user.pk == teacher.pk:
         raise ValidationError(_("You cannot remove yourself. Another teacher of the course can."))
     roster().withdraw(course, user)
+    seat_offers.open_in(course).filter(student=user).delete()
     audit.record(teacher, "removed_person", course, user)
     return user
 
 
 def renew_link(teacher: User, course: Course, user_key: str) -> Added:
+    if student := _yet_to_join(teacher, course, user_key):
+        return _offered(teacher, course, student)
     user = _member(teacher, course, user_key)
     token = invitations.renew(teacher, user)
     if token is None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Course
-from cies_app.services import access, people
+from cies_app.services import access, accounts
 from cies_app.services.class_list import Person
 from cies_app.services.courses import roster
 from cies_app.services.roster_sheet import Entry, LeftOut, read_roster
@@ -55,10 +55,10 @@ def preview_roster(teacher: User, course: Course, file: "File[Any]") -> Preview:
 
 def _identify(entry: Entry) -> tuple[Person, User | None]:
     """By any of the row's names for them, so that nobody gets a second account."""
-    known = {user: login for login in entry.logins[::-1] if (user := people.account_of(login))}
+    known = {user: login for login in entry.logins[::-1] if (user := accounts.account_of(login))}
     if len(known) > 1:
         raise ValidationError(_("It names two different accounts."))
     for account, login in known.items():
         return replace(entry.person, login=login), account
-    people.unsaved_account(entry.person)
+    accounts.unsaved_account(entry.person)
     return entry.person, None

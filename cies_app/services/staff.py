@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.auth import grants, rostering
+from cies_app.auth import grants
 from cies_app.models import Enrolment, TeachingUnit, UnitMember
-from cies_app.services import audit, introductions, invitations, people, units
+from cies_app.services import accounts, audit, introductions, invitations, units
 from cies_app.services.class_list import read_class_list
 from cies_app.services.courses import roster
 
@@ -23,7 +23,7 @@ def members_of(administrator: User, unit: TeachingUnit) -> QuerySet[UnitMember]:
 
 def appoint(
     administrator: User, unit: TeachingUnit, names: str, role: str, checked: bool = False
-) -> list[people.Added]:
+) -> list[accounts.Added]:
     """All of them or nobody. Someone on the staff gets the new role, and a new link if need be.
 
     `checked` is the administrator's word that each person signs in with their account.
@@ -31,18 +31,15 @@ def appoint(
     members_of(administrator, unit)
     if role not in UnitMember.UnitRole.values:
         raise ValidationError(_("Staff are teachers or administrators."))
-    persons, added = read_class_list(names), []
-    # Before the transaction, since it may wait for the directory.
-    accounts = rostering.accounts_of([person.login for person in persons], people.account_of)
+    found, added = accounts.looked_up(read_class_list(names)), []
     with transaction.atomic():
-        for person in persons:
-            known = accounts[person.login]
-            user, token = (known, None) if known else people.account_for(administrator, person)
+        for person, known in found:
+            user, token = accounts.account_for(administrator, person, known)
             if user.pk == administrator.pk:
                 continue
             introductions.require_fit_for_staff(user, unit, checked=checked)
             new = grants.appoint_locally(user, unit, role)
-            added.append(people.Added(user, new, token or invitations.renew(administrator, user)))
+            added.append(accounts.Added(user, new, token or invitations.renew(administrator, user)))
             audit.record(administrator, "changed_staff", unit, user)
     return added
 

@@ -1,7 +1,5 @@
 """Personal tokens, each of which lets a program do over REST what its owner may."""
 
-import hashlib
-import secrets
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
@@ -16,6 +14,7 @@ from cies_app.models import TeachingUnit
 from cies_app.models.directory import OutsideAccount
 from cies_app.models.tokens import Token
 from cies_app.services import access, audit, units
+from cies_app.services.one_time_secrets import hashed, new_secret
 from cies_app.services.typed_text import checked_text
 
 # So that a scanner can tell a leaked one.
@@ -50,12 +49,12 @@ def make_token(user: User, name: str, days: int) -> str:
     if tokens_of(user).count() >= MOST_TOKENS:
         too_many = _("You can have at most %(most)d tokens. Revoke one first.")
         raise ValidationError(too_many % {"most": MOST_TOKENS})
-    secret, expires_at = PREFIX + secrets.token_urlsafe(32), timezone.now() + timedelta(days=days)
+    secret, expires_at = PREFIX + new_secret(), timezone.now() + timedelta(days=days)
     Token.objects.create(
         owner=user,
         name=name,
         auth_hash=user.get_session_auth_hash(),
-        secret_sha256=_sha256(secret),
+        secret_sha256=hashed(secret),
         expires_at=expires_at,
     )
     audit.record_each(user, "made_token", _units_reached_by(user))
@@ -71,16 +70,12 @@ def revoke(user: User, token_id: int) -> None:
 @sensitive_variables()
 def owner_of(secret: str) -> User | None:
     """Nobody, if the token is unknown or has expired, or its owner is inactive."""
-    token = Token.objects.filter(secret_sha256=_sha256(secret)).select_related("owner").first()
+    token = Token.objects.filter(secret_sha256=hashed(secret)).select_related("owner").first()
     if token is None or token.has_expired or not token.owner.is_active:
         return None
     if token.last_used_on != (today := timezone.now().date()):
         Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return token.owner
-
-
-def _sha256(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def _units_reached_by(user: User) -> QuerySet[TeachingUnit]:

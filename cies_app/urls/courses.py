@@ -9,6 +9,7 @@ from cies_app.views import (
     batches,
     courses,
     extensions,
+    links,
     overview,
     people,
     queue,
@@ -33,5 +34,6 @@ urlpatterns = [
     path(ASSIGNMENT + "bulk/", batches.in_bulk, name="bulk"),
     path(ASSIGNMENT + "markers/", batches.assign_markers, name="assign_markers"),
     path(ASSIGNMENT + "gradebook/", overview.assignment_gradebook, name="assignment_gradebook"),
-    path("welcome/<slug:token>/", people.invitation, name="invitation"),
+    path("welcome/<slug:token>/", links.invitation, name="invitation"),
+    path("join/<slug:token>/", links.seat_offer, name="seat_offer"),
 ]

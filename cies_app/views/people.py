@@ -1,25 +1,21 @@
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.debug import sensitive_post_parameters
 
 from cies_app.adapter import Role, get_adapter
-from cies_app.conf import setting
 from cies_app.forms.courses import PeopleForm, PreviewedForm, RosterFileForm
 from cies_app.models import Course
-from cies_app.services import access, invitations, people
+from cies_app.services import access, people
+from cies_app.services.accounts import Added
 from cies_app.services.roster_preview import preview_roster
+from cies_app.views.links import invitation_links
 from cies_app.views.pages import errors_shown_on, page, posted
+from cies_app.views.refusals import refusal_announced
 
 
 @page("GET", "POST")
@@ -66,44 +62,16 @@ def roster_file(request: HttpRequest, course_id: UUID) -> HttpResponse:
 @page("POST")
 def change_member(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = access.course_for(request.user, course_id)
-    try:
+    with refusal_announced(request):
         if key := request.POST.get("renew"):
             return _show_links(request, course, [people.renew_link(request.user, course, key)])
         user = people.withdraw(request.user, course, request.POST.get("remove", ""))
         note = _("%(name)s is no longer in this course. Their hand-ins and grades are kept.")
         messages.success(request, note % {"name": get_adapter().name_of(user)})
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect("cies:people", course.pk)
 
 
-def invitation_links(request: HttpRequest, added: list[people.Added]) -> dict[str, Any]:
-    """The context of `parts/invitation_links.html`."""
-    links = [
-        (each.user, request.build_absolute_uri(reverse("cies:invitation", args=[each.token])))
-        for each in added
-        if each.token
-    ]
-    return {"links": links, "days": setting("INVITATION_DAYS")}
-
-
-def _show_links(request: HttpRequest, course: Course, added: list[people.Added]) -> HttpResponse:
+def _show_links(request: HttpRequest, course: Course, added: list[Added]) -> HttpResponse:
     """Rendered at once, with no redirect, so that the links are stored nowhere."""
     context = {"course": course, "existing": [each for each in added if not each.token]}
     return render(request, "cies/people_added.html", context | invitation_links(request, added))
-
-
-@login_not_required
-@sensitive_post_parameters()
-@never_cache
-def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    user = invitations.invited_user(token)
-    if user is None:
-        return render(request, "cies/invitation.html", status=404)
-    form = SetPasswordForm(user, posted(request), label_suffix="")
-    if form.is_valid():
-        invitations.accept(token, form.cleaned_data["new_password1"])
-        note = _("Your password is set. Sign in as %(login)s.")
-        messages.success(request, note % {"login": user.get_username()})
-        return redirect(settings.LOGIN_URL)
-    return render(request, "cies/invitation.html", {"form": form, "invited": user})

@@ -1,0 +1,62 @@
+"""The one-time links that a teacher passes on: showing them, and the pages that they open."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from cies_app.conf import setting
+from cies_app.services import invitations, seat_offers
+from cies_app.services.accounts import Added
+from cies_app.views.pages import errors_shown_on, page, posted
+
+
+def invitation_links(request: HttpRequest, added: Sequence[Added]) -> dict[str, Any]:
+    """The context of `parts/invitation_links.html`."""
+    links = [(each, request.build_absolute_uri(each.path)) for each in added if each.path]
+    return {
+        "links": [(each.user, link) for each, link in links if not each.must_join],
+        "offers": [(each.user, link) for each, link in links if each.must_join],
+        "days": setting("INVITATION_DAYS"),
+    }
+
+
+@login_not_required
+@sensitive_post_parameters()
+@never_cache
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    user = invitations.invited_user(token)
+    if user is None:
+        return render(request, "cies/invitation.html", status=404)
+    form = SetPasswordForm(user, posted(request), label_suffix="")
+    if form.is_valid():
+        invitations.accept(token, form.cleaned_data["new_password1"])
+        note = _("Your password is set. Sign in as %(login)s.")
+        messages.success(request, note % {"login": user.get_username()})
+        return redirect(settings.LOGIN_URL)
+    return render(request, "cies/invitation.html", {"form": form, "invited": user})
+
+
+@sensitive_post_parameters()
+@page("GET", "POST")
+def seat_offer(request: HttpRequest, token: str) -> HttpResponse:
+    student: Any = request.user
+    offer = seat_offers.offer_to(student, token)
+    if offer is None:
+        return render(request, "cies/seat_offer.html", status=404)
+    form = SetPasswordForm(student, posted(request), label_suffix="")
+    if form.is_valid():
+        with errors_shown_on(form, "new_password1"):
+            course = seat_offers.take(student, token, form.cleaned_data["new_password1"])
+            update_session_auth_hash(request, student)
+            return redirect("cies:course", course.pk)
+    return render(request, "cies/seat_offer.html", {"form": form, "offer": offer})
