@@ -1,6 +1,7 @@
 """Grades as a spreadsheet. It shows no more than the pages do of hidden names and verdicts."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,20 +13,22 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Course, Submission
 from cies_app.services import access, audit
 from cies_app.services.names import name_for_markers
-from cies_app.services.spreadsheets import Table, written
+from cies_app.services.spreadsheets import Table, exported
 from cies_app.services.standing_rows import folded
 
 State = Submission.State
 
 
 def course_sheet(teacher: User, course: Course, kind: str) -> bytes:
-    sheet = written(course_table(teacher, course), kind)
+    access.require(Role.TEACHER, teacher, course)
+    sheet = exported(teacher, partial(course_table, teacher, course), kind)
     audit.record(teacher, "exported_gradebook", course)
     return sheet
 
 
 def assignment_sheet(teacher: User, assignment: Assignment, kind: str) -> bytes:
-    sheet = written(assignment_table(teacher, assignment), kind)
+    access.require(Role.TEACHER, teacher, assignment.course)
+    sheet = exported(teacher, partial(assignment_table, teacher, assignment), kind)
     audit.record(teacher, "exported_gradebook", assignment)
     return sheet
 

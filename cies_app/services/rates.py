@@ -29,6 +29,10 @@ LIMITS: Mapping[str, tuple[int, int]] = {
     # Uploads that one person starts. Sending and resuming are free.
     "upload": (120, 600),
     "api": (600, 60),
+    # Gradebooks and reports that one person downloads.
+    "sheet": (120, 600),
+    # Copies of a student's data, videos and all.
+    "archive": (30, 3600),
 }
 CLEARED_AT_ONCE = 500
 

@@ -3,10 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http import Http404
+
+from cies_app.adapter import User
+from cies_app.services import rates
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -18,6 +21,12 @@ UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 Table = Sequence[Sequence[Any]]
+
+
+def exported(reader: User, table: Callable[[], Table], kind: str) -> bytes:
+    """Within the reader's rate limit, which is checked before the table is made."""
+    rates.spend("sheet", reader.pk)
+    return written(table(), kind)
 
 
 def written(table: Table, kind: str) -> bytes:

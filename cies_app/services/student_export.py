@@ -15,7 +15,7 @@ from django.utils.text import get_valid_filename
 from cies_app.adapter import User, get_adapter
 from cies_app.models import AuditEntry, Comment, Submission, TeachingUnit
 from cies_app.models.appeals import Appeal
-from cies_app.services import access, audit, student_data
+from cies_app.services import access, audit, audit_log, rates, student_data
 
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
@@ -37,6 +37,11 @@ class Folder:
 
 def own_data(student: User) -> Iterator[Folder]:
     """Their files as they sent them, and of each grade no more than was released."""
+    rates.spend("archive", student.pk)
+    return _own(student)
+
+
+def _own(student: User) -> Iterator[Folder]:
     yield Folder("account", _account(student))
     for submission in _in_order(Submission.objects.filter(student=student)):
         audit.record(student, "exported_own_work", submission)
@@ -56,18 +61,23 @@ def own_data(student: User) -> Iterator[Folder]:
 def data_held_on(administrator: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     """Every record. Videos are playback copies, with no location; practice runs' stay private."""
     student_data.require_known(administrator, unit, student)
+    rates.spend("archive", administrator.pk)
     audit.record(administrator, "exported_a_student", unit, student)
-    return _held(unit, student, access.keys_taught_by(administrator))
+    return _held(administrator, unit, student)
 
 
-def _held(unit: TeachingUnit, student: User, taught: set[str]) -> Iterator[Folder]:
-    record = _account(student)
+def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
+    record, taught = _account(student), access.keys_taught_by(reader)
     for rows in student_data.rows_of(student, unit):
         record |= _table(rows)
     seen = AuditEntry.objects.filter(unit=unit, student=student).order_by("pk")
+    seen = audit_log.without_unmasking(seen, reader, student)
+    work, nameless = student_data.work_in(unit, student), audit_log.nameless_to(reader)
+    if (work & nameless).exists():
+        record["withheld"] = "Hand-ins that you mark with names hidden."
     record["audit_log"] = list(seen.values("created_at", "actor_name", "action", "subject"))
     yield Folder("account", record)
-    for submission in _in_order(student_data.work_in(unit, student)):
+    for submission in _in_order(work.exclude(pk__in=nameless.values("pk"))):
         record = _receipt(submission)
         if submission.practice:
             yield Folder(_folder_name(submission), record)

@@ -9,7 +9,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.forms import Form
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
@@ -19,6 +20,7 @@ from cies_app import zones
 from cies_app.right_of_way import giving_way
 from cies_app.services import access
 from cies_app.services.letters import remember_language
+from cies_app.services.rates import RateLimited
 
 View = Callable[..., Any]
 
@@ -61,7 +63,11 @@ def _as_they_read(view: View) -> View:
         with giving_way(), checks, own_zone(request):
             if request.method == "GET":
                 remember_language(request.user)
-            return view(request, *args, **kwargs)
+            try:
+                return view(request, *args, **kwargs)
+            except RateLimited as refusal:
+                told = render_to_string("cies/too_many.html", {"refusal": refusal}, request)
+                return HttpResponse(told, status=status_of(refusal), headers=refusal.headers)
 
     return respond
 

@@ -1,7 +1,5 @@
 """A unit's audit log, and one student's data."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -12,12 +10,11 @@ from cies_app.adapter import User
 from cies_app.audit_actions import wording_of
 from cies_app.forms.units import PersonForm
 from cies_app.models import TeachingUnit
-from cies_app.services import audit, student_data, student_export, units
+from cies_app.services import student_data, student_export, units
+from cies_app.services.audit_log import page_of
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.refusals import refusal_announced
 from cies_app.views.student_archive import archive_of
-
-PAGE_SIZE = 50
 
 
 def _search(request: HttpRequest, unit: TeachingUnit) -> tuple[PersonForm, User | None]:
@@ -32,17 +29,15 @@ def _search(request: HttpRequest, unit: TeachingUnit) -> tuple[PersonForm, User 
 def audit_log(request: HttpRequest, unit_slug: str) -> HttpResponse:
     unit = units.unit_for(request.user, unit_slug)
     form, person = _search(request, unit)
-    entries: Any = audit.log_of(request.user, unit, person)
-    if (before := request.GET.get("before", "")[:18]).isdecimal():
-        entries = entries.filter(pk__lt=int(before))
-    found = [] if form.errors else list(entries[: PAGE_SIZE + 1])
-    shown, titles = found[:PAGE_SIZE], audit.assignment_titles(found)
+    before = request.GET.get("before", "")[:18]
+    found = page_of(request.user, unit, person, int(before) if before.isdecimal() else None)
+    lines = [] if form.errors else found.lines
     context = {
         "unit": unit,
         "form": form,
-        "entries": [(each, wording_of(each.action), titles.get(each.subject)) for each in shown],
+        "entries": [(line, wording_of(line.entry.action)) for line in lines],
         "erased_name": student_data.ERASED_NAME,
-        "older": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
+        "older": found.older,
     }
     return render(request, "cies/units/audit.html", context)
 

@@ -1,6 +1,7 @@
 """Reports as a spreadsheet, one row each. No single rating is ever exported."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.http import Http404
@@ -9,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 from cies_app.adapter import User
 from cies_app.models import Evaluation, Round, TeachingUnit
 from cies_app.services import units
-from cies_app.services.spreadsheets import Table, written
+from cies_app.services.spreadsheets import Table, exported, written
 from cies_app.services.teaching import access
 from cies_app.services.teaching.indices import current_index
 
@@ -41,11 +42,13 @@ def round_sheet(administrator: User, round: Round, kind: str) -> bytes:
     units.require_administrator(administrator, round.unit)
     if round.state != Round.State.CLOSED:
         raise Http404
-    return written(_table(round, access.reports_of(administrator).filter(round=round)), kind)
+    reports = access.reports_of(administrator).filter(round=round)
+    return exported(administrator, partial(_table, round, reports), kind)
 
 
 def report_sheet(reader: User, report: Evaluation, kind: str) -> bytes:
-    return written(_table(report.round, [access.report_for(reader, report.pk)]), kind)
+    reports = [access.report_for(reader, report.pk)]
+    return exported(reader, partial(_table, report.round, reports), kind)
 
 
 def blank_sheet(administrator: User, unit: TeachingUnit, kind: str) -> bytes:

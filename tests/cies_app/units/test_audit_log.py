@@ -1,0 +1,51 @@
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+
+from cies_app.adapter import Role
+from cies_app.services import appeals, audit, audit_log
+from cies_app.services.courses import roster
+from cies_app.services.names import name_for_markers
+from tests.cies_app.classroom import decide, signed_in, url
+
+
+@pytest.fixture
+def appealed(teacher, student, assignment, assessed):
+    assignment.anonymous = True
+    assignment.save()
+    decide(teacher, assessed, and_release=True)
+    assessed.refresh_from_db()
+    appeals.appeal(student, assessed, "Please watch it again.")
+    return assessed
+
+
+def export(dean):
+    page = signed_in(dean).post(url("unit_student", "school") + "?person=wei", {"export": ""})
+    archive = ZipFile(BytesIO(page.getvalue()))
+    return " ".join([*archive.namelist(), archive.read("account/record.json").decode()])
+
+
+def test_an_administrator_who_marks_anonymous_work_learns_no_name(dean, course, appealed):
+    roster().enrol(course, dean, Role.TEACHER)
+    code = name_for_markers(appealed.student, appealed.assignment)
+    for person in ("", "okafor"):
+        page = signed_in(dean).get(url("unit_audit", "school"), {"person": person}).text
+        assert (code in page, "Zhang" in page) == (True, False)
+    assert "No entries" in signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).text
+    exported = export(dean)
+    assert (str(appealed.pk) in exported, "names hidden" in exported) == (False, True)
+
+
+def test_an_administrator_who_does_not_mark_it_reads_everything(dean, appealed):
+    page = signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).text
+    assert ("Appealed" in page, "Wei Zhang" in page) == (True, True)
+    assert str(appealed.pk) in export(dean)
+
+
+def test_the_pages_of_the_log_hold_each_entry_once(dean, unit):
+    audit.record_each(dean, "changed_staff", [unit] * (audit_log.PAGE_SIZE + 1))
+    first = audit_log.page_of(dean, unit)
+    last = audit_log.page_of(dean, unit, before=first.older)
+    assert len({line.entry.pk for line in first.lines + last.lines}) == audit_log.PAGE_SIZE + 1
+    assert (len(last.lines), last.older) == (1, None)
