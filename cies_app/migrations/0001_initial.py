@@ -1216,6 +1216,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SeatOffer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("token_sha256", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                ("taken", models.BooleanField(default=False)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cies_app.course",
+                    ),
+                ),
+                (
+                    "offered_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "student",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="StagedFile",
             fields=[
                 (
@@ -2322,6 +2360,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("evaluation", "group"), name="cies_one_rating_pool"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="seatoffer",
+            constraint=models.UniqueConstraint(fields=("course", "student"), name="cies_one_offer"),
         ),
         migrations.AddConstraint(
             model_name="stagedfile",

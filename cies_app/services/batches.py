@@ -1,7 +1,7 @@
 """The summary that a teacher reads before confirming or releasing in bulk, and acting on it."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,9 +19,26 @@ from cies_app.services.selection import Selection, selected
 from cies_app.services.standing import refreshed_once
 
 State = Submission.State
-MOST_LEFT_OUT_LISTED = 100
 # Enough to share the work on the standing, and few enough to keep nobody waiting for a lock.
 IN_ONE_TRANSACTION = 25
+SUMMARISED = (
+    *("student", "attempt", "state", "assignment", "assessment", "verdict", "look_closely"),
+    *("blind", "decision__how", "decision__grade", "decision__level"),
+    "decision__criteria__scheme_definition",
+)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The most rows that a summary lists. Only what is listed is acted on."""
+
+    lines: int
+    left_out: int
+
+
+# Holds a usual class, and takes no longer in a huge one.
+SHORT_LIST = Limits(125, 10)
+LONG_LIST = Limits(bulk.MOST_AT_ONCE, 100)
 
 
 @dataclass(frozen=True)
@@ -47,21 +64,30 @@ class Summary:
 
 
 def to_confirm(
-    teacher: User, assignment: Assignment, selection: Selection, keys: Collection[UUID] = ()
+    teacher: User,
+    assignment: Assignment,
+    selection: Selection,
+    keys: Collection[UUID] = (),
+    limits: Limits = LONG_LIST,
 ) -> Summary:
     """Of the hand-ins with these keys or, without any, of the undecided in the selection."""
     rows = selected(teacher, assignment, selection).filter(rank__lt=Standing.Rank.OTHER)
     plain = Q(verdict__in=Grade.values, look_closely=False)
     line_for = partial(_confirmation, assignment.current_criteria())
-    return _summary(teacher, assignment, keys, rows.filter(plain), rows.exclude(plain), line_for)
+    groups = ((rows.filter(plain), limits.lines), (rows.exclude(plain), limits.left_out))
+    return _summary(teacher, assignment, keys, groups, line_for)
 
 
 def to_release(
-    teacher: User, assignment: Assignment, selection: Selection, keys: Collection[UUID] = ()
+    teacher: User,
+    assignment: Assignment,
+    selection: Selection,
+    keys: Collection[UUID] = (),
+    limits: Limits = LONG_LIST,
 ) -> Summary:
     """Of the hand-ins with these keys or, without any, of the decided in the selection."""
     rows = selected(teacher, assignment, selection).filter(state=State.DECIDED)
-    return _summary(teacher, assignment, keys, rows, rows.none(), _release)
+    return _summary(teacher, assignment, keys, [(rows, limits.lines)], _release)
 
 
 def to_assign(teacher: User, assignment: Assignment, selection: Selection) -> list[UUID]:
@@ -75,23 +101,20 @@ def _summary(
     teacher: User,
     assignment: Assignment,
     keys: Collection[UUID],
-    likely: QuerySet[Standing],
-    unlikely: QuerySet[Standing],
+    groups: Sequence[tuple[QuerySet[Standing], int]],
     line_for: Callable[[Any], Line | str],
 ) -> Summary:
-    groups, unlisted = [list(keys)], 0
+    listed, unlisted = [list(keys)], 0
     if not keys:
-        groups = [
-            list(rows.values_list("pk", flat=True)[:most])
-            for rows, most in ((likely, bulk.MOST_AT_ONCE), (unlikely, MOST_LEFT_OUT_LISTED))
-        ]
-        unlisted = likely.count() + unlikely.count() - sum(map(len, groups))
+        listed = [list(rows.values_list("pk", flat=True)[:most]) for rows, most in groups]
+        for (rows, most), found in zip(groups, listed, strict=True):
+            unlisted += rows.count() - most if len(found) == most else 0
     lines, left_out = [], []
-    for group in groups:
+    for group in listed:
         rows = bulk.chosen(teacher, assignment, group).select_related(
             "student", "decision__criteria"
         )
-        for row in rows.defer("decision__criteria__definition").annotate(
+        for row in rows.only(*SUMMARISED).annotate(
             judged_by=F("assessment__criteria"), levels=F("assessment__result__levels")
         ):
             row.assignment = assignment

@@ -7,7 +7,8 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, UUIDField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
@@ -19,6 +20,7 @@ from cies_app.services.scoring import is_outdated
 from cies_app.services.seen import Seen, locked
 
 MOST_AT_ONCE = 500
+GRADES = Grade.values
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,15 @@ class Outcome:
 
 def obstacle_to_confirming(submission: Submission) -> str:
     """Empty if there is none. The order keeps a hidden verdict hidden."""
-    obstacles = (
-        (submission.decision_id is not None, _("It has a decision already.")),
-        (submission.assignment.double_marking, _("It needs two independent marks.")),
-        (submission.verdict_hidden, _("It is to be marked blind.")),
-        (submission.verdict not in Grade.values, _("It has no proposed grade.")),
-        (submission.look_closely, _("It needs a close look.")),
-    )
-    return next((sentence for applies, sentence in obstacles if applies), "")
+    if submission.decision_id is not None:
+        return _("It has a decision already.")
+    if submission.assignment.double_marking:
+        return _("It needs two independent marks.")
+    if submission.verdict_hidden:
+        return _("It is to be marked blind.")
+    if submission.verdict not in GRADES:
+        return _("It has no proposed grade.")
+    return _("It needs a close look.") if submission.look_closely else ""
 
 
 def obstacle_to_releasing(submission: Submission, levels: Mapping[str, Any]) -> str:
@@ -98,7 +101,9 @@ def chosen(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> Que
     access.require(Role.TEACHER, teacher, assignment.course)
     if len(keys) > MOST_AT_ONCE:
         raise ValidationError(_("Choose at most %(most)d at once.") % {"most": MOST_AT_ONCE})
-    rows = Submission.objects.filter(HANDED_IN, assignment=assignment, pk__in=list(keys))
+    # The cast keeps SQLite from reading the whole assignment in place of these few keys.
+    rows = Submission.objects.alias(within=Cast("assignment", UUIDField()))
+    rows = rows.filter(HANDED_IN, within=assignment.pk, pk__in=list(keys))
     return rows.order_by("handed_in_at", "pk")
 
 

@@ -1,7 +1,5 @@
 """Confirming, releasing and assigning many hand-ins: first a summary, and then the change."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -21,6 +19,7 @@ from cies_app.models import Assignment
 from cies_app.services import access, batches, bulk, markers
 from cies_app.services.selection import Selection
 from cies_app.views.pages import page
+from cies_app.views.refusals import refusal_announced
 
 
 def _context(request: HttpRequest, assignment_id: UUID) -> dict[str, Any]:
@@ -32,16 +31,9 @@ def _context(request: HttpRequest, assignment_id: UUID) -> dict[str, Any]:
         "course": assignment.course,
         "assignment": assignment,
         "selection": selection,
+        "most": bulk.MOST_AT_ONCE,
         "back": f"{queue}?{urlencode(selection.query)}".removesuffix("?"),
     }
-
-
-@contextmanager
-def _refusal_announced(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
 
 
 @transaction.non_atomic_requests
@@ -49,14 +41,15 @@ def _refusal_announced(request: HttpRequest) -> Iterator[None]:
 def in_bulk(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     context = _context(request, assignment_id)
     assignment, releasing = context["assignment"], request.GET.get("action") == "release"
-    with _refusal_announced(request):
+    with refusal_announced(request):
         if step := request.POST.get("step"):
             if skipped := _act(request, assignment, step):
                 return render(request, "cies/bulk_skipped.html", context | {"skipped": skipped})
         else:
             summarise = batches.to_release if releasing else batches.to_confirm
             keys = read_keys(request.POST.getlist("key"))
-            summary = summarise(request.user, assignment, context["selection"], keys)
+            limits = batches.LONG_LIST if "long" in request.GET else batches.SHORT_LIST
+            summary = summarise(request.user, assignment, context["selection"], keys, limits)
             lines = [(each, write_seen(each.submission.pk, each.seen)) for each in summary.lines]
             context |= {"summary": summary, "lines": lines, "releasing": releasing}
             return render(request, "cies/bulk.html", context)
@@ -89,7 +82,7 @@ def assign_markers(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     context = _context(request, assignment_id)
     teacher, assignment = request.user, context["assignment"]
     keys: list[UUID] = []
-    with _refusal_announced(request):
+    with refusal_announced(request):
         keys = read_keys(request.POST.getlist("key"))
         if step := request.POST.get("step"):
             count = _assign(request, assignment, keys, step)
@@ -103,7 +96,6 @@ def assign_markers(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
         keys = keys or batches.to_assign(teacher, assignment, context["selection"])
     context |= {
         "keys": keys,
-        "most": bulk.MOST_AT_ONCE,
         "markers": markers.markers_of(teacher, assignment.course),
     }
     return render(request, "cies/assign_markers.html", context)

@@ -3,6 +3,7 @@ import re
 from cies_app.models import Decision, Submission
 from cies_app.scheme import Scale, Scheme
 from cies_app.services.assignments import Marking, change_assignment
+from cies_app.services.batches import Limits
 from grading.assessment import ProposedLevel
 from grading.criteria import Band, Criteria
 from tests.cies_app.classroom import assess, decide, signed_in, url
@@ -120,3 +121,17 @@ def test_markers_share_the_undecided_work_and_can_be_taken_off(
     ]
     client.post(address, {"step": "nobody", "key": keys})
     assert not Submission.objects.exclude(marker=None).exists()
+
+
+def test_a_short_list_says_what_it_leaves_and_leads_to_the_long_one(
+    teacher, assignment, work, monkeypatch
+):
+    monkeypatch.setattr("cies_app.services.batches.SHORT_LIST", Limits(2, 1))
+    made = [work(name) for name in "ABC"]
+    client, address = signed_in(teacher), url("bulk", assignment)
+    short = client.get(address)
+    assert "1 more is not listed" in short.text
+    long = client.get(address + re.search(r'href="([^"]+)">List up to 500', short.text)[1])
+    assert (len(ticked(long)), "not listed" in long.text) == (3, False)
+    client.post(address, {"step": "confirm", "seen": ticked(short)[1:]})
+    assert states(*made) == ["assessed", "decided", "assessed"]
