@@ -1,20 +1,29 @@
-"""A marking teacher's request goes first. Python runs one thread at a time, so at a deadline the
-desk would otherwise take turns with every upload and every open receipt of its process.
+"""Teachers go first. Python runs one thread at a time, so at a deadline the desk would otherwise
+take turns with every upload and every open receipt of its process.
+
+A request waits only before a query, and never in a transaction, whose locks others may need.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Condition, get_ident
+from threading import Condition, Lock, get_ident
 from time import monotonic
 from typing import Any
 
 from django.db import connection
 
-# In all, for one request.
-LONGEST_WAIT_SECONDS = 0.5
+# For the desk, in all of one request.
+LONGEST_WAIT_SECONDS = 1.0
+# Students' requests run so many at a time. More would only slow each other, and the teachers'.
+PLACES = 2
+# A place then passes on, so that no slow request holds up the line.
+PLACE_SECONDS = 0.1
 
 _first: set[int] = set()
-_changed = Condition()
+_desk_done = Condition()
+# By thread, when its place passes on. Only the head of the line watches them.
+_places: dict[int, float] = {}
+_line, _place_freed = Lock(), Condition()
 
 
 def goes_first() -> bool:
@@ -23,29 +32,51 @@ def goes_first() -> bool:
 
 @contextmanager
 def going_first() -> Iterator[None]:
-    with _changed:
+    with _desk_done:
         _first.add(get_ident())
     try:
         yield
     finally:
-        with _changed:
+        with _desk_done:
             _first.discard(get_ident())
-            _changed.notify_all()
+            _desk_done.notify_all()
 
 
 @contextmanager
-def giving_way() -> Iterator[None]:
-    """Pauses before a query, but never in a transaction, whose locks the desk may need."""
+def giving_way(*, in_line: bool) -> Iterator[None]:
+    """To the desk, and with `in_line` also to those who came earlier."""
     left = LONGEST_WAIT_SECONDS
 
-    def after_the_desk(execute: Callable[..., Any], *query: Any) -> Any:
+    def in_turn(execute: Callable[..., Any], *query: Any) -> Any:
         nonlocal left
-        if _first and left > 0 and not goes_first() and not connection.in_atomic_block:
-            began = monotonic()
-            with _changed:
-                _changed.wait_for(lambda: not _first, left)
-            left -= monotonic() - began
+        if not (goes_first() or connection.in_atomic_block):
+            if in_line:
+                _take_a_place()
+            if _first and left > 0:
+                began = monotonic()
+                with _desk_done:
+                    _desk_done.wait_for(lambda: not _first, left)
+                left -= monotonic() - began
         return execute(*query)
 
-    with connection.execute_wrapper(after_the_desk):
-        yield
+    try:
+        with connection.execute_wrapper(in_turn):
+            yield
+    finally:
+        step_aside()
+
+
+def step_aside() -> None:
+    """Before a wait for the network or another process. The next query joins the line again."""
+    with _place_freed:
+        if _places.pop(get_ident(), None):
+            _place_freed.notify()
+
+
+def _take_a_place() -> None:
+    if _places.get(get_ident(), 0) > monotonic():
+        return
+    with _line, _place_freed:
+        while len(held := [end for end in _places.values() if end > monotonic()]) >= PLACES:
+            _place_freed.wait(min(held) - monotonic())
+        _places[get_ident()] = monotonic() + PLACE_SECONDS

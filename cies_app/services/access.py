@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -14,6 +14,8 @@ from django.shortcuts import get_object_or_404
 from cies_app.adapter import Role, Seat, User, get_adapter
 from cies_app.models import Assignment, Course, Submission, TeachingUnit
 from cies_app.models.submissions import HANDED_IN
+
+Answer = TypeVar("Answer")
 
 _answers: ContextVar[dict[tuple[Any, ...], Any] | None] = ContextVar("answers", default=None)
 
@@ -29,7 +31,8 @@ def asked_once() -> Iterator[None]:
         _answers.reset(token)
 
 
-def _remembered(question: tuple[Any, ...], ask: Callable[[], Any]) -> Any:
+def remembered(question: tuple[Any, ...], ask: Callable[[], Answer]) -> Answer:
+    """Within `asked_once`, the first answer stands."""
     if (answers := _answers.get()) is None:
         return ask()
     if question not in answers:
@@ -41,7 +44,7 @@ def seats(user: User) -> dict[str, Seat]:
     """By course key. Someone who both takes and teaches a course is its teacher."""
     if not (user.is_authenticated and user.is_active):
         return {}
-    found = _remembered(("seats", user.pk), lambda: list(get_adapter().seats_of(user)))
+    found = remembered(("seats", user.pk), lambda: list(get_adapter().seats_of(user)))
     held = [seat for seat in found if seat.role in Role.values]
     held.sort(key=lambda seat: seat.role == Role.TEACHER)
     return {str(seat.course_key): seat for seat in held}
@@ -91,7 +94,7 @@ def students_of(teacher: User, course: Course) -> QuerySet[User]:
 def teachers_of(teacher: User, course: Course) -> list[User]:
     """Those with an active account. A host's adapter may list none."""
     require(Role.TEACHER, teacher, course)
-    listed = _remembered(("teachers", course.key), lambda: get_adapter().teachers_in(course.key))
+    listed = remembered(("teachers", course.key), lambda: get_adapter().teachers_in(course.key))
     return [each for each in listed if each.is_active]
 
 
@@ -115,7 +118,7 @@ def submissions_of(user: User) -> QuerySet[Submission]:
 def submission_for(user: User, submission_id: UUID) -> Submission:
     submissions = submissions_of(user).select_related("assignment__course__model", "student")
     found = get_object_or_404(submissions, pk=submission_id)
-    _remembered(("sight", user.pk, found.pk), lambda: True)
+    remembered(("sight", user.pk, found.pk), lambda: True)
     return found
 
 
@@ -123,5 +126,5 @@ def require_sight(user: User, submission: Submission) -> None:
     def in_sight() -> bool:
         return submissions_of(user).filter(pk=submission.pk).exists()
 
-    if not _remembered(("sight", user.pk, submission.pk), in_sight):
+    if not remembered(("sight", user.pk, submission.pk), in_sight):
         raise Http404

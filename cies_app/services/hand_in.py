@@ -18,9 +18,10 @@ from cies_app.conf import setting
 from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Job, Submission, Upload
 from cies_app.models.submissions import submission_path
+from cies_app.right_of_way import step_aside
 from cies_app.services import access, jobs, notices, practice, quotas
 from cies_app.services.disk import full_disk_explained
-from cies_app.services.terms import terms_for
+from cies_app.services.terms import require_open
 from cies_app.storage import private_storage
 from grading.errors import RefusedRecording
 from grading.media.screening import Limits, screen
@@ -89,6 +90,7 @@ def receive(
     """For services that have checked who may send."""
     refuse_if_too_large(recording.size)
     path = Path(recording.file.name)  # type: ignore[union-attr]
+    step_aside()
     try:
         screen(path, recording_limits())
     except RefusedRecording as refusal:
@@ -139,14 +141,13 @@ def _register(submission: Submission, *, is_upload: bool) -> Submission:
         submission.attempt = practice.next_number(student, assignment)
     else:
         if not submission.sent_by_name:
-            terms_for(student, assignment).require_open(submission.handed_in_at)
+            require_open(student, assignment, submission.handed_in_at)
         submission.attempt = latest.attempt + 1 if latest else 1
     # An upload, whose key the submission takes, was given its room when it began.
     if not is_upload:
         quotas.require_room(assignment, student, submission.size)
     submission.save(force_insert=True)
-    for kind in JOBS_OF_A_HAND_IN:
-        jobs.enqueue(submission, kind)
+    jobs.enqueue_first(submission, JOBS_OF_A_HAND_IN)
     notices.handed_in(submission)
     return submission
 

@@ -1,6 +1,7 @@
 """Asking the workers for something."""
 
 import logging
+from collections.abc import Collection
 from functools import partial
 
 from django.db import transaction
@@ -18,6 +19,14 @@ logger = logging.getLogger(__name__)
 def enqueue(submission: Submission, kind: str) -> Job:
     """Add a job in the caller's transaction, unless the same one is already waiting."""
     return _enqueue(kind, course=submission.assignment.course, submission=submission)
+
+
+def enqueue_first(submission: Submission, kinds: Collection[str]) -> None:
+    """As `enqueue` for each kind, for a submission that the caller's transaction has just made."""
+    subject = {"submission": submission, "course_id": submission.assignment.course_id}
+    Job.objects.bulk_create(Job(kind=kind, **subject) for kind in kinds)
+    for kind in kinds:
+        wake_on_commit(kind)
 
 
 def enqueue_for_course(course: Course, kind: str) -> Job:

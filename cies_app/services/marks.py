@@ -7,6 +7,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from cies_app.adapter import User
 from cies_app.models import Mark, Submission
+from cies_app.services import access
 
 # How many teachers gave a group of marks. One whose account is gone is known by their name.
 MARKERS = Count(Coalesce(Cast("teacher", CharField()), "teacher_name"), distinct=True)
@@ -24,6 +25,10 @@ class Marks:
 
 
 def marks_on(submission: Submission) -> Marks:
+    return access.remembered(("marks", submission.pk), lambda: _read_marks(submission))
+
+
+def _read_marks(submission: Submission) -> Marks:
     marks = Mark.objects.filter(submission=submission).select_related("criteria").order_by("pk")
     latest = {mark.teacher_id or mark.teacher_name: mark for mark in marks}
     undecided = submission.assignment.double_marking and submission.decision_id is None

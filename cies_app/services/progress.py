@@ -65,8 +65,11 @@ class Progress:
 
 
 def _latest_jobs(submission: Submission) -> dict[str, Job]:
-    whole = Job.objects.filter(submission=submission, parent=None).defer("plan")
-    return {job.kind: job for job in whole.order_by("pk")}
+    def read() -> dict[str, Job]:
+        whole = Job.objects.filter(submission=submission, parent=None).defer("plan")
+        return {job.kind: job for job in whole.order_by("pk")}
+
+    return access.remembered(("jobs", submission.pk), read)
 
 
 def _failed_kinds(latest: dict[str, Job]) -> set[str]:
@@ -87,7 +90,7 @@ def _seconds_until_news(own: list[Job]) -> float:
     ahead = dict(earlier.values_list("kind").annotate(Count("pk")))
     waits = [
         (CHECK_POLL_SECONDS if job.kind == Job.Kind.PREVIEW else POLL_SECONDS)
-        * (1 + (ahead.get(job.kind, 0) if job.state == Job.State.WAITING else 0))
+        + POLL_SECONDS * (ahead.get(job.kind, 0) if job.state == Job.State.WAITING else 0)
         for job in own
     ]
     return min(*waits, LONGEST_POLL_SECONDS)

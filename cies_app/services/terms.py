@@ -42,13 +42,16 @@ class Terms:
             return _("You have used all your attempts. Your teacher can give you another.")
         return ""
 
-    def require_open(self, at: datetime) -> None:
-        if obstacle := self.obstacle(at):
-            raise ValidationError(obstacle, code="closed")
-
 
 def terms_for(student: User, assignment: Assignment) -> Terms:
     return terms_for_each(student, [assignment])[assignment]
+
+
+def require_open(student: User, assignment: Assignment, at: datetime) -> None:
+    """Asked for each piece of an upload, so it reads their terms only if a limit can apply."""
+    may_be_shut = assignment.max_attempts or (assignment.closes_at and at > assignment.closes_at)
+    if may_be_shut and (obstacle := terms_for(student, assignment).obstacle(at)):
+        raise ValidationError(obstacle, code="closed")
 
 
 def terms_for_each(student: User, assignments: Collection[Assignment]) -> dict[Assignment, Terms]:

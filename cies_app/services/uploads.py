@@ -27,7 +27,7 @@ from cies_app.services import access, hand_in, quotas, rates
 from cies_app.services.disk import DiskFull, full_disk_explained
 from cies_app.services.imports import staging
 from cies_app.services.practice import require_a_run
-from cies_app.services.terms import terms_for
+from cies_app.services.terms import require_open
 from cies_app.services.upload_bytes import Piece, append, conflict, locked
 from cies_app.signals import housekeeping
 from cies_app.storage import PrivateFolder, Unchanging
@@ -97,7 +97,7 @@ def _require_open(upload: Upload) -> None:
     if upload.practice:
         require_a_run(upload.student, upload.assignment)
     elif upload.sender_id == upload.student_id:
-        terms_for(upload.student, upload.assignment).require_open(timezone.now())
+        require_open(upload.student, upload.assignment, timezone.now())
 
 
 def _store(upload: Upload, content: "File[Any]") -> None:

@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
-from cies_app.right_of_way import giving_way
+from cies_app.right_of_way import giving_way, step_aside
 from cies_app.services import access
 from cies_app.services.letters import remember_language
 from cies_app.services.rates import RateLimited
@@ -60,16 +60,28 @@ def _as_they_read(view: View) -> View:
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         # Only a request that changes nothing can keep its first answer about who may see what.
         checks = access.asked_once() if request.method == "GET" else nullcontext()
-        with giving_way(), checks, own_zone(request):
-            if request.method == "GET":
-                remember_language(request.user)
+        with checks, in_its_turn(request), own_zone(request):
             try:
-                return view(request, *args, **kwargs)
+                response = view(request, *args, **kwargs)
             except RateLimited as refusal:
                 told = render_to_string("cies/too_many.html", {"refusal": refusal}, request)
                 return HttpResponse(told, status=status_of(refusal), headers=refusal.headers)
+            if request.method == "GET" and response.get("Content-Type", "").startswith("text/html"):
+                remember_language(request.user)
+            return response
 
     return respond
+
+
+def in_its_turn(request: HttpRequest) -> AbstractContextManager[None]:
+    read = request.read
+
+    def read_aside(*size: Any) -> bytes:
+        step_aside()
+        return read(*size)
+
+    request.read = read_aside  # type: ignore[method-assign,assignment]
+    return giving_way(in_line=not access.keys_taught_by(request.user))
 
 
 def status_of(refusal: ValidationError) -> int:
