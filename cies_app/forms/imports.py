@@ -5,17 +5,6 @@ from django import forms
 from cies_app.forms.base import Form
 from cies_app.services.imports.checking import RECONSIDER, SKIP
 
-LARGEST_NUMBER = 2**62
-
-
-class PieceForm(Form):
-    """Which file a piece belongs to, and where in it."""
-
-    name = forms.CharField(strip=False)
-    size = forms.IntegerField(min_value=0, max_value=LARGEST_NUMBER)
-    stamp = forms.CharField(max_length=100)
-    offset = forms.IntegerField(min_value=0)
-
 
 class ChoicesForm(Form):
     """A `student-<entry>` field for each open choice on the page, and the button pressed."""

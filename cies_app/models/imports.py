@@ -128,6 +128,7 @@ class ImportEntry(models.Model):
     claimed_until = models.DateTimeField(null=True, blank=True)
 
     student_id: Any
+    submission_id: uuid.UUID | None
 
     def __str__(self) -> str:
         return self.name

@@ -39,6 +39,20 @@ class Piece:
     read: Callable[[int], bytes]
     checksum: Checksum | None = None
 
+    def require_within(self, length: int) -> None:
+        if self.offset + self.size > length:
+            raise ValidationError(_("These bytes go past the upload's length."), code="too_large")
+
+    def blocks(self) -> Iterator[bytes]:
+        """As far as they come. After the last, it raises if they do not fit the checksum."""
+        digest = hashlib.new(self.checksum.algorithm) if self.checksum else None
+        for block in _blocks(self):
+            if digest:
+                digest.update(block)
+            yield block
+        if self.checksum and digest and digest.digest() != self.checksum.digest:
+            raise ValidationError(_("Some bytes were damaged on the way."), code="damaged")
+
 
 def conflict() -> ValidationError:
     return ValidationError(_("The upload has moved on. Ask for its offset again."), code="conflict")
@@ -56,20 +70,13 @@ def locked(file: BinaryIO) -> Iterator[None]:
 
 def append(upload: Upload, piece: Piece) -> None:
     """A piece that breaks off is kept as far as it came, unless it has a checksum."""
-    if piece.offset + piece.size > upload.length:
-        raise ValidationError(_("These bytes go past the upload's length."), code="too_large")
-    checksum = piece.checksum
-    digest = hashlib.new(checksum.algorithm) if checksum else None
+    piece.require_within(upload.length)
     with upload.path.open("r+b", buffering=0) as file:
         writer = _Writer(upload, file, piece.offset)
-        for block in _blocks(piece):
+        for block in piece.blocks():
             writer.write(block)
-            if digest:
-                digest.update(block)
-            elif file.tell() - upload.offset >= CHECKPOINT_BYTES:
+            if not piece.checksum and file.tell() - upload.offset >= CHECKPOINT_BYTES:
                 writer.keep()
-        if checksum and digest and digest.digest() != checksum.digest:
-            raise ValidationError(_("Some bytes were damaged on the way."), code="damaged")
         if file.tell() > upload.offset:
             writer.keep()
 

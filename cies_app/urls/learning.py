@@ -3,7 +3,7 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import ASSIGNMENT, COURSE, UNIT
-from cies_app.views import imports, past_videos, trained_models
+from cies_app.views import import_files, imports, past_videos, trained_models
 
 PAST = ASSIGNMENT + "past/"
 
@@ -19,7 +19,7 @@ urlpatterns = [
     path(UNIT + "models/", trained_models.unit_models, name="unit_models"),
     path(PAST, past_videos.show, name="past_videos"),
     path(PAST + "sheet/", past_videos.give_sheet, name="past_sheet"),
-    path(PAST + "piece/", imports.piece, {"past": True}, name="past_piece"),
+    path(PAST + "uploads/", import_files.new_file, {"past": True}, name="past_upload"),
     path(PAST + "go-on/", past_videos.go_on, name="past_go_on"),
     path(PAST + "step/", imports.step, {"past": True}, name="past_step"),
     path(PAST + "finish/", imports.finish, {"past": True}, name="past_finish"),

@@ -8,12 +8,11 @@ from django.core.files import File
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.services.learning import past_import, past_videos
-from cies_app.views.imports import sending_context, stage_files, taught
+from cies_app.views.import_files import page_of, sending_context, stage_files, taught
 from cies_app.views.pages import page
 from cies_app.views.sheet_uploads import take_sheet
 
@@ -48,7 +47,7 @@ def give_sheet(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
         note = ngettext("The sheet has %(count)d grade.", "The sheet has %(count)d grades.", count)
         return note % {"count": count}
 
-    return take_sheet(request, use, reverse("cies:past_videos", args=[assignment.pk]))
+    return take_sheet(request, use, page_of(assignment, past=True))
 
 
 @page("POST")

@@ -13,9 +13,9 @@ def checksum(content, algorithm="sha256"):
 
 
 class Tus:
-    def __init__(self, user, assignment, **options):
+    def __init__(self, user, assignment, endpoint="new_upload", **options):
         self.client = signed_in(user, headers={"Tus-Resumable": "1.0.0"}, **options)
-        self.endpoint = url("new_upload", assignment)
+        self.endpoint = url(endpoint, assignment)
 
     def create(self, length, **described):
         pairs = (

@@ -48,6 +48,7 @@ def list_entries(staged: StagedFile) -> None:
     with transaction.atomic():
         if StagedFile.objects.filter(pk=staged.pk, listed=False).update(listed=True):
             ImportEntry.objects.bulk_create(entries)
+    staged.listed = True
     free_if_spent(staged)
 
 

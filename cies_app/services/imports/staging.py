@@ -3,17 +3,18 @@
 import hashlib
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import transaction
 from django.db.models import Count, Sum
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Import, StagedFile, StagedPiece
 from cies_app.services import access
 from cies_app.services.imports import limits, listing
+from cies_app.services.upload_bytes import Piece, conflict
 
 HEAD_BYTES = 1024**2
 
@@ -28,9 +29,8 @@ def current_import(teacher: User, assignment: Assignment, past: bool = False) ->
 def open_import(teacher: User, assignment: Assignment, past: bool = False) -> Import:
     """The current one or a new one, with its time renewed."""
     current_import(teacher, assignment, past)
-    renewed = {"expires_at": timezone.now() + limits.KEPT_FOR}
     return Import.objects.update_or_create(
-        renewed, assignment=assignment, teacher=teacher, past=past
+        _renewed(), assignment=assignment, teacher=teacher, past=past
     )[0]
 
 
@@ -54,31 +54,51 @@ def announce(
     return staged
 
 
-def add_piece(staged: StagedFile, offset: int, content: "File[Any]") -> None:
-    """A piece that is not the next one is dropped; `staged.received` says which is."""
-    end = offset + content.size
-    if end > staged.size:
-        raise ValidationError(_("The file changed while it was being sent. Send it again."))
-    if offset != staged.received or end == offset:
-        return
-    piece = StagedPiece(staged=staged, offset=offset)
-    # Outside the transaction, which would hold the database for the length of the copy.
-    piece.content.save("piece", content, save=False)
-    try:
-        with transaction.atomic():
-            if StagedFile.objects.filter(pk=staged.pk, received=offset).update(received=end):
-                piece.save()
-    finally:
-        if piece.pk is None:
-            piece.content.delete(save=False)
-    staged.refresh_from_db(fields=["received", "listed"])
-    _list_if_whole(staged)
+def staged_for(teacher: User, key: int) -> StagedFile:
+    own = StagedFile.objects.filter(batch__teacher=teacher, batch__expires_at__gt=timezone.now())
+    staged = get_object_or_404(own.select_related("batch__assignment__course"), pk=key)
+    access.require(Role.TEACHER, teacher, staged.batch.assignment.course)
+    return staged
+
+
+def add_piece(staged: StagedFile, piece: Piece) -> None:
+    """One that breaks off is kept as far as it came, unless it has a checksum."""
+    piece.require_within(staged.size)
+    if piece.offset != staged.received:
+        raise conflict()
+    with TemporaryUploadedFile("piece", None, 0, None) as content:
+        content.writelines(piece.blocks())
+        content.size = content.tell()
+        content.seek(0)
+        _append(staged, content)
 
 
 def add_whole(teacher: User, assignment: Assignment, file: "File[Any]", past: bool = False) -> None:
     stamp = hashlib.sha256(file.read(HEAD_BYTES)).hexdigest()
     file.seek(0)
-    add_piece(announce(teacher, assignment, str(file.name), file.size, stamp, past), 0, file)
+    staged = announce(teacher, assignment, str(file.name), file.size, stamp, past)
+    if not staged.received:
+        _append(staged, file)
+
+
+def _append(staged: StagedFile, content: "File[Any]") -> None:
+    """Of two requests with the same piece, one's is dropped."""
+    if size := content.size:
+        piece = StagedPiece(staged=staged, offset=staged.received)
+        # Outside the transaction, which would hold the database for the length of the copy.
+        piece.content.save("piece", content, save=False)
+        unchanged = StagedFile.objects.filter(pk=staged.pk, received=piece.offset)
+        try:
+            with transaction.atomic():
+                Import.objects.filter(pk=staged.batch.pk).update(**_renewed())
+                if unchanged.update(received=piece.offset + size):
+                    piece.save()
+        finally:
+            if piece.pk is None:
+                piece.content.delete(save=False)
+    now = get_object_or_404(StagedFile, pk=staged.pk)
+    staged.received, staged.listed = now.received, now.listed
+    _list_if_whole(staged)
 
 
 def finish(teacher: User, assignment: Assignment, past: bool = False) -> None:
@@ -92,6 +112,10 @@ def delete_expired() -> None:
     # Asked first, since even deleting no row takes SQLite's one write lock.
     if expired.exists():
         expired.delete()
+
+
+def _renewed() -> dict[str, Any]:
+    return {"expires_at": timezone.now() + limits.KEPT_FOR}
 
 
 def _list_if_whole(staged: StagedFile) -> None:

@@ -43,7 +43,7 @@ class Overview:
 
 
 def give_sheet(teacher: User, assignment: Assignment, file: "File[Any]") -> int:
-    """It replaces the import's earlier sheet. Returns how many grades it holds."""
+    """It replaces the import's earlier sheet, in what that brought in too. Returns its length."""
     access.require(Role.TEACHER, teacher, assignment.course)
     version = assignment.current_criteria()
     if version.criteria.oral:
@@ -54,6 +54,12 @@ def give_sheet(teacher: User, assignment: Assignment, file: "File[Any]") -> int:
     batch.save(update_fields=["grades"])
     # The teacher sees the new pairs before anything more is imported.
     entries_of(batch).filter(state=State.QUEUED).update(state=State.NEW)
+    entries = _recordings(batch)
+    grade_of = pair_up(entries, grades)
+    corrections = {each.submission_id: grade_of.get(each.pk) for each in entries}
+    for video in past_videos.past_videos_of(teacher, assignment):
+        if grade := corrections.get(video.submission.pk):
+            past_videos.grade_again(video, grade)
     return len(grades)
 
 

@@ -40,14 +40,13 @@ def keep(
     teacher: User, assignment: Assignment, recording: "File[Any]", sha256: str, grade: PastGrade
 ) -> tuple[Submission, bool]:
     """Also says whether it is new. A video that is there already takes the new grade."""
-    fields = {
-        "student_name": grade.student_name,
-        "qualified": grade.qualified,
-        "levels": {key: list(given) for key, given in grade.levels.items()},
-        "level_name": grade.level_name,
-    }
     if same := past_videos_of(teacher, assignment).filter(submission__sha256=sha256).first():
-        _grade_again(same, fields)
+        if grade.student_name != same.student_name:
+            raise ValidationError(
+                _("The same video is there already as that of %(student)s.")
+                % {"student": same.student_name}
+            )
+        grade_again(same, grade)
         return same.submission, False
     try:
         screen(Path(recording.file.name), hand_in.recording_limits())  # type: ignore[union-attr]
@@ -65,7 +64,7 @@ def keep(
     name = private_storage.save(submission_path(submission, "original"), recording)
     submission.original = name
     try:
-        _register(submission, fields)
+        _register(submission, grade)
     except Exception:
         private_storage.delete(name)
         raise
@@ -84,23 +83,28 @@ def delete_past_videos(teacher: User, assignment: Assignment, student_name: str 
     return count
 
 
-def _grade_again(video: PastVideo, fields: dict[str, Any]) -> None:
-    if fields["student_name"] != video.student_name:
-        raise ValidationError(
-            _("The same video is there already as that of %(student)s.")
-            % {"student": video.student_name}
-        )
+def grade_again(video: PastVideo, grade: PastGrade) -> None:
+    fields = _fields(grade)
     if any(getattr(video, name) != value for name, value in fields.items()):
         PastVideo.objects.filter(pk=video.pk).update(**fields, graded_at=timezone.now())
         mark_stale([video.submission.assignment.course])
 
 
+def _fields(grade: PastGrade) -> dict[str, Any]:
+    return {
+        "student_name": grade.student_name,
+        "qualified": grade.qualified,
+        "levels": {key: list(given) for key, given in grade.levels.items()},
+        "level_name": grade.level_name,
+    }
+
+
 @transaction.atomic
-def _register(submission: Submission, fields: dict[str, Any]) -> None:
+def _register(submission: Submission, grade: PastGrade) -> None:
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
     # Erasing a student takes that lock too, and deletes an import that names them.
     get_object_or_404(Import, assignment=assignment, teacher=submission.sent_by, past=True)
     quotas.require_room(assignment, None, submission.size)
     submission.save(force_insert=True)
-    PastVideo.objects.create(submission=submission, **fields)
+    PastVideo.objects.create(submission=submission, **_fields(grade))
     jobs.enqueue(submission, Job.Kind.ANALYSE)

@@ -1,30 +1,33 @@
-// Sends a class's files piece by piece, and then has them handed in step by step. The site keeps
+// Sends a class's files over tus, and then has them handed in step by step. The site keeps
 // the count of both, so a reload or a broken connection repeats nothing.
 
+import { Transfer, UploadError } from "./tus.js";
+
+// So many characters of any script fit the header that carries them.
+const LONGEST_NAME = 1000;
 const RETRY_MS = [1000, 2000, 4000, 8000, 15_000, 30_000];
 const IDLE_STEP_MS = 2000;
 
 const page = document.querySelector(".cies [data-import]");
-const files = page.querySelector("[data-pieces]");
+const files = page.querySelector("[data-tus]");
 const steps = page.querySelector("[data-steps]");
+const sheet = page.querySelector("[name=sheet]");
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const tokenOf = (form) => form.elements.csrfmiddlewaretoken.value;
+const chosenFiles = () => [...files.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
 const holdPage = (event) => event.preventDefault();
 
-async function post(form, address, body, onRetry = () => {}) {
-  const headers = {
-    Accept: "application/json",
-    "X-CSRFToken": form.elements.csrfmiddlewaretoken.value,
-  };
+async function takeStep() {
+  const headers = { Accept: "application/json", "X-CSRFToken": tokenOf(steps) };
   for (const wait of RETRY_MS) {
-    const response = await fetch(address, { method: "POST", headers, body }).catch(() => null);
+    const response = await fetch(steps.action, { method: "POST", headers }).catch(() => null);
     if (response?.redirected || response?.status === 403) throw new Error(page.dataset.signedOut);
     const answer = await response?.json().catch(() => null);
     if (answer?.error) throw new Error(answer.error);
     if (answer) return answer;
     if (response?.status < 500) break;
-    onRetry();
     await pause(wait);
   }
   throw new Error(page.dataset.broken);
@@ -37,9 +40,10 @@ async function run(form, work) {
   alert.hidden = button.hidden = true;
   try {
     await work();
-    // Choices made in the meantime are saved, which loads the page too.
+    // A sheet or a choice that waits is saved, which loads the page too.
     const choice = [...page.querySelectorAll("select")].find((select) => select.value);
-    if (choice) choice.form.submit();
+    const pending = sheet?.value ? sheet : choice;
+    if (pending) pending.form.submit();
     else location.replace(location.pathname);
   } catch (error) {
     alert.textContent = error.message;
@@ -48,25 +52,25 @@ async function run(form, work) {
   }
 }
 
-async function sendFile(file, onProgress, onRetry) {
+async function sendFile(file, onProgress, onWaiting) {
   const name = file.webkitRelativePath || file.name;
-  const send = async (offset, length) => {
-    // Read first, so that a file that has gone is not taken for a broken connection.
-    const body = await file.slice(offset, offset + length).arrayBuffer().catch(() => {
-      throw new Error(filled(files.dataset.unreadable, { name }));
-    });
-    const query = new URLSearchParams({ name, size: file.size, stamp: file.lastModified, offset });
-    return (await post(files, `${files.dataset.pieces}?${query}`, body, onRetry)).received;
-  };
-  let received = await send(0, 0);
-  while (received < file.size) {
-    onProgress(received);
-    received = await send(received, Number(files.dataset.pieceBytes));
-  }
+  const transfer = new Transfer(file, {
+    endpoint: files.dataset.tus,
+    token: tokenOf(files),
+    described: { filename: name.slice(-LONGEST_NAME) },
+    signal: new AbortController().signal,
+    onProgress,
+    onWaiting,
+    onLimited: onWaiting,
+  });
+  await transfer.run().catch((error) => {
+    if (!(error instanceof UploadError)) throw new Error(filled(files.dataset.unreadable, { name }));
+    throw new Error(error.message || page.dataset[error.reason] || page.dataset.broken);
+  });
 }
 
 async function sendChosen() {
-  const chosen = [...files.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
+  const chosen = chosenFiles();
   if (!chosen.length) throw new Error(files.dataset.nothing);
   const progress = files.querySelector("[data-progress]");
   const [label, bar] = progress.children;
@@ -95,7 +99,7 @@ async function handInQueued() {
   const bar = steps.querySelector("progress");
   const count = steps.querySelector("[data-left]");
   for (let before = Infinity; before > 0; ) {
-    const { left } = await post(steps, steps.action);
+    const { left } = await takeStep();
     count.textContent = left;
     bar.value = bar.max - left;
     // Another tab is working on the last files.
@@ -111,4 +115,10 @@ for (const [form, work] of [[files, sendChosen], [steps, handInQueued]]) {
     run(form, work);
   });
 }
+// The sheet's form loads the page, which would drop the videos chosen beside it. They go first.
+sheet?.form.addEventListener("submit", (event) => {
+  if (!chosenFiles().length) return;
+  event.preventDefault();
+  if (!files.querySelector("button").hidden) run(files, sendChosen);
+});
 if (steps) run(steps, handInQueued);

@@ -8,7 +8,6 @@ import re
 import tracemalloc
 import zipfile
 from contextlib import suppress
-from urllib.parse import urlencode
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -24,6 +23,7 @@ from cies_app.services.imports import archives, checking, handing_in, limits, st
 from cies_app.storage import PrivateFolder
 from tests.cies_app.classroom import person, signed_in, url
 from tests.cies_app.imports.exports import moodle, zipped
+from tests.cies_app.tus_client import Tus, checksum
 
 
 class Desk:
@@ -46,11 +46,6 @@ class Desk:
         while "Hand in the next files" in page:
             page = self.post("import_step")
         return page
-
-    def piece(self, name, size, offset, content):
-        query = urlencode({"name": name, "size": size, "stamp": 1, "offset": offset})
-        address = f"{url('import_piece', self._assignment)}?{query}"
-        return self.client.post(address, content, "application/octet-stream").json()
 
 
 @pytest.fixture
@@ -234,20 +229,33 @@ def test_a_members_name_never_becomes_a_path(desk, video, tmp_path):
     assert not list(tmp_path.rglob("out.mp4"))
 
 
-def test_pieces_in_any_order_or_twice_make_the_same_file(desk, video):
-    content, chance, received = zipped({"wei.mp4": video()}), random.Random(1), 0
-    while received < len(content):
+def test_pieces_in_any_order_twice_or_damaged_make_the_same_file(desk, teacher, assignment, video):
+    content, chance = zipped({"wei.mp4": video()}), random.Random(1)
+    tus = Tus(teacher, assignment, "import_upload")
+    tus.create(len(content), filename="a.zip")
+    while (received := tus.offset()) < len(content):
+        assert "stopped at" in desk.page()
         offset = chance.choice([received, received, chance.randrange(len(content))])
-        piece = content[offset : offset + chance.randrange(9000)]
-        received = desk.piece("a.zip", len(content), offset, piece)["received"]
-        assert ("stopped at" in desk.page()) == (received < len(content))
+        piece, damaged = content[offset : offset + chance.randrange(9000)], chance.random() < 0.2
+        answer = tus.patch(offset, piece, checksum(piece + b"?" * damaged))
+        assert answer.status_code == (409 if offset != received else 460 if damaged else 204)
+    assert answer["CIES-Receipt"] == url("import", assignment)
     desk.go_on()
     assert handed_in() == [("wei", sha(video()))]
 
 
-def test_too_much_is_refused_before_its_first_byte(desk):
-    assert "at most" in desk.piece("a.zip", limits.most_bytes() + 1, 0, b"")["error"]
-    assert "changed" in desk.piece("a.zip", 2, 0, b"123")["error"]
+def test_too_much_is_refused_before_its_first_byte(teacher, assignment):
+    tus = Tus(teacher, assignment, "import_upload")
+    assert "at most" in tus.create(limits.most_bytes() + 1, filename="a.zip").json()["error"]
+    tus.create(2, filename="a.zip")
+    assert (tus.patch(0, b"123").status_code, tus.offset()) == (413, 0)
+
+
+def test_a_colleague_cannot_add_to_a_teachers_file(teacher, course, assignment):
+    roster().enrol(course, colleague := person("colleague"), Role.TEACHER)
+    theirs = Tus(colleague, assignment)
+    theirs.url = Tus(teacher, assignment, "import_upload").create(2, filename="a.zip")["Location"]
+    assert theirs.patch(0, b"12").status_code == 404
 
 
 def test_300_files_keep_within_a_hosts_limits_on_fields_and_files(desk, settings):
@@ -323,7 +331,7 @@ def test_an_import_is_its_teachers_alone(
         staging.announce(student, assignment, "wei.mp4", 1, "1")
 
 
-@pytest.mark.parametrize("name", ["", "_piece", "_choose", "_step", "_finish"])
+@pytest.mark.parametrize("name", ["", "_upload", "_choose", "_step", "_finish"])
 def test_no_form_works_without_its_token(teacher, assignment, name):
     client = signed_in(teacher, enforce_csrf_checks=True)
     assert client.post(url(f"import{name}", assignment)).status_code == 403

@@ -16,6 +16,7 @@ from cies_app.signals import student_erased
 from tests.cies_app.classroom import assess, signed_in, url
 from tests.cies_app.imports.exports import zipped
 from tests.cies_app.learning.term import SCALE, SCHEME, VOICE, assignment_in
+from tests.cies_app.tus_client import Tus
 
 SHEET = "file,student,grade\na.mp4,S-01,qualified\nb,s-01,Fail\nweek 2\\c.MOV,wei,合格\n"
 VIDEOS = {"2025/a.mp4": b"first", "2025/b.mp4": b"second", "2025/Week 2/c.mov": b"third"}
@@ -108,10 +109,9 @@ def test_a_file_that_is_no_recording_is_refused_alone(teacher, assignment, clip)
     assert PastVideo.objects.get().submission.original.read() == clip.read_bytes()
 
 
-def test_pieces_that_the_script_sends_join_this_import_alone(importer, assignment):
-    page = importer.client.get(url("past_videos", assignment))
-    address = f"{page.context['pieces_url']}?name=a.mp4&size=5&stamp=1&offset=0"
-    assert importer.client.post(address, b"first", "video/mp4").json() == {"received": 5}
+def test_pieces_that_the_script_sends_join_this_import_alone(importer, teacher, assignment):
+    sent = Tus(teacher, assignment, "past_upload").hand_in(b"first", filename="a.mp4")
+    assert sent["CIES-Receipt"] == url("past_videos", assignment)
     assert "1 video has its grade" in importer.give_sheet(SHEET)
     assert "a.mp4" not in importer.client.get(url("import", assignment)).text
 
@@ -138,6 +138,13 @@ def test_importing_again_corrects_a_grade_and_adds_no_video(importer):
     importer.post("past_finish")
     importer.bring_in(SHEET.replace("Fail", "Pass"))
     assert list(PastVideo.objects.values_list("qualified", flat=True)) == [True] * 3
+
+
+def test_a_new_sheet_corrects_what_this_import_has_brought_in(importer):
+    importer.bring_in()
+    importer.give_sheet(SHEET.replace("s-01,Fail", "s-07,Pass"))
+    grades = PastVideo.objects.order_by("student_name").values_list("student_name", "qualified")
+    assert list(grades) == [("s-01", True), ("s-07", True), ("wei", True)]
 
 
 def test_they_are_deleted_by_student_by_erasure_or_all_at_once(

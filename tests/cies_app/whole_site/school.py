@@ -30,6 +30,7 @@ from cies_app.services import appeals, comment_bank, comments, terms
 from cies_app.services.accommodations import accommodate
 from cies_app.services.assignments import Schedule, set_assignment
 from cies_app.services.courses import create_course, roster
+from cies_app.services.imports import staging
 from cies_app.services.standing import refreshed_once
 from cies_app.services.teaching import raters
 from cies_app.services.teaching.closing import close_round
@@ -144,6 +145,7 @@ def furnish():
         "course_id": [course.pk],
         "assignment_id": [assignment.pk],
         "submission_id": [released.pk, unreleased.pk, practice.pk],
+        "staged_id": [staging.announce(teacher, assignment, "videos.zip", 100, "1").pk],
         "upload_id": [Upload.objects.get().pk],
         "round_id": [*(each.round.pk for each in evaluations), past.round.pk],
         "evaluation_id": [each.pk for each in evaluations],
