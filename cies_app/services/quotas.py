@@ -87,15 +87,12 @@ def seconds_in(analysed: QuerySet[AnalysedTime]) -> float:
 def cause_of_wait(submission: Submission) -> str:
     """Empty unless spent minutes hold its analysis back."""
     unit = submission.assignment.course.unit
-    spent = analysed_this_month(unit)
-    if _has_spent(unit.minutes_a_month, spent):
+    if _unit_is_full(unit, running=0):
         cause = _(
             "%(unit)s has used this month's minutes of analysis. The analysis waits until "
             "%(date)s, unless an administrator raises the quota."
         )
-    elif submission.student_id and _has_spent(
-        unit.student_minutes_a_month, spent.filter(account=submission.student_id)
-    ):
+    elif _students_held(unit, Counter(), account=submission.student_id):
         cause = _(
             "The student's own minutes of analysis are used for this month. The analysis waits "
             "until %(date)s, unless an administrator raises the quota."
@@ -104,10 +101,6 @@ def cause_of_wait(submission: Submission) -> str:
         return ""
     next_month = (this_month() + timedelta(days=31)).replace(day=1)
     return cause % {"unit": unit.name, "date": date_format(next_month)}
-
-
-def _has_spent(minutes: int | None, analysed: QuerySet[AnalysedTime]) -> bool:
-    return minutes is not None and _is_full(minutes, seconds_in(analysed), None, 0)
 
 
 @receiver(assessed)
@@ -124,25 +117,26 @@ def _charge(submission: Submission, **_: Any) -> None:
 
 def may_start(unit: TeachingUnit, under_way: Counter[Any]) -> Q | None:
     """Which of the unit's analyses may start, or None for none. `under_way` is by student."""
-    spent = analysed_this_month(unit)
-    if unit.minutes_a_month or unit.analyses_at_once:
-        seconds = seconds_in(spent)
-        if _is_full(unit.minutes_a_month, seconds, unit.analyses_at_once, under_way.total()):
-            return None
-    by_student: dict[Any, float] = {}
-    if unit.student_minutes_a_month:
-        by_student = dict(spent.values_list("account").annotate(Sum("seconds")))
-    held = [
-        student
-        for student in {*by_student, *under_way} - {None}
-        if _is_full(
-            unit.student_minutes_a_month,
-            by_student.get(student, 0),
-            unit.student_analyses_at_once,
-            under_way[student],
-        )
-    ]
+    if _unit_is_full(unit, under_way.total()):
+        return None
+    held = _students_held(unit, under_way)
     return ~Q(submission__student__in=held) if held else Q()
+
+
+def _unit_is_full(unit: TeachingUnit, running: int) -> bool:
+    seconds = seconds_in(analysed_this_month(unit)) if unit.minutes_a_month else 0
+    return _is_full(unit.minutes_a_month, seconds, unit.analyses_at_once, running)
+
+
+def _students_held(unit: TeachingUnit, under_way: Counter[Any], **whose: Any) -> list[Any]:
+    minutes, at_once = unit.student_minutes_a_month, unit.student_analyses_at_once
+    spent = analysed_this_month(unit).filter(**whose).values_list("account")
+    seconds = dict(spent.annotate(Sum("seconds"))) if minutes else {}
+    return [
+        student
+        for student in {*seconds, *under_way} - {None}
+        if _is_full(minutes, seconds.get(student, 0), at_once, under_way[student])
+    ]
 
 
 def _is_full(minutes: int | None, seconds: float, at_once: int | None, running: int) -> bool:

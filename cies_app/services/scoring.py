@@ -141,6 +141,6 @@ def is_outdated(submission: Submission) -> bool:
     judged_by = (
         assessment.criteria_id,
         assessment.model_version,
-        tuple(assessment.result.get("waived", ())),
+        tuple(assessment.result["waived"]),
     )
     return judged_by != (version.pk, model.version if model else "", waived)

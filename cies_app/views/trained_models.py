@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.paginator import Paginator
@@ -23,6 +22,7 @@ from cies_app.services.learning import groups, reports, sharing
 from cies_app.services.learning.readers import course_for_reader
 from cies_app.views import model_figures
 from cies_app.views.pages import announce_change, errors_shown_on, page
+from cies_app.views.refusals import refusal_announced
 from cies_app.views.sheet_uploads import take_sheet
 from cies_app.views.uploads import receive_upload
 
@@ -130,10 +130,8 @@ def _change(
     request: HttpRequest, course_id: UUID, change: Callable[[Any, Course], int | None], note: str
 ) -> HttpResponse:
     course = course_for_reader(request.user, course_id)
-    try:
+    with refusal_announced(request):
         announce_change(request, note, change(request.user, course) or 0)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
     return redirect("cies:model", course.pk)
 
 

@@ -10,7 +10,7 @@ from cies_app.adapter import User
 from cies_app.audit_actions import wording_of
 from cies_app.forms.units import PersonForm
 from cies_app.models import TeachingUnit
-from cies_app.services import student_data, student_export, units
+from cies_app.services import erasure, student_data, student_export, units
 from cies_app.services.audit_log import page_of
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.refusals import refusal_announced
@@ -36,7 +36,7 @@ def audit_log(request: HttpRequest, unit_slug: str) -> HttpResponse:
         "unit": unit,
         "form": form,
         "entries": [(line, wording_of(line.entry.action)) for line in lines],
-        "erased_name": student_data.ERASED_NAME,
+        "erased_name": erasure.ERASED_NAME,
         "older": found.older,
     }
     return render(request, "cies/units/audit.html", context)
@@ -61,7 +61,7 @@ def _erase(request: HttpRequest, unit: TeachingUnit, person: User) -> None:
     typed = request.POST.get("confirmation", "").strip()
     if typed.casefold() != str(person.get_username()).casefold():
         raise ValidationError(_("Type the student's sign-in name to confirm."))
-    if student_data.erase(request.user, unit, person):
+    if erasure.erase(request.user, unit, person):
         messages.success(request, _("The student's data and account are erased."))
     else:
         messages.success(

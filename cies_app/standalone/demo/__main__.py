@@ -8,9 +8,10 @@ import django
 
 django.setup()
 
+from cies_app.standalone.demo.grades import grade_when_analysed  # noqa: E402
 from cies_app.standalone.demo.hand_ins import hand_in_samples  # noqa: E402
 from cies_app.standalone.demo.teaching import add_past_rounds, open_sample_round  # noqa: E402
-from cies_app.standalone.demo.training import train_when_analysed  # noqa: E402
+from cies_app.standalone.demo.training import train_once  # noqa: E402
 
 
 def _exit_with_the_site() -> None:
@@ -21,6 +22,7 @@ def _exit_with_the_site() -> None:
 Thread(target=_exit_with_the_site, daemon=True).start()
 hand_in_samples()
 add_past_rounds()
-train_when_analysed()
+grade_when_analysed()
+train_once()
 # Last, so that its raters see the class's released grades.
 open_sample_round()

@@ -1,82 +1,31 @@
-"""Grades the labelled samples once they are analysed, and trains their course's model on them.
+"""Trains the sample course's model, and gives it to the course as a teacher would upload one.
 
-No weights ship with the demo, so its model always matches the engine that runs it.
+The samples are too few to win a contest, so no worker's training would. No weights ship with the
+demo, so its model always matches the engine that runs it.
 """
 
 import logging
-import time
 from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
 
 import grading
-from cies_app.models import CourseModel, Decision, Grade, Submission
-from cies_app.services import review
+from cies_app.models import CourseModel, Grade, Submission
 from cies_app.services.trained_models import give_model
-from cies_app.standalone.demo.manifest import read_samples
+from cies_app.standalone.demo.grades import labelled
 from cies_app.standalone.demo.seed import TEACHER, sample_course
 
 logger = logging.getLogger(__name__)
 
-State = Submission.State
-POLL_SECONDS = 1
-COMMENT = "A sample grade, set by this course's rule."
-FAULTLESS = "You face the camera and speak without long pauses."
-REASONS = {
-    "turned_away": "You are turned away from the camera for most of the talk.",
-    "long_pauses": "You stop for long pauses between your phrases.",
-}
 
-
-def train_when_analysed() -> None:
-    """Each step is read from the database, so an interrupted run is taken up where it stopped."""
+def train_once() -> None:
+    if _is_trained():
+        return
     teacher = User.objects.get(username=TEACHER)
-    while True:
-        analysing = _labelled().filter(state__in=[State.WAITING, State.ANALYSING]).exists()
-        _release_labels(teacher)
-        if not analysing:
-            break
-        time.sleep(POLL_SECONDS)
-    if not _is_trained():
-        _train(teacher)
-
-
-def _labelled() -> QuerySet[Submission]:
-    students = [sample.student for sample in read_samples() if sample.label]
-    return Submission.objects.filter(synthetic=True, student__username__in=students)
-
-
-def _is_trained() -> bool:
-    """Stays true if the visitor takes the model away, and spares a model that they gave."""
-    return CourseModel.objects.filter(synthetic=True).exists() or bool(sample_course("model").model)
-
-
-@transaction.atomic
-def _release_labels(teacher: User) -> None:
-    """A sample that the visitor graded first keeps their grade."""
-    samples = {sample.file: sample for sample in read_samples()}
-    for submission in _labelled().filter(state=State.ASSESSED):
-        sample = samples[submission.file_name]
-        review.decide(
-            teacher,
-            submission,
-            review.Seen.of(submission),
-            review.Given(
-                sample.label,
-                reason=" ".join(REASONS[fault] for fault in sample.faults.split()) or FAULTLESS,
-                comment=COMMENT,
-                how=Decision.How.BULK,
-            ),
-            and_release=True,
-        )
-
-
-def _train(teacher: User) -> None:
-    graded = _labelled().filter(decision__isnull=False).exclude(features="")
+    graded = labelled().filter(decision__isnull=False).exclude(features="")
     examples = [_example(submission) for submission in graded.order_by("file_name")]
     course = sample_course("model")
     try:
@@ -91,6 +40,11 @@ def _train(teacher: User) -> None:
     ):
         give_model(teacher, course, File(weights), synthetic=True)
     logger.info('"%s" now has its model, trained on %d samples.', course, model.card.videos)
+
+
+def _is_trained() -> bool:
+    """Stays true if the visitor takes the model away, and spares a model that they gave."""
+    return CourseModel.objects.filter(synthetic=True).exists() or bool(sample_course("model").model)
 
 
 def _example(submission: Submission) -> "grading.Example":

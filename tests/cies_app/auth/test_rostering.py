@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from cies_app.models import Enrolment, TeachingUnit, UnitMember
-from cies_app.services import people, staff, student_data
+from cies_app.services import erasure, people, staff
 from cies_app.services.courses import create_course
 from tests.cies_app import classroom
 from tests.cies_app.auth import slapd
@@ -98,7 +98,7 @@ def test_a_group_gives_an_erased_student_no_seat_until_they_sign_in(
     configure(groups=[group | {"unit": c.unit.slug, "course": str(c.pk)} for c in (course, other)])
     directory.group("year 1", directory.person("wei"))
     seats = Enrolment.objects.filter(user=(wei := user_after(sign_in("wei"))))
-    student_data.erase(root, course.unit, wei)
+    erasure.erase(root, course.unit, wei)
     recheck()
     assert seats.get().course == other
     sign_in("wei")

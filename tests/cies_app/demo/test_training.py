@@ -4,10 +4,11 @@ from django.contrib.auth.models import User
 from cies_app.models import CourseModel, Decision, Job, Submission
 from cies_app.services.courses import roster
 from cies_app.services.trained_models import take_model_away
+from cies_app.standalone.demo.grades import grade_when_analysed
 from cies_app.standalone.demo.hand_ins import hand_in_samples
 from cies_app.standalone.demo.manifest import read_samples
 from cies_app.standalone.demo.seed import TEACHER, sample_course, seed_demo
-from cies_app.standalone.demo.training import train_when_analysed
+from cies_app.standalone.demo.training import train_once
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.turns import next_job
 
@@ -46,7 +47,8 @@ def test_the_course_trains_once_on_its_released_samples_and_its_model_judges_the
     hand_in_samples()
     run_the_worker()
 
-    train_when_analysed()
+    grade_when_analysed()
+    train_once()
     run_the_worker()
 
     released = Submission.objects.filter(state="released")
@@ -60,13 +62,15 @@ def test_the_course_trains_once_on_its_released_samples_and_its_model_judges_the
     assert (judged.result["basis"], judged.model_version) == ("model", course.model.version)
 
     take_model_away(User.objects.get(username=TEACHER), course)
-    train_when_analysed()
+    grade_when_analysed()
+    train_once()
     assert sample_course("model").model is None
     assert (CourseModel.objects.count(), Decision.objects.count()) == (1, len(graded))
 
 
 def test_too_few_graded_samples_leave_the_course_on_criteria_and_say_why(caplog):
     seed_with_only([])
-    train_when_analysed()
+    grade_when_analysed()
+    train_once()
     assert sample_course("model").model is None
     assert "at least 4 students of each grade" in caplog.text

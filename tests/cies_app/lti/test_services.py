@@ -11,7 +11,7 @@ from cies_app.lti import passback
 from cies_app.lti.models import Context, Passback
 from cies_app.models import Course, Enrolment, Extension, Submission
 from cies_app.scheme import Scale, Scheme
-from cies_app.services import review, student_data
+from cies_app.services import erasure, review
 from cies_app.services.assignments import Schedule, set_assignment
 from cies_app.services.courses import roster
 from cies_app.signals import housekeeping, student_erased
@@ -239,7 +239,7 @@ def test_the_roster_does_not_bring_an_erased_student_back(lms):
     launch(lms, lms.with_roster(lms.message("okafor", TEACHER)))
     later()
     seat, root = Enrolment.objects.get(role="student"), classroom.person("root", is_superuser=True)
-    assert student_data.erase(root, seat.course.unit, seat.user)
+    assert erasure.erase(root, seat.course.unit, seat.user)
     later()
     assert list(seats().values()) == ["teacher"]
     launch(lms, lms.message("wei", STUDENT))

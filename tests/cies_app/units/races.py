@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from cies_app.models import Job, Submission
-from cies_app.services import hand_in, jobs, practice, retention, student_data
+from cies_app.services import erasure, hand_in, jobs, practice, retention
 from cies_app.workers import storing
 from cies_app.workers.leases import Lease
 from tests.processes import wait_for
@@ -33,7 +33,7 @@ def test_work_goes_whole_while_a_worker_is_finishing_it(unit, dean, student, ass
     def delete():
         try:
             {
-                "erasure": lambda: student_data.erase(dean, unit, student),
+                "erasure": lambda: erasure.erase(dean, unit, student),
                 "retention": lambda: retention.apply(unit),
                 "deleting a run": lambda: practice.delete_run(student, work),
             }[way]()
@@ -55,7 +55,7 @@ def test_erasure_waits_for_a_hand_in_that_is_being_committed(
 ):
     def erase():
         try:
-            student_data.erase(dean, unit, student)
+            erasure.erase(dean, unit, student)
         finally:
             connection.close()
 

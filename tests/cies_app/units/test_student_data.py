@@ -20,12 +20,12 @@ from cies_app.models.learning import PastVideo
 from cies_app.models.leftovers import Leftover
 from cies_app.services import (
     appeals,
+    erasure,
     hand_in,
     jobs,
     practice,
     retention,
     staff,
-    student_data,
     tokens,
 )
 from cies_app.services.accommodations import accommodate
@@ -133,7 +133,7 @@ def test_a_hand_in_under_way_does_not_outlast_erasure(
 ):
     def erase_once(*_):
         if roster().students_in(assignment.course.key).exists():
-            student_data.erase(dean, unit, student)
+            erasure.erase(dean, unit, student)
 
     monkeypatch.setattr("cies_app.services.hand_in.screen", erase_once)
     monkeypatch.setattr(f"cies_app.services.{step}", erase_once)
