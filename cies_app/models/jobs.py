@@ -1,6 +1,6 @@
 """Work for the workers. The row is the truth; a broker's message only wakes a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -92,6 +92,7 @@ class Job(models.Model):
     course_id: UUID
     parent_id: int | None
     submission_id: UUID | None
+    get_stage_display: Callable[[], str]
 
     class Meta:
         indexes = [

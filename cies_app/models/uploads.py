@@ -59,6 +59,8 @@ class Upload(models.Model):
     )
     refusal = models.TextField(blank=True)
 
+    sender_id: Any
+    student_id: Any
     submission_id: uuid.UUID | None
 
     def __str__(self) -> str:

@@ -27,11 +27,12 @@ def pack(contents: Any) -> bytes:
 def unpack(data: bytes, kinds: Iterable[type]) -> Any:
     try:
         stored = load(data)
-        version, digest, packed = stored["format"], stored["digest"], stored["cies_teaching"]
+        version = stored["format"]
+        digest, packed = stored["digest"].tobytes(), stored["cies_teaching"].tobytes()
     except (SafetensorError, KeyError) as error:
         raise ValueError("This is not a model made by `cies teaching fit`.") from error
     if (version > MODEL_FORMAT).any():
         raise ValueError("This model was made by a newer CIES. Upgrade to use it.")
-    if digest.tobytes() != hashlib.sha256(packed).digest():
+    if digest != hashlib.sha256(packed).digest():
         raise ValueError("This model's file is damaged. Fit or copy it again.")
-    return packing.from_bytes(packed.tobytes(), kinds)
+    return packing.from_bytes(packed, kinds)
