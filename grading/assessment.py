@@ -11,6 +11,16 @@ ReadingStatus = Literal["kept", "skipped", "added", "changed"]
 MomentKind = Literal[
     "long_pause", "fast", "slow", "out_of_view", "turned_away", "eyes_on_script", "gesturing"
 ]
+# With one of these off or waived, that kind of moment is not remarked on. The first is its own.
+MEASURES_BEHIND: dict[MomentKind, tuple[str, ...]] = {
+    "long_pause": ("long_pauses_per_minute",),
+    "fast": ("words_per_minute",),
+    "slow": ("words_per_minute",),
+    "out_of_view": ("presenter_visible",),
+    "turned_away": ("facing_camera",),
+    "eyes_on_script": ("eyes_on_script", "facing_camera"),
+    "gesturing": ("gesturing",),
+}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from grading import spans
-from grading.assessment import Moment, MomentKind, SegmentScore, Timeline
+from grading.assessment import MEASURES_BEHIND, Moment, MomentKind, SegmentScore, Timeline
 from grading.criteria import Band, Criteria
 from grading.features import Features
 from grading.measures import has_speech_measures, talk_time, word_times
@@ -31,16 +31,6 @@ ADVICE: dict[MomentKind, tuple[str, ...]] = {
         translatable("If you use notes, try putting them beside the camera."),
     ),
     "gesturing": (translatable("You use your hands here, which can help listeners to follow."),),
-}
-# With one of these off or waived, that kind of moment is not remarked on.
-MEASURES_BEHIND: dict[MomentKind, tuple[str, ...]] = {
-    "long_pause": ("long_pauses_per_minute",),
-    "fast": ("words_per_minute",),
-    "slow": ("words_per_minute",),
-    "out_of_view": ("presenter_visible",),
-    "turned_away": ("facing_camera",),
-    "eyes_on_script": ("eyes_on_script", "facing_camera"),
-    "gesturing": ("gesturing",),
 }
 
 

@@ -3,17 +3,9 @@
 from collections.abc import Mapping, Set
 from typing import Any
 
+from grading.assessment import MEASURES_BEHIND
 from grading.criteria import MEASURES, Criteria
 
-MEASURE_OF_MOMENT = {
-    "long_pause": "long_pauses_per_minute",
-    "fast": "words_per_minute",
-    "slow": "words_per_minute",
-    "out_of_view": "presenter_visible",
-    "turned_away": "facing_camera",
-    "eyes_on_script": "eyes_on_script",
-    "gesturing": "gesturing",
-}
 MEASURE_OF_DISFLUENCY = {
     "pause": "long_pauses_per_minute",
     "filler": "fillers_per_minute",
@@ -43,7 +35,7 @@ def evidence_in(result: Mapping[str, Any], hidden: Set[str]) -> dict[str, Any]:
         "moments": [
             moment
             for moment in result["moments"]
-            if MEASURE_OF_MOMENT.get(moment["kind"]) not in hidden
+            if hidden.isdisjoint(MEASURES_BEHIND[moment["kind"]])
         ],
         "transcript": [
             {**word, "disfluency": None}

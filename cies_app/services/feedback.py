@@ -87,4 +87,6 @@ def _advice(
     then = replace(assessment.criteria.criteria, waived=tuple(result["waived"]))
     # What was switched off or waived, then or since, stays out.
     hidden = left_out(then) | left_out(standard_for(submission).criteria)
-    return Advice(pointers_from(result, then, grade, hidden), evidence_in(result, hidden), hidden)
+    evidence = evidence_in(result, hidden)
+    pointers = pointers_from(result | {"moments": evidence["moments"]}, then, grade, hidden)
+    return Advice(pointers, evidence, hidden)

@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from cies_app.services.evidence import MEASURE_OF_MOMENT
 from cies_app.services.pointers.talk import Pointer, Talk, Word, length_of
+from grading.assessment import MEASURES_BEHIND, MomentKind
 
 CLUSTER_SECONDS = 15
 SMALLEST_CLUSTER = 2
@@ -18,7 +19,7 @@ PACE_GAP_SHARE = 0.2
 BREATH_SECONDS = 0.5
 BREATHLESS_SECONDS = 20
 
-FOR_MOMENT = {
+FOR_MOMENT: dict[MomentKind, Any] = {
     "long_pause": gettext_lazy(
         "You pause for %(seconds)d seconds. Rehearse the way into what comes next."
     ),
@@ -87,7 +88,7 @@ def _reading(talk: Talk) -> Iterator[Pointer]:
 
 def _moments(talk: Talk) -> Iterator[Pointer]:
     for kind, message in FOR_MOMENT.items():
-        measure = MEASURE_OF_MOMENT[kind]
+        measure = MEASURES_BEHIND[kind][0]
         if moment := talk.longest_moment(kind, measure):
             start, end = moment["start"], moment["end"]
             yield Pointer(measure, start, end, str(message) % {"seconds": round(end - start)})

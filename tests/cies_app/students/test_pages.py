@@ -123,6 +123,18 @@ def test_an_accommodation_granted_after_release_still_holds(teacher, student, co
     assert not about_facing.search(text_of(student, "submission", submission))
 
 
+def test_waiving_facing_after_release_ends_the_advice_on_looking_at_notes(
+    teacher, student, course, assignment
+):
+    heard = talk()
+    heard.signals["eyes_on_script"] = 1 - heard.signals["facing_camera"]
+    submission = analysed(waiting(assignment, student), heard)
+    decide(teacher, submission, "qualified", and_release=True)
+    assert "You look down" in text_of(student, "submission", submission)
+    Accommodation.objects.create(course=course, student=student, waived=["facing_camera"])
+    assert "You look down" not in text_of(student, "submission", submission)
+
+
 def test_progress_runs_over_practice_and_released_attempts_alone(teacher, student, assignment):
     analysed(practice_run(assignment, student), talk(70))
     decide(teacher, analysed(waiting(assignment, student), talk(60)), and_release=True)
