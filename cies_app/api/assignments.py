@@ -15,7 +15,6 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Counts, Number, Rescored, Sentences, Strict, Time, Whole
 from cies_app.api.operations import operation
 from cies_app.api.standards import Criteria, Scheme, changed_criteria
-from cies_app.engine_sentences import translated
 from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
 from cies_app.services import access, assignments
 from cies_app.services.forecast import forecast
@@ -151,8 +150,7 @@ class OneAssignment(Endpoint):
     @operation(Role.TEACHER, takes=Assignment, gives=Saved)
     def patch(self, teacher: User, assignment: models.Assignment, **changes: Any) -> Any:
         """Change what you send. New criteria score unreleased work again."""
-        draft = _changed(assignments.draft_of(teacher, assignment), changes)
-        rescored = assignments.change_assignment(teacher, assignment, **vars(draft))
+        rescored = assignments.amend(teacher, assignment, lambda draft: _changed(draft, changes))
         return {"assignment": _whole(teacher, assignment), "rescored": rescored}
 
 
@@ -168,7 +166,7 @@ class Preview(Endpoint):
                 "student": name_for_markers(move.submission.student, assignment),
                 "before": move.submission.verdict,
                 "after": move.verdict,
-                "reasons": [translated(reason) for reason in move.reasons],
+                "reasons": move.reasons,
             }
             for move in outlook.moves
         ]

@@ -81,13 +81,3 @@ class Endpoint(APIView):
         paging.page, paging.request = page, self.request
         links = {"next": paging.get_next_link(), "previous": paging.get_previous_link()}
         return {"count": page.paginator.count, **links}
-
-
-def valid(serializer: type[Serializer], request: Request) -> dict[str, Any]:
-    return checked(serializer, request.data)
-
-
-def checked(serializer: type[Serializer], sent: Any) -> dict[str, Any]:
-    given = serializer(data=sent)
-    given.is_valid(raise_exception=True)
-    return given.validated_data

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers as rest
 
 from cies_app.adapter import Role, User
@@ -31,6 +32,11 @@ class Chosen(Strict):
     action = rest.ChoiceField(["confirm", "release"])
     filters = Filters(required=False)
     submissions = _keys(required=False, help_text="In place of `filters`.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("filters") and "submissions" in given:
+            raise rest.ValidationError(_("Send filters or submissions, but not both."))
+        return given
 
 
 class Line(Strict):

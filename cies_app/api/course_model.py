@@ -1,14 +1,15 @@
 """A course's model: what is in use, how its training stands, and how well it agrees."""
 
+from typing import Any
 from uuid import UUID
 
 from rest_framework import serializers as rest
-from rest_framework.request import Request
-from rest_framework.response import Response
 
+from cies_app.adapter import User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Time
-from cies_app.api.operations import described
+from cies_app.api.operations import operation
+from cies_app.models import Course
 from cies_app.models.learning import TrainingRun
 from cies_app.services.learning import reports
 from cies_app.services.learning.readers import course_for_reader
@@ -55,10 +56,12 @@ class ModelState(rest.Serializer):
     figures = rest.DictField(source="report.figures", help_text="Agreement with the teachers.")
 
 
+def _course(reader: User, course_id: UUID) -> dict[str, Any]:
+    return {"course": course_for_reader(reader, course_id)}
+
+
 class CourseModel(Endpoint):
-    @described(gives=ModelState)
-    def get(self, request: Request, course_id: UUID) -> Response:
+    @operation(finds=_course, gives=ModelState)
+    def get(self, reader: User, course: Course) -> Any:
         """For the course's teachers, and whoever runs its unit."""
-        course = course_for_reader(request.user, course_id)
-        overview = reports.overview(request.user, course)
-        return Response(ModelState({**vars(overview), "course": course}).data)
+        return {**vars(reports.overview(reader, course)), "course": course}

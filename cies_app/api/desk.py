@@ -67,13 +67,12 @@ class Company(rest.Serializer):
 
 def marking_of(teacher: User, submission: Submission) -> dict[str, Any]:
     version, marks = submission.assignment.current_criteria(), marks_on(submission)
-    own = marks.by(teacher)
     return {
         "submission": submission,
         "scheme": version.scheme,
         "seen": seen.Seen(submission.assessment_id, submission.decision_id, version.pk),
         "marks_given": len(marks.standing),
-        "marks": [each for each in marks.standing if each == own or not marks.sealed],
+        "marks": marks.shown_to(teacher),
         "may_mark": may_mark(teacher, submission, marks),
         "next_to_review": next_to_review(teacher, submission.assignment, submission),
     }

@@ -14,7 +14,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from cies_app.adapter import Role, User
-from cies_app.api.base import Endpoint, checked, valid
+from cies_app.api.base import Endpoint
+from cies_app.api.fields import Strict
 from cies_app.services import access
 from cies_app.services.disk import full_disk_explained
 
@@ -44,25 +45,17 @@ class Shape:
         return 201 if self.creates else 200 if has_body else 204
 
 
-def described(**parts: Any) -> Callable[[Handler], Handler]:
-    """For a method that reads its request and makes its response itself."""
-
-    def describe(handler: Any) -> Handler:
-        handler.shape = Shape(**parts)
-        return handler
-
-    return describe
-
-
 def operation(
     role: Role | None = None,
     *,
+    finds: Callable[..., dict[str, Any]] | None = None,
     admit: Callable[..., object] | None = None,
     limit: Callable[[int], None] | None = None,
     **parts: Any,
 ) -> Callable[[Handler], Handler]:
     """The method gets the user, the rows that its address names, and each field that was sent.
 
+    `finds` looks the rows up where they are no course, assignment or submission of the user's own.
     Whoever lacks the `role`, or is turned away by `admit`, gets a 404 before the body is read.
     `limit` refuses an upload by its size.
     """
@@ -71,13 +64,15 @@ def operation(
     def decorate(handler: Handler) -> Handler:
         @wraps(handler)
         def respond(endpoint: Endpoint, request: Request, **keys: Any) -> HttpResponseBase:
-            rows = _rows(request.user, role, keys)
+            user = request.user
+            rows = finds(user, **keys) if finds else _rows(user, role, keys)
             if admit:
-                admit(request.user, **rows)
+                admit(user, **rows)
             given = _query(request, shape) | _body(request, shape, limit)
-            return _response(endpoint, shape, handler(endpoint, request.user, **rows, **given))
+            return _response(endpoint, shape, handler(endpoint, user, **rows, **given))
 
-        return described(**parts)(respond)
+        respond.shape = shape  # type: ignore[attr-defined]
+        return respond
 
     return decorate
 
@@ -104,7 +99,7 @@ def _rows(user: User, role: Role | None, keys: Mapping[str, Any]) -> dict[str, A
 def _query(request: Request, shape: Shape) -> dict[str, Any]:
     paging = ("page", "page_size") if shape.pages else ()
     sent = {name: text for name, text in request.query_params.items() if name not in paging}
-    return checked(shape.query, sent) if shape.query else {}
+    return _checked(shape.query or Strict, sent)
 
 
 def _body(request: Request, shape: Shape, limit: Callable[[int], None] | None) -> dict[str, Any]:
@@ -118,12 +113,18 @@ def _body(request: Request, shape: Shape, limit: Callable[[int], None] | None) -
         limit(int(length[:20]) - OVERHEAD_BYTES if length.isdecimal() else 0)
     try:
         with full_disk_explained():
-            return valid(shape.takes, request)
+            return _checked(shape.takes, request.data)
     except ValidationError:
         # Closing a half-written file deletes it, even though its last write fails again.
         with suppress(OSError):
             request.upload_handlers[0].upload_interrupted()
         raise
+
+
+def _checked(serializer: type[Serializer], sent: Any) -> dict[str, Any]:
+    given = serializer(data=sent)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
 
 
 def _response(endpoint: Endpoint, shape: Shape, result: Any) -> HttpResponseBase:

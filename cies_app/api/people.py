@@ -41,10 +41,7 @@ class Newcomer(Strict):
     email = rest.CharField(max_length=254, allow_blank=True, default="")
 
     def validate_login(self, login: str) -> str:
-        if not (class_list.ADDRESS.fullmatch(login) or class_list.SIGN_IN_NAME.fullmatch(login)):
-            unclear = _("“%(cell)s” is not an email address or a sign-in name.")
-            raise rest.ValidationError(unclear % {"cell": login[:80]})
-        return login.lower()
+        return class_list.checked_login(login.lower(), login)
 
     def validate(self, given: dict[str, str]) -> class_list.Person:
         return class_list.Person(**given)
@@ -114,7 +111,8 @@ class People(Endpoint):
     def get(self, teacher: User, course: Course, page: int) -> Any:
         """The roster, where CIES keeps it."""
         members, shown = people.members_of(teacher, course, page)
-        students, teachers = ([m for m in members if m.role == role] for role in Role)
+        students = [each for each in members if each.role == Role.STUDENT]
+        teachers = [each for each in members if each.role == Role.TEACHER]
         return {**self.around(shown, page), "results": students, "teachers": teachers}
 
     @operation(Role.TEACHER, takes=Newcomers, lists=Added, creates=True)

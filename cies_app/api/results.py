@@ -54,8 +54,8 @@ def _findings(results: Results) -> dict[str, Any]:
     return {"grades": grades, "weaknesses": results.weaknesses}
 
 
-def _download(sheet: bytes, kind: str) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="gradebook.{kind}"'}
+def download(sheet: bytes, name: str, kind: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
     return HttpResponse(sheet, MEDIA_TYPES[kind], headers=headers)
 
 
@@ -89,11 +89,11 @@ class CourseGradebook(Endpoint):
     @operation(Role.TEACHER, sends=SHEETS)
     def get(self, teacher: User, course: Course, kind: str) -> HttpResponse:
         """A row for each student, with their released grades."""
-        return _download(gradebook.course_sheet(teacher, course, kind), kind)
+        return download(gradebook.course_sheet(teacher, course, kind), "gradebook", kind)
 
 
 class AssignmentGradebook(Endpoint):
     @operation(Role.TEACHER, sends=SHEETS)
     def get(self, teacher: User, assignment: Assignment, kind: str) -> HttpResponse:
         """A row for each attempt that counts, and for each student without one."""
-        return _download(gradebook.assignment_sheet(teacher, assignment, kind), kind)
+        return download(gradebook.assignment_sheet(teacher, assignment, kind), "gradebook", kind)

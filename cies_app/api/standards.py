@@ -1,9 +1,10 @@
 """The shapes of criteria, scales and rubrics, which go back as they came."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
+from django.utils.translation import gettext as _
 from rest_framework import serializers as rest
 
 from cies_app import scheme
@@ -21,10 +22,31 @@ class Band(Strict):
     low = Number(min_value=0, allow_null=True, default=None)
     high = Number(min_value=0, allow_null=True, default=None)
 
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if not (ends := [end for end in given.values() if end is not None]):
+            raise rest.ValidationError(_("A criterion needs a limit."))
+        if ends != sorted(ends):
+            raise rest.ValidationError({"high": _("This is below the lower limit.")})
+        return given
+
+
+class Bands(rest.DictField):
+    child = Band()
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        bands = super().to_internal_value(data)
+        for measure, band in bands.items():
+            if (most := criteria.BOUNDABLE.get(measure)) is None:
+                raise rest.ValidationError({measure: _("There is no such field.")})
+            if max(end or 0 for end in band.values()) > most:
+                too_high = MaxValueValidator.message % {"limit_value": most}
+                raise rest.ValidationError({measure: too_high})
+        return bands
+
 
 class Criteria(Strict):
-    bands = rest.DictField(child=Band(), required=False, help_text="By measure. These decide.")
-    advice = rest.DictField(child=Band(), required=False, help_text="By measure. These advise.")
+    bands = Bands(required=False, help_text="By measure. These decide.")
+    advice = Bands(required=False, help_text="By measure. These advise.")
     off = rest.ListField(
         child=rest.ChoiceField(criteria.MEASURES), max_length=len(criteria.MEASURES), required=False
     )
@@ -34,6 +56,9 @@ class Criteria(Strict):
     oral = rest.BooleanField(required=False, help_text="Sound alone is enough.")
     text = rest.CharField(required=False, allow_blank=True, help_text="To read aloud.")
     language = rest.ChoiceField(standards.LANGUAGES, required=False, allow_null=True)
+
+    def validate_key_terms(self, terms: list[str]) -> tuple[str, ...]:
+        return standards.key_terms_in("\n".join(terms))
 
 
 class Scale(Strict):
@@ -66,12 +91,12 @@ class Scheme(Strict):
 def changed_criteria(before: criteria.Criteria, changes: dict[str, Any]) -> criteria.Criteria:
     if not changes:
         return before
-    try:
-        after = criteria.Criteria.from_dict(before.as_dict() | changes)
-    except ValueError as fault:
-        raise ValidationError({"criteria": f"{fault}."}) from None
-    terms = {term.casefold(): term for term in after.key_terms if any(map(str.isalnum, term))}
-    after = replace(after, key_terms=tuple(terms.values()))
+    merged = before.as_dict() | changes
+    if "text_read" in (*merged["bands"], *merged["advice"]) and not merged["text"]:
+        raise ValidationError({"criteria.text": standards.NO_TEXT})
+    if merged["bands"].keys() & merged["off"]:
+        raise ValidationError({"criteria.off": _("A measure that is off cannot be a criterion.")})
+    after = criteria.Criteria.from_dict(merged)
     try:
         standards.check_criteria(with_language(after))
     except ValidationError as refusal:

@@ -1,6 +1,4 @@
 import json
-import re
-import unicodedata
 from dataclasses import asdict
 from hashlib import sha256
 from typing import Any
@@ -169,14 +167,7 @@ class AssignmentForm(ZonedForm):
             )
 
     def clean_key_terms(self) -> tuple[str, ...]:
-        terms: dict[str, str] = {}
-        text = unicodedata.normalize("NFKC", self.cleaned_data["key_terms"])
-        for typed in re.split(r"[\n\t,;、]", text):
-            term = " ".join(typed.split())
-            if any(map(str.isalnum, term)):
-                terms.setdefault(term.casefold(), term)
-        standards.check_key_terms(unique := tuple(terms.values()))
-        return unique
+        return standards.key_terms_in(self.cleaned_data["key_terms"])
 
     def clean_rubric(self) -> tuple[RubricRow, ...]:
         standards.check_rubric(rows := read_rubric(self.cleaned_data["rubric"]))

@@ -1,5 +1,6 @@
 """Setting an assignment, changing it, and copying it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any
@@ -96,6 +97,14 @@ def change_assignment(
     if marking and before.anonymous and not marking.anonymous:
         audit.record(teacher, "revealed_names", assignment)
     return rescored
+
+
+@transaction.atomic
+def amend(teacher: User, assignment: Assignment, change: Callable[[Draft], Draft]) -> int:
+    """Applied to the assignment as it stands under the lock, so it undoes no colleague's change."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    assignment.refresh_from_db(from_queryset=Assignment.objects.select_for_update(no_key=True))
+    return change_assignment(teacher, assignment, **vars(change(draft_of(teacher, assignment))))
 
 
 def draft_of(teacher: User, assignment: Assignment) -> Draft:

@@ -60,6 +60,13 @@ def read_class_list(text: str) -> list[Person]:
     return list(people.values())
 
 
+def checked_login(login: str, typed: str, *, address_only: bool = False) -> str:
+    if not (ADDRESS.fullmatch(login) or (not address_only and SIGN_IN_NAME.fullmatch(login))):
+        unclear = _("“%(cell)s” is not an email address or a sign-in name.")
+        raise ValidationError(unclear % {"cell": typed[:80]})
+    return login
+
+
 def check_size(people: int) -> None:
     if not people:
         raise ValidationError(_("The list has nobody in it."))

@@ -23,6 +23,9 @@ class Marks:
     def by(self, teacher: User) -> Mark | None:
         return next((mark for mark in self.standing if mark.teacher_id == teacher.pk), None)
 
+    def shown_to(self, teacher: User) -> list[Mark]:
+        return [each for each in self.standing if not self.sealed or each.teacher_id == teacher.pk]
+
 
 def marks_on(submission: Submission) -> Marks:
     return access.remembered(("marks", submission.pk), lambda: _read_marks(submission))

@@ -41,7 +41,7 @@ def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missin
     shown = page_by_name(_absent(teacher, assignment), page)
     students = [] if assignment.anonymous else list(shown)
     theirs = Extension.objects.filter(assignment=assignment, student__in=students)
-    extensions = {each.student_id: each for each in theirs}
+    extensions = {each.student_id: each for each in theirs.select_related("student")}
     sent = Standing.objects.filter(assignment=assignment, person__in=students)
     refused, email_of = set(sent.values_list("person", flat=True)), get_adapter().email_of
     return Missing(

@@ -94,13 +94,15 @@ def enrol_people(
     access.require(Role.TEACHER, teacher, course)
     roster()
     check_size(len(persons))
-    found, added = accounts.looked_up(persons), []
+    found, added = accounts.looked_up(persons), dict[User, Added]()
     with transaction.atomic():
         for person, known in found:
             user, token = accounts.account_for(teacher, person, known)
-            added.append(_seat(teacher, course, user, role, token))
+            # A second link would end the first.
+            if user not in added:
+                added[user] = _seat(teacher, course, user, role, token)
         audit.record(teacher, "added_people", course)
-    return added
+    return list(added.values())
 
 
 def _seat(teacher: User, course: Course, user: User, role: Role, token: str | None) -> Added:

@@ -17,7 +17,7 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from cies_app.engine_sentences import translated
-from cies_app.services.class_list import ADDRESS, SIGN_IN_NAME, Person, check_size
+from cies_app.services.class_list import ADDRESS, Person, check_size, checked_login
 from cies_app.services.standing_rows import folded
 from grading.errors import BadInput
 from grading.sheets import MOST_ROWS_ABOVE_HEADER, Reading, readings_of
@@ -181,10 +181,7 @@ def _login(kind: str, cell: str) -> str:
     if ROUNDED.fullmatch(login):
         rounded = _("A spreadsheet has rounded “%(cell)s”. Format the column as text.")
         raise ValidationError(rounded % {"cell": cell})
-    if not (ADDRESS.fullmatch(login) or (kind != "email" and SIGN_IN_NAME.fullmatch(login))):
-        unclear = _("“%(cell)s” is not an email address or a sign-in name.")
-        raise ValidationError(unclear % {"cell": cell[:80]})
-    return login
+    return checked_login(login, cell, address_only=kind == "email")
 
 
 def _names(cells: dict[str, str]) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """What a scale, a rubric and criteria must be like for an assignment to take them."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -37,6 +39,17 @@ def check_criteria(criteria: Criteria) -> None:
     _check_lengths([criteria.text], MOST_TEXT_CHARACTERS)
     if criteria.waived:
         raise ValidationError(_("Measures are waived for one student, by an accommodation."))
+
+
+def key_terms_in(text: str) -> tuple[str, ...]:
+    """Each once, from a list with commas or lines."""
+    terms: dict[str, str] = {}
+    for typed in re.split(r"[\n\t,;、]", unicodedata.normalize("NFKC", text)):
+        term = " ".join(typed.split())
+        if any(map(str.isalnum, term)):
+            terms.setdefault(term.casefold(), term)
+    check_key_terms(unique := tuple(terms.values()))
+    return unique
 
 
 def check_key_terms(terms: Sequence[str]) -> None:

@@ -1,191 +1,181 @@
+"""Evaluating teaching: a unit's index and rounds, the raters' forms, and the reports."""
+
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_variables
 from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.status import HTTP_201_CREATED, HTTP_204_NO_CONTENT
 
-from cies_app.api.base import Endpoint, valid
-from cies_app.api.operations import described
+from cies_app.adapter import User
+from cies_app.api.base import Endpoint
+from cies_app.api.fields import Person
+from cies_app.api.operations import operation
+from cies_app.api.results import SHEETS, download
 from cies_app.api.teaching import serializers
+from cies_app.models import Round, TeachingUnit
 from cies_app.services import units
-from cies_app.services.spreadsheets import MEDIA_TYPES
 from cies_app.services.teaching import access, export, indices, past_ratings, raters, rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.reports import change_in, comments_on
 
 
+def _unit(administrator: User, slug: str) -> dict[str, Any]:
+    return {"unit": units.unit_for(administrator, slug)}
+
+
+def _round(administrator: User, round_id: UUID, **keys: Any) -> dict[str, Any]:
+    return {"round": access.round_for(administrator, round_id), **keys}
+
+
+def _task(rater: User, evaluation_id: UUID) -> dict[str, Any]:
+    return {"task": rating.task_for(rater, evaluation_id)}
+
+
 class Units(Endpoint):
-    @described(pages=serializers.Unit)
-    def get(self, request: Request) -> Response:
+    @operation(pages=serializers.Unit)
+    def get(self, user: User) -> Any:
         """The units that you run."""
-        return self.paged(units.units_run_by(request.user), serializers.Unit)
+        return units.units_run_by(user)
 
 
 class Index(Endpoint):
-    @described(gives=serializers.Index)
-    def get(self, request: Request, slug: str) -> Response:
+    @operation(finds=_unit, gives=serializers.Index)
+    def get(self, administrator: User, unit: TeachingUnit) -> Any:
         """The unit's current index."""
-        index = indices.current_index(request.user, units.unit_for(request.user, slug))
-        return Response(serializers.Index(index).data)
+        return indices.current_index(administrator, unit)
 
-    @described(takes=serializers.NewIndex, gives=serializers.Index)
-    def put(self, request: Request, slug: str) -> Response:
+    @operation(finds=_unit, takes=serializers.NewIndex, gives=serializers.Index)
+    def put(self, administrator: User, unit: TeachingUnit, version: int, indicators: Any) -> Any:
         """Revise the index, from the version that you read."""
-        unit = units.unit_for(request.user, slug)
-        given = valid(serializers.NewIndex, request)
-        indicators = [
-            {**part, "items": [item["text"] for item in part["items"]]}
-            for part in given["indicators"]
-        ]
-        index = indices.revise_index(request.user, unit, given["version"], indicators)
-        return Response(serializers.Index(index).data)
+        parts = [{**part, "items": [item["text"] for item in part["items"]]} for part in indicators]
+        return indices.revise_index(administrator, unit, version, parts)
 
 
 class Courses(Endpoint):
-    @described(pages=serializers.Course)
-    def get(self, request: Request, slug: str) -> Response:
+    @operation(finds=_unit, pages=serializers.Course)
+    def get(self, administrator: User, unit: TeachingUnit) -> Any:
         """The courses that can be evaluated."""
-        offers = rounds.courses_to_evaluate(request.user, units.unit_for(request.user, slug))
-        return self.paged(offers, serializers.Course)
+        return rounds.courses_to_evaluate(administrator, unit)
 
 
 class Staff(Endpoint):
-    @described(pages=serializers.Person)
-    def get(self, request: Request, slug: str) -> Response:
+    @operation(finds=_unit, pages=Person)
+    def get(self, administrator: User, unit: TeachingUnit) -> Any:
         """Who can be named as a rater."""
-        staff = raters.staff_of(request.user, units.unit_for(request.user, slug))
-        return self.paged(list(staff.values()), serializers.Person)
+        return list(raters.staff_of(administrator, unit).values())
 
 
 class Rounds(Endpoint):
-    @described(pages=serializers.Round)
-    def get(self, request: Request, slug: str) -> Response:
+    @operation(finds=_unit, pages=serializers.Round)
+    def get(self, administrator: User, unit: TeachingUnit) -> Any:
         """The unit's rounds."""
-        unit = units.unit_for(request.user, slug)
-        return self.paged(access.rounds_run_by(request.user).filter(unit=unit), serializers.Round)
+        return access.rounds_run_by(administrator).filter(unit=unit)
 
-    @described(takes=serializers.NewRound, gives=serializers.Round, creates=True)
-    def post(self, request: Request, slug: str) -> Response:
+    @operation(finds=_unit, takes=serializers.NewRound, gives=serializers.Round, creates=True)
+    def post(self, administrator: User, unit: TeachingUnit, **given: Any) -> Any:
         """Open a round."""
-        unit = units.unit_for(request.user, slug)
-        round = rounds.open_round(request.user, unit, **valid(serializers.NewRound, request))
-        return Response(serializers.Round(round).data, HTTP_201_CREATED)
+        return rounds.open_round(administrator, unit, **given)
 
 
 class PastRatings(Endpoint):
     parser_classes = [MultiPartParser]
 
-    @described(takes=serializers.PastRatings, gives=serializers.PastRound, creates=True)
-    def post(self, request: Request, slug: str) -> Response:
+    @operation(
+        finds=_unit,
+        limit=past_ratings.refuse_if_too_large,
+        takes=serializers.PastRatings,
+        gives=serializers.PastRound,
+        creates=True,
+    )
+    def post(self, administrator: User, unit: TeachingUnit, **given: Any) -> Any:
         """Bring in a sheet of past ratings."""
-        unit = units.unit_for(request.user, slug)
-        length = request.headers.get("Content-Length", "")
-        past_ratings.refuse_if_too_large(int(length[:20]) if length.isdecimal() else 0)
-        came = past_ratings.bring_in(request.user, unit, **valid(serializers.PastRatings, request))
-        counts = {
-            "kept": came.kept,
-            "left_out": came.left_out,
-            "unused_columns": came.unused_columns,
-        }
-        return Response({**serializers.Round(came.round).data, **counts}, HTTP_201_CREATED)
+        came = past_ratings.bring_in(administrator, unit, **given)
+        round: Any = came.round
+        round.came = came
+        return round
 
 
 class OneRound(Endpoint):
-    @described(gives=serializers.Round)
-    def get(self, request: Request, round_id: UUID) -> Response:
+    @operation(finds=_round, gives=serializers.Round)
+    def get(self, administrator: User, round: Round) -> Any:
         """A round."""
-        return Response(serializers.Round(access.round_for(request.user, round_id)).data)
+        return round
 
-    @described()
-    def delete(self, request: Request, round_id: UUID) -> Response:
+    @operation(finds=_round)
+    def delete(self, administrator: User, round: Round) -> None:
         """Remove a round of past ratings."""
-        past_ratings.remove(request.user, access.round_for(request.user, round_id))
-        return Response(status=HTTP_204_NO_CONTENT)
+        past_ratings.remove(administrator, round)
 
 
 class Evaluations(Endpoint):
-    @described(pages=serializers.Progress)
-    def get(self, request: Request, round_id: UUID) -> Response:
+    @operation(finds=_round, pages=serializers.Progress)
+    def get(self, administrator: User, round: Round) -> Any:
         """How far each evaluation has come."""
-        round = access.round_for(request.user, round_id)
-        return self.paged(rounds.evaluations_in(request.user, round), serializers.Progress)
+        return rounds.evaluations_in(administrator, round)
 
 
 class Raters(Endpoint):
-    @described(takes=serializers.NewRater, lists=serializers.Rater, creates=True)
-    def post(self, request: Request, round_id: UUID) -> Response:
+    @operation(finds=_round, takes=serializers.NewRater, lists=serializers.Rater, creates=True)
+    def post(self, administrator: User, round: Round, **given: Any) -> Any:
         """Name a rater."""
-        round = access.round_for(request.user, round_id)
-        named = raters.name_rater(request.user, round, **valid(serializers.NewRater, request))
-        return Response(serializers.Rater(named, many=True).data, HTTP_201_CREATED)
+        return raters.name_rater(administrator, round, **given)
 
 
 class OneRater(Endpoint):
-    @described()
-    def delete(self, request: Request, round_id: UUID, appraisal_id: UUID) -> Response:
+    @operation(finds=_round)
+    def delete(self, administrator: User, round: Round, appraisal_id: UUID) -> None:
         """Withdraw a rater."""
-        raters.withdraw_rater(request.user, access.round_for(request.user, round_id), appraisal_id)
-        return Response(status=HTTP_204_NO_CONTENT)
+        raters.withdraw_rater(administrator, round, appraisal_id)
 
 
 class Close(Endpoint):
-    @described(gives=serializers.Round)
-    def post(self, request: Request, round_id: UUID) -> Response:
+    @operation(finds=_round, gives=serializers.Round)
+    def post(self, administrator: User, round: Round) -> Any:
         """Close the round, which makes its reports."""
-        round = access.round_for(request.user, round_id)
-        close_round(request.user, round)
-        return Response(serializers.Round(round).data)
+        close_round(administrator, round)
+        return round
 
 
 class RoundSheet(Endpoint):
-    @described(sends=tuple(MEDIA_TYPES.values()))
-    def get(self, request: Request, round_id: UUID, kind: str) -> HttpResponse:
+    @operation(finds=_round, sends=SHEETS)
+    def get(self, administrator: User, round: Round, kind: str) -> HttpResponse:
         """The round's reports as a spreadsheet."""
-        sheet = export.round_sheet(request.user, access.round_for(request.user, round_id), kind)
-        return HttpResponse(sheet, content_type=MEDIA_TYPES[kind])
+        return download(export.round_sheet(administrator, round, kind), "reports", kind)
 
 
 class Forms(Endpoint):
-    @described(pages=serializers.Task)
-    def get(self, request: Request) -> Response:
+    @operation(pages=serializers.Task)
+    def get(self, rater: User) -> Any:
         """What you are asked to rate."""
-        return self.paged(rating.open_tasks(request.user), serializers.Task)
+        return rating.open_tasks(rater)
 
 
 class OneForm(Endpoint):
-    @described(gives=serializers.Form)
-    def get(self, request: Request, evaluation_id: UUID) -> Response:
+    @operation(finds=_task, gives=serializers.Form)
+    def get(self, rater: User, task: rating.Task) -> Any:
         """One form."""
-        return Response(serializers.Form(rating.task_for(request.user, evaluation_id)).data)
+        return task
 
-    @described(takes=serializers.Rating)
     @method_decorator(sensitive_variables())
-    def post(self, request: Request, evaluation_id: UUID) -> Response:
+    @operation(finds=_task, takes=serializers.Rating)
+    def post(self, rater: User, task: rating.Task, **given: Any) -> None:
         """Rate."""
-        task = rating.task_for(request.user, evaluation_id)
-        rating.rate(request.user, task.evaluation.pk, **valid(serializers.Rating, request))
-        return Response(status=HTTP_204_NO_CONTENT)
+        rating.rate(rater, task.evaluation.pk, **given)
 
 
 class Reports(Endpoint):
-    @described(pages=serializers.Report)
-    def get(self, request: Request) -> Response:
+    @operation(pages=serializers.Report)
+    def get(self, reader: User) -> Any:
         """The reports that you may read."""
-        return self.paged(access.reports_of(request.user), serializers.Report)
+        return access.reports_of(reader)
 
 
 class OneReport(Endpoint):
-    @described(gives=serializers.WholeReport)
-    def get(self, request: Request, evaluation_id: UUID) -> Response:
+    @operation(gives=serializers.WholeReport)
+    def get(self, reader: User, evaluation_id: UUID) -> Any:
         """One report, with its comments."""
-        report = access.report_for(request.user, evaluation_id)
-        more = {
-            "index": serializers.Index(report.round.index).data,
-            "change": change_in(report),
-            "comments": comments_on(request.user, report),
-        }
-        return Response({**serializers.Report(report).data, **more})
+        report: Any = access.report_for(reader, evaluation_id)
+        report.change, report.comments = change_in(report), comments_on(reader, report)
+        return report

@@ -3,7 +3,7 @@
 from rest_framework import ISO_8601
 from rest_framework import serializers as rest
 
-from cies_app.adapter import User, get_adapter
+from cies_app.api.fields import Person, Strict
 from cies_app.models import Group
 from cies_app.services.teaching.past_sheet import Scale
 
@@ -11,14 +11,6 @@ from cies_app.services.teaching.past_sheet import Scale
 class Unit(rest.Serializer):
     slug = rest.CharField()
     name = rest.CharField()
-
-
-class Person(rest.Serializer):
-    key = rest.CharField(source="pk")
-    name = rest.SerializerMethodField()
-
-    def get_name(self, user: User) -> str:
-        return get_adapter().name_of(user)
 
 
 class Course(rest.Serializer):
@@ -45,18 +37,21 @@ class Index(rest.Serializer):
     indicators = Indicator(many=True)
 
 
-class NewItem(rest.Serializer):
+class NewItem(Strict):
+    code = rest.CharField(read_only=True)
     text = rest.CharField()
 
 
-class NewIndicator(rest.Serializer):
+class NewIndicator(Strict):
+    code = rest.CharField(read_only=True)
     name = rest.CharField()
     weight = rest.IntegerField()
     items = NewItem(many=True)
 
 
-class NewIndex(rest.Serializer):
+class NewIndex(Strict):
     version = rest.IntegerField()
+    our_wording = rest.BooleanField(read_only=True)
     indicators = NewIndicator(many=True)
 
 
@@ -73,18 +68,18 @@ class Round(rest.Serializer):
 
 
 class PastRound(Round):
-    kept = rest.IntegerField()
-    left_out = rest.JSONField()
-    unused_columns = rest.JSONField()
+    kept = rest.IntegerField(source="came.kept")
+    left_out = rest.JSONField(source="came.left_out")
+    unused_columns = rest.JSONField(source="came.unused_columns")
 
 
-class NewRound(rest.Serializer):
+class NewRound(Strict):
     name = rest.CharField()
     courses = rest.ListField(child=rest.CharField())
     ask_students = rest.BooleanField(default=True)
 
 
-class PastRatings(rest.Serializer):
+class PastRatings(Strict):
     name = rest.CharField()
     held_on = rest.DateField(input_formats=[ISO_8601])
     file = rest.FileField()
@@ -100,7 +95,7 @@ class Rater(rest.Serializer):
     done = rest.BooleanField(source="is_done")
 
 
-class NewRater(rest.Serializer):
+class NewRater(Strict):
     rater = rest.CharField()
     group = rest.CharField()
     evaluations = rest.ListField(child=rest.UUIDField(), required=False, allow_empty=False)
@@ -135,7 +130,7 @@ class Form(Task):
     class_results = rest.JSONField()
 
 
-class Rating(rest.Serializer):
+class Rating(Strict):
     levels = rest.DictField(child=rest.FloatField())
     comment = rest.CharField(default="", allow_blank=True)
 
@@ -146,6 +141,6 @@ class Report(Evaluation):
 
 
 class WholeReport(Report):
-    index = Index()
+    index = Index(source="round.index")
     change = rest.JSONField()
     comments = rest.JSONField()
