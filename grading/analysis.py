@@ -8,12 +8,12 @@ from dataclasses import replace
 from os import PathLike, fspath
 from statistics import fmean
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from grading import blocks
 from grading.assessment import Assessment
 from grading.criteria import Criteria
-from grading.features import Features
+from grading.features import Channel, Features
 from grading.loading import prepare
 from grading.media.probe import Limits
 from grading.oral.scorer import load_scorer
@@ -64,11 +64,12 @@ def _side_by_side(
                 raise CancelledError
             shares[index] = share
 
-        block = blocks.analyse_block(path, plan, index, on_progress=reach)
+        # Once the picture is done, its thread helps with the sound.
+        block = blocks.analyse_block(path, plan, index, on_progress=reach, spare=pool)
         reach(1.0)
         return block
 
-    with ThreadPoolExecutor(len(shares)) as pool:
+    with ThreadPoolExecutor(len(get_args(Channel))) as pool:
         running = [pool.submit(analyse_block, index) for index in range(len(shares))]
         try:
             while True:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -81,15 +82,26 @@ def plan(
 
 
 def analyse_block(
-    path: FilePath, plan: dict[str, Any], index: int, *, on_progress: OnProgress | None = None
+    path: FilePath,
+    plan: dict[str, Any],
+    index: int,
+    *,
+    on_progress: OnProgress | None = None,
+    spare: Executor | None = None,
 ) -> bytes:
-    """`on_progress` is called in the caller's thread; an exception from it ends the block."""
+    """`on_progress` is called in the caller's thread; an exception from it ends the block.
+
+    Work that can wait is offered to `spare`, or else to a thread of the block's own.
+    """
     planned, progress = _read_plan(plan), Progress(on_progress)
     block = planned.blocks[index]
     prepare(profile=planned.profile, embed=planned.embed, channels=[block.channel])
-    analyse = watch_block if block.channel == "picture" else listen_to_block
-    with progress.timed("total"):
-        part = analyse(Path(path), planned, block, progress)
+    part: PicturePart | SoundPart
+    with progress.timed("total"), ThreadPoolExecutor(1) as own:
+        if block.channel == "picture":
+            part = watch_block(Path(path), planned, block, progress)
+        else:
+            part = listen_to_block(Path(path), planned, block, progress, spare or own)
     return packing.to_bytes(_Result(planned.token, index, part, progress.timings))
 
 

@@ -1,6 +1,7 @@
 """The sound's half of an analysis: each block by itself, then all of them together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,16 +10,17 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from grading import spans
+from grading.chores import offered
 from grading.features import HeardWord, rows_of
 from grading.media.quality.condition import Condition
-from grading.network.sound_channel import embed_sound
-from grading.oral.evidence import describe_encoded, encode_phrases
+from grading.network.sound_channel import batches_of, embed_sound
+from grading.oral.evidence import describe_encoded, encode_phrase
 from grading.oral.phrases import PhraseScore, split_phrases
 from grading.oral.scorer import Scorer
 from grading.oral.summary import oral_signals
 from grading.plans import Block, Plan
-from grading.profiles import Profile, named_profile
-from grading.progress import OnProgress, Progress
+from grading.profiles import named_profile
+from grading.progress import Progress
 from grading.reliability import blanked
 from grading.speech.level import STEPS_PER_SECOND, loudness_db
 from grading.speech.pitch import raw_pitch, without_slips
@@ -28,8 +30,8 @@ from grading.speech.transcript import Listener
 
 # Enough for the margin of a phrase and the frames of the pitch.
 OVERHANG_SECONDS = 1.0
-# The share of a block's work that is done after each of these.
-TRANSCRIBED, ENCODED = 0.7, 0.9
+# The share of a block's work that is done with the transcript.
+TRANSCRIBED = 0.7
 MOST_LOST_IN_CONTEXT = 0.25
 WORD_REACH_SECONDS, LEAST_WORDLESS_SECONDS = 1.0, 3.0
 
@@ -58,7 +60,10 @@ class Heard:
     phrases: tuple[PhraseScore, ...] = ()
 
 
-def listen_to_block(path: Path, plan: Plan, block: Block, progress: Progress) -> SoundPart:
+def listen_to_block(
+    path: Path, plan: Plan, block: Block, progress: Progress, spare: Executor
+) -> SoundPart:
+    """The transcript is one long chain, so all that can wait is left to `spare` or to the end."""
     survey, listener = plan.survey, None
     if survey is None:
         survey, listener = take_survey(path, plan.recording, plan.language, progress)
@@ -74,16 +79,20 @@ def listen_to_block(path: Path, plan: Plan, block: Block, progress: Progress) ->
         sound, steps = listener.sound, slice(block.start * STEPS_PER_SECOND, end * STEPS_PER_SECOND)
         clear = spans.without(survey.speech, survey.condition.faults.get("noisy", spans.none()))
         pitch = raw_pitch(sound, clear, steps)
-    with progress.timed("transcript"):
-        words = listener.hear_all(progress.between(0, TRANSCRIBED))
-    states, embeddings = [], None
-    if survey.language == "en":
-        with progress.timed("oral"):
-            states = encode_phrases(sound, phrases, progress.between(TRANSCRIBED, ENCODED))
-    if plan.embed and survey.passages:
-        with progress.timed("spectrograms"):
-            rows, profile = range(block.start, block.end), named_profile(plan.profile)
-            embeddings = _embed(sound, rows, profile, progress.between(ENCODED, 1))
+    phrases = phrases if survey.language == "en" else []
+    batches = batches_of(range(block.start, block.end)) if plan.embed and survey.passages else []
+    encode = progress.timed("oral")(partial(encode_phrase, sound))
+    embed = progress.timed("spectrograms")(partial(embed_sound, sound))
+    chores: list[Callable[[], np.ndarray]] = [
+        *(partial(encode, phrase) for phrase in phrases),
+        *(partial(embed, rows, named_profile(plan.profile)) for rows in batches),
+    ]
+    with offered(chores, spare) as finish:
+        with progress.timed("transcript"):
+            words = listener.hear_all(progress.between(0, TRANSCRIBED))
+        done = finish(progress.between(TRANSCRIBED, 1))
+    states, embedded = done[: len(phrases)], done[len(phrases) :]
+    embeddings = np.concatenate(embedded).astype(np.float16) if embedded else None
     return SoundPart(survey, words, loudness_db(sound)[steps], pitch[steps], states, embeddings)
 
 
@@ -119,11 +128,3 @@ def _wordless(speech: np.ndarray, words: tuple[HeardWord, ...]) -> np.ndarray:
     worded = spans.merged((w.start - WORD_REACH_SECONDS, w.end + WORD_REACH_SECONDS) for w in words)
     talk = spans.merged(speech, WORD_REACH_SECONDS)
     return spans.lasting(spans.without(talk, worded), LEAST_WORDLESS_SECONDS)
-
-
-def _embed(sound: np.ndarray, rows: range, profile: Profile, on_progress: OnProgress) -> np.ndarray:
-    batches: list[np.ndarray] = []
-    for batch in embed_sound(sound, rows, profile):
-        batches.append(batch)
-        on_progress(len(batches) * len(batches[0]) / len(rows))
-    return np.concatenate(batches).astype(np.float16)

@@ -1,14 +1,17 @@
 """Fetching and loading the pretrained models before they are needed."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from threading import Lock
 
+import cv2
 from faster_whisper.vad import get_vad_model
+from threadpoolctl import threadpool_limits
 
 from grading.features import Channel
 from grading.network.backbone import load_backbone
-from grading.oral.encoder import load_encoder
 from grading.profiles import named_profile
+from grading.speech.encoder import load_encoder
 from grading.speech.whisper import load_whisper
 from grading.vision import models as vision_models
 
@@ -24,6 +27,7 @@ def prepare(
     channels: Collection[Channel] = ("picture", "sound"),
 ) -> None:
     """Fetch and load the pretrained models, which the first analysis would otherwise do."""
+    _keep_small_work_in_its_thread()
     loaders: dict[str, Callable[[], object]] = {}
     if "picture" in channels:
         loaders["faces"] = vision_models.load
@@ -38,3 +42,10 @@ def prepare(
             on_stage(stage)
         with _loading:
             load()
+
+
+@cache
+def _keep_small_work_in_its_thread() -> None:
+    """The pools of BLAS and OpenCV spin after each call, on cores that the other stages need."""
+    threadpool_limits(1, "blas")
+    cv2.setNumThreads(1)

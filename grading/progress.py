@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Lock
 
 REPORT_EVERY_SECONDS = 0.25
 
@@ -15,6 +16,7 @@ class Progress:
         self.timings: dict[str, float] = {}
         self._on_progress = on_progress
         self._reported_at = -math.inf
+        self._timing = Lock()
 
     def reach(self, share: float) -> None:
         if self._on_progress and time.monotonic() - self._reported_at >= REPORT_EVERY_SECONDS:
@@ -29,4 +31,5 @@ class Progress:
     def timed(self, stage: str) -> Iterator[None]:
         start = time.perf_counter()
         yield
-        self.timings[stage] = self.timings.get(stage, 0) + time.perf_counter() - start
+        with self._timing:
+            self.timings[stage] = self.timings.get(stage, 0) + time.perf_counter() - start

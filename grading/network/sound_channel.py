@@ -1,6 +1,5 @@
 """The sound channel: a spectrogram of each second, through the backbone."""
 
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
@@ -22,15 +21,17 @@ DARKEST_DB, BRIGHTEST_DB = -45.0, 30.0
 SECONDS_PER_BATCH = 4
 
 
-def embed_sound(sound: np.ndarray, rows: range, profile: Profile) -> Iterator[np.ndarray]:
-    """Batches of rows, one for each of those seconds of the levelled sound."""
+def batches_of(rows: range) -> list[range]:
+    return [rows[i : i + SECONDS_PER_BATCH] for i in range(0, len(rows), SECONDS_PER_BATCH)]
+
+
+def embed_sound(sound: np.ndarray, rows: range, profile: Profile) -> np.ndarray:
+    """A row for each of those seconds of the levelled sound."""
     projection = _projection()
     weight, bias = projection[f"{profile.name}.weight"], projection[f"{profile.name}.bias"]
-    for first in rows[::SECONDS_PER_BATCH]:
-        count = min(SECONDS_PER_BATCH, rows.stop - first)
-        batch = sound[first * SAMPLE_RATE : (first + count) * SAMPLE_RATE].astype(np.float32)
-        seconds = np.pad(batch, (0, count * SAMPLE_RATE - len(batch))).reshape(count, -1)
-        yield np.einsum("ij,jk->ik", backbone_answer(seconds, profile), weight) + bias
+    batch = sound[rows.start * SAMPLE_RATE : rows.stop * SAMPLE_RATE].astype(np.float32)
+    seconds = np.pad(batch, (0, len(rows) * SAMPLE_RATE - len(batch))).reshape(len(rows), -1)
+    return np.einsum("ij,jk->ik", backbone_answer(seconds, profile), weight) + bias
 
 
 def backbone_answer(seconds: np.ndarray, profile: Profile) -> np.ndarray:

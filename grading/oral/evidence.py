@@ -1,7 +1,8 @@
 """What the scorer knows of each phrase. Training and scoring both get it from here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from grading.cores import CALLS_AT_ONCE
 from grading.features import HeardWord
 from grading.media.sound import SAMPLE_RATE
-from grading.oral.encoder import load_encoder
 from grading.oral.expressiveness import expressiveness
 from grading.oral.phrases import Evidence, Phrase, split_phrases
 from grading.oral.prosody import Contours, prosody
+from grading.speech.encoder import later_layers
 from grading.speech.level import loudness_db
 from grading.speech.passages import MARGIN_SECONDS
 
@@ -23,28 +24,16 @@ def describe_phrases(
     sound: np.ndarray, speech: np.ndarray, words: Sequence[HeardWord], pitch: np.ndarray
 ) -> list[Phrase]:
     """`sound` is levelled, at 16 kHz."""
-    states = encode_phrases(sound, split_phrases(speech))
+    with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+        states = list(pool.map(partial(encode_phrase, sound), split_phrases(speech)))
     return describe_encoded(states, speech, words, pitch, loudness_db(sound))
 
 
-def encode_phrases(
-    sound: np.ndarray,
-    phrases: Sequence[np.ndarray],
-    on_progress: Callable[[float], None] = lambda share: None,
-) -> list[np.ndarray]:
-    """The costly part of the evidence, which needs no more than each phrase's own sound."""
-    encoder = load_encoder()
-
-    def encode(stretches: np.ndarray) -> np.ndarray:
-        first, last = (round(time * SAMPLE_RATE) for time in _with_margins(stretches))
-        return encoder(sound[first:last].astype(np.float32))
-
-    states = []
-    with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
-        for encoded in pool.map(encode, phrases):
-            states.append(encoded)
-            on_progress(len(states) / len(phrases))
-    return states
+def encode_phrase(sound: np.ndarray, stretches: np.ndarray) -> np.ndarray:
+    """The costly part of the evidence: the mean of each state over time, and its spread."""
+    first, last = (round(time * SAMPLE_RATE) for time in _with_margins(stretches))
+    states = later_layers(sound[first:last].astype(np.float32))
+    return np.stack([states.mean(axis=0), states.std(axis=0)])
 
 
 def describe_encoded(

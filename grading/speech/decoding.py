@@ -10,12 +10,12 @@ from ctranslate2 import StorageView
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio
 
-from grading.device import falls_back
+from grading.device import device_of, falls_back
 from grading.features import HeardWord
+from grading.speech.encoder import window_spectrogram, window_states
 from grading.speech.passages import Passage
 from grading.speech.whisper import NAME, load_whisper
 
-WINDOW_FRAMES = 3000
 FRAMES_PER_SECOND = 100
 MOST_TOKENS_PER_SECOND = 12
 # Text that compresses better than this repeats itself, truly or not.
@@ -48,12 +48,11 @@ class Reading:
 
 @falls_back(NAME)
 def encode(sound: np.ndarray, passage: Passage) -> Window:
-    whisper = load_whisper()
     cut = passage.cut_from(sound)
-    padded = np.pad(cut, (0, whisper.feature_extractor.n_samples - len(cut)))
-    spectrogram = np.ascontiguousarray(whisper.feature_extractor(padded)[None, :, :WINDOW_FRAMES])
-    states = whisper.model.encode(StorageView.from_array(spectrogram), to_cpu=True)
-    return Window(passage, np.array(states)[0])
+    if device_of(NAME) == "cpu":
+        return Window(passage, window_states(cut))
+    spectrogram = StorageView.from_array(window_spectrogram(cut))
+    return Window(passage, np.array(load_whisper().model.encode(spectrogram, to_cpu=True))[0])
 
 
 @falls_back(NAME)

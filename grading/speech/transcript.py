@@ -14,7 +14,8 @@ from grading.speech.language import spoken_language
 from grading.speech.passages import Passage, pack, phrases
 from grading.speech.verbatim import verbatim
 
-WINDOWS_PER_BATCH = 2
+# A step of the decoder takes only twice as long for four windows as for one.
+WINDOWS_PER_BATCH = 4
 # No word lasts this long: the alignment has stretched it over speech that was skipped.
 SKIPPED_SECONDS = 3.0
 # With more skipped than this, the times of the other words mean nothing either.
@@ -37,14 +38,14 @@ class Listener:
         self.speech = speech
         self.language = language
         self.passages = pack(sound, speech) if passages is None else passages
-        self.sampled: dict[int, Window] = {}
+        self._sampled: dict[int, Window] = {}
 
     def check_language(self) -> None:
         """Change to another language if there is strong evidence that it is the one spoken."""
 
         def sample(index: int) -> Window:
-            self.sampled[index] = encode(self.sound, self.passages[index])
-            return self.sampled[index]
+            self._sampled[index] = self._window(index)
+            return self._sampled[index]
 
         seconds = [passage.seconds for passage in self.passages]
         self.language = spoken_language(self.language, seconds, sample)
@@ -53,19 +54,17 @@ class Listener:
         self, on_progress: Callable[[float], None] = lambda share: None
     ) -> list[HeardWord]:
         indices = range(len(self.passages))
-        size = max(1, min(WINDOWS_PER_BATCH, len(indices) // CALLS_AT_ONCE))
-        batches = [indices[first : first + size] for first in indices[::size]]
         words: list[HeardWord] = []
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
-            for done, heard in enumerate(pool.map(self._hear_batch, batches), 1):
-                words += heard
-                on_progress(done / len(batches))
+            for first in indices[::WINDOWS_PER_BATCH]:
+                windows = list(pool.map(self._window, indices[first : first + WINDOWS_PER_BATCH]))
+                for heard in pool.map(self._hear, windows, read(windows, self.language)):
+                    words += heard
+                on_progress((first + len(windows)) / len(indices))
         return sorted(words, key=lambda word: word.start)
 
-    def _hear_batch(self, indices: range) -> list[HeardWord]:
-        windows = [self.sampled.get(i) or encode(self.sound, self.passages[i]) for i in indices]
-        readings = read(windows, self.language)
-        return [word for pair in zip(windows, readings, strict=True) for word in self._hear(*pair)]
+    def _window(self, index: int) -> Window:
+        return self._sampled.get(index) or encode(self.sound, self.passages[index])
 
     def _hear(self, window: Window, reading: Reading) -> list[HeardWord]:
         """A loop or a skip is heard again phrase by phrase, where Whisper cannot lose count."""
