@@ -101,10 +101,10 @@ class Features:
             },
             embeddings={channel: arrays[channel] for channel in header["embeddings"]},
             timings=header["timings"],
-            lost={channel: spans.merged(rows) for channel, rows in header.get("lost", {}).items()},
-            marred=tuple(header.get("marred", ())),
-            phrases=tuple(PhraseScore(**phrase) for phrase in header.get("phrases", ())),
-            oral_trained=tuple(header.get("oral_trained", ())),
+            lost={channel: spans.merged(rows) for channel, rows in header["lost"].items()},
+            marred=tuple(header["marred"]),
+            phrases=tuple(PhraseScore(**phrase) for phrase in header["phrases"]),
+            oral_trained=tuple(header["oral_trained"]),
         )
 
 

@@ -1,5 +1,6 @@
 """A recording cut down to what a model reads, so that thousands fit in memory."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -67,7 +68,7 @@ def known_mean(rows: np.ndarray) -> np.ndarray:
 
 def _segment_starts(rows: int, most: int | None) -> np.ndarray:
     """Equal segments that cover the recording, or else the most that are allowed, spread evenly."""
-    count = -(-rows // SEGMENT_SECONDS)
+    count = math.ceil(rows / SEGMENT_SECONDS)
     return np.linspace(0, rows - SEGMENT_SECONDS, min(count, most or count)).round().astype(int)
 
 
