@@ -12,7 +12,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-MOST_SPARE = 16
+MOST_SPARE = 32
 # Firewalls drop a connection that stays silent for long, and tell neither end.
 LIFE_SECONDS = 240
 

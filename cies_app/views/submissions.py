@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any
 from uuid import UUID
 
@@ -24,11 +25,11 @@ from cies_app.views.transcript import evidence_of
 @page("GET", "POST")
 def submission(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     """The review for a teacher; the receipt, and later the feedback, for its student."""
-    submission = access.submission_for(request.user, submission_id)
-    if submission.practice:
-        return run_page(request, submission)
-    if request.method == "POST" or access.teaches(request.user, submission.assignment.course):
-        with going_first():
+    with going_first() if access.keys_taught_by(request.user) else nullcontext():
+        submission = access.submission_for(request.user, submission_id)
+        if submission.practice:
+            return run_page(request, submission)
+        if request.method == "POST" or access.teaches(request.user, submission.assignment.course):
             return review_page(request, submission)
     context = _context(request.user, submission)
     template = "cies/feedback.html" if context["feedback"] else "cies/submission.html"
