@@ -49,8 +49,8 @@ services:
   database:
     image: postgres:15
     restart: unless-stopped
-    # Each of the web server's 200 threads can hold a connection.
-    command: postgres -c max_connections=400
+    # Each of the web server's 400 threads can hold a connection.
+    command: postgres -c max_connections=500
     environment:
       POSTGRES_USER: cies
       POSTGRES_PASSWORD: ${DATABASE_PASSWORD}

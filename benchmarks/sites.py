@@ -21,7 +21,7 @@ WORKER_NICENESS = 13
 class _Postgres(Postgres):
     def command(self) -> list[Any]:
         """As compose.yaml sets it: each of the web server's threads can hold a connection."""
-        return [*super().command(), "-c", "max_connections=400"]
+        return [*super().command(), "-c", "max_connections=500"]
 
 
 @dataclass(frozen=True)

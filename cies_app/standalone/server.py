@@ -1,6 +1,7 @@
 """The web server. Cheroot passes a request's body on as it arrives, so a video is written once."""
 
 import socket
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread, Timer
@@ -14,7 +15,9 @@ from cheroot.wsgi import Server
 from grading.errors import BadInput
 
 # Each upload and each playing video holds a thread, and a whole class hands in at the deadline.
-THREADS = 200
+THREADS = 400
+# Each thread's socket, file and database. Many systems start a program with 1,024 or fewer.
+OPEN_FILES = 8 * THREADS
 SILENT_CONNECTION_SECONDS = 120
 LARGEST_HEADERS_BYTES = 64 * 1024
 DISCARD_BLOCK_BYTES = 64 * 1024
@@ -28,6 +31,7 @@ def authority(host: str, port: int) -> str:
 @contextmanager
 def listening(application: WSGIApplication, host: str, port: int) -> Iterator[int]:
     """Answer requests in the background. Yields the port, which the system chooses if it is 0."""
+    _allow_open_files()
     server = Server(
         (host, port),
         _discarding_unread_bodies(application),
@@ -56,6 +60,14 @@ def listening(application: WSGIApplication, host: str, port: int) -> Iterator[in
         cutting.start()
         server.stop()
         cutting.cancel()
+
+
+def _allow_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(OPEN_FILES, most)), most))
 
 
 class _Connection(HTTPConnection):

@@ -2,7 +2,6 @@
 
 import gc
 import socket
-import sys
 from contextlib import AbstractContextManager, nullcontext
 from threading import Event
 from wsgiref.types import WSGIApplication
@@ -16,9 +15,6 @@ from cies_app.standalone import demo_accounts, first_administrator, server, star
 from cies_app.standalone.connections import sharing_connections
 from cies_app.workers.chores import keep_house
 from cies_app.workers.supervisor import supervise
-
-# After each query, a thread may wait this long for another to yield Python. The default is 5 ms.
-SWITCH_SECONDS = 0.0005
 
 
 def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -> None:
@@ -48,7 +44,6 @@ def _ready_application() -> WSGIApplication:
     reverse("cies:home")
     gc.collect()
     gc.freeze()
-    sys.setswitchinterval(SWITCH_SECONDS)
     return application
 
 
