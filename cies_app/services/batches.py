@@ -36,8 +36,8 @@ class Limits:
     left_out: int
 
 
-# Holds a usual class, and takes no longer in a huge one.
-SHORT_LIST = Limits(125, 10)
+# At first, so that a huge class waits hardly longer than a usual one.
+SHORT_LIST = Limits(100, 10)
 LONG_LIST = Limits(bulk.MOST_AT_ONCE, 100)
 
 
@@ -74,8 +74,8 @@ def to_confirm(
     rows = selected(teacher, assignment, selection).filter(rank__lt=Standing.Rank.OTHER)
     plain = Q(verdict__in=Grade.values, look_closely=False)
     line_for = partial(_confirmation, assignment.current_criteria())
-    groups = ((rows.filter(plain), limits.lines), (rows.exclude(plain), limits.left_out))
-    return _summary(teacher, assignment, keys, groups, line_for)
+    groups = (rows.filter(plain)[: limits.lines], rows.exclude(plain)[: limits.left_out])
+    return _summary(teacher, assignment, keys, rows, groups, line_for)
 
 
 def to_release(
@@ -87,7 +87,7 @@ def to_release(
 ) -> Summary:
     """Of the hand-ins with these keys or, without any, of the decided in the selection."""
     rows = selected(teacher, assignment, selection).filter(state=State.DECIDED)
-    return _summary(teacher, assignment, keys, [(rows, limits.lines)], _release)
+    return _summary(teacher, assignment, keys, rows, [rows[: limits.lines]], _release)
 
 
 def to_assign(teacher: User, assignment: Assignment, selection: Selection) -> list[UUID]:
@@ -101,14 +101,14 @@ def _summary(
     teacher: User,
     assignment: Assignment,
     keys: Collection[UUID],
-    groups: Sequence[tuple[QuerySet[Standing], int]],
+    selected_rows: QuerySet[Standing],
+    groups: Sequence[QuerySet[Standing]],
     line_for: Callable[[Any], Line | str],
 ) -> Summary:
     listed, unlisted = [list(keys)], 0
     if not keys:
-        listed = [list(rows.values_list("pk", flat=True)[:most]) for rows, most in groups]
-        for (rows, most), found in zip(groups, listed, strict=True):
-            unlisted += rows.count() - most if len(found) == most else 0
+        listed = [list(rows.values_list("pk", flat=True)) for rows in groups]
+        unlisted = max(0, selected_rows.count() - sum(map(len, listed)))
     lines, left_out = [], []
     for group in listed:
         rows = bulk.chosen(teacher, assignment, group).select_related(
