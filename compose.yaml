@@ -1,4 +1,4 @@
-# A cluster on one machine. docs/cluster.md says how to start it.
+# A cluster on one machine. docs/administrators/cluster.md says how to start it.
 name: cies
 
 x-cies: &cies

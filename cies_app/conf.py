@@ -43,7 +43,7 @@ DEFAULTS: Mapping[str, Any] = {
     "BLOCK_SECONDS": 2 * 60,
     # The bearer token that opens the metrics to Prometheus. Without one they are closed.
     "METRICS_TOKEN": None,
-    # Each is a dict that docs/directory.md or docs/lti.md describes.
+    # Each is a dict that docs/reference/settings.md describes.
     "LDAP": None,
     "KERBEROS": None,
     "LTI": None,

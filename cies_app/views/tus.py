@@ -1,4 +1,4 @@
-"""Resumable uploads over tus 1.0.0. docs/uploads.md describes what a client sends and gets."""
+"""Resumable uploads over tus 1.0.0. docs/integrators/rest.md says what a client sends and gets."""
 
 from uuid import UUID
 

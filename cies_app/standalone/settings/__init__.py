@@ -1,4 +1,4 @@
-"""Settings of the ready-made site. docs/running.md lists the environment variables."""
+"""Settings of the ready-made site. docs/reference/settings.md lists its environment variables."""
 
 from cies_app.standalone.settings.site import *  # noqa: F403
 
