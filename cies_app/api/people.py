@@ -15,8 +15,8 @@ from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
 from cies_app.services import accounts, class_list, markers, people
-from cies_app.services.learning import sheets
 from cies_app.services.roster_preview import preview_roster
+from cies_app.services.roster_sheet import refuse_if_too_large
 
 
 class StudentPage(Paged):
@@ -129,9 +129,7 @@ class People(Endpoint):
 class Preview(Endpoint):
     parser_classes = [MultiPartParser]
 
-    @operation(
-        Role.TEACHER, limit=sheets.refuse_if_too_large, takes=RosterFile, gives=RosterPreview
-    )
+    @operation(Role.TEACHER, limit=refuse_if_too_large, takes=RosterFile, gives=RosterPreview)
     def post(self, teacher: User, course: Course, file: "File[Any]") -> Any:
         """Whom a roster file would add. Send each line's `person` on to add them."""
         return preview_roster(teacher, course, file)

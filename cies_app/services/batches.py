@@ -11,8 +11,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
-from cies_app.models import Assignment, CriteriaVersion, Grade, Submission
+from cies_app.models import Assignment, Grade, Submission
 from cies_app.models.standing import Standing
+from cies_app.scheme import Scale
 from cies_app.services import bulk
 from cies_app.services.seen import Seen
 from cies_app.services.selection import Selection, selected
@@ -73,7 +74,8 @@ def to_confirm(
     """Of the hand-ins with these keys or, without any, of the undecided in the selection."""
     rows = selected(teacher, assignment, selection).filter(rank__lt=Standing.Rank.OTHER)
     plain = Q(verdict__in=Grade.values, look_closely=False)
-    line_for = partial(_confirmation, assignment.current_criteria())
+    version, labels = assignment.current_criteria(), {each: str(each.label) for each in Grade}
+    line_for = partial(_confirmation, version.pk, version.scheme.scale, labels)
     groups = (rows.filter(plain)[: limits.lines], rows.exclude(plain)[: limits.left_out])
     return _summary(teacher, assignment, keys, rows, groups, line_for)
 
@@ -125,17 +127,19 @@ def _summary(
     return Summary(lines, left_out, unlisted)
 
 
-def _confirmation(version: CriteriaVersion, row: Any) -> Line | str:
+def _confirmation(
+    version_key: int, scale: Scale | None, labels: Mapping[Grade, str], row: Any
+) -> Line | str:
     if obstacle := bulk.obstacle_to_confirming(row):
         return obstacle
-    if row.judged_by != version.pk:
+    if row.judged_by != version_key:
         return _("It is being scored again.")
-    label = str(Grade(row.verdict).label)
-    if scale := version.scheme.scale:
+    label = labels[row.verdict]
+    if scale:
         if not (proposed := (row.levels or {}).get(scale.key)):
             return _("It has no proposed level.")
         label = scale.levels[proposed["level"]]
-    return Line(row, row.verdict, label, Seen(row.assessment_id, None, version.pk))
+    return Line(row, row.verdict, label, Seen(row.assessment_id, None, version_key))
 
 
 def _release(row: Any) -> Line | str:

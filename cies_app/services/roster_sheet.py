@@ -95,13 +95,15 @@ def read_roster(file: "File[Any]") -> tuple[list[Entry], list[LeftOut]]:
     return entries, left_out
 
 
+def refuse_if_too_large(size: int, most_megabytes: int = MOST_MEGABYTES) -> None:
+    if size > most_megabytes * 1024**2:
+        refusal = _("A roster can be %(most)d MB at most.") % {"most": MOST_MEGABYTES}
+        raise ValidationError(refusal, code="too_large")
+
+
 def _readings(file: "File[Any]") -> list[Reading]:
-    too_large = ValidationError(
-        _("A roster can be %(most)d MB at most.") % {"most": MOST_MEGABYTES}
-    )
-    data = file.read(MOST_MEGABYTES * 1024**2 + 1)
-    if len(data) > MOST_MEGABYTES * 1024**2 or _unpacked(data) > MOST_UNPACKED_MEGABYTES * 1024**2:
-        raise too_large
+    refuse_if_too_large(file.size)
+    refuse_if_too_large(_unpacked(data := file.read()), MOST_UNPACKED_MEGABYTES)
     with TemporaryDirectory() as folder:
         (path := Path(folder, "roster")).write_bytes(data)
         try:

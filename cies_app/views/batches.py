@@ -17,6 +17,7 @@ from cies_app.adapter import Role
 from cies_app.forms.batches import read_keys, read_seen, write_seen
 from cies_app.models import Assignment
 from cies_app.services import access, batches, bulk, markers
+from cies_app.services.names import name_for_markers
 from cies_app.services.selection import Selection
 from cies_app.views.pages import page
 from cies_app.views.refusals import refusal_announced
@@ -50,10 +51,17 @@ def in_bulk(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
             keys = read_keys(request.POST.getlist("key"))
             limits = batches.LONG_LIST if "long" in request.GET else batches.SHORT_LIST
             summary = summarise(request.user, assignment, context["selection"], keys, limits)
-            lines = [(each, write_seen(each.submission.pk, each.seen)) for each in summary.lines]
+            lines = [_tickable(each) for each in summary.lines]
             context |= {"summary": summary, "lines": lines, "releasing": releasing}
             return render(request, "cies/bulk.html", context)
     return redirect(context["back"])
+
+
+def _tickable(line: batches.Line) -> tuple[Any, ...]:
+    """Flat, since a template's lookups would be the larger part of each row's time."""
+    row = line.submission
+    name = name_for_markers(row.student, row.assignment)
+    return write_seen(row.pk, line.seen), name, row.attempt, line.grade, line.label
 
 
 def _act(request: HttpRequest, assignment: Assignment, step: str) -> list[Any]:

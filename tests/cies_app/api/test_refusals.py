@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -74,3 +75,8 @@ def test_extensions_add_no_query_to_the_missing_list(marker, teacher, course, as
             marker.rows("missing", assignment)
         counts.append(len(queries))
     assert counts[1] == counts[2]
+
+
+def test_a_roster_over_its_limit_is_too_large(marker, course):
+    file = ContentFile(b"email\n" * 400_000, "roster.csv")
+    assert "2 MB" in marker.upload("roster_preview", course, file=file, status=413)["detail"]
