@@ -1,6 +1,7 @@
 """Make docs/desk.png: the desk of a temporary site, on a synthetic sample shown beside slides.
 
-The site analyses the video as it would any other. Needs Playwright, Chromium and ffmpeg.
+The site analyses the video as it would any other. Needs Playwright, Chromium, ffmpeg and, for the
+language switch, a CJK font.
 """
 
 import argparse

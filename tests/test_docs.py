@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from cies_app.conf import DEFAULTS
+from cies_app.services.rates import LIMITS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -48,4 +49,4 @@ def test_the_settings_page_has_every_key_and_variable():
     page = prose(ROOT / "docs/reference/settings.md")
 
     assert "CIES_DATA" in variables
-    assert [name for name in (*DEFAULTS, *variables) if f"`{name}`" not in page] == []
+    assert [name for name in (*DEFAULTS, *LIMITS, *variables) if f"`{name}`" not in page] == []
