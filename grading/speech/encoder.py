@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
-from onnxruntime import InferenceSession
+from onnxruntime import InferenceSession, RunOptions
 
 from grading.cache import cached_model
 from grading.onnx_models import open_session, run_exporter
@@ -28,7 +28,10 @@ def window_spectrogram(sound: np.ndarray) -> np.ndarray:
 
 
 def window_states(sound: np.ndarray) -> np.ndarray:
-    return _run("states", window_spectrogram(sound))
+    options = RunOptions()
+    # The decoder comes next, and needs the memory.
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return _run("states", window_spectrogram(sound), options)
 
 
 def later_layers(sound: np.ndarray) -> np.ndarray:
@@ -36,8 +39,9 @@ def later_layers(sound: np.ndarray) -> np.ndarray:
     return _run("later_layers", _spectrogram(sound)[None])
 
 
-def _run(output: str, spectrogram: np.ndarray) -> np.ndarray:
-    return load_encoder().run([output], {"spectrogram": spectrogram})[0][0]
+def _run(output: str, spectrogram: np.ndarray, options: RunOptions | None = None) -> np.ndarray:
+    # A copy, since the result itself would pin its part of the session's memory.
+    return load_encoder().run([output], {"spectrogram": spectrogram}, options)[0][0].copy()
 
 
 def _prepare(folder: Path) -> None:

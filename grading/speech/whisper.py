@@ -32,7 +32,8 @@ def _load(device: str) -> WhisperModel:
         device=device,
         compute_type="int8_float32",
         cpu_threads=THREADS_PER_CALL,
-        num_workers=CALLS_AT_ONCE,
+        # On the processor each keeps the memory of its largest batch, about 200 MB.
+        num_workers=CALLS_AT_ONCE if device == "cuda" else 1,
     )
 
 
