@@ -1,5 +1,6 @@
 """What every endpoint has in common. None of it depends on the host's REST_FRAMEWORK setting."""
 
+from contextlib import ExitStack
 from typing import Any
 
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
@@ -19,6 +20,7 @@ from cies_app.api.errors import explain
 from cies_app.api.formats import AlwaysJson, JsonIn, JsonOut
 from cies_app.conf import setting
 from cies_app.services import rates
+from cies_app.views.pages import at_the_desk, in_its_turn
 
 
 class Paging(PageNumberPagination):
@@ -38,6 +40,7 @@ class Endpoint(APIView):
     # Keeps these endpoints out of a host's own schema.
     schema = None
     rate_limited = True
+    goes_first = False
 
     @classmethod
     def as_view(cls, **options: Any) -> Any:
@@ -50,8 +53,15 @@ class Endpoint(APIView):
             handlers[:] = [TemporaryFileUploadHandler(request)]
         return super().initialize_request(request, *args, **kwargs)
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with ExitStack() as self._turn:
+            return super().dispatch(request, *args, **kwargs)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        self._turn.enter_context(in_its_turn(request._request))
+        if self.goes_first:
+            self._turn.enter_context(at_the_desk(request._request))
         if self.rate_limited:
             rates.spend("api", request.user.pk)
         if "\0" in request.path:

@@ -23,7 +23,7 @@ def enqueue(submission: Submission, kind: str) -> Job:
 
 def enqueue_first(submission: Submission, kinds: Collection[str]) -> None:
     """As `enqueue` for each kind, for a submission that the caller's transaction has just made."""
-    subject = {"submission": submission, "course_id": submission.assignment.course_id}
+    subject = {"submission": submission, "course": submission.assignment.course}
     Job.objects.bulk_create(Job(kind=kind, **subject) for kind in kinds)
     for kind in kinds:
         wake_on_commit(kind)

@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
-from cies_app.right_of_way import giving_way, step_aside
+from cies_app.right_of_way import giving_way, going_first, step_aside
 from cies_app.services import access
 from cies_app.services.letters import remember_language
 from cies_app.services.rates import RateLimited
@@ -73,14 +73,19 @@ def _as_they_read(view: View) -> View:
     return respond
 
 
+def at_the_desk(request: HttpRequest) -> AbstractContextManager[None]:
+    return going_first() if access.keys_taught_by(request.user) else nullcontext()
+
+
 def in_its_turn(request: HttpRequest) -> AbstractContextManager[None]:
+    """Students wait in line, and hold no place while their bytes come in."""
     read = request.read
 
     def read_aside(*size: Any) -> bytes:
         step_aside()
         return read(*size)
 
-    request.read = read_aside  # type: ignore[method-assign,assignment]
+    request.read = read_aside  # type: ignore[method-assign]
     return giving_way(in_line=not access.keys_taught_by(request.user))
 
 

@@ -1,4 +1,3 @@
-from contextlib import nullcontext
 from typing import Any
 from uuid import UUID
 
@@ -8,14 +7,13 @@ from django.utils import timezone
 
 from cies_app.adapter import Role, User
 from cies_app.models import Submission
-from cies_app.right_of_way import going_first
 from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.development import development_to
 from cies_app.services.feedback import feedback_on, recording_problems
 from cies_app.services.progress import progress_of, when_to_ask_again
 from cies_app.services.terms import terms_for
-from cies_app.views.pages import page
+from cies_app.views.pages import at_the_desk, page
 from cies_app.views.practice import run_page
 from cies_app.views.review import review_page
 from cies_app.views.standing import standing_of
@@ -25,7 +23,7 @@ from cies_app.views.transcript import evidence_of
 @page("GET", "POST")
 def submission(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     """The review for a teacher; the receipt, and later the feedback, for its student."""
-    with going_first() if access.keys_taught_by(request.user) else nullcontext():
+    with at_the_desk(request):
         submission = access.submission_for(request.user, submission_id)
         if submission.practice:
             return run_page(request, submission)
