@@ -77,7 +77,8 @@ def _lines(reader: User, entries: Collection[AuditEntry]) -> list[Line]:
     for entry in entries:
         key = _key_of(entry)
         code = codes.get(key)
-        actor = code if code and entry.actor_id == entry.student_id else entry.actor_name
+        own = entry.serializable_value("actor") == entry.serializable_value("student")
+        actor = code if code and own else entry.actor_name
         student = code or (name_of(entry.student) if entry.student else "")
         lines.append(Line(entry, actor, student, titles.get(key)))
     return lines
