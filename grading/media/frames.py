@@ -35,7 +35,7 @@ LEAD_SECONDS = 0.25
 REORDER_SECONDS = 1.0
 # Twice as far as H.264 and HEVC may store a frame from its place on screen.
 REORDER_PACKETS = 32
-MOST_PIXELS_FOR_ONE_THREAD = 1920 * 1088
+MOST_PIXELS_FOR_ONE_THREAD = 1280 * 720
 
 
 class Frame(Picture):
