@@ -27,8 +27,10 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
     from django.core.files.base import ContentFile
     from django.db import transaction
 
-    from cies_app.services import gradebook, people, student_export
-    from cies_app.services.roster_preview import preview_roster
+    from cies_app.services.administration import student_export
+    from cies_app.services.enrolment import people
+    from cies_app.services.enrolment.roster_preview import preview_roster
+    from cies_app.services.results import gradebook
     from cies_app.standalone.backup.writing import back_up
     from cies_app.views.student_archive import archive_of
     from tests.cies_app import classroom

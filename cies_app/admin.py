@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from cies_app import models
-from cies_app.services.courses import keeps_roster
+from cies_app.services.enrolment.courses import keeps_roster
 
 
 class SuperuserAdmin(admin.ModelAdmin):

@@ -6,16 +6,16 @@ from django.apps import AppConfig
 LISTENERS = (
     "auth",
     "checks",
+    "services.administration.quotas",
+    "services.administration.retention",
     "services.learning.forgetting",
     "services.learning.starting",
-    "services.leftovers",
-    "services.notices",
-    "services.outbox",
-    "services.quotas",
+    "services.mail.notices",
+    "services.mail.outbox",
+    "services.queues.standing",
     "services.rates",
-    "services.retention",
-    "services.standing",
-    "services.uploads",
+    "services.recordings.leftovers",
+    "services.recordings.uploads",
 )
 
 

@@ -75,7 +75,10 @@ def hand_in_and_comment(data: Path, video: Path) -> str:
     from cies_app.adapter import Role
     from cies_app.models import TeachingUnit, UnitMember
     from cies_app.scheme import RubricRow, Scale, Scheme
-    from cies_app.services import assignments, comments, courses, hand_in
+    from cies_app.services import hand_in
+    from cies_app.services.enrolment import courses
+    from cies_app.services.homework import assignments
+    from cies_app.services.marking import comments
 
     teacher, student = (
         User.objects.create_user(role.lower(), "", PASSWORD, first_name="Sample", last_name=role)

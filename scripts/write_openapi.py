@@ -66,7 +66,7 @@ def parameter(name: str, where: str, schema: Any, required: bool = False) -> dic
 
 
 def path_parameters(pattern: Any) -> list[dict[str, Any]]:
-    from cies_app.services.spreadsheets import MEDIA_TYPES
+    from cies_app.services.results.spreadsheets import MEDIA_TYPES
 
     def kind_of(name: str, converter: Any) -> dict[str, Any]:
         choices = {"enum": list(MEDIA_TYPES)} if name == "kind" else {}

@@ -10,7 +10,8 @@ from cies_app.api.fields import Account, PersonKey, Rescored, Strict, Time, Whol
 from cies_app.api.operations import operation
 from cies_app.models import Assignment, Course
 from cies_app.models.assignments import MOST_ATTEMPTS
-from cies_app.services import access, accommodations, terms
+from cies_app.services import access
+from cies_app.services.homework import accommodations, terms
 from grading.criteria import WAIVABLE
 
 

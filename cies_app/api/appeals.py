@@ -9,7 +9,8 @@ from cies_app.adapter import Role, User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Strict, Time
 from cies_app.api.operations import operation
-from cies_app.services import appeals, presence
+from cies_app.services import appeals
+from cies_app.services.marking import presence
 from cies_app.services.names import name_for_markers
 
 

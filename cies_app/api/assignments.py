@@ -16,11 +16,12 @@ from cies_app.api.fields import Counts, Number, Rescored, Sentences, Strict, Tim
 from cies_app.api.operations import operation
 from cies_app.api.standards import Criteria, Scheme, changed_criteria
 from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
-from cies_app.services import access, assignments
-from cies_app.services.forecast import forecast
+from cies_app.services import access
+from cies_app.services.homework import assignments
+from cies_app.services.homework.forecast import forecast
+from cies_app.services.homework.presets import PRESETS
 from cies_app.services.names import name_for_markers
-from cies_app.services.presets import PRESETS
-from cies_app.services.workloads import workloads
+from cies_app.services.queues.workloads import workloads
 
 
 class Schedule(Strict):

@@ -15,9 +15,9 @@ from cies_app.api.gradings import Seen
 from cies_app.api.operations import operation
 from cies_app.api.queue import Filters
 from cies_app.models import Assignment, Grade, Submission
-from cies_app.services import batches, bulk, markers
+from cies_app.services.marking import batches, bulk, markers
 from cies_app.services.names import name_for_markers
-from cies_app.services.selection import Selection
+from cies_app.services.queues.selection import Selection
 
 MOST_MARKERS = 100
 

@@ -11,7 +11,7 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Number, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Submission
-from cies_app.services import comment_bank, comments, presence
+from cies_app.services.marking import comment_bank, comments, presence
 
 
 class Wording(Strict):

@@ -9,8 +9,7 @@ from cies_app.adapter import User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Time
 from cies_app.api.operations import operation
-from cies_app.models import Course
-from cies_app.models.learning import TrainingRun
+from cies_app.models import Course, TrainingRun
 from cies_app.services.learning import reports
 from cies_app.services.learning.readers import course_for_reader
 

@@ -12,7 +12,8 @@ from cies_app.adapter import Role, User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Account, Sentences, Strict
 from cies_app.api.operations import operation
-from cies_app.services import access, courses
+from cies_app.services import access
+from cies_app.services.enrolment import courses
 
 
 class Caller(rest.Serializer):

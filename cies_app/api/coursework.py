@@ -13,9 +13,9 @@ from cies_app.api.standards import Criteria, Scheme
 from cies_app.api.submissions import Attempt
 from cies_app.models import Assignment, Course
 from cies_app.services import practice
-from cies_app.services.coursework import Status, works_of
-from cies_app.services.task import task_for
-from cies_app.services.terms import terms_for
+from cies_app.services.homework.terms import terms_for
+from cies_app.services.students.coursework import Status, works_of
+from cies_app.services.students.task import task_for
 
 
 class Terms(rest.Serializer):

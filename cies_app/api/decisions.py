@@ -11,7 +11,8 @@ from cies_app.api.fields import Strict, Whole
 from cies_app.api.gradings import Seen
 from cies_app.api.operations import operation
 from cies_app.models import Decision, Grade, Submission
-from cies_app.services import access, double_marking, grades, review
+from cies_app.services import access, review
+from cies_app.services.marking import double_marking, grades
 
 How = Decision.How
 

@@ -13,15 +13,16 @@ from cies_app.api.operations import operation
 from cies_app.api.standards import Scheme
 from cies_app.api.submissions import Receipt, receipt_of
 from cies_app.models import Grade, Submission
-from cies_app.services import presence, progress, seen
-from cies_app.services.double_marking import may_mark
-from cies_app.services.drafting import draft_feedback
-from cies_app.services.grades import proposal_for
-from cies_app.services.key_moments import Why, key_moments
-from cies_app.services.marker_evidence import evidence_for
-from cies_app.services.marks import marks_on
+from cies_app.services.marking import presence, seen
+from cies_app.services.marking.double_marking import may_mark
+from cies_app.services.marking.drafting import draft_feedback
+from cies_app.services.marking.grades import proposal_for
+from cies_app.services.marking.key_moments import Why, key_moments
+from cies_app.services.marking.marker_evidence import evidence_for
+from cies_app.services.marking.marks import marks_on
 from cies_app.services.names import name_for_markers
-from cies_app.services.queue import next_to_review
+from cies_app.services.queues.queue import next_to_review
+from cies_app.services.recordings import progress
 from cies_app.services.scoring import is_outdated
 
 

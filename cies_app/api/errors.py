@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler
 
-from cies_app.services.seen import StalePage
+from cies_app.services.marking.seen import StalePage
 
 STATUS_OF_CODE = {
     "conflict": status.HTTP_409_CONFLICT,

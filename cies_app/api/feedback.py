@@ -14,9 +14,9 @@ from cies_app.api.gradings import GivenGrade
 from cies_app.api.operations import operation
 from cies_app.api.standards import Scheme
 from cies_app.models import Submission
-from cies_app.services import feedback
 from cies_app.services.appeals import obstacle_to_appealing
-from cies_app.services.development import development_to
+from cies_app.services.students import feedback
+from cies_app.services.students.development import development_to
 
 
 class Recorded(rest.Serializer):

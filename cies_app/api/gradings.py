@@ -7,7 +7,7 @@ from rest_framework import serializers as rest
 from cies_app import models
 from cies_app.api.fields import Strict, Time, Whole
 from cies_app.scheme import RubricRow
-from cies_app.services import seen
+from cies_app.services.marking import seen
 
 
 class Seen(Strict):

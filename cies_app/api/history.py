@@ -10,10 +10,9 @@ from cies_app.api.comments import Comment
 from cies_app.api.fields import Time
 from cies_app.api.gradings import Decision, Mark
 from cies_app.api.operations import operation
-from cies_app.models import Submission, Verdict
-from cies_app.models.marking import MarkingEvent
-from cies_app.services import presence
-from cies_app.services.history import history_of
+from cies_app.models import MarkingEvent, Submission, Verdict
+from cies_app.services.marking import presence
+from cies_app.services.marking.history import history_of
 
 
 class Scoring(rest.Serializer):

@@ -17,7 +17,7 @@ from cies_app.adapter import Role, User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Strict
 from cies_app.services import access
-from cies_app.services.disk import full_disk_explained
+from cies_app.services.recordings.disk import full_disk_explained
 
 Handler = Callable[..., Any]
 

@@ -14,9 +14,10 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
-from cies_app.services import accounts, class_list, markers, people
-from cies_app.services.roster_preview import preview_roster
-from cies_app.services.roster_sheet import refuse_if_too_large
+from cies_app.services.enrolment import accounts, class_list, people
+from cies_app.services.enrolment.roster_preview import preview_roster
+from cies_app.services.enrolment.roster_sheet import refuse_if_too_large
+from cies_app.services.marking import markers
 
 
 class StudentPage(Paged):

@@ -13,10 +13,10 @@ from cies_app.api.gradings import BriefGrade
 from cies_app.api.operations import operation
 from cies_app.models import Assignment, Submission, Verdict
 from cies_app.models.standing import BLIND
-from cies_app.services import queue
-from cies_app.services.missing import missing_from
 from cies_app.services.names import name_for_markers
-from cies_app.services.selection import LONGEST_SEARCH, ORDERS, Selection
+from cies_app.services.queues import queue
+from cies_app.services.queues.missing import missing_from
+from cies_app.services.queues.selection import LONGEST_SEARCH, ORDERS, Selection
 
 VERDICTS = [*Verdict.values, BLIND]
 FLAGS = ("look_closely", "has_problems", "late")

@@ -10,9 +10,9 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Counts
 from cies_app.api.operations import operation
 from cies_app.models import Assignment, Course, Grade
-from cies_app.services import gradebook
-from cies_app.services.overview import Results, overview_of
-from cies_app.services.spreadsheets import MEDIA_TYPES
+from cies_app.services.results import gradebook
+from cies_app.services.results.overview import Results, overview_of
+from cies_app.services.results.spreadsheets import MEDIA_TYPES
 
 SHEETS = tuple(MEDIA_TYPES.values())
 

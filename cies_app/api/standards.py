@@ -9,8 +9,8 @@ from rest_framework import serializers as rest
 
 from cies_app import scheme
 from cies_app.api.fields import Number, Strict, Whole
-from cies_app.services import standards
-from cies_app.services.assignments import with_language
+from cies_app.services.homework import standards
+from cies_app.services.homework.assignments import with_language
 from grading import criteria
 
 

@@ -17,11 +17,14 @@ from cies_app.api.gradings import BriefGrade
 from cies_app.api.operations import operation
 from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Submission
-from cies_app.services import access, feedback, practice, presence, uploads
-from cies_app.services.attempts import attempts_at, attempts_beside
+from cies_app.services import access, practice
 from cies_app.services.hand_in import refuse_if_too_large
-from cies_app.services.problems import needs_a_new_recording
-from cies_app.services.progress import Phase, phase_of, progress_of
+from cies_app.services.marking import presence
+from cies_app.services.recordings import uploads
+from cies_app.services.recordings.problems import needs_a_new_recording
+from cies_app.services.recordings.progress import Phase, phase_of, progress_of
+from cies_app.services.students import feedback
+from cies_app.services.students.attempts import attempts_at, attempts_beside
 
 
 class Recording(Strict):

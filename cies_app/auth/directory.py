@@ -13,9 +13,8 @@ from cies_app.auth import erased, grants, outside
 from cies_app.auth.directory_options import DirectoryOptions, GroupRule, directory_options
 from cies_app.auth.logins import folded
 from cies_app.auth.refusals import NotAdmitted
-from cies_app.models import Course, TeachingUnit
-from cies_app.models.directory import OutsideAccount
-from cies_app.services.courses import keeps_roster
+from cies_app.models import Course, OutsideAccount, TeachingUnit
+from cies_app.services.enrolment.courses import keeps_roster
 
 if TYPE_CHECKING:
     from cies_app.auth.ldap_client import Directory, Entry

@@ -7,8 +7,7 @@ from django.dispatch import receiver
 from django.utils.crypto import salted_hmac
 
 from cies_app.adapter import User
-from cies_app.models import TeachingUnit
-from cies_app.models.directory import ErasedAccount, OutsideAccount
+from cies_app.models import ErasedAccount, OutsideAccount, TeachingUnit
 from cies_app.signals import student_erased
 
 

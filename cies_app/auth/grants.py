@@ -5,8 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from cies_app.adapter import Role, User
-from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
-from cies_app.models.directory import Grant, LapsedSeat
+from cies_app.models import Course, Enrolment, Grant, LapsedSeat, TeachingUnit, UnitMember
 from cies_app.services import audit
 
 Place = TeachingUnit | Course

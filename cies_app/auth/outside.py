@@ -10,7 +10,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from cies_app.adapter import User
-from cies_app.models.directory import OutsideAccount
+from cies_app.models import OutsideAccount
 
 SUFFIX_BYTES = 4
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from cies_app.auth import directory
 from cies_app.auth.directory_options import directory_options
 from cies_app.auth.refusals import DirectoryDown
-from cies_app.models.directory import OutsideAccount
+from cies_app.models import OutsideAccount
 from cies_app.signals import housekeeping
 
 CHECKED_AT_ONCE = 200

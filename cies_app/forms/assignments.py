@@ -19,8 +19,8 @@ from cies_app.models.assignments import (
     MOST_PRACTICE_RUNS,
 )
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services import standards
-from cies_app.services.assignments import Draft, Marking, Schedule
+from cies_app.services.homework import standards
+from cies_app.services.homework.assignments import Draft, Marking, Schedule
 from grading.criteria import BOUNDABLE, Band, Criteria
 
 USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}

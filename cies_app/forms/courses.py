@@ -12,7 +12,7 @@ from django.utils.translation import pgettext_lazy
 from cies_app.adapter import Role
 from cies_app.forms.base import Form, Text
 from cies_app.models import TeachingUnit
-from cies_app.services.class_list import Person
+from cies_app.services.enrolment.class_list import Person
 
 ROSTER_SALT = "cies.roster"
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from cies_app.forms.base import Form, Text
 from cies_app.models import Decision
 from cies_app.scheme import Scheme
-from cies_app.services import comments, grades
+from cies_app.services.marking import comments, grades
 from cies_app.services.review import Seen
 
 CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,4}):([0-5]\d)", re.ASCII)

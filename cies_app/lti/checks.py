@@ -8,7 +8,7 @@ from django.core import checks
 from cies_app.auth.checks import errors_of
 from cies_app.auth.options import Misconfigured
 from cies_app.lti.platforms import platforms
-from cies_app.services.courses import keeps_roster
+from cies_app.services.enrolment.courses import keeps_roster
 
 
 @checks.register("cies")

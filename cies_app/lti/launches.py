@@ -14,8 +14,7 @@ from cies_app.lti import claims, members, passback
 from cies_app.lti.handshake import BadLaunch
 from cies_app.lti.models import LONGEST_ID, Activity, Context, Passback
 from cies_app.lti.platforms import Platform
-from cies_app.models import Assignment, Course, TeachingUnit
-from cies_app.models.directory import OutsideAccount
+from cies_app.models import Assignment, Course, OutsideAccount, TeachingUnit
 
 RESOURCE_LINK, DEEP_LINKING = "LtiResourceLinkRequest", "LtiDeepLinkingRequest"
 

@@ -15,7 +15,7 @@ from cies_app.lti import launches, passback
 from cies_app.lti.models import Activity, Context, Passback, Trouble
 from cies_app.models import Assignment, Course
 from cies_app.services import access, audit
-from cies_app.services.assignments import set_assignment
+from cies_app.services.homework.assignments import set_assignment
 
 
 @dataclass(frozen=True)

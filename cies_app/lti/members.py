@@ -13,8 +13,7 @@ from cies_app.auth import erased, grants, outside
 from cies_app.lti import claims
 from cies_app.lti.failures import ServiceFailed, client_for
 from cies_app.lti.models import LONGEST_ID, Context, Trouble
-from cies_app.models import Enrolment
-from cies_app.models.directory import ErasedAccount, OutsideAccount
+from cies_app.models import Enrolment, ErasedAccount, OutsideAccount
 from cies_app.signals import housekeeping
 
 logger = logging.getLogger(__name__)

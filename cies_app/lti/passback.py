@@ -15,9 +15,16 @@ from cies_app.adapter import User
 from cies_app.lti import claims
 from cies_app.lti.failures import ServiceFailed, client_for
 from cies_app.lti.models import Activity, Context, Passback, Trouble
-from cies_app.models import Assignment, Decision, Extension, Grade, Submission, TeachingUnit
-from cies_app.models.directory import OutsideAccount
-from cies_app.services.standing import with_standing
+from cies_app.models import (
+    Assignment,
+    Decision,
+    Extension,
+    Grade,
+    OutsideAccount,
+    Submission,
+    TeachingUnit,
+)
+from cies_app.services.queues.standing import with_standing
 from cies_app.signals import grade_released, housekeeping, student_erased
 
 logger = logging.getLogger(__name__)

@@ -49,6 +49,7 @@ class Job(models.Model):
         SOUND = "cies_sound", _("Sound blocks")
         PLAYBACK = "cies_playback", _("Playback copies")
 
+    UNFINISHED = (State.WAITING, State.RUNNING)
     QUEUE_OF: Mapping[str, Queue] = {
         Kind.PREVIEW: Queue.PREVIEW,
         Kind.ANALYSE: Queue.GRADING,

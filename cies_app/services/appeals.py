@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Course, Submission
-from cies_app.models.appeals import Appeal
-from cies_app.services import access, audit, notices
+from cies_app.models import Appeal, Course, Submission
+from cies_app.services import access, audit
+from cies_app.services.mail import notices
 from cies_app.services.typed_text import checked_text
 
 MOST_CHARACTERS = 4000

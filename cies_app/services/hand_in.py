@@ -19,9 +19,11 @@ from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Job, Submission, Upload
 from cies_app.models.submissions import submission_path
 from cies_app.right_of_way import step_aside
-from cies_app.services import access, jobs, notices, practice, quotas
-from cies_app.services.disk import full_disk_explained
-from cies_app.services.terms import require_open
+from cies_app.services import access, jobs, practice
+from cies_app.services.administration import quotas
+from cies_app.services.homework.terms import require_open
+from cies_app.services.mail import notices
+from cies_app.services.recordings.disk import full_disk_explained
 from cies_app.storage import private_storage
 from grading.errors import RefusedRecording
 from grading.media.screening import Limits, screen

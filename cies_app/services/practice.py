@@ -7,9 +7,9 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Submission
-from cies_app.models.practice import DeletedPracticeRun
-from cies_app.services import access, removal
+from cies_app.models import Assignment, DeletedPracticeRun, Submission
+from cies_app.services import access
+from cies_app.services.recordings import removal
 
 # These gave no advice, so they use up no run.
 FRUITLESS = (Submission.State.REFUSED, Submission.State.FAILED)

@@ -8,12 +8,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
-from cies_app.models import Comment, Decision, Grade, Submission
-from cies_app.models.marking import MarkingEvent
-from cies_app.services import audit, grades, history
-from cies_app.services.grades import Given
-from cies_app.services.marks import marks_on
-from cies_app.services.seen import Seen, StalePage, criteria_to_grade_by, locked, require_unchanged
+from cies_app.models import Comment, Decision, Grade, MarkingEvent, Submission
+from cies_app.services import audit
+from cies_app.services.marking import grades, history
+from cies_app.services.marking.grades import Given
+from cies_app.services.marking.marks import marks_on
+from cies_app.services.marking.seen import (
+    Seen,
+    StalePage,
+    criteria_to_grade_by,
+    locked,
+    require_unchanged,
+)
 from cies_app.services.typed_text import checked_text
 from cies_app.signals import grade_released
 

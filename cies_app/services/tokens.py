@@ -10,10 +10,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
 from cies_app.adapter import User
-from cies_app.models import TeachingUnit
-from cies_app.models.directory import OutsideAccount
-from cies_app.models.tokens import Token
-from cies_app.services import access, audit, units
+from cies_app.models import OutsideAccount, TeachingUnit, Token
+from cies_app.services import access, audit
+from cies_app.services.administration import units
 from cies_app.services.one_time_secrets import hashed, new_secret
 from cies_app.services.typed_text import checked_text
 

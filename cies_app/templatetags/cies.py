@@ -15,8 +15,8 @@ from cies_app.engine_sentences import translated
 from cies_app.measures import MEASURES, clock
 from cies_app.models import TeachingUnit
 from cies_app.punctuation import dated, listed
-from cies_app.services import units
-from cies_app.services.courses import keeps_roster
+from cies_app.services.administration import units
+from cies_app.services.enrolment.courses import keeps_roster
 from cies_app.services.hand_in import recording_limits
 from cies_app.services.names import name_for_markers
 from cies_app.zones import when, zone_label

@@ -6,12 +6,11 @@ from django.template import Context
 from cies_app.adapter import User
 from cies_app.forms.appeals import AnswerForm
 from cies_app.measures import MEASURES
-from cies_app.models import Course, Submission
-from cies_app.models.appeals import Appeal
+from cies_app.models import Appeal, Course, Submission
 from cies_app.scheme import RubricRow
 from cies_app.services.appeals import appeals_on
-from cies_app.services.coursework import Coursework, coursework_of
-from cies_app.services.development import Development
+from cies_app.services.students.coursework import Coursework, coursework_of
+from cies_app.services.students.development import Development
 
 register = template.Library()
 

@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from cies_app.adapter import User
 from cies_app.models import Group
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import access
 from cies_app.services.teaching.rating import open_tasks
 from cies_app.services.teaching.scale import GRADES

@@ -7,7 +7,11 @@ from django.utils.translation import gettext as _
 from cies_app.forms.accommodations import WAIVERS, AccommodationForm
 from cies_app.forms.terms import WithdrawalForm
 from cies_app.services import access
-from cies_app.services.accommodations import accommodate, accommodations_in, withdraw_accommodation
+from cies_app.services.homework.accommodations import (
+    accommodate,
+    accommodations_in,
+    withdraw_accommodation,
+)
 from cies_app.views.pages import announce_change, errors_shown_on, page, posted
 
 

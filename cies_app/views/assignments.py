@@ -10,9 +10,10 @@ from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.adapter import Role
 from cies_app.forms.assignments import AssignmentForm
-from cies_app.services import access, assignments
-from cies_app.services.forecast import forecast
-from cies_app.services.presets import PRESETS
+from cies_app.services import access
+from cies_app.services.homework import assignments
+from cies_app.services.homework.forecast import forecast
+from cies_app.services.homework.presets import PRESETS
 from cies_app.views.hand_in import hand_in_page
 from cies_app.views.pages import announce_change, errors_shown_on, page, posted
 from cies_app.views.queue import queue_page

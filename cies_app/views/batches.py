@@ -16,9 +16,10 @@ from django.utils.translation import ngettext
 from cies_app.adapter import Role
 from cies_app.forms.batches import read_keys, read_seen, write_seen
 from cies_app.models import Assignment
-from cies_app.services import access, batches, bulk, markers
+from cies_app.services import access
+from cies_app.services.marking import batches, bulk, markers
 from cies_app.services.names import name_for_markers
-from cies_app.services.selection import Selection
+from cies_app.services.queues.selection import Selection
 from cies_app.views.pages import page
 from cies_app.views.refusals import refusal_announced
 

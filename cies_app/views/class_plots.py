@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from cies_app.measures import MEASURES
 from cies_app.models import Assignment, Grade
 from cies_app.scheme import RubricRow, Scale
-from cies_app.services.overview import Results, Weakness
+from cies_app.services.results.overview import Results, Weakness
 from cies_app.templatetags.cies import percent
 from cies_app.views.plots import Axis, Point, Points, Row, Rows
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from cies_app.forms.marking import BankForm, CommentForm, CommentKeyForm
-from cies_app.services import comment_bank, comments
+from cies_app.services.marking import comment_bank, comments
 from cies_app.views.desk import marked_submission, render_desk
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.refusals import refusal_announced

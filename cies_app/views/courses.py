@@ -4,9 +4,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from cies_app.forms.courses import CourseForm
-from cies_app.services import access, courses
-from cies_app.services.people import count_students
-from cies_app.services.workloads import workloads
+from cies_app.services import access
+from cies_app.services.enrolment import courses
+from cies_app.services.enrolment.people import count_students
+from cies_app.services.queues.workloads import workloads
 from cies_app.views.pages import page, posted
 from cies_app.views.queue import progress_bar
 

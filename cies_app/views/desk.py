@@ -11,16 +11,18 @@ from django.utils.crypto import salted_hmac
 from cies_app.adapter import User
 from cies_app.forms.marking import CommentForm, DecisionForm
 from cies_app.models import Comment, Submission
-from cies_app.services import access, comment_bank, comments, presence, progress
-from cies_app.services.drafting import draft_feedback
-from cies_app.services.feedback import recording_problems
-from cies_app.services.history import history_of
-from cies_app.services.key_moments import key_moments
-from cies_app.services.marker_evidence import evidence_for
+from cies_app.services import access
+from cies_app.services.marking import comment_bank, comments, presence
+from cies_app.services.marking.drafting import draft_feedback
+from cies_app.services.marking.history import history_of
+from cies_app.services.marking.key_moments import key_moments
+from cies_app.services.marking.marker_evidence import evidence_for
+from cies_app.services.marking.seen import require_marker
 from cies_app.services.names import name_for_markers
-from cies_app.services.queue import left_to_review, next_to_review
+from cies_app.services.queues.queue import left_to_review, next_to_review
+from cies_app.services.recordings import progress
 from cies_app.services.scoring import is_outdated
-from cies_app.services.seen import require_marker
+from cies_app.services.students.feedback import recording_problems
 from cies_app.views.explanation import explanation_of
 from cies_app.views.grade_form import grade_form_of
 from cies_app.views.presence import also_open

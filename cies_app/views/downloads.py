@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from cies_app.services.spreadsheets import MEDIA_TYPES
+from cies_app.services.results.spreadsheets import MEDIA_TYPES
 
 LONGEST_NAME = 80
 

@@ -6,7 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from cies_app.forms.terms import ExtensionForm, WithdrawalForm
-from cies_app.services import access, terms
+from cies_app.services import access
+from cies_app.services.homework import terms
 from cies_app.views.pages import errors_shown_on, page, posted
 
 

@@ -9,9 +9,10 @@ from cies_app.forms.marking import DecisionForm
 from cies_app.models import Grade, Submission
 from cies_app.punctuation import listed
 from cies_app.scheme import RubricRow, Scheme
-from cies_app.services import double_marking, review
-from cies_app.services.grades import Choice, proposal_for
-from cies_app.services.marks import marks_on
+from cies_app.services import review
+from cies_app.services.marking import double_marking
+from cies_app.services.marking.grades import Choice, proposal_for
+from cies_app.services.marking.marks import marks_on
 
 
 @dataclass(frozen=True)

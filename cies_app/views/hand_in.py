@@ -14,8 +14,8 @@ from cies_app.forms.base import can_be_listed
 from cies_app.forms.submissions import HandInForm, HandInForStudentForm, WhichStudentForm
 from cies_app.models import Assignment
 from cies_app.services import access, practice
-from cies_app.services.attempts import attempts_at
-from cies_app.services.terms import terms_for
+from cies_app.services.homework.terms import terms_for
+from cies_app.services.students.attempts import attempts_at
 from cies_app.views.pages import page
 from cies_app.views.upload_form import form_context, task_context, upload_page
 

@@ -17,8 +17,8 @@ from cies_app.adapter import Role
 from cies_app.forms.base import Form
 from cies_app.models import Assignment, StagedFile
 from cies_app.services import access
-from cies_app.services.disk import DiskFull, full_disk_explained
 from cies_app.services.imports import limits, staging
+from cies_app.services.recordings.disk import DiskFull, full_disk_explained
 from cies_app.views.refusals import refusal_announced
 from cies_app.views.tus_protocol import dispatch, endpoint, number_in, piece_in, read_metadata
 from cies_app.views.uploads import receive_upload

@@ -15,8 +15,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from cies_app.conf import setting
-from cies_app.services import invitations, seat_offers
-from cies_app.services.accounts import Added
+from cies_app.services.enrolment import invitations, seat_offers
+from cies_app.services.enrolment.accounts import Added
 from cies_app.views.pages import errors_shown_on, page, posted
 
 

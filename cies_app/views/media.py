@@ -8,7 +8,8 @@ from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 
 from cies_app.conf import setting
-from cies_app.services import access, presence
+from cies_app.services import access
+from cies_app.services.marking import presence
 from cies_app.views.byte_ranges import ranged_response
 from cies_app.views.captions import web_vtt
 from cies_app.views.pages import page

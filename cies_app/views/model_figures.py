@@ -7,8 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from cies_app.models import Course, Grade
-from cies_app.models.learning import ModelReport
+from cies_app.models import Course, Grade, ModelReport
 from cies_app.punctuation import listed
 from cies_app.services.learning.figures import LEAST_STUDENTS_TO_TELL, Figures
 from cies_app.services.learning.pairs import GRADE

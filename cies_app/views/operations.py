@@ -10,9 +10,9 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from cies_app.services import metrics as figures
-from cies_app.services import operations as service
-from cies_app.services import readiness
+from cies_app.services.administration import metrics as figures
+from cies_app.services.administration import operations as service
+from cies_app.services.administration import readiness
 from cies_app.views.pages import page
 
 PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"

@@ -19,7 +19,7 @@ from django.views.decorators.http import require_http_methods
 from cies_app import zones
 from cies_app.right_of_way import giving_way, going_first, step_aside
 from cies_app.services import access
-from cies_app.services.letters import remember_language
+from cies_app.services.mail.letters import remember_language
 from cies_app.services.rates import RateLimited
 
 View = Callable[..., Any]

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import Role, get_adapter
 from cies_app.forms.courses import PeopleForm, PreviewedForm, RosterFileForm
 from cies_app.models import Course
-from cies_app.services import access, people
-from cies_app.services.accounts import Added
-from cies_app.services.roster_preview import preview_roster
+from cies_app.services import access
+from cies_app.services.enrolment import people
+from cies_app.services.enrolment.accounts import Added
+from cies_app.services.enrolment.roster_preview import preview_roster
 from cies_app.views.links import invitation_links
 from cies_app.views.pages import errors_shown_on, page, posted
 from cies_app.views.refusals import refusal_announced

@@ -14,9 +14,9 @@ from cies_app.adapter import Role
 from cies_app.forms.submissions import HandInForm
 from cies_app.models import Submission
 from cies_app.services import access, practice
-from cies_app.services.development import development_to
-from cies_app.services.feedback import advice_on, recording_problems
-from cies_app.services.progress import phase_of, progress_of
+from cies_app.services.recordings.progress import phase_of, progress_of
+from cies_app.services.students.development import development_to
+from cies_app.services.students.feedback import advice_on, recording_problems
 from cies_app.views.pages import page
 from cies_app.views.transcript import evidence_of
 from cies_app.views.upload_form import form_context, task_context, upload_page

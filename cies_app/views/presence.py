@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
 from cies_app.punctuation import listed
-from cies_app.services import access, presence
+from cies_app.services import access
+from cies_app.services.marking import presence
 from cies_app.views.pages import page
 
 

@@ -11,11 +11,13 @@ from django.views.decorators.http import require_safe
 from cies_app.adapter import get_adapter
 from cies_app.models import Assignment, Submission, Verdict
 from cies_app.models.standing import BLIND
-from cies_app.services import access, markers, missing
-from cies_app.services.queue import Queue, next_to_review, queue_of
-from cies_app.services.selection import LONGEST_SEARCH, Selection
-from cies_app.services.tallies import NOBODY
-from cies_app.services.workloads import handed_in
+from cies_app.services import access
+from cies_app.services.marking import markers
+from cies_app.services.queues import missing
+from cies_app.services.queues.queue import Queue, next_to_review, queue_of
+from cies_app.services.queues.selection import LONGEST_SEARCH, Selection
+from cies_app.services.queues.tallies import NOBODY
+from cies_app.services.queues.workloads import handed_in
 from cies_app.views.pages import page
 
 State = Submission.State

@@ -11,11 +11,13 @@ from django.utils.translation import gettext as _
 from cies_app.forms.marking import DecisionForm, SeenForm
 from cies_app.models import Decision, Submission, Verdict
 from cies_app.punctuation import run_on
-from cies_app.services import access, double_marking, progress, review
-from cies_app.services.marks import marks_on
+from cies_app.services import access, review
+from cies_app.services.marking import double_marking
+from cies_app.services.marking.marks import marks_on
+from cies_app.services.marking.seen import require_marker
 from cies_app.services.names import name_for_markers
-from cies_app.services.queue import next_to_review
-from cies_app.services.seen import require_marker
+from cies_app.services.queues.queue import next_to_review
+from cies_app.services.recordings import progress
 from cies_app.views.desk import marked_submission, render_desk
 from cies_app.views.pages import page
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from cies_app.adapter import User
 from cies_app.models import Submission
-from cies_app.services.attempts import attempts_beside
+from cies_app.services.students.attempts import attempts_beside
 
 
 def standing_of(user: User, submission: Submission) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext as _
 
-from cies_app.services.student_export import Folder, own_data
+from cies_app.services.administration.student_export import Folder, own_data
 from cies_app.views.captions import web_vtt
 from cies_app.views.pages import page
 

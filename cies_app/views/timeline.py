@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.measures import MEASURES
 from cies_app.models import Comment
-from cies_app.services.key_moments import KeyMoment, Why
+from cies_app.services.marking.key_moments import KeyMoment, Why
 
 MOST_BARS = 240
 ORAL_LANES = ("fluency", "rhythm", "pronunciation", "expressiveness")

@@ -17,8 +17,9 @@ from django.views.decorators.csrf import csrf_exempt
 from cies_app.adapter import Role
 from cies_app.forms.learning import KeyForm, ModelFileForm
 from cies_app.models import Course
-from cies_app.services import access, trained_models, units
-from cies_app.services.learning import groups, reports, sharing
+from cies_app.services import access
+from cies_app.services.administration import units
+from cies_app.services.learning import groups, reports, sharing, trained_models
 from cies_app.services.learning.readers import course_for_reader
 from cies_app.views import model_figures
 from cies_app.views.pages import announce_change, errors_shown_on, page

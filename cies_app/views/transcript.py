@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.models import Comment
-from cies_app.services.key_moments import KeyMoment
+from cies_app.services.marking.key_moments import KeyMoment
 from cies_app.views.timeline import timeline_of
 
 PAUSE_THAT_ENDS_A_LINE_SECONDS = 1.5

@@ -8,8 +8,9 @@ from django.utils.http import http_date
 
 from cies_app.adapter import Role
 from cies_app.models import Upload
-from cies_app.services import access, uploads
+from cies_app.services import access
 from cies_app.services.hand_in import recording_limits
+from cies_app.services.recordings import uploads
 from cies_app.views.tus_protocol import dispatch, endpoint, number_in, piece_in, read_metadata
 
 EXTENSIONS = "creation,checksum,termination,expiration"

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.utils.translation import gettext as _
 
-from cies_app.services.upload_bytes import Checksum, Piece
+from cies_app.services.recordings.upload_bytes import Checksum, Piece
 from cies_app.views.pages import View, page, status_of
 
 VERSION = "1.0.0"

@@ -10,8 +10,8 @@ from cies_app.adapter import User
 from cies_app.audit_actions import wording_of
 from cies_app.forms.units import PersonForm
 from cies_app.models import TeachingUnit
-from cies_app.services import erasure, student_data, student_export, units
-from cies_app.services.audit_log import page_of
+from cies_app.services.administration import erasure, student_data, student_export, units
+from cies_app.services.administration.audit_log import page_of
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.refusals import refusal_announced
 from cies_app.views.student_archive import archive_of

@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 
 from cies_app.forms.units import DismissalForm, SettingsForm, StaffForm
 from cies_app.models import TeachingUnit
-from cies_app.services import staff, unit_settings, units
-from cies_app.services.quotas import GB
-from cies_app.services.usage import usage_of
+from cies_app.services.administration import unit_settings, units
+from cies_app.services.administration.quotas import GB
+from cies_app.services.administration.usage import usage_of
+from cies_app.services.enrolment import staff
 from cies_app.views.links import invitation_links
 from cies_app.views.pages import errors_shown_on, page, posted
 from cies_app.views.refusals import refusal_announced

@@ -11,9 +11,10 @@ from django.urls import reverse
 from cies_app.adapter import User
 from cies_app.forms.submissions import HandInForm
 from cies_app.models import Assignment
-from cies_app.services import hand_in, uploads
+from cies_app.services import hand_in
 from cies_app.services.rates import RateLimited
-from cies_app.services.task import task_for
+from cies_app.services.recordings import uploads
+from cies_app.services.students.task import task_for
 from cies_app.views.pages import status_of
 from cies_app.views.uploads import receive_upload
 from grading.media.screening import Limits

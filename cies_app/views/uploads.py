@@ -10,7 +10,7 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_protect
 
-from cies_app.services.disk import DiskFull, full_disk_explained
+from cies_app.services.recordings.disk import DiskFull, full_disk_explained
 from cies_app.views.pages import status_of
 
 # The form's other fields and the multipart boundaries.

@@ -8,7 +8,7 @@ from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
 from cies_app.faults import describe, trace
 from cies_app.models import Job
-from cies_app.services import readiness
+from cies_app.services.administration import readiness
 from cies_app.workers import assessing, playback, previewing, training
 from cies_app.workers.engine import Overrun
 from cies_app.workers.heartbeat import Heartbeat

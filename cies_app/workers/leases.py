@@ -15,7 +15,7 @@ from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from cies_app.models import Job, Submission
-from cies_app.services import notices
+from cies_app.services.mail import notices
 from cies_app.workers import turns
 
 logger = logging.getLogger(__name__)

@@ -2,7 +2,8 @@
 
 from django.utils import timezone
 
-from cies_app.models.operations import FORGOTTEN_AFTER, REPORT_EVERY, SILENT_AFTER, Worker
+from cies_app.models import Worker
+from cies_app.models.operations import FORGOTTEN_AFTER, REPORT_EVERY, SILENT_AFTER
 
 
 class Presence:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 
 from cies_app.models import Submission
-from cies_app.services import notices
 from cies_app.services.hand_in import recording_limits
+from cies_app.services.mail import notices
 from cies_app.workers.engine import engine_for
 from cies_app.workers.files import on_disk
 from cies_app.workers.leases import Lease

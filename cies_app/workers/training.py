@@ -7,8 +7,7 @@ from pathlib import Path
 
 from django.core.files import File
 
-from cies_app.models import Course, CourseModel
-from cies_app.models.learning import TrainingRun
+from cies_app.models import Course, CourseModel, TrainingRun
 from cies_app.services.learning import reports, runs
 from cies_app.services.learning.labels import (
     MOST_LABELS,

@@ -6,7 +6,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, W
 from django.utils import timezone
 
 from cies_app.models import Job, TeachingUnit, Turn
-from cies_app.services import quotas
+from cies_app.services.administration import quotas
 
 NEW_ANALYSIS = Q(kind=Job.Kind.ANALYSE)
 NOT_HANDED_IN = Q(submission__practice=True) | Q(submission__past_video__isnull=False)

@@ -9,9 +9,10 @@ from django.core.files import File
 
 from cies_app.adapter import Role
 from cies_app.models import Assignment, TeachingUnit
-from cies_app.services import review, trained_models
-from cies_app.services.assignments import set_assignment
-from cies_app.services.courses import create_course, roster
+from cies_app.services import review
+from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.learning import trained_models
 from tests.cies_app import classroom
 
 

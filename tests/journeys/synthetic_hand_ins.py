@@ -19,7 +19,7 @@ from django.core.files.base import ContentFile  # noqa: E402
 from cies_app.adapter import Role  # noqa: E402
 from cies_app.models import Job, Submission  # noqa: E402
 from cies_app.services import jobs  # noqa: E402
-from cies_app.services.courses import roster  # noqa: E402
+from cies_app.services.enrolment.courses import roster  # noqa: E402
 from grading.features import Features  # noqa: E402
 
 LIVELIER = {"gesturing": 0.6, "pitch_spread": 2.0, "loudness_spread": 4.0, "expressiveness": 2.0}

@@ -15,7 +15,7 @@ from cies_app.api.operations import operation
 from cies_app.api.results import SHEETS, download
 from cies_app.api.teaching import serializers
 from cies_app.models import Round, TeachingUnit
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import access, export, indices, past_ratings, raters, rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.reports import change_in, comments_on

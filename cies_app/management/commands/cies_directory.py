@@ -8,8 +8,7 @@ from cies_app.adapter import User
 from cies_app.auth import directory, outside
 from cies_app.auth.directory_options import directory_options
 from cies_app.auth.refusals import DirectoryDown
-from cies_app.models import Invitation
-from cies_app.models.directory import OutsideAccount
+from cies_app.models import Invitation, OutsideAccount
 
 
 class Command(BaseCommand):

@@ -18,12 +18,12 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.models import Assignment, Import, ImportEntry, Submission
-from cies_app.services.disk import DiskFull
 from cies_app.services.hand_in import hand_in_for
 from cies_app.services.imports import archives, listing
 from cies_app.services.imports.checking import entries_of
 from cies_app.services.imports.pieces import open_staged
 from cies_app.services.imports.staging import current_import
+from cies_app.services.recordings.disk import DiskFull
 
 State = ImportEntry.State
 

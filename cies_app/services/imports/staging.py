@@ -14,7 +14,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Import, StagedFile, StagedPiece
 from cies_app.services import access
 from cies_app.services.imports import limits, listing
-from cies_app.services.upload_bytes import Piece, conflict
+from cies_app.services.recordings.upload_bytes import Piece, conflict
 
 HEAD_BYTES = 1024**2
 

@@ -7,10 +7,9 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from cies_app.adapter import User
-from cies_app.models import Import, Submission, TeachingUnit
-from cies_app.models.learning import ModelReport
-from cies_app.services import removal
+from cies_app.models import Import, ModelReport, Submission, TeachingUnit
 from cies_app.services.learning.sheets import names_of
+from cies_app.services.recordings import removal
 from cies_app.signals import student_erased
 
 

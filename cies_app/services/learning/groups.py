@@ -12,8 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
-from cies_app.models import Course
-from cies_app.models.learning import GroupMember, ModelReport
+from cies_app.models import Course, GroupMember, ModelReport
 from cies_app.services import audit
 from cies_app.services.learning import sheets
 from cies_app.services.learning.readers import require_reader

@@ -13,14 +13,15 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.engine_sentences import translated
-from cies_app.models import Assignment, Import, Job, Submission
-from cies_app.models.learning import PastVideo
+from cies_app.models import Assignment, Import, Job, PastVideo, Submission
 from cies_app.models.submissions import submission_path
-from cies_app.services import access, audit, hand_in, jobs, quotas, removal
-from cies_app.services.disk import full_disk_explained
+from cies_app.services import access, audit, hand_in, jobs
+from cies_app.services.administration import quotas
 from cies_app.services.learning.past_sheet import PastGrade
 from cies_app.services.learning.sheets import folded
 from cies_app.services.learning.starting import mark_stale
+from cies_app.services.recordings import removal
+from cies_app.services.recordings.disk import full_disk_explained
 from cies_app.storage import private_storage
 from grading.errors import RefusedRecording
 from grading.media.screening import screen

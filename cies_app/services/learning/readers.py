@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 
 from cies_app.adapter import User
 from cies_app.models import Course
-from cies_app.services import access, units
+from cies_app.services import access
+from cies_app.services.administration import units
 
 
 def require_reader(user: User, course: Course) -> None:

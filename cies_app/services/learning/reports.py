@@ -7,9 +7,18 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from cies_app.adapter import User
-from cies_app.models import Assignment, Course, CourseModel, Job, TeachingUnit
-from cies_app.models.learning import GroupMember, ModelReport, TrainingRun
-from cies_app.services import access, units
+from cies_app.models import (
+    Assignment,
+    Course,
+    CourseModel,
+    GroupMember,
+    Job,
+    ModelReport,
+    TeachingUnit,
+    TrainingRun,
+)
+from cies_app.services import access
+from cies_app.services.administration import units
 from cies_app.services.learning.figures import MOST_VERSIONS, figures_of
 from cies_app.services.learning.readers import require_reader
 from cies_app.services.learning.supply import Supply, supply_of

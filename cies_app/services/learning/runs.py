@@ -6,9 +6,9 @@ from typing import Any
 
 from django.db import transaction
 
-from cies_app.models import Course, CourseModel, Job, Submission
-from cies_app.models.learning import TrainingRun
-from cies_app.services import audit, trained_models
+from cies_app.models import Course, CourseModel, Job, Submission, TrainingRun
+from cies_app.services import audit
+from cies_app.services.learning import trained_models
 from cies_app.services.learning.labels import Label
 from cies_app.services.learning.starting import mark_stale
 from grading import takeover

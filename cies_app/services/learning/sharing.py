@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.models import Course
-from cies_app.services import access, audit, trained_models, units
+from cies_app.services import access, audit
+from cies_app.services.administration import units
+from cies_app.services.learning import trained_models
 from cies_app.services.learning.readers import require_reader
 from cies_app.services.learning.starting import mark_stale
 

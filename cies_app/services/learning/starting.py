@@ -13,8 +13,7 @@ from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
-from cies_app.models import Course, Decision, Job, Submission
-from cies_app.models.learning import ModelReport, PastVideo
+from cies_app.models import Course, Decision, Job, ModelReport, PastVideo, Submission
 from cies_app.services import jobs
 from cies_app.services.learning import forgetting  # noqa: F401 (it listens too)
 from cies_app.signals import assessed, grade_released, housekeeping
@@ -53,9 +52,7 @@ def _note_a_past_video(submission: Submission, **_: Any) -> None:
 def start_where_stale(**_: Any) -> None:
     stale = Course.objects.filter(model_report__stale=True).select_related("shares_with")
     just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_A_FAILURE)
-    under_way = Job.objects.filter(
-        Q(state__in=[Job.State.WAITING, Job.State.RUNNING]) | just_failed, kind=Job.Kind.TRAIN
-    )
+    under_way = Job.objects.filter(Q(state__in=Job.UNFINISHED) | just_failed, kind=Job.Kind.TRAIN)
     for home in {course.model_home for course in stale}:
         if not under_way.filter(course=home).exists() and not _is_importing(home):
             jobs.enqueue_for_course(home, Job.Kind.TRAIN)

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from cies_app.adapter import User
 from cies_app.models import Evaluation, Round
-from cies_app.services.units import slugs_run_by
+from cies_app.services.administration.units import slugs_run_by
 
 
 def rounds_run_by(administrator: User) -> QuerySet[Round]:

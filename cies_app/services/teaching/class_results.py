@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from cies_app.models import Course, Evaluation, Grade, Submission
-from cies_app.services.standing import with_standing
+from cies_app.services.queues.standing import with_standing
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
 
 # Each with its place in an assessment's result.

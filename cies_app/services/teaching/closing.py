@@ -10,7 +10,7 @@ from django.utils import timezone
 from cies_app.adapter import User
 from cies_app.models import Appraisal, Ballot, Evaluation, Group, RatingPool, Round
 from cies_app.models.teaching import Rating
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching.reports import groups_in
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
 

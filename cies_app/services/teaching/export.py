@@ -9,8 +9,8 @@ from django.utils.translation import pgettext_lazy
 
 from cies_app.adapter import User
 from cies_app.models import Evaluation, Round, TeachingUnit
-from cies_app.services import units
-from cies_app.services.spreadsheets import Table, exported, written
+from cies_app.services.administration import units
+from cies_app.services.results.spreadsheets import Table, exported, written
 from cies_app.services.teaching import access
 from cies_app.services.teaching.indices import current_index
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.models import IndexVersion, TeachingUnit
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching.our_index import DEFINITION
 
 MOST_ITEMS = 10

@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Evaluation, Group, RatingPool, Round, TeachingUnit
 from cies_app.models.teaching import Rating
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.indices import current_index

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Appraisal, Evaluation, Group, Round, TeachingUnit
-from cies_app.services import units
 from cies_app.services.access import seats
+from cies_app.services.administration import units
 from cies_app.services.teaching.rounds import hold_open
 
 NAMED_GROUPS = [Group.EXPERT, Group.PEER]

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Ballot, Course, Evaluation, Group, RatingPool, Round, TeachingUnit
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import access, class_results
 from cies_app.services.teaching.indices import current_index
 from cies_app.services.teaching.scale import FEWEST_STUDENTS

@@ -3,7 +3,7 @@
 from django.core.files import File
 
 from cies_app.models import Assignment, Submission
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from cies_app.services.hand_in import hand_in
 from cies_app.standalone.demo.manifest import read_samples
 from cies_app.standalone.demo.seed import sample_course

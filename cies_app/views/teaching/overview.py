@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import access
 from cies_app.services.teaching.rating import open_tasks
 from cies_app.services.teaching.rounds import rounds_of

@@ -12,7 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.forms.teaching import PastRatingsForm
 from cies_app.punctuation import run_on
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import access, past_ratings
 from cies_app.services.teaching.indices import current_index
 from cies_app.services.teaching.past_sheet import MOST_ROWS

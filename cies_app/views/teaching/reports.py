@@ -3,7 +3,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from cies_app.services import units
+from cies_app.services.administration import units
 from cies_app.services.teaching import access, export
 from cies_app.services.teaching.reports import change_in, comments_on, comparable
 from cies_app.services.teaching.scale import grade_of

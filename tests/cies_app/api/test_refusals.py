@@ -5,8 +5,8 @@ from django.test.utils import CaptureQueriesContext
 
 from cies_app.adapter import Role
 from cies_app.models import Appraisal, Assignment
-from cies_app.services import assignments, terms
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework import assignments, terms
 from cies_app.services.teaching.rounds import open_round
 from tests.cies_app.api.caller import Caller, address, with_token
 from tests.cies_app.classroom import person

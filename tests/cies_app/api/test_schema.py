@@ -17,8 +17,11 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from cies_app.api.schema import FILE
 from cies_app.models import Accommodation, Appraisal, UnitMember
-from cies_app.services import accommodations, appeals, comment_bank, comments, terms, uploads
-from cies_app.services.assignments import Schedule, set_assignment
+from cies_app.services import appeals
+from cies_app.services.homework import accommodations, terms
+from cies_app.services.homework.assignments import Schedule, set_assignment
+from cies_app.services.marking import comment_bank, comments
+from cies_app.services.recordings import uploads
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.rounds import open_round
 from cies_app.services.tokens import make_token

@@ -7,7 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cies_app.api.schema import FILE
 from cies_app.models import Assessment, Assignment, Submission
-from cies_app.services import appeals, comments
+from cies_app.services import appeals
+from cies_app.services.marking import comments
 from tests.cies_app.api.caller import Caller, address
 from tests.cies_app.classroom import DARK, assess, decide, engine
 

@@ -5,9 +5,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from cies_app.models import AuditEntry, Submission
-from cies_app.models.directory import OutsideAccount
-from cies_app.models.tokens import Token
+from cies_app.models import AuditEntry, OutsideAccount, Submission, Token
 from cies_app.services.tokens import MOST_TOKENS, make_token
 from tests.cies_app.api.caller import address, with_token
 from tests.cies_app.classroom import PLAYBACK, signed_in, url

@@ -4,8 +4,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 from django.utils import timezone
 
-from cies_app.models import UnitMember
-from cies_app.models.directory import OutsideAccount
+from cies_app.models import OutsideAccount, UnitMember
 from cies_app.signals import housekeeping
 from tests.cies_app.auth.slapd import password_of
 

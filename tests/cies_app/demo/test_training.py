@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth.models import User
 
 from cies_app.models import CourseModel, Decision, Job, Submission
-from cies_app.services.courses import roster
-from cies_app.services.trained_models import take_model_away
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.learning.trained_models import take_model_away
 from cies_app.standalone.demo.grades import grade_when_analysed
 from cies_app.standalone.demo.hand_ins import hand_in_samples
 from cies_app.standalone.demo.manifest import read_samples

@@ -6,9 +6,9 @@ from dataclasses import replace
 from cies_app.adapter import Role
 from cies_app.models import CriteriaVersion, Submission
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services.courses import roster
-from cies_app.services.double_marking import give_mark
-from cies_app.services.grades import Given
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.marking.double_marking import give_mark
+from cies_app.services.marking.grades import Given
 from cies_app.services.review import Seen
 from grading import assessment as engine
 from tests.cies_app import classroom

@@ -7,7 +7,8 @@ from django.http import Http404
 from django.test.utils import CaptureQueriesContext
 
 from cies_app.models import Comment
-from cies_app.services import comment_bank, comments, review
+from cies_app.services import review
+from cies_app.services.marking import comment_bank, comments
 from tests.cies_app.classroom import decide, signed_in, url
 from tests.cies_app.desk.marking import change, handed_in
 

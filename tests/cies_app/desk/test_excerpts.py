@@ -7,8 +7,8 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cies_app.services.drafting import draft_feedback
-from cies_app.services.key_moments import key_moments
+from cies_app.services.marking.drafting import draft_feedback
+from cies_app.services.marking.key_moments import key_moments
 from cies_app.views.timeline import timeline_of
 from grading.assessment import Check, Influence, Moment, Word
 from tests.cies_app.classroom import LONG_PAUSE, RESULT

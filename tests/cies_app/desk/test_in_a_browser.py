@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cies_app.models import AuditEntry, Comment, Decision
-from cies_app.services import comment_bank, comments
+from cies_app.services.marking import comment_bank, comments
 from grading import assessment as engine
 from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import assess, decide, url

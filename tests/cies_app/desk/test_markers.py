@@ -10,13 +10,13 @@ from django.db import connection
 from django.http import Http404
 from django.utils import timezone
 
-from cies_app.models import AuditEntry, Decision, Mark, Submission
-from cies_app.models.marking import Visit
-from cies_app.services import batches, bulk, comments, markers, presence, review
-from cies_app.services.double_marking import give_mark
-from cies_app.services.history import history_of
+from cies_app.models import AuditEntry, Decision, Mark, Submission, Visit
+from cies_app.services import review
+from cies_app.services.marking import batches, bulk, comments, markers, presence
+from cies_app.services.marking.double_marking import give_mark
+from cies_app.services.marking.history import history_of
+from cies_app.services.queues.selection import Selection
 from cies_app.services.review import Seen
-from cies_app.services.selection import Selection
 from grading.assessment import ProposedLevel
 from tests.cies_app.classroom import assess, decide, signed_in, url
 from tests.cies_app.desk.marking import (

@@ -1,7 +1,7 @@
 import pytest
 
 from cies_app.adapter import Role
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from tests.cies_app.classroom import person
 
 

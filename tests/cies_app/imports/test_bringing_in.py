@@ -17,9 +17,9 @@ from django.utils import timezone
 
 from cies_app.adapter import Role
 from cies_app.models import Import, ImportEntry, Submission
-from cies_app.services import uploads
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from cies_app.services.imports import archives, checking, handing_in, limits, staging
+from cies_app.services.recordings import uploads
 from cies_app.storage import PrivateFolder
 from tests.cies_app.classroom import person, signed_in, url
 from tests.cies_app.imports.exports import moodle, zipped

@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import translation
 
 from cies_app.punctuation import listed, run_on
-from cies_app.services.drafting import draft_feedback
-from cies_app.services.feedback import feedback_on
-from cies_app.services.marker_evidence import evidence_for
+from cies_app.services.marking.drafting import draft_feedback
+from cies_app.services.marking.marker_evidence import evidence_for
+from cies_app.services.students.feedback import feedback_on
 from cies_app.zones import when
 from grading.criteria import Band, Criteria
 from grading.verdict import judge

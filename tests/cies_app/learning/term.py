@@ -7,11 +7,10 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 
 from cies_app.adapter import Role
-from cies_app.models import CriteriaVersion, Job, Submission
-from cies_app.models.learning import PastVideo
+from cies_app.models import CriteriaVersion, Job, PastVideo, Submission
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services.assignments import set_assignment
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework.assignments import set_assignment
 from cies_app.signals import housekeeping
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.turns import next_job

@@ -7,10 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cies_app.models import CourseModel, Mark, Submission
-from cies_app.models.learning import GroupMember, ModelReport
-from cies_app.services import review, trained_models
-from cies_app.services.learning import reports
+from cies_app.models import CourseModel, GroupMember, Mark, ModelReport, Submission
+from cies_app.services import review
+from cies_app.services.learning import reports, trained_models
 from cies_app.services.learning.groups import LEAST_STUDENTS_SHOWN, safe_to_show
 from grading.assessment import ProposedLevel
 from tests.cies_app.classroom import assess, person, signed_in, url

@@ -4,10 +4,9 @@ from django.http import Http404
 
 from cies_app.adapter import Role
 from cies_app.models import Accommodation, CourseModel, Job, TeachingUnit, UnitMember
-from cies_app.services import trained_models
-from cies_app.services.assignments import change_assignment
-from cies_app.services.courses import create_course, roster
-from cies_app.services.learning import pairs, sharing
+from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.homework.assignments import change_assignment
+from cies_app.services.learning import pairs, sharing, trained_models
 from cies_app.services.learning.labels import (
     confirmations_of,
     labels_of,

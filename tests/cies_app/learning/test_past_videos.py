@@ -4,14 +4,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cies_app.models import ImportEntry, Job, Submission
-from cies_app.models.learning import PastVideo
-from cies_app.services import bulk
+from cies_app.models import ImportEntry, Job, PastVideo, Submission
+from cies_app.services.administration.usage import usage_of
 from cies_app.services.learning.labels import labels_of, ready_for_training
 from cies_app.services.learning.past_import import pair_up
 from cies_app.services.learning.past_sheet import PastGrade
 from cies_app.services.learning.starting import start_where_stale
-from cies_app.services.usage import usage_of
+from cies_app.services.marking import bulk
 from cies_app.signals import student_erased
 from tests.cies_app.classroom import assess, signed_in, url
 from tests.cies_app.imports.exports import zipped

@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from cies_app.models import Accommodation, Job, Submission
 from cies_app.scheme import Scale
-from cies_app.services import scoring, trained_models
+from cies_app.services import scoring
+from cies_app.services.learning import trained_models
 from cies_app.workers import judging
 from grading import fit
 from tests import synthetic_features

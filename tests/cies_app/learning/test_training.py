@@ -7,10 +7,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from cies_app.models import CourseModel, Decision, Job, Submission
-from cies_app.models.learning import TrainingRun
-from cies_app.services import jobs, trained_models
-from cies_app.services.learning import reports, starting
+from cies_app.models import CourseModel, Decision, Job, Submission, TrainingRun
+from cies_app.services import jobs
+from cies_app.services.learning import reports, starting, trained_models
 from cies_app.storage import private_storage
 from cies_app.workers import training
 from cies_app.workers.attempts import attempt_next

@@ -11,9 +11,10 @@ from cies_app.lti import passback
 from cies_app.lti.models import Context, Passback
 from cies_app.models import Course, Enrolment, Extension, Submission
 from cies_app.scheme import Scale, Scheme
-from cies_app.services import erasure, review
-from cies_app.services.assignments import Schedule, set_assignment
-from cies_app.services.courses import roster
+from cies_app.services import review
+from cies_app.services.administration import erasure
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework.assignments import Schedule, set_assignment
 from cies_app.signals import housekeeping, student_erased
 from tests.cies_app import classroom
 from tests.cies_app.auth.visits import user_after

@@ -2,8 +2,8 @@ import re
 
 from cies_app.models import Decision, Submission
 from cies_app.scheme import Scale, Scheme
-from cies_app.services.assignments import Marking, change_assignment
-from cies_app.services.batches import Limits
+from cies_app.services.homework.assignments import Marking, change_assignment
+from cies_app.services.marking.batches import Limits
 from grading.assessment import ProposedLevel
 from grading.criteria import Band, Criteria
 from tests.cies_app.classroom import assess, decide, signed_in, url
@@ -126,7 +126,7 @@ def test_markers_share_the_undecided_work_and_can_be_taken_off(
 def test_a_short_list_says_what_it_leaves_and_leads_to_the_long_one(
     teacher, assignment, work, monkeypatch
 ):
-    monkeypatch.setattr("cies_app.services.batches.SHORT_LIST", Limits(2, 1))
+    monkeypatch.setattr("cies_app.services.marking.batches.SHORT_LIST", Limits(2, 1))
     made = [work(name) for name in "ABC"]
     client, address = signed_in(teacher), url("bulk", assignment)
     short = client.get(address)

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from cies_app.models import Decision
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services import appeals, markers
-from cies_app.services.assignments import Schedule, set_assignment
+from cies_app.services import appeals
+from cies_app.services.homework.assignments import Schedule, set_assignment
+from cies_app.services.marking import markers
 from grading.assessment import ProposedLevel
 from tests.accessibility import PHONE, faults_of
 from tests.browsers import share_session

@@ -10,15 +10,16 @@ from django.utils import translation
 
 from cies_app.adapter import Role
 from cies_app.models import Submission
-from cies_app.services import appeals, markers, presence
-from cies_app.services.courses import roster
-from cies_app.services.double_marking import give_mark
-from cies_app.services.grades import Given
-from cies_app.services.missing import missing_from
+from cies_app.services import appeals
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.marking import markers, presence
+from cies_app.services.marking.double_marking import give_mark
+from cies_app.services.marking.grades import Given
+from cies_app.services.marking.seen import Seen
 from cies_app.services.names import name_for_markers
-from cies_app.services.queue import PAGE_SIZE, left_to_review, next_to_review, queue_of
-from cies_app.services.seen import Seen
-from cies_app.services.selection import ORDERS, Selection
+from cies_app.services.queues.missing import missing_from
+from cies_app.services.queues.queue import PAGE_SIZE, left_to_review, next_to_review, queue_of
+from cies_app.services.queues.selection import ORDERS, Selection
 from tests.cies_app.classroom import assess, decide, signed_in, url, waiting
 
 CLOSELY = {"look_closely": ("doubtful",), "doubt": 0.8}

@@ -12,12 +12,18 @@ from cies_app.adapter import Role
 from cies_app.forms.rubrics import read_rubric, write_rubric
 from cies_app.models import Assignment, CourseModel, Job, Submission
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services import forecast, scoring
-from cies_app.services.accommodations import accommodate
-from cies_app.services.assignments import Marking, change_assignment, draft_of, set_assignment
-from cies_app.services.courses import create_course, roster
-from cies_app.services.presets import PRESETS
-from cies_app.services.standards import check_rubric
+from cies_app.services import scoring
+from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.homework import forecast
+from cies_app.services.homework.accommodations import accommodate
+from cies_app.services.homework.assignments import (
+    Marking,
+    change_assignment,
+    draft_of,
+    set_assignment,
+)
+from cies_app.services.homework.presets import PRESETS
+from cies_app.services.homework.standards import check_rubric
 from cies_app.workers import judging
 from grading.criteria import Band, Criteria
 from grading.features import Features

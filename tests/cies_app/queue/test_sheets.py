@@ -12,9 +12,9 @@ from openpyxl import Workbook, load_workbook
 
 from cies_app.models import AuditEntry
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services.assignments import Marking, set_assignment
-from cies_app.services.courses import roster
-from cies_app.services.roster_sheet import read_roster
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.enrolment.roster_sheet import read_roster
+from cies_app.services.homework.assignments import Marking, set_assignment
 from tests.cies_app.classroom import assess, decide, person, signed_in, url, waiting
 
 CLEAN = "name,email\nJosé García,jose@example.edu\nAda Lovelace,ada@example.edu\n"

@@ -9,13 +9,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import connections
 
-from cies_app.models import Extension, Submission
-from cies_app.models.standing import Standing, Tally
-from cies_app.services import tallies
-from cies_app.services.queue import queue_of
-from cies_app.services.selection import Selection
-from cies_app.services.standing import refreshed_once, with_standing
-from cies_app.services.terms import terms_for
+from cies_app.models import Extension, Standing, Submission, Tally
+from cies_app.services.homework.terms import terms_for
+from cies_app.services.queues import tallies
+from cies_app.services.queues.queue import queue_of
+from cies_app.services.queues.selection import Selection
+from cies_app.services.queues.standing import refreshed_once, with_standing
 from tests.cies_app.classroom import decide
 
 START = datetime(2030, 1, 1, tzinfo=UTC)

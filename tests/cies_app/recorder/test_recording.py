@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from cies_app.adapter import Role
 from cies_app.models import Submission
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from grading.media.probe import probe
 from tests.cies_app.classroom import person
 from tests.cies_app.recorder.chromium import INSECURE_HOST, PATIENCE_MS

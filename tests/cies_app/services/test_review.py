@@ -4,11 +4,13 @@ from django.core.files import File
 from django.http import Http404
 
 from cies_app.models import Decision, Job
-from cies_app.services import progress, review, trained_models
-from cies_app.services.assignments import change_assignment
-from cies_app.services.feedback import feedback_on
-from cies_app.services.history import history_of
+from cies_app.services import review
+from cies_app.services.homework.assignments import change_assignment
+from cies_app.services.learning import trained_models
+from cies_app.services.marking.history import history_of
+from cies_app.services.recordings import progress
 from cies_app.services.scoring import is_outdated, standard_for
+from cies_app.services.students.feedback import feedback_on
 from grading.criteria import Band, Criteria
 from tests.cies_app.classroom import TOO_SLOW, assess, decide, fail, model_file, waiting
 

@@ -5,10 +5,9 @@ from django.http import Http404
 from django.test.utils import CaptureQueriesContext
 
 from cies_app.adapter import Role
-from cies_app.models import Assignment
-from cies_app.models.appeals import Appeal
+from cies_app.models import Appeal, Assignment
 from cies_app.services import appeals
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from tests.cies_app.classroom import assess, decide, person, signed_in, url, waiting
 
 

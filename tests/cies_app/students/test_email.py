@@ -8,10 +8,10 @@ from django.db import connection, transaction
 from django.utils import timezone, translation
 
 from cies_app.adapter import Role
-from cies_app.models import Assignment, Submission
-from cies_app.models.notices import Notice
-from cies_app.services import appeals, notices, outbox
-from cies_app.services.courses import roster
+from cies_app.models import Assignment, Notice, Submission
+from cies_app.services import appeals
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.mail import notices, outbox
 from cies_app.signals import housekeeping
 from tests.cies_app.classroom import assess, decide, person, signed_in, url, waiting
 from tests.cies_app.students.mail_server import MailServer

@@ -7,8 +7,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from cies_app.models import Assignment, Submission
-from cies_app.services.assignments import set_assignment
-from cies_app.services.comments import add_comment
+from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.marking.comments import add_comment
 from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import decide, url, waiting
 from tests.cies_app.students.talks import (

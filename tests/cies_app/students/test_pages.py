@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from cies_app.models import Accommodation, Assignment, Submission
 from cies_app.services import appeals
-from cies_app.services.assignments import set_assignment
-from cies_app.services.comments import add_comment
-from cies_app.services.coursework import coursework_of, works_of
+from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.marking.comments import add_comment
+from cies_app.services.students.coursework import coursework_of, works_of
 from cies_app.views.hand_in import hand_in_context
 from grading.criteria import Band, Criteria
 from tests.cies_app.classroom import assess, decide, fail, signed_in, url, waiting

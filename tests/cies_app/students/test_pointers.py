@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cies_app.services.pointers import Pointers, pointers_from
+from cies_app.services.students.pointers import Pointers, pointers_from
 from grading import judge
 from grading.assessment import Problem
 from grading.criteria import MEASURES, PICTURE_MEASURES, WAIVABLE, Band, Criteria

@@ -12,9 +12,10 @@ from django.http import Http404
 from django.utils import timezone
 
 from cies_app.models import Assignment, Submission, TeachingUnit, Upload
-from cies_app.services import hand_in, practice, uploads
-from cies_app.services.attempts import attempts_at
-from cies_app.services.terms import terms_for
+from cies_app.services import hand_in, practice
+from cies_app.services.homework.terms import terms_for
+from cies_app.services.recordings import uploads
+from cies_app.services.students.attempts import attempts_at
 from tests.cies_app.classroom import TOO_SLOW, assess, fail, signed_in, url
 from tests.cies_app.students.talks import analysed, practice_run
 from tests.cies_app.tus_client import Tus

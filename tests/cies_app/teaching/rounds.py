@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from cies_app.adapter import Role
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from cies_app.services.teaching import past_ratings, raters, rating
 from tests.cies_app.classroom import person
 

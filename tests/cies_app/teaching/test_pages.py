@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from cies_app.adapter import Role
 from cies_app.models import Appraisal, Evaluation, IndexVersion, Round
-from cies_app.services.courses import create_course, roster
+from cies_app.services.enrolment.courses import create_course, roster
 from cies_app.services.teaching import indices, raters, rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.our_index import DEFINITION

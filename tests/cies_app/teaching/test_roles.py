@@ -6,7 +6,7 @@ from django.test import Client
 
 from cies_app.api.teaching import urls as api_urls
 from cies_app.models import Round, TeachingUnit, UnitMember
-from cies_app.services.courses import create_course
+from cies_app.services.enrolment.courses import create_course
 from cies_app.services.teaching import raters
 from cies_app.urls import teaching as page_urls
 from tests.cies_app.classroom import person, signed_in

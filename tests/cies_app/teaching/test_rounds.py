@@ -7,7 +7,7 @@ from django.http import Http404
 
 from cies_app.adapter import Role
 from cies_app.models import Appraisal, Round, TeachingUnit, UnitMember
-from cies_app.services.courses import create_course, roster
+from cies_app.services.enrolment.courses import create_course, roster
 from cies_app.services.teaching import access, indices, raters, rating, rounds, scorers
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.our_index import DEFINITION

@@ -10,7 +10,8 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from cies_app.models import Job, Submission
-from cies_app.services import erasure, hand_in, jobs, practice, retention
+from cies_app.services import hand_in, jobs, practice
+from cies_app.services.administration import erasure, retention
 from cies_app.workers import storing
 from cies_app.workers.leases import Lease
 from tests.processes import wait_for

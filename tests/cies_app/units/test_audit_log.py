@@ -4,8 +4,9 @@ from zipfile import ZipFile
 import pytest
 
 from cies_app.adapter import Role
-from cies_app.services import appeals, audit, audit_log
-from cies_app.services.courses import roster
+from cies_app.services import appeals, audit
+from cies_app.services.administration import audit_log
+from cies_app.services.enrolment.courses import roster
 from cies_app.services.names import name_for_markers
 from tests.cies_app.classroom import decide, signed_in, url
 

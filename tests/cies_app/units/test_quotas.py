@@ -8,9 +8,10 @@ from django.db import connection
 
 from cies_app.adapter import Role
 from cies_app.models import AnalysedTime, Job, TeachingUnit, Upload
-from cies_app.services import jobs, quotas
-from cies_app.services.assignments import set_assignment
-from cies_app.services.courses import roster
+from cies_app.services import jobs
+from cies_app.services.administration import quotas
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework.assignments import set_assignment
 from cies_app.services.scoring import record_assessment, standard_for
 from cies_app.workers.leases import Lease
 from tests.cies_app.classroom import RESULT, person, signed_in, url, waiting

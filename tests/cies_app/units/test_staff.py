@@ -3,7 +3,7 @@ import re
 from django.test import Client
 
 from cies_app.models import UnitMember
-from cies_app.services import invitations, people, staff
+from cies_app.services.enrolment import invitations, people, staff
 from tests.cies_app.classroom import signed_in, url
 
 PASSWORD = "eleven plums in a row"

@@ -15,21 +15,21 @@ from django.http import Http404
 from django.utils import timezone
 
 from cies_app.adapter import Role
-from cies_app.models import AuditEntry, Job, Submission, TeachingUnit, UnitMember, Upload
-from cies_app.models.learning import PastVideo
-from cies_app.models.leftovers import Leftover
-from cies_app.services import (
-    appeals,
-    erasure,
-    hand_in,
-    jobs,
-    practice,
-    retention,
-    staff,
-    tokens,
+from cies_app.models import (
+    AuditEntry,
+    Job,
+    Leftover,
+    PastVideo,
+    Submission,
+    TeachingUnit,
+    UnitMember,
+    Upload,
 )
-from cies_app.services.accommodations import accommodate
-from cies_app.services.courses import roster
+from cies_app.services import appeals, hand_in, jobs, practice, tokens
+from cies_app.services.administration import erasure, retention
+from cies_app.services.enrolment import staff
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework.accommodations import accommodate
 from cies_app.signals import housekeeping
 from cies_app.storage import private_storage
 from tests.cies_app.classroom import PLAYBACK, assess, decide, person, signed_in, url, waiting

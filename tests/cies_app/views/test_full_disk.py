@@ -9,7 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cies_app.models import Submission, Upload
-from cies_app.services import uploads
+from cies_app.services.recordings import uploads
 from tests.cies_app.classroom import signed_in, url
 from tests.cies_app.tus_client import Tus
 from tests.recordings import require

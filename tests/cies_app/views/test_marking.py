@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cies_app.models import Decision, Submission
-from cies_app.services.queue import PAGE_SIZE, next_to_review
+from cies_app.services.queues.queue import PAGE_SIZE, next_to_review
 from tests.cies_app.classroom import (
     LONG_PAUSE,
     TOO_SLOW,

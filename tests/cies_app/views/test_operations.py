@@ -7,11 +7,10 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from cies_app.adapter import Role
-from cies_app.models import AuditEntry, Job, TeachingUnit, UnitMember
-from cies_app.models.operations import Worker
+from cies_app.models import AuditEntry, Job, TeachingUnit, UnitMember, Worker
 from cies_app.services import jobs
-from cies_app.services.assignments import set_assignment
-from cies_app.services.courses import create_course, roster
+from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.homework.assignments import set_assignment
 from cies_app.workers import leases
 from cies_app.workers.leases import Lease
 from cies_app.workers.presence import Presence

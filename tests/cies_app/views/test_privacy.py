@@ -5,7 +5,7 @@ import pytest
 from cies_app import urls
 from cies_app.adapter import Role
 from cies_app.models import Upload
-from cies_app.services.courses import roster
+from cies_app.services.enrolment.courses import roster
 from tests.cies_app import classroom
 from tests.cies_app.classroom import DARK, assess, decide, person, signed_in, url
 from tests.cies_app.tus_client import Tus

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from cies_app.adapter import Role
 from cies_app.models import SeatOffer, UnitMember
-from cies_app.services import access, invitations, people, tokens
-from cies_app.services.courses import create_course, roster
+from cies_app.services import access, tokens
+from cies_app.services.enrolment import invitations, people
+from cies_app.services.enrolment.courses import create_course, roster
 from tests.cies_app.classroom import person, signed_in, url
 
 KNOWN_TO_THE_TEACHER, NEW = "the teacher chose this", "a pendulum swings"

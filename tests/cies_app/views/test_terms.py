@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from cies_app.adapter import Role
 from cies_app.models import Assignment, Extension, Submission
-from cies_app.services.attempts import attempts_at
-from cies_app.services.courses import roster
-from cies_app.services.queue import queue_of
-from cies_app.services.terms import extend, terms_for
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework.terms import extend, terms_for
+from cies_app.services.queues.queue import queue_of
+from cies_app.services.students.attempts import attempts_at
 from tests.cies_app.classroom import assess, fail, person, signed_in, url, waiting
 from tests.cies_app.tus_client import Tus
 

@@ -14,8 +14,9 @@ from django.utils.html import escape
 from django.utils.http import parse_http_date
 
 from cies_app.models import Assignment, Submission, Upload
-from cies_app.services import hand_in, upload_bytes, uploads
-from cies_app.services.upload_bytes import Piece
+from cies_app.services import hand_in
+from cies_app.services.recordings import upload_bytes, uploads
+from cies_app.services.recordings.upload_bytes import Piece
 from tests.cies_app.classroom import signed_in, url
 from tests.cies_app.tus_client import PIECE_TYPE, Tus, checksum
 

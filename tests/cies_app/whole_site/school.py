@@ -26,12 +26,14 @@ from cies_app.models import (
     UnitMember,
     Upload,
 )
-from cies_app.services import appeals, comment_bank, comments, terms
-from cies_app.services.accommodations import accommodate
-from cies_app.services.assignments import Schedule, set_assignment
-from cies_app.services.courses import create_course, roster
+from cies_app.services import appeals
+from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.homework import terms
+from cies_app.services.homework.accommodations import accommodate
+from cies_app.services.homework.assignments import Schedule, set_assignment
 from cies_app.services.imports import staging
-from cies_app.services.standing import refreshed_once
+from cies_app.services.marking import comment_bank, comments
+from cies_app.services.queues.standing import refreshed_once
 from cies_app.services.teaching import raters
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.rounds import open_round

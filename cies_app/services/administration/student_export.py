@@ -1,0 +1,142 @@
+"""A copy of a student's data, for the student or for their unit's administrator."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.core.serializers import serialize
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+from django.db.models.fields.files import FieldFile
+from django.utils.text import get_valid_filename
+
+from cies_app.adapter import User, get_adapter
+from cies_app.models import Appeal, AuditEntry, Comment, Submission, TeachingUnit
+from cies_app.services import access, audit, rates
+from cies_app.services.administration import audit_log, student_data
+
+# Of the rows that hang on a submission, these say nothing about its student.
+MACHINERY = {"job", "upload", "importentry"}
+# An administrator who marks the course learns no more from an export than from the desk.
+GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent"}
+OF_AN_APPEAL = ("created_at", "text", "answered_at", "answer", "answered_by_name")
+
+
+@dataclass(frozen=True)
+class Folder:
+    name: str
+    record: dict[str, Any]
+    files: dict[str, FieldFile] = field(default_factory=dict)
+    transcript: list[Any] = field(default_factory=list)
+
+    def record_as_json(self) -> bytes:
+        return json.dumps(self.record, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()
+
+
+def own_data(student: User) -> Iterator[Folder]:
+    """Their files as they sent them, and of each grade no more than was released."""
+    rates.spend("archive", student.pk)
+    return _own(student)
+
+
+def _own(student: User) -> Iterator[Folder]:
+    yield Folder("account", _account(student))
+    for submission in _in_order(Submission.objects.filter(student=student)):
+        audit.record(student, "exported_own_work", submission)
+        record = _receipt(submission)
+        if submission.state == Submission.State.RELEASED and (decision := submission.decision):
+            comments = Comment.objects.filter(submission=submission, released=True)
+            told = ("grade", "level", "rubric", "reason", "comment", "teacher_name")
+            record |= {name: getattr(decision, name) for name in told}
+            record["scheme"] = decision.criteria.scheme_definition
+            record["comments"] = list(comments.values("seconds", "text", "author_name"))
+            appeals = Appeal.objects.filter(submission=submission).order_by("pk")
+            record["appeals"] = list(appeals.values(*OF_AN_APPEAL))
+        name = get_valid_filename(f"original-{submission.file_name[-100:]}")
+        yield _folder(submission, record, {name: submission.original})
+
+
+def data_held_on(administrator: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
+    """Every record. Videos are playback copies, with no location; practice runs' stay private."""
+    student_data.require_known(administrator, unit, student)
+    rates.spend("archive", administrator.pk)
+    audit.record(administrator, "exported_a_student", unit, student)
+    return _held(administrator, unit, student)
+
+
+def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
+    record, taught = _account(student), access.keys_taught_by(reader)
+    for rows in student_data.rows_of(student, unit):
+        record |= _table(rows)
+    seen = AuditEntry.objects.filter(unit=unit, student=student).order_by("pk")
+    seen = audit_log.without_unmasking(seen, reader, student)
+    work, nameless = student_data.work_in(unit, student), audit_log.nameless_to(reader)
+    if (work & nameless).exists():
+        record["withheld"] = "Hand-ins that you mark with names hidden."
+    record["audit_log"] = list(seen.values("created_at", "actor_name", "action", "subject"))
+    yield Folder("account", record)
+    for submission in _in_order(work.exclude(pk__in=nameless.values("pk"))):
+        record = _receipt(submission)
+        if submission.practice:
+            yield Folder(_folder_name(submission), record)
+            continue
+        for relation in Submission._meta.related_objects:
+            model: Any = relation.related_model
+            record |= _table(model._base_manager.filter(**{relation.field.name: submission}))
+        if submission.assignment.course.key in taught and _awaits_an_unswayed_mark(submission):
+            withheld = sorted(GIVING_A_GRADE_AWAY & record.keys())
+            record = {name: record[name] for name in record if name not in withheld}
+            record["withheld_until_marked"] = withheld
+        playback = submission.playback
+        yield _folder(submission, record, {PurePosixPath(playback.name or "").name: playback})
+
+
+def _awaits_an_unswayed_mark(submission: Submission) -> bool:
+    undecided_by_two = submission.assignment.double_marking and submission.decision_id is None
+    return submission.verdict_hidden or undecided_by_two
+
+
+def _in_order(work: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Read at once, since a download is slow and work can be deleted meanwhile."""
+    related = ("assignment__course", "assessment", "decision__criteria")
+    return work.select_related(*related).order_by("handed_in_at")
+
+
+def _account(student: User) -> dict[str, Any]:
+    adapter = get_adapter()
+    return {
+        "name": adapter.name_of(student),
+        "signs_in_as": student.get_username(),
+        "email": adapter.email_of(student),
+    }
+
+
+def _receipt(submission: Submission) -> dict[str, Any]:
+    names = ("id", "attempt", "practice", "handed_in_at", "file_name", "size", "sha256")
+    return {
+        "course": submission.assignment.course.name,
+        "assignment": submission.assignment.title,
+        **{name: getattr(submission, name) for name in names},
+    }
+
+
+def _table(rows: QuerySet[Any]) -> dict[str, Any]:
+    name = str(rows.model._meta.model_name)
+    found = [] if name in MACHINERY else [row["fields"] for row in serialize("python", rows)]
+    return {name: found} if found else {}
+
+
+def _folder_name(submission: Submission) -> str:
+    return f"{submission.handed_in_at:%Y-%m-%d}-{submission.pk}"
+
+
+def _folder(submission: Submission, record: dict[str, Any], video: dict[str, FieldFile]) -> Folder:
+    files = {**video, "features.safetensors": submission.features}
+    return Folder(
+        _folder_name(submission),
+        record,
+        {name: file for name, file in files.items() if file},
+        submission.assessment.result["transcript"] if submission.assessment else [],
+    )

@@ -1,0 +1,1 @@
+"""Courses and their people, where CIES keeps the roster."""

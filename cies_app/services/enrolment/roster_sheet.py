@@ -1,0 +1,203 @@
+"""Reading a roster from a CSV or xlsx file, as school offices and other systems write them."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.utils.translation import gettext as _
+
+from cies_app.engine_sentences import translated
+from cies_app.services.enrolment.class_list import ADDRESS, Person, check_size, checked_login
+from cies_app.services.queues.standing_rows import folded
+from grading.errors import BadInput
+from grading.sheets import MOST_ROWS_ABOVE_HEADER, Reading, readings_of
+
+MOST_MEGABYTES = 2
+MOST_UNPACKED_MEGABYTES = 10
+MOST_ROWS = 20_000
+# Each is matched against a whole heading without case, accents, spaces and punctuation.
+HEADINGS = {
+    "login": r"username|(sis)?login(id|name)?|signinname|signsinas|netid|用户名|账号|帐号|登录名",
+    "email": r"(student|school)?e?mail(add?resse?)?|courriel|correo|(电子)?(邮箱|邮件)(地址)?",
+    "number": r"student(id|number|no)|idnumber|sisuserid|matrikelnummer|matricule|学号|學號",
+    "given": r"(first|given|fore)names?|first|vorname|prenom|名",
+    "family": r"(last|family|sur)name|last|nachname|nomdefamille|apellidos?|姓氏?",
+    "name": r"(student|full|display)?name|student|nom|nombre|(学生)?(姓名|名字)",
+    "role": r"role|角色|身份",
+}
+# In the order in which they become a new account's sign-in name.
+LOGINS = ("login", "email", "number")
+STAFF = re.compile(r"teacher|instructor|lecturer|tutor|assistant|observer|^ta$|教师|老师|助教")
+HAN = re.compile(r"[\u3400-\u9fff]+")
+# Invisible, but part of how Persian and Indian names are spelt.
+JOINERS = "\u200c\u200d"
+ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")
+
+Columns = dict[str, int]
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    person: Person
+    # Each that the row gives, with `person.login` first.
+    logins: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    number: int
+    text: str
+    cause: str
+
+
+def read_roster(file: "File[Any]") -> tuple[list[Entry], list[LeftOut]]:
+    """Each person once. A row that names nobody clearly is left out, with the cause."""
+    try:
+        reading, above, columns = _find_table(_readings(file))
+        rows = list(islice(enumerate(_records(reading), 1), MOST_ROWS + 1))
+    except csv.Error as error:
+        raise ValidationError(_("This is not a table. Save it as CSV or xlsx.")) from error
+    if len(rows) > MOST_ROWS:
+        raise ValidationError(_("The file has more than %(most)d rows.") % {"most": MOST_ROWS})
+    entries, left_out = [], []
+    first_with: dict[str, Entry] = {}
+    width = len(rows[above - 1][1]) if above and reading.separator else None
+    for number, cells in rows[above:]:
+        if not any(cells) or _columns(cells) == columns:
+            continue
+        try:
+            if width and any(cells[width:]):
+                raise ValidationError(_("It has more cells than the header."))
+            entry = _entry(number, {k: cells[at] for k, at in columns.items() if at < len(cells)})
+            earlier = next(filter(None, map(first_with.get, entry.logins)), None)
+            if earlier is None:
+                entries.append(entry)
+                first_with |= dict.fromkeys(entry.logins, entry)
+            elif earlier.person != entry.person:
+                twice = _("Row %(number)d has the same address or sign-in name.")
+                raise ValidationError(twice % {"number": earlier.number})
+        except ValidationError as refusal:
+            left_out.append(
+                LeftOut(number, ", ".join(filter(None, cells))[:80], refusal.messages[0])
+            )
+    check_size(len(entries) or min(len(left_out), 1))
+    return entries, left_out
+
+
+def refuse_if_too_large(size: int, most_megabytes: int = MOST_MEGABYTES) -> None:
+    if size > most_megabytes * 1024**2:
+        refusal = _("A roster can be %(most)d MB at most.") % {"most": MOST_MEGABYTES}
+        raise ValidationError(refusal, code="too_large")
+
+
+def _readings(file: "File[Any]") -> list[Reading]:
+    refuse_if_too_large(file.size)
+    refuse_if_too_large(_unpacked(data := file.read()), MOST_UNPACKED_MEGABYTES)
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "roster")).write_bytes(data)
+        try:
+            return readings_of(path)
+        except BadInput as error:
+            raise ValidationError(translated(error.cause)) from error
+
+
+def _unpacked(data: bytes) -> int:
+    try:
+        parts = ZipFile(BytesIO(data)).infolist() if is_zipfile(BytesIO(data)) else []
+    except BadZipFile:
+        return 0
+    return sum(part.file_size for part in parts)
+
+
+def _records(reading: Reading) -> Iterator[list[str]]:
+    for cells in reading.records():
+        yield [_tidy(cell) for cell in cells]
+
+
+def _tidy(cell: str) -> str:
+    """NFKC also turns full-width letters and digits into the plain ones."""
+    words = unicodedata.normalize("NFKC", cell).split()
+    return "".join(c for c in " ".join(words) if c.isprintable() or c in JOINERS).strip()
+
+
+def _columns(cells: list[str]) -> Columns:
+    columns: Columns = {}
+    for at, cell in enumerate(cells):
+        heading = re.sub(r"\(.*\)|[\W_]", "", folded(cell[:100]))
+        for kind, pattern in HEADINGS.items():
+            if re.fullmatch(pattern, heading):
+                columns.setdefault(kind, at)
+    return columns
+
+
+def _find_table(readings: list[Reading]) -> tuple[Reading, int, Columns]:
+    """The way to read the file, how many rows come before the people, and their columns."""
+    top = [
+        (reading, number, cells)
+        for reading in readings
+        for number, cells in enumerate(islice(_records(reading), MOST_ROWS_ABOVE_HEADER), 1)
+    ]
+    named = [(reading, number, _columns(cells)) for reading, number, cells in top]
+    headers = [each for each in named if not each[2].keys().isdisjoint(LOGINS)]
+    if len(tabs := list(dict.fromkeys(reading.tab for reading, *_rest in headers))) > 1:
+        several = _("The tabs “%(one)s” and “%(other)s” both list people. Send one at a time.")
+        raise ValidationError(several % {"one": tabs[0], "other": tabs[1]})
+    if headers:
+        return max(headers, key=lambda each: len(each[2]))
+    # An address speaks for itself. Without a heading, only a lone other cell is surely a name.
+    for reading, number, cells in top:
+        if found := [at for at, cell in enumerate(cells) if ADDRESS.fullmatch(cell)]:
+            above = next((c for r, n, c in named if r is reading and n < number and c), {})
+            others = [at for at, cell in enumerate(cells) if cell and at != found[0]]
+            lone = {"name": others[0]} if len(others) == 1 and not above else {}
+            return reading, number - 1, {**above, **lone, "email": found[0]}
+    raise ValidationError(
+        _("No column is headed Email, Username or Student ID. Add that heading above one.")
+    )
+
+
+def _entry(number: int, cells: dict[str, str]) -> Entry:
+    if STAFF.search(folded(cells.get("role", ""))):
+        raise ValidationError(_("Their role is not a student's."))
+    given = {kind: _login(kind, cells[kind]) for kind in LOGINS if cells.get(kind)}
+    if not given:
+        raise ValidationError(_("It has no email address or sign-in name."))
+    logins = tuple(dict.fromkeys(given.values()))
+    return Entry(number, Person(logins[0], *_names(cells), given.get("email", "")), logins)
+
+
+def _login(kind: str, cell: str) -> str:
+    # Spreadsheets put an apostrophe before a number that is text, and ".0" after one that is not.
+    login = re.sub(r"^(\d+)\.0$", r"\1", cell.lower().removeprefix("mailto:").strip("'<>"))
+    if ROUNDED.fullmatch(login):
+        rounded = _("A spreadsheet has rounded “%(cell)s”. Format the column as text.")
+        raise ValidationError(rounded % {"cell": cell})
+    return checked_login(login, cell, address_only=kind == "email")
+
+
+def _names(cells: dict[str, str]) -> tuple[str, str]:
+    """The whole name, and the family name where that is known and comes last."""
+    given, family, name = (cells.get(kind, "") for kind in ("given", "family", "name"))
+    if given and not family and name != given and given not in name.replace(",", " ").split():
+        # Beside "Vorname" or "Prénom", "Name" or "Nom" is the family name.
+        family = name
+    elif not given and family and family not in name:
+        given = name
+    elif not (given and family) and name:
+        if name.count(",") != 1:
+            return name, ""
+        family, given = (part.strip() for part in name.split(","))
+    if HAN.fullmatch(family + given):
+        return family + given, ""
+    return f"{given} {family}".strip(), family

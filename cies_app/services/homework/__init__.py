@@ -1,0 +1,1 @@
+"""What a teacher sets: assignments, criteria, deadlines and accommodations."""

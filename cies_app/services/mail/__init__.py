@@ -1,0 +1,1 @@
+"""Notices by email, from who is told to the sending."""

@@ -1,0 +1,144 @@
+"""Sending the notices that are due. Any number of workers may do so at once."""
+
+import logging
+import time
+from contextlib import closing, suppress
+from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
+from typing import Any
+
+from django.conf import settings
+from django.core import mail
+from django.core.mail.backends.base import BaseEmailBackend
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from cies_app.adapter import get_adapter
+from cies_app.conf import setting
+from cies_app.faults import describe
+from cies_app.models import Notice, Submission
+from cies_app.services import access
+from cies_app.services.mail.letters import letter_for
+from cies_app.services.recordings.problems import needs_a_new_recording, problems_of
+from cies_app.signals import housekeeping
+
+logger = logging.getLogger(__name__)
+
+Kind, State = Notice.Kind, Notice.State
+
+NO_MAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+# After each failed try. One more failure than these is the last.
+RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 480, 960))
+# Older news is not worth sending, however few tries it has had.
+STALE_AFTER = timedelta(days=3)
+# How long a notice is one worker's, which is far longer than a try can take.
+CLAIM = timedelta(minutes=15)
+ANSWER_SECONDS = 20
+# The other chores wait for this one.
+ROUND_SECONDS = 20
+MOST_IN_A_ROUND = 200
+
+
+def is_set_up() -> bool:
+    return bool(setting("SITE_URL")) and settings.EMAIL_BACKEND != NO_MAIL_BACKEND
+
+
+@receiver(housekeeping)
+def send_due(**_: Any) -> None:
+    if not is_set_up():
+        return
+    waiting = Notice.objects.filter(state=State.WAITING, not_before__lte=timezone.now())
+    due = list(waiting.order_by("not_before")[:MOST_IN_A_ROUND])
+    if not due:
+        return
+    stop_at = time.monotonic() + ROUND_SECONDS
+    with closing(_Server()) as server:
+        for notice in due:
+            if time.monotonic() > stop_at or (_claim(notice) and not _try(notice, server)):
+                break
+
+
+class _Server:
+    """One connection for a round, opened by its first letter."""
+
+    def __init__(self) -> None:
+        self._backend: BaseEmailBackend | None = None
+
+    def send(self, letter: mail.EmailMessage) -> None:
+        if self._backend is None:
+            try:
+                self._backend = mail.get_connection(
+                    timeout=settings.EMAIL_TIMEOUT or ANSWER_SECONDS
+                )
+                self._backend.open()
+            except ValueError as fault:
+                # A bad certificate or setting, which must not pass for a bad address.
+                raise ConnectionError from fault
+        self._backend.send_messages([letter])
+
+    def close(self) -> None:
+        # What the server has accepted is sent, however it says goodbye.
+        with suppress(OSError):
+            if self._backend:
+                self._backend.close()
+
+
+def _row(notice: Notice) -> QuerySet[Notice]:
+    """Empty once another worker has claimed it."""
+    return Notice.objects.filter(pk=notice.pk, state=State.WAITING, attempts=notice.attempts)
+
+
+def _claim(notice: Notice) -> bool:
+    # The time too: a worker that read the row during a try must not take it after the failure.
+    still_due = _row(notice).filter(not_before__lte=timezone.now())
+    notice.attempts += 1
+    return bool(still_due.update(attempts=notice.attempts, not_before=timezone.now() + CLAIM))
+
+
+def _try(notice: Notice, server: _Server) -> bool:
+    """False if the server is in no state to take the next one."""
+    try:
+        if address := _address_for(notice):
+            server.send(letter_for(notice, address))
+    except Exception as fault:
+        _failed(notice, fault)
+        return isinstance(fault, SMTPRecipientsRefused | ValueError)
+    _row(notice).update(state=State.SENT if address else State.DROPPED)
+    return True
+
+
+def _address_for(notice: Notice) -> str:
+    """Empty if the notice should no longer go out."""
+    submission, recipient = notice.submission, notice.recipient
+    fresh = timezone.now() - notice.created_at < STALE_AFTER
+    in_sight = access.submissions_of(recipient).filter(pk=submission.pk).exists()
+    wanted = fresh and in_sight and _still_holds(notice.kind, submission)
+    return get_adapter().email_of(recipient) if wanted else ""
+
+
+def _still_holds(kind: str, submission: Submission) -> bool:
+    """The analysis may have cleared what the quick check found."""
+    if kind == Kind.UNUSABLE:
+        return needs_a_new_recording(submission)
+    if kind == Kind.FLAWED:
+        settled = submission.state == Submission.State.RELEASED or needs_a_new_recording(submission)
+        return not settled and bool(problems_of(submission))
+    return True
+
+
+def _failed(notice: Notice, fault: Exception) -> None:
+    cause = describe(fault)
+    if _is_final(fault) or notice.attempts > len(RETRY_DELAYS):
+        _row(notice).update(state=State.FAILED)
+        logger.error("Notice %s is given up at try %d: %s", notice.pk, notice.attempts, cause)
+    else:
+        _row(notice).update(not_before=timezone.now() + RETRY_DELAYS[notice.attempts - 1])
+        logger.warning("Notice %s was not sent, and will be tried again: %s", notice.pk, cause)
+
+
+def _is_final(fault: Exception) -> bool:
+    """The address is malformed, or the server says that it will never take it."""
+    if isinstance(fault, SMTPRecipientsRefused):
+        return all(code >= 500 for code, _ in fault.recipients.values())
+    return isinstance(fault, ValueError)

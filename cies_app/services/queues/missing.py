@@ -1,0 +1,52 @@
+"""Who has not handed in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Page
+from django.db.models import QuerySet
+
+from cies_app.adapter import Role, User, get_adapter
+from cies_app.models import Assignment, Extension, Standing, Submission
+from cies_app.services import access
+from cies_app.services.enrolment.people import page_by_name
+
+
+@dataclass(frozen=True)
+class Absent:
+    student: User
+    email: str
+    extension: Extension | None
+    # They sent a file, which could not be used.
+    refused: bool
+
+
+@dataclass(frozen=True)
+class Missing:
+    page: "Page[Any]"
+    # Empty where names are hidden: whoever left the list would be the newest in the queue.
+    rows: list[Absent]
+
+
+def _absent(teacher: User, assignment: Assignment) -> QuerySet[User]:
+    accepted = Standing.objects.filter(assignment=assignment).exclude(
+        state=Submission.State.REFUSED
+    )
+    access.require(Role.TEACHER, teacher, assignment.course)
+    return get_adapter().students_not_among(assignment.course.key, accepted.values("person"))
+
+
+def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:
+    shown = page_by_name(_absent(teacher, assignment), page)
+    students = [] if assignment.anonymous else list(shown)
+    theirs = Extension.objects.filter(assignment=assignment, student__in=students)
+    extensions = {each.student_id: each for each in theirs.select_related("student")}
+    sent = Standing.objects.filter(assignment=assignment, person__in=students)
+    refused, email_of = set(sent.values_list("person", flat=True)), get_adapter().email_of
+    return Missing(
+        shown,
+        [
+            Absent(each, email_of(each), extensions.get(each.pk), each.pk in refused)
+            for each in students
+        ],
+    )

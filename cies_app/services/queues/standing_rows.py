@@ -1,0 +1,88 @@
+"""What is stored about one hand-in for the queue and the overview."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F
+
+from cies_app.adapter import User, get_adapter
+from cies_app.models import Standing, Submission
+from cies_app.models.standing import BLIND
+from cies_app.scheme import Scheme
+from cies_app.services.names import code_of
+from cies_app.services.queues import tallies
+
+State = Submission.State
+TO_REVIEW = (State.ASSESSED, State.FAILED)
+# What `standing_row` reads beside a submission's own fields. A whole result is too large to load.
+READ = {
+    "checks": F("assessment__result__checks"),
+    "advice": F("assessment__result__advice"),
+    "grade": F("decision__grade"),
+    "level": F("decision__level"),
+    "rubric": F("decision__rubric"),
+    "scheme": F("decision__criteria__scheme_definition"),
+}
+
+
+def folded(text: str) -> str:
+    """Without letter case, accents and odd spaces, as a search should match it."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(each for each in letters if not unicodedata.combining(each) and each != "\0")
+    return " ".join(bare.split())
+
+
+def searchable_name(student: User) -> str:
+    return folded(get_adapter().name_of(student))[:400]
+
+
+def standing_row(hand_in: Any, *, counts: bool) -> Standing:
+    """`hand_in` is a submission with `late` and with what `READ` names."""
+    shown = not hand_in.verdict_hidden
+    look_closely = shown and hand_in.look_closely
+    rank = Standing.Rank.LOOK_CLOSELY if look_closely else Standing.Rank.TO_REVIEW
+    row = Standing(
+        submission_id=hand_in.pk,
+        assignment_id=hand_in.assignment_id,
+        person_id=hand_in.student_id,
+        name=searchable_name(hand_in.student),
+        code=folded(code_of(hand_in.student_id, hand_in.assignment_id)),
+        handed_in_at=hand_in.handed_in_at,
+        counts=counts,
+        late=hand_in.late,
+        rank=rank if hand_in.state in TO_REVIEW else Standing.Rank.OTHER,
+        state=hand_in.state,
+        verdict=hand_in.verdict if shown else BLIND,
+        doubt=hand_in.doubt if shown else 0,
+        look_closely=look_closely,
+        has_problems=hand_in.has_problems,
+        marker_id=hand_in.marker_id,
+        second_marker_id=hand_in.second_marker_id,
+    )
+    kind = [getattr(row, name) for name in tallies.Kind._fields]
+    markers = {row.marker_id, row.second_marker_id} - {None} or {tallies.NOBODY}
+    topics = [tallies.QUEUE, *sorted(map(tallies.marker_topic, markers))]
+    findings = dict.fromkeys(_findings(hand_in)) if counts and shown else {}
+    row.tallied = [
+        *(tallies.entry(topic, *kind) for topic in topics),
+        *(tallies.entry(tallies.OVERVIEW, *finding) for finding in findings),
+    ]
+    return row
+
+
+def _findings(hand_in: Any) -> Iterator[tuple[Any, ...]]:
+    for check in (*(hand_in.checks or ()), *(hand_in.advice or ())):
+        if check["met"] is not None:
+            yield "checked", check["measure"]
+        if check["met"] is False:
+            below = check["low"] is not None and check["value"] < check["low"]
+            yield "missed", check["measure"], "low" if below else "high"
+    if not hand_in.grade:
+        return
+    yield "grade", hand_in.grade
+    scheme = Scheme.from_dict(hand_in.scheme or {})
+    if scheme.scale and hand_in.level is not None:
+        yield "level", scheme.scale.key, hand_in.level
+    for key, level in sorted(hand_in.rubric.items()):
+        yield "rubric", key, level

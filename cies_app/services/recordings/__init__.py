@@ -1,0 +1,1 @@
+"""A recording's file, from its first byte to its deletion."""

@@ -1,0 +1,1 @@
+"""A class's grades, summed up or as a sheet."""

@@ -1,0 +1,112 @@
+"""A student's assignments in one course, each with where it stands and what to do next."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db.models import TextChoices
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Appeal, Assignment, Course, Submission
+from cies_app.services import access
+from cies_app.services.homework.terms import Terms, terms_for_each
+from cies_app.services.recordings.problems import needs_a_new_recording
+from cies_app.services.students.attempts import Attempt, as_attempts
+
+SOON = timedelta(hours=48)
+
+
+class Status(TextChoices):
+    TO_DO = "to_do", _("To do")
+    DUE_SOON = "due_soon", _("Due soon")
+    OVERDUE = "overdue", _("Overdue")
+    RECORD_AGAIN = "record_again", _("Needs a new recording")
+    HANDED_IN = "handed_in", _("Handed in")
+    APPEAL_OPEN = "appeal_open", _("Appeal open")
+    GRADED = "graded", _("Graded")
+    UNUSABLE = "unusable", _("Unusable recording")
+    CLOSED = "closed", _("Closed")
+
+
+TO_DO = (Status.TO_DO, Status.DUE_SOON, Status.OVERDUE, Status.RECORD_AGAIN)
+WITH_TEACHER = (Status.HANDED_IN, Status.APPEAL_OPEN, Status.UNUSABLE)
+
+
+@dataclass(frozen=True)
+class Work:
+    assignment: Assignment
+    status: Status
+    terms: Terms
+    # The hand-in that counts.
+    attempt: Attempt | None
+    # Where the grade or the open appeal is, which may be an earlier hand-in.
+    feedback_id: UUID | None
+    appeal_answered: bool = False
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.terms.due_at or self.terms.closes_at
+
+
+@dataclass(frozen=True)
+class Coursework:
+    # The nearest deadline first. The others run from the newest assignment.
+    to_do: list[Work]
+    with_teacher: list[Work]
+    graded: list[Work]
+    closed: list[Work]
+
+    def __bool__(self) -> bool:
+        return any((self.to_do, self.with_teacher, self.graded, self.closed))
+
+
+def coursework_of(student: User, course: Course) -> Coursework:
+    works = works_of(student, course)
+    to_do = [work for work in works if work.status in TO_DO]
+    return Coursework(
+        sorted(to_do, key=lambda work: (work.deadline is None, work.deadline or 0)),
+        [work for work in works if work.status in WITH_TEACHER],
+        [work for work in works if work.status == Status.GRADED],
+        [work for work in works if work.status == Status.CLOSED],
+    )
+
+
+def works_of(student: User, course: Course) -> list[Work]:
+    access.require(Role.STUDENT, student, course)
+    own = Submission.objects.filter(student=student, assignment__course=course)
+    counting = {each.submission.assignment_id: each for each in as_attempts(own) if each.counts}
+    appeals = Appeal.objects.filter(submission__in=own)
+    appealed = set(appeals.values_list("submission", flat=True))
+    still_open = dict(
+        appeals.filter(answered_at=None).values_list("submission__assignment", "submission")
+    )
+    assignments, now = list(Assignment.objects.filter(course=course)), timezone.now()
+    works = []
+    for assignment, terms in terms_for_each(student, assignments).items():
+        attempt = counting.get(assignment.pk)
+        status = _status(attempt, terms, now)
+        graded = attempt.submission.pk if attempt and attempt.decision else None
+        # A recording to be made again is the more pressing.
+        if assignment.pk in still_open and status != Status.RECORD_AGAIN:
+            work = Work(assignment, Status.APPEAL_OPEN, terms, attempt, still_open[assignment.pk])
+        else:
+            work = Work(assignment, status, terms, attempt, graded, graded in appealed)
+        works.append(work)
+    return works
+
+
+def _status(attempt: Attempt | None, terms: Terms, now: datetime) -> Status:
+    if attempt and attempt.decision:
+        return Status.GRADED
+    if attempt and needs_a_new_recording(attempt.submission):
+        return Status.UNUSABLE if terms.obstacle(now) else Status.RECORD_AGAIN
+    if attempt:
+        return Status.HANDED_IN
+    if terms.obstacle(now):
+        return Status.CLOSED
+    if terms.is_late(now):
+        return Status.OVERDUE
+    deadline = terms.due_at or terms.closes_at
+    return Status.DUE_SOON if deadline and deadline - now <= SOON else Status.TO_DO

@@ -1,0 +1,92 @@
+"""All that a student learns about their own work. Before release, that is the problems alone."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cies_app.adapter import User
+from cies_app.engine_sentences import translated, translated_each, translated_result
+from cies_app.models import Assessment, Comment, Decision, Submission
+from cies_app.scheme import RubricRow
+from cies_app.services import access, practice
+from cies_app.services.marking.comments import comments_on
+from cies_app.services.recordings.problems import problems_of
+from cies_app.services.scoring import standard_for
+from cies_app.services.students.attempts import released_decision
+from cies_app.services.students.evidence import evidence_in, left_out
+from cies_app.services.students.pointers import Pointers, pointers_from
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the recording holds, whatever the verdict."""
+
+    pointers: Pointers
+    # Its transcript, lanes and the like. Empty if the analysis failed.
+    evidence: dict[str, Any]
+    # The measures that are switched off or waived.
+    left_out: frozenset[str]
+
+    @property
+    def moments(self) -> list[dict[str, Any]]:
+        return self.evidence.get("moments", [])
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        return self.evidence.get("measures", {})
+
+    @property
+    def oral(self) -> dict[str, float | None]:
+        return self.evidence.get("oral", {})
+
+
+@dataclass(frozen=True)
+class Feedback(Advice):
+    decision: Decision
+    reasons: list[str]
+    comments: list[Comment]
+
+    @property
+    def rubric(self) -> list[tuple[RubricRow, int | None]]:
+        """Each row with the level given. Empty if the teacher marked none."""
+        given, rows = self.decision.rubric, self.decision.criteria.scheme.rubric
+        return [(row, given.get(row.key)) for row in rows] if given else []
+
+
+def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
+    access.require_sight(user, submission)
+    return translated_each(problems_of(submission))
+
+
+def feedback_on(user: User, submission: Submission) -> Feedback | None:
+    access.require_sight(user, submission)
+    decision = released_decision(submission)
+    if decision is None:
+        return None
+    assessment = decision.assessment
+    reasons = [decision.reason] if decision.reason else []
+    # The engine's reasons argue for its verdict, and would contradict any other grade.
+    if assessment and decision.grade == assessment.verdict:
+        reasons += map(translated, assessment.result["reasons"])
+    comments = [comment for comment in comments_on(user, submission) if comment.released]
+    advice = _advice(submission, assessment, decision.grade)
+    return Feedback(advice.pointers, advice.evidence, advice.left_out, decision, reasons, comments)
+
+
+def advice_on(student: User, run: Submission) -> Advice | None:
+    """For a practice run, once it is analysed."""
+    practice.require_own_run(student, run)
+    return _advice(run, run.assessment) if run.assessment else None
+
+
+def _advice(
+    submission: Submission, assessment: Assessment | None, grade: str | None = None
+) -> Advice:
+    if assessment is None:
+        return Advice(Pointers(), {}, frozenset())
+    result = translated_result(assessment.result)
+    then = replace(assessment.criteria.criteria, waived=tuple(result["waived"]))
+    # What was switched off or waived, then or since, stays out.
+    hidden = left_out(then) | left_out(standard_for(submission).criteria)
+    evidence = evidence_in(result, hidden)
+    pointers = pointers_from(result | {"moments": evidence["moments"]}, then, grade, hidden)
+    return Advice(pointers, evidence, hidden)

@@ -1,0 +1,89 @@
+"""A few strengths and things to try, chosen from the evidence. Too little evidence gives fewer."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any
+
+from cies_app.models import Grade
+from cies_app.services.students.evidence import left_out
+from cies_app.services.students.pointers.next_steps import next_steps_of
+from cies_app.services.students.pointers.strengths import strengths_of
+from cies_app.services.students.pointers.talk import Pointer, Talk
+from grading.criteria import ENGLISH_MEASURES, PICTURE_MEASURES, Criteria
+
+__all__ = ["Pointer", "Pointers", "pointers_from"]
+
+MOST_OF_EACH = 3
+# A miss of the first rules out praise for the others too.
+KINDRED = {
+    "speech_share": {"long_pauses_per_minute"},
+    "fluency": {"long_pauses_per_minute"},
+    "presenter_visible": {"facing_camera"},
+    "pitch_range_semitones": {"expressiveness"},
+}
+
+
+@dataclass(frozen=True)
+class Pointers:
+    strengths: tuple[Pointer, ...] = ()
+    next_steps: tuple[Pointer, ...] = ()
+
+
+def pointers_from(
+    result: Mapping[str, Any],
+    criteria: Criteria,
+    grade: str | None = None,
+    hidden: Set[str] = frozenset(),
+) -> Pointers:
+    """`criteria` are those of `result`. Without a teacher's `grade`, the verdict plays no part."""
+    if not result["usable"]:
+        return Pointers()
+    talk = Talk(result, criteria)
+    unseen = () if criteria.minds("no_video") else PICTURE_MEASURES
+    silent = {*hidden, *left_out(criteria), *unseen, *_measures(talk.checks, None)}
+    missed = _with_kindred(_measures(talk.checks, False))
+    no_praise, no_advice = set(missed), set[str]()
+    # Where the teacher saw it otherwise, what the verdict rested on is not said again.
+    if grade == Grade.QUALIFIED != result["verdict"]:
+        no_advice = _with_kindred(_measures(result["checks"], False))
+    if grade == Grade.UNQUALIFIED != result["verdict"]:
+        no_praise |= _with_kindred(_measures(result["checks"], True))
+
+    steps = sorted(next_steps_of(talk), key=lambda step: step.measure not in missed)
+    next_steps = _chosen(steps, silent | no_advice)
+    strengths = (
+        strength
+        for strength in strengths_of(talk)
+        if not any(_clash(strength, step) for step in next_steps)
+    )
+    return Pointers(_chosen(strengths, silent | no_praise), next_steps)
+
+
+def _measures(checks: Iterable[Mapping[str, Any]], met: bool | None) -> set[str]:
+    return {check["measure"] for check in checks if check["met"] is met}
+
+
+def _with_kindred(measures: set[str]) -> set[str]:
+    return measures.union(*(KINDRED.get(measure, ()) for measure in measures))
+
+
+def _clash(strength: Pointer, step: Pointer) -> bool:
+    """Praise and advice for the same thing in the same stretch."""
+    middle = (step.start + step.end) / 2
+    inside = strength.start <= middle <= strength.end or step.start <= strength.start < middle
+    return strength.measure == step.measure and inside
+
+
+def _echoes(one: Pointer, other: Pointer) -> bool:
+    """The oral scores rise and fall together, so one stretch gets one of them."""
+    scored = {one.measure, other.measure} <= ENGLISH_MEASURES
+    return scored and one.start < other.end and other.start < one.end
+
+
+def _chosen(pointers: Iterable[Pointer], barred: Set[str]) -> tuple[Pointer, ...]:
+    """The first few, one for each measure."""
+    chosen: dict[str, Pointer] = {}
+    for pointer in pointers:
+        if pointer.measure not in barred and not any(_echoes(pointer, p) for p in chosen.values()):
+            chosen.setdefault(pointer.measure, pointer)
+    return tuple(chosen.values())[:MOST_OF_EACH]
