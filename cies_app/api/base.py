@@ -20,7 +20,7 @@ from cies_app.api.errors import explain
 from cies_app.api.formats import AlwaysJson, JsonIn, JsonOut
 from cies_app.conf import setting
 from cies_app.services import rates
-from cies_app.views.pages import at_the_desk, in_its_turn
+from cies_app.services.precedence import at_the_desk, in_its_turn
 
 
 class Paging(PageNumberPagination):

@@ -13,6 +13,7 @@ from cies_app.api.operations import operation
 from cies_app.models import Decision, Grade, Submission
 from cies_app.services import access, review
 from cies_app.services.marking import double_marking, grades
+from cies_app.services.release import release_to_student
 
 How = Decision.How
 
@@ -71,5 +72,5 @@ class Release(Endpoint):
     @operation(Role.TEACHER, takes=AsSeen, gives=Marked)
     def post(self, teacher: User, submission: Submission, seen: review.Seen) -> Any:
         """Release the decision, or the comments made since it was released."""
-        review.release(teacher, submission, seen)
+        release_to_student(teacher, submission, seen)
         return _afresh(teacher, submission)

@@ -1,16 +1,15 @@
-"""A teacher decides on a grade, and releases it."""
+"""A teacher decides on a grade."""
 
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
-from cies_app.models import Comment, Decision, Grade, MarkingEvent, Submission
+from cies_app.models import Decision, Grade, Submission
 from cies_app.services import audit
-from cies_app.services.marking import grades, history
+from cies_app.services.marking import grades
 from cies_app.services.marking.grades import Given
 from cies_app.services.marking.marks import marks_on
 from cies_app.services.marking.seen import (
@@ -20,10 +19,10 @@ from cies_app.services.marking.seen import (
     locked,
     require_unchanged,
 )
+from cies_app.services.release import show_decision
 from cies_app.services.typed_text import checked_text
-from cies_app.signals import grade_released
 
-__all__ = ["DECIDABLE", "Given", "Seen", "StalePage", "decide", "release"]
+__all__ = ["DECIDABLE", "Given", "Seen", "StalePage", "decide"]
 
 How = Decision.How
 State = Submission.State
@@ -41,7 +40,7 @@ def decide(
     if standing and resent and standing.teacher_id == teacher.pk and given.repeats(standing):
         # The answer to the first request was lost.
         if and_release and current.state != State.RELEASED:
-            _show_to_student(teacher, submission, standing)
+            show_decision(teacher, submission, standing)
         return standing
     require_unchanged(current, seen)
     if current.state == State.RELEASED and not and_release:
@@ -53,7 +52,7 @@ def decide(
     settled = Decision.Settled.MODERATED if len(marks.standing) > 1 else ""
     decision = record_decision(current, submission, settled=settled, **fields)
     if and_release:
-        _show_to_student(teacher, submission, decision)
+        show_decision(teacher, submission, decision)
     return decision
 
 
@@ -91,31 +90,3 @@ def record_decision(current: Submission, submission: Submission, **fields: Any) 
     submission.move_to(state, decision=decision)
     audit.record(decision.teacher, "decided", submission)
     return decision
-
-
-@transaction.atomic
-def release(teacher: User, submission: Submission, seen: Seen) -> None:
-    """Of work that is released already, this releases the comments made since."""
-    current = locked(teacher, submission)
-    require_unchanged(current, seen)
-    if current.decision is None:
-        raise ValidationError(_("Decide on a grade before you release it."))
-    if current.state != State.RELEASED:
-        _show_to_student(teacher, submission, current.decision)
-    elif _release_comments(submission):
-        history.event(teacher, submission, MarkingEvent.Kind.COMMENTS_RELEASED).save()
-        audit.record(teacher, "released_comments", submission)
-
-
-def _release_comments(submission: Submission) -> int:
-    return Comment.objects.filter(submission=submission, released=False).update(released=True)
-
-
-def _show_to_student(teacher: User, submission: Submission, decision: Decision) -> None:
-    submission.move_to(
-        State.RELEASED, decision=decision, released_at=timezone.now(), released_by=teacher
-    )
-    _release_comments(submission)
-    history.event(teacher, submission, MarkingEvent.Kind.RELEASED).save()
-    audit.record(teacher, "released", submission)
-    grade_released.send(Submission, submission=submission, decision=decision)

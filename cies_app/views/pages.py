@@ -17,9 +17,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
-from cies_app.right_of_way import giving_way, going_first, step_aside
 from cies_app.services import access
 from cies_app.services.mail.letters import remember_language
+from cies_app.services.precedence import in_its_turn
 from cies_app.services.rates import RateLimited
 
 View = Callable[..., Any]
@@ -71,22 +71,6 @@ def _as_they_read(view: View) -> View:
             return response
 
     return respond
-
-
-def at_the_desk(request: HttpRequest) -> AbstractContextManager[None]:
-    return going_first() if access.keys_taught_by(request.user) else nullcontext()
-
-
-def in_its_turn(request: HttpRequest) -> AbstractContextManager[None]:
-    """Students wait in line, and hold no place while their bytes come in."""
-    read = request.read
-
-    def read_aside(*size: Any) -> bytes:
-        step_aside()
-        return read(*size)
-
-    request.read = read_aside  # type: ignore[method-assign]
-    return giving_way(in_line=not access.keys_taught_by(request.user))
 
 
 def status_of(refusal: ValidationError) -> int:

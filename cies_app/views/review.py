@@ -18,6 +18,7 @@ from cies_app.services.marking.seen import require_marker
 from cies_app.services.names import name_for_markers
 from cies_app.services.queues.queue import next_to_review
 from cies_app.services.recordings import progress
+from cies_app.services.release import release_to_student
 from cies_app.views.desk import marked_submission, render_desk
 from cies_app.views.pages import page
 
@@ -81,7 +82,7 @@ def release(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     form = SeenForm(request.POST)
     form.full_clean()
     try:
-        review.release(request.user, submission, form.seen())
+        release_to_student(request.user, submission, form.seen())
         note = _("The comments are released.") if again else _("The grade is released.")
         messages.success(request, note)
     except ValidationError as error:

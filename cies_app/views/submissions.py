@@ -10,10 +10,11 @@ from cies_app.models import Submission
 from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.homework.terms import terms_for
+from cies_app.services.precedence import at_the_desk
 from cies_app.services.recordings.progress import progress_of, when_to_ask_again
 from cies_app.services.students.development import development_to
 from cies_app.services.students.feedback import feedback_on, recording_problems
-from cies_app.views.pages import at_the_desk, page
+from cies_app.views.pages import page
 from cies_app.views.practice import run_page
 from cies_app.views.review import review_page
 from cies_app.views.standing import standing_of

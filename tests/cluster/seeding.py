@@ -13,6 +13,7 @@ from cies_app.services import review
 from cies_app.services.enrolment.courses import create_course, roster
 from cies_app.services.homework.assignments import set_assignment
 from cies_app.services.learning import trained_models
+from cies_app.services.release import release_to_student
 from tests.cies_app import classroom
 
 
@@ -41,7 +42,7 @@ def grades_and_a_model():
     submission = classroom.assess(classroom.waiting(assignment, student))
     classroom.decide(teacher, submission, comment="Gut, 很好.")
     submission.refresh_from_db()
-    review.release(teacher, submission, review.Seen.of(submission))
+    release_to_student(teacher, submission, review.Seen.of(submission))
     with TemporaryDirectory() as folder, classroom.model_file(Path(folder, "m")).open("rb") as file:
         trained_models.give_model(teacher, assignment.course, File(file))
     print(classroom.url("submission", submission))

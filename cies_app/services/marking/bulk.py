@@ -17,6 +17,7 @@ from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, review
 from cies_app.services.marking.grades import proposal_for
 from cies_app.services.marking.seen import Seen, locked
+from cies_app.services.release import release_to_student
 from cies_app.services.scoring import is_outdated
 
 MOST_AT_ONCE = 500
@@ -91,7 +92,7 @@ def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) ->
             raise ValidationError(obstacle)
         if current.decision and current.decision.how == Decision.How.BULK and is_outdated(current):
             raise ValidationError(_("It is being scored again."))
-        review.release(teacher, current, seen[current.pk])
+        release_to_student(teacher, current, seen[current.pk])
 
     return _with_each(teacher, assignment, seen, release_one)
 

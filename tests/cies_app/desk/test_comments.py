@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from cies_app.models import Comment
 from cies_app.services import review
 from cies_app.services.marking import comment_bank, comments
+from cies_app.services.release import release_to_student
 from tests.cies_app.classroom import decide, signed_in, url
 from tests.cies_app.desk.marking import change, handed_in
 
@@ -20,11 +21,11 @@ def test_a_student_reads_comments_only_once_they_are_released(teacher, student, 
     comments.add_comment(teacher, assessed, 5, "Before.")
     decide(teacher, assessed)
     assert readable() == []
-    review.release(teacher, assessed, review.Seen.of(assessed))
+    release_to_student(teacher, assessed, review.Seen.of(assessed))
     comments.add_comment(teacher, assessed, 2, "After.")
     assert readable() == ["Before."]
     assert "Release new comments" in signed_in(teacher).get(url("submission", assessed)).text
-    review.release(teacher, assessed, review.Seen.of(assessed))
+    release_to_student(teacher, assessed, review.Seen.of(assessed))
     assert readable() == ["After.", "Before."]
 
 

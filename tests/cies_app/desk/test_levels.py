@@ -5,6 +5,7 @@ from django.http import Http404
 from cies_app.models import Decision
 from cies_app.scheme import Scale, Scheme
 from cies_app.services import review
+from cies_app.services.release import release_to_student
 from tests.cies_app.classroom import assess, decide, signed_in, url
 from tests.cies_app.desk.marking import (
     CONTENT,
@@ -86,4 +87,4 @@ def test_a_practice_run_is_never_decided(teacher, assessed):
     with pytest.raises(Http404):
         decide(teacher, assessed)
     with pytest.raises(Http404):
-        review.release(teacher, assessed, review.Seen.of(assessed))
+        release_to_student(teacher, assessed, review.Seen.of(assessed))

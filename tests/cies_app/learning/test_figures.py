@@ -11,6 +11,7 @@ from cies_app.models import CourseModel, GroupMember, Mark, ModelReport, Submiss
 from cies_app.services import review
 from cies_app.services.learning import reports, trained_models
 from cies_app.services.learning.groups import LEAST_STUDENTS_SHOWN, safe_to_show
+from cies_app.services.release import release_to_student
 from grading.assessment import ProposedLevel
 from tests.cies_app.classroom import assess, person, signed_in, url
 from tests.cies_app.learning.term import (
@@ -48,7 +49,7 @@ def supply(user, course, text):
 def test_a_decision_is_held_against_the_assessment_that_it_was_made_on(teacher, course, assignment):
     rescored = graded(teacher, assignment, True, verdict=True, and_release=False)
     assess(rescored, verdict="unqualified")
-    review.release(teacher, rescored, review.Seen.of(rescored))
+    release_to_student(teacher, rescored, review.Seen.of(rescored))
     corrected = blind(teacher, assignment, False, verdict=True)
     release(teacher, corrected, True)
     graded(teacher, assignment, False, verdict=False, how="bulk")

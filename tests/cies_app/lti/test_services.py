@@ -15,6 +15,7 @@ from cies_app.services import review
 from cies_app.services.administration import erasure
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.homework.assignments import Schedule, set_assignment
+from cies_app.services.release import release_to_student
 from cies_app.signals import housekeeping, student_erased
 from tests.cies_app import classroom
 from tests.cies_app.auth.visits import user_after
@@ -111,12 +112,12 @@ def test_a_grade_goes_when_it_is_released_and_once(lms, room):
     later()
     assert lms.scores == []
     with transaction.atomic():
-        review.release(room.teacher, submission, review.Seen.of(submission))
+        release_to_student(room.teacher, submission, review.Seen.of(submission))
         transaction.set_rollback(True)
     later()
     assert lms.scores == []
     submission.refresh_from_db()
-    review.release(room.teacher, submission, review.Seen.of(submission))
+    release_to_student(room.teacher, submission, review.Seen.of(submission))
     housekeeping.send(None)
     submission.assignment.save()
     later()

@@ -9,6 +9,7 @@ from cies_app.services.homework.assignments import change_assignment
 from cies_app.services.learning import trained_models
 from cies_app.services.marking.history import history_of
 from cies_app.services.recordings import progress
+from cies_app.services.release import release_to_student
 from cies_app.services.scoring import is_outdated, standard_for
 from cies_app.services.students.feedback import feedback_on
 from grading.criteria import Band, Criteria
@@ -48,14 +49,14 @@ def test_nothing_is_graded_during_analysis_or_released_without_a_grade(teacher, 
     with pytest.raises(ValidationError, match="cannot be graded now"):
         decide(teacher, waiting(assessed.assignment, assessed.student), reason="Early.")
     with pytest.raises(ValidationError, match="Decide"):
-        review.release(teacher, assessed, review.Seen.of(assessed))
+        release_to_student(teacher, assessed, review.Seen.of(assessed))
 
 
 def test_a_student_can_do_nothing_that_is_the_teachers(teacher, student, course, assessed):
     decide(teacher, assessed)
     for attempt in (
         lambda: decide(student, assessed, "qualified", reason="Please."),
-        lambda: review.release(student, assessed, review.Seen.of(assessed)),
+        lambda: release_to_student(student, assessed, review.Seen.of(assessed)),
         lambda: history_of(student, assessed),
         lambda: progress.try_again(student, assessed),
         lambda: change_assignment(student, assessed.assignment, "Mine", "", SLOWER),
@@ -71,14 +72,14 @@ def test_a_colleagues_decision_is_neither_overwritten_nor_released_unseen(teache
     with pytest.raises(review.StalePage):
         review.decide(teacher, assessed, before, review.Given("qualified", reason="Clear."))
     with pytest.raises(review.StalePage):
-        review.release(teacher, assessed, before)
+        release_to_student(teacher, assessed, before)
     assert Decision.objects.count() == 1
 
 
 def test_feedback_gives_the_reasons_that_fit_the_grade(teacher, student, assessed):
     decide(teacher, assessed)
     assert feedback_on(student, assessed) is None
-    review.release(teacher, assessed, review.Seen.of(assessed))
+    release_to_student(teacher, assessed, review.Seen.of(assessed))
     assert feedback_on(student, assessed).reasons == [TOO_SLOW]
     decide(teacher, assessed, "qualified", reason="Slow, but clear.", and_release=True)
     assert feedback_on(student, assessed).reasons == ["Slow, but clear."]
@@ -116,7 +117,7 @@ def test_a_new_score_changes_no_decision_and_nothing_released(teacher, assessed)
     assess(assessed, verdict="qualified")
     assert (assessed.state, assessed.verdict) == ("decided", "qualified")
     assert assessed.decision == decision
-    review.release(teacher, assessed, review.Seen.of(assessed))
+    release_to_student(teacher, assessed, review.Seen.of(assessed))
     assess(assessed, verdict="cannot_assess")
     assert (assessed.state, assessed.verdict) == ("released", "qualified")
 
