@@ -59,7 +59,9 @@ class Endpoint(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self._turn.enter_context(in_its_turn(request._request))
+        # At the public schema, a host's UNAUTHENTICATED_USER can leave none.
+        if request.user:
+            self._turn.enter_context(in_its_turn(request._request))
         if self.goes_first:
             self._turn.enter_context(at_the_desk(request._request))
         if self.rate_limited:

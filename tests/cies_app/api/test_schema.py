@@ -40,7 +40,9 @@ def test_the_schema_is_that_of_the_endpoints():
     assert json.loads(FILE.read_text()) == write_openapi.schema(), write_openapi.__doc__
 
 
-def test_the_schema_is_public_and_names_its_own_address():
+@pytest.mark.parametrize("of_the_host", [{}, {"UNAUTHENTICATED_USER": None}])
+def test_the_schema_is_public_and_names_its_own_address(settings, of_the_host):
+    settings.REST_FRAMEWORK = of_the_host
     served = Client().get(address("schema"), SCRIPT_NAME="/lms").json()
     assert served["servers"] == [{"url": "http://testserver/lms/api/v1"}]
 
