@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment, AuditEntry, Submission, TeachingUnit
+from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access
 from cies_app.services.administration import units
 from cies_app.services.names import code_of, coded_name
@@ -41,6 +42,11 @@ def page_of(
     if person:
         entries = entries.filter(Q(actor=person) | Q(student=person))
         entries = without_unmasking(entries, administrator, person)
+    else:
+        # One export logs all of a student's work at once, so a code would stand beside its name.
+        taught = access.keys_taught_by(administrator)
+        coded = Assignment.objects.filter(course__key__in=taught, anonymous=True).values("course")
+        entries = entries.exclude(action="exported_own_work", course__in=coded)
     if before is not None:
         entries = entries.filter(pk__lt=before)
     found = list(entries.order_by("-pk")[: PAGE_SIZE + 1])
@@ -52,7 +58,7 @@ def nameless_to(reader: User) -> QuerySet[Submission]:
     """The hand-ins that they mark without knowing whose they are."""
     taught = access.keys_taught_by(reader)
     return Submission.objects.filter(
-        assignment__course__key__in=taught, assignment__anonymous=True, practice=False
+        HANDED_IN, assignment__course__key__in=taught, assignment__anonymous=True
     )
 
 

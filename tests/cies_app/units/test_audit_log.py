@@ -5,10 +5,12 @@ import pytest
 
 from cies_app.adapter import Role
 from cies_app.services import appeals, audit
-from cies_app.services.administration import audit_log
+from cies_app.services.administration import audit_log, student_export
 from cies_app.services.enrolment.courses import roster
+from cies_app.services.homework.assignments import set_assignment
 from cies_app.services.names import name_for_markers
-from tests.cies_app.classroom import decide, signed_in, url
+from tests.cies_app.classroom import decide, signed_in, url, waiting
+from tests.cies_app.learning.term import past_video
 
 
 @pytest.fixture
@@ -36,6 +38,26 @@ def test_an_administrator_who_marks_anonymous_work_learns_no_name(dean, course, 
     assert "No entries" in signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).text
     exported = export(dean)
     assert (str(appealed.pk) in exported, "names hidden" in exported) == (False, True)
+
+
+def test_a_students_own_export_puts_no_name_beside_their_code(
+    dean, unit, teacher, student, course, appealed
+):
+    def exporters(person=None):
+        lines = audit_log.page_of(dean, unit, person).lines
+        return [line.actor for line in lines if line.entry.action == "exported_own_work"]
+
+    waiting(set_assignment(teacher, course, "With names"), student)
+    list(student_export.own_data(student))
+    assert exporters() == ["Wei Zhang"] * 2
+    roster().enrol(course, dean, Role.TEACHER)
+    assert (exporters(), exporters(student)) == ([], ["Wei Zhang"])
+
+
+def test_a_past_video_gets_no_students_code(dean, unit, course, appealed):
+    roster().enrol(course, dean, Role.TEACHER)
+    audit.record(dean, "retried_job", past_video(appealed.assignment))
+    assert audit_log.page_of(dean, unit).lines[0].student == ""
 
 
 def test_an_administrator_who_does_not_mark_it_reads_everything(dean, appealed):
