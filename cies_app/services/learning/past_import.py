@@ -56,7 +56,7 @@ def give_sheet(teacher: User, assignment: Assignment, file: "File[Any]") -> int:
     entries_of(batch).filter(state=State.QUEUED).update(state=State.NEW)
     entries = _recordings(batch)
     grade_of = pair_up(entries, grades)
-    corrections = {each.submission_id: grade_of.get(each.pk) for each in entries}
+    corrections = {each.submission_id: grade_of[each.pk] for each in entries if each.pk in grade_of}
     for video in past_videos.past_videos_of(teacher, assignment):
         if grade := corrections.get(video.submission.pk):
             past_videos.grade_again(video, grade)

@@ -146,6 +146,14 @@ def test_a_new_sheet_corrects_what_this_import_has_brought_in(importer):
     assert list(grades) == [("s-01", True), ("s-07", True), ("wei", True)]
 
 
+@pytest.mark.parametrize("name", ["a", "b"])
+def test_a_video_that_came_twice_is_corrected_under_either_name(importer, name):
+    twice = {"a.mp4": b"same", "b.mp4": b"same"}
+    importer.bring_in("file,student,grade\na,s-01,fail\nb,s-01,fail\n", twice)
+    importer.give_sheet(f"file,student,grade\n{name},s-01,pass\n")
+    assert PastVideo.objects.get().qualified
+
+
 def test_they_are_deleted_by_student_by_erasure_or_all_at_once(
     importer, unit, student, stored, django_capture_on_commit_callbacks
 ):
