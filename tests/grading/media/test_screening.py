@@ -26,8 +26,16 @@ def test_a_refusal_reaches_the_caller(make):
     assert raised.value.file == str(path)
 
 
+def is_screening(process):
+    """Not a zombie, of which earlier tests may have left several."""
+    try:
+        return CHILD in process.cmdline()
+    except psutil.NoSuchProcess:
+        return False
+
+
 def children():
-    return [each for each in psutil.Process().children() if CHILD in each.cmdline()]
+    return list(filter(is_screening, psutil.Process().children()))
 
 
 def kill_children():
