@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import gettempdir
 from uuid import uuid4
@@ -39,21 +39,19 @@ def _home() -> Path:
 def scratch_folder() -> Iterator[Path]:
     """Locked while in use. A process id would not do: a restarted container repeats them."""
     folder = _home() / f"work-{uuid4().hex}"
-    with _lock_of(folder):
-        try:
-            folder.mkdir()
-            yield folder
-        finally:
-            _remove(folder)
+    with _claim(folder):
+        folder.mkdir()
+        yield folder
 
 
-def _lock_of(folder: Path) -> FileLock:
-    return FileLock(folder.with_suffix(".lock"), blocking=False)
-
-
-def _remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.with_suffix(".lock").unlink(missing_ok=True)
+def _claim(folder: Path) -> ExitStack:
+    """Locks the folder, or raises `Timeout`. Closing the claim removes the folder."""
+    lock, claim = folder.with_suffix(".lock"), ExitStack()
+    # Last, since Windows deletes no open file.
+    claim.callback(lock.unlink, missing_ok=True)
+    claim.enter_context(FileLock(lock, blocking=False))
+    claim.callback(shutil.rmtree, folder, ignore_errors=True)
+    return claim
 
 
 @contextmanager
@@ -114,8 +112,8 @@ def clear() -> None:
 
 def _drop_unused_folders() -> None:
     for folder in _home().glob("work-*/"):
-        with suppress(Timeout), _lock_of(folder):
-            _remove(folder)
+        with suppress(Timeout):
+            _claim(folder).close()
 
 
 def _drop_originals(most_kept: int) -> None:

@@ -1,5 +1,7 @@
 import os
+from pathlib import Path
 
+import psutil
 import pytest
 
 from cies_app.workers import files
@@ -18,9 +20,27 @@ def test_a_dead_workers_folder_goes_whoever_has_its_process_id_and_one_in_use_st
 
     with files.scratch_folder() as in_use:
         files.tidy()
+        # The first try must have left the other's lock in place.
+        files.tidy()
         assert (dead.exists(), in_use.exists()) == (False, True)
 
     assert not list(home.iterdir())
+
+
+def test_a_folders_lock_is_closed_before_it_is_deleted(home, monkeypatch):
+    """Windows would refuse the deletion, and so fail each job that has a scratch folder."""
+    unlink, open_at_deletion = Path.unlink, []
+
+    def noted(path, **options):
+        held = {Path(file.path).name for file in psutil.Process().open_files()}
+        open_at_deletion.append(path.name in held)
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", noted)
+    with files.scratch_folder():
+        pass
+
+    assert set(open_at_deletion) == {False}
 
 
 def test_workers_that_stop_leave_no_recording_on_the_machine(home):
