@@ -6,11 +6,14 @@ A request waits only before a query, and never in a transaction, whose locks oth
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime, timedelta
 from threading import Condition, Lock, get_ident
 from time import monotonic
 from typing import Any
 
 from django.db import connection
+from django.utils import timezone
 
 # For the desk, in all of one request.
 LONGEST_WAIT_SECONDS = 1.0
@@ -24,6 +27,7 @@ _desk_done = Condition()
 # By thread, when its place passes on. Only the head of the line watches them.
 _places: dict[int, float] = {}
 _line, _place_freed = Lock(), Condition()
+_waited_seconds = ContextVar("waited_seconds", default=0.0)
 
 
 def goes_first() -> bool:
@@ -53,17 +57,21 @@ def giving_way(*, in_line: bool) -> Iterator[None]:
             if in_line:
                 _take_a_place()
             if _first and left > 0:
-                began = monotonic()
-                with _desk_done:
-                    _desk_done.wait_for(lambda: not _first, left)
-                left -= monotonic() - began
+                left -= _await_the_desk(left)
         return execute(*query)
 
+    outer = _waited_seconds.set(_waited_seconds.get())
     try:
         with connection.execute_wrapper(in_turn):
             yield
     finally:
         step_aside()
+        _waited_seconds.reset(outer)
+
+
+def now_but_for_waiting() -> datetime:
+    """For deadlines: no hand-in is late because its request gave way."""
+    return timezone.now() - timedelta(seconds=_waited_seconds.get())
 
 
 def step_aside() -> None:
@@ -73,10 +81,24 @@ def step_aside() -> None:
             _place_freed.notify()
 
 
+def _await_the_desk(most_seconds: float) -> float:
+    began = monotonic()
+    with _desk_done:
+        _desk_done.wait_for(lambda: not _first, most_seconds)
+    return _count_wait(began)
+
+
 def _take_a_place() -> None:
-    if _places.get(get_ident(), 0) > monotonic():
+    if _places.get(get_ident(), 0) > (began := monotonic()):
         return
     with _line, _place_freed:
         while len(held := [end for end in _places.values() if end > monotonic()]) >= PLACES:
             _place_freed.wait(min(held) - monotonic())
         _places[get_ident()] = monotonic() + PLACE_SECONDS
+    _count_wait(began)
+
+
+def _count_wait(began: float) -> float:
+    seconds = monotonic() - began
+    _waited_seconds.set(_waited_seconds.get() + seconds)
+    return seconds

@@ -12,7 +12,6 @@ from django.dispatch import Signal, receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.models import standing  # noqa: F401
 from cies_app.models.assignments import Assignment
 from cies_app.storage import PrivateFileField
 

@@ -1,6 +1,7 @@
 """Whose request has the right of way, on a page or over REST."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from django.http import HttpRequest
@@ -13,7 +14,8 @@ def at_the_desk(request: HttpRequest) -> AbstractContextManager[None]:
     return going_first() if access.keys_taught_by(request.user) else nullcontext()
 
 
-def in_its_turn(request: HttpRequest) -> AbstractContextManager[None]:
+@contextmanager
+def in_its_turn(request: HttpRequest) -> Iterator[None]:
     """Students wait in line, and hold no place while their bytes come in."""
     read = request.read
 
@@ -22,4 +24,9 @@ def in_its_turn(request: HttpRequest) -> AbstractContextManager[None]:
         return read(*size)
 
     request.read = read_aside  # type: ignore[method-assign]
-    return giving_way(in_line=not access.keys_taught_by(request.user))
+    try:
+        with giving_way(in_line=not access.keys_taught_by(request.user)):
+            yield
+    finally:
+        # Left in place, it would keep the request and its body until a garbage collection.
+        vars(request).pop("read", None)

@@ -275,4 +275,6 @@ def test_each_page_makes_as_many_queries_for_a_larger_class(
             counts.append(len(queries))
         return counts
 
+    # A first export also makes the row that counts exports.
+    client.get(url("gradebook", course))
     assert grow_and_count("A") == grow_and_count("BCD")
