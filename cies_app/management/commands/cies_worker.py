@@ -2,9 +2,10 @@ import socket
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandError
 
 from cies_app.workers.supervisor import supervise
+from grading.errors import ModelsUnavailable
 
 
 class Command(BaseCommand):
@@ -21,4 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
         self.stdout.write(f"The CIES worker {name} is running. Ctrl-C stops it.")
-        supervise(name)
+        try:
+            supervise(name)
+        except ModelsUnavailable as error:
+            raise CommandError(error) from None

@@ -1,9 +1,12 @@
 import os
+import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
+import pytest
+from django.core.management import CommandError, call_command
 
 from cies_app.models import Job
 from cies_app.services.jobs import enqueue
@@ -75,3 +78,11 @@ def test_without_a_gpu_each_queue_has_one_worker_and_nothing_is_shared(monkeypat
     assert [(each.title, each.variables) for each in workers] == [
         (queue, {}) for queue in Job.Queue.values
     ]
+
+
+def test_a_wrong_number_of_analyses_is_named_in_one_line(db, monkeypatch, request):
+    handler = signal.getsignal(signal.SIGTERM)
+    request.addfinalizer(lambda: signal.signal(signal.SIGTERM, handler))
+    monkeypatch.setenv("CIES_ANALYSES_AT_ONCE", "many")
+    with pytest.raises(CommandError, match="must be 1 or more"):
+        call_command("cies_worker")
