@@ -1,7 +1,9 @@
 """The child's side of `engine`. It knows nothing of Django."""
 
+import ctypes
 import multiprocessing
 import os
+import platform
 import signal
 import sys
 from contextlib import suppress
@@ -40,6 +42,13 @@ def answer_calls(pipe: Any, niceness: int) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_outcome(pipe, *pipe.recv()))
+            _give_memory_back()
+
+
+def _give_memory_back() -> None:
+    """glibc keeps the pages of freed blocks, and each job's threads scatter theirs anew."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _outcome(
