@@ -1,9 +1,7 @@
 """The child's side of `engine`. It knows nothing of Django."""
 
-import ctypes
 import multiprocessing
 import os
-import platform
 import signal
 import sys
 from contextlib import suppress
@@ -15,6 +13,7 @@ from typing import Any
 
 from cies_app.faults import Explained, describe, trace
 from grading.errors import BadInput, ModelsUnavailable
+from grading.memory import give_memory_back
 
 ANALYSIS_NICENESS = 13
 
@@ -42,13 +41,7 @@ def answer_calls(pipe: Any, niceness: int) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_outcome(pipe, *pipe.recv()))
-            _give_memory_back()
-
-
-def _give_memory_back() -> None:
-    """glibc keeps the pages of freed blocks, and each job's threads scatter theirs anew."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+            give_memory_back()
 
 
 def _outcome(

@@ -9,6 +9,7 @@ import numpy as np
 from grading import spans
 from grading.cores import CALLS_AT_ONCE
 from grading.features import HeardWord
+from grading.memory import give_memory_back
 from grading.speech.decoding import Reading, Window, encode, read, timed_words
 from grading.speech.language import spoken_language
 from grading.speech.passages import Passage, pack, phrases
@@ -60,6 +61,7 @@ class Listener:
                 windows = list(pool.map(self._window, indices[first : first + WINDOWS_PER_BATCH]))
                 for heard in pool.map(self._hear, windows, read(windows, self.language)):
                     words += heard
+                give_memory_back()
                 on_progress((first + len(windows)) / len(indices))
         return sorted(words, key=lambda word: word.start)
 
