@@ -11,6 +11,7 @@ from cies_app.api.fields import Counts
 from cies_app.api.operations import operation
 from cies_app.models import Assignment, Course, Grade
 from cies_app.services.results import gradebook
+from cies_app.services.results.downloads import sheet_download
 from cies_app.services.results.overview import Results, overview_of
 from cies_app.services.results.spreadsheets import MEDIA_TYPES
 
@@ -54,11 +55,6 @@ def _findings(results: Results) -> dict[str, Any]:
     return {"grades": grades, "weaknesses": results.weaknesses}
 
 
-def download(sheet: bytes, name: str, kind: str) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
-    return HttpResponse(sheet, MEDIA_TYPES[kind], headers=headers)
-
-
 class CourseOverview(Endpoint):
     @operation(Role.TEACHER, gives=Overview)
     def get(self, teacher: User, course: Course) -> Any:
@@ -89,11 +85,13 @@ class CourseGradebook(Endpoint):
     @operation(Role.TEACHER, sends=SHEETS)
     def get(self, teacher: User, course: Course, kind: str) -> HttpResponse:
         """A row for each student, with their released grades."""
-        return download(gradebook.course_sheet(teacher, course, kind), "gradebook", kind)
+        return sheet_download(gradebook.course_sheet(teacher, course, kind), "gradebook", kind)
 
 
 class AssignmentGradebook(Endpoint):
     @operation(Role.TEACHER, sends=SHEETS)
     def get(self, teacher: User, assignment: Assignment, kind: str) -> HttpResponse:
         """A row for each attempt that counts, and for each student without one."""
-        return download(gradebook.assignment_sheet(teacher, assignment, kind), "gradebook", kind)
+        return sheet_download(
+            gradebook.assignment_sheet(teacher, assignment, kind), "gradebook", kind
+        )

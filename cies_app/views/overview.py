@@ -8,10 +8,10 @@ from django.shortcuts import render
 
 from cies_app.models import Assignment
 from cies_app.services import access
+from cies_app.services.results.downloads import sheet_download
 from cies_app.services.results.gradebook import assignment_sheet, course_sheet
 from cies_app.services.results.overview import Results, overview_of
 from cies_app.views import class_plots
-from cies_app.views.downloads import sheet_download
 from cies_app.views.pages import page
 
 

@@ -12,10 +12,11 @@ from cies_app.adapter import User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Person
 from cies_app.api.operations import operation
-from cies_app.api.results import SHEETS, download
+from cies_app.api.results import SHEETS
 from cies_app.api.teaching import serializers
 from cies_app.models import Round, TeachingUnit
 from cies_app.services.administration import units
+from cies_app.services.results.downloads import sheet_download
 from cies_app.services.teaching import access, export, indices, past_ratings, raters, rating, rounds
 from cies_app.services.teaching.closing import close_round
 from cies_app.services.teaching.reports import change_in, comments_on
@@ -142,7 +143,7 @@ class RoundSheet(Endpoint):
     @operation(finds=_round, sends=SHEETS)
     def get(self, administrator: User, round: Round, kind: str) -> HttpResponse:
         """The round's reports as a spreadsheet."""
-        return download(export.round_sheet(administrator, round, kind), "reports", kind)
+        return sheet_download(export.round_sheet(administrator, round, kind), "reports", kind)
 
 
 class Forms(Endpoint):
