@@ -13,7 +13,7 @@ from typing import Any
 
 from cies_app.faults import Explained, describe, trace
 from grading.errors import BadInput, ModelsUnavailable
-from grading.memory import give_memory_back
+from grading.memory import give_memory_back, share_one_heap
 
 ANALYSIS_NICENESS = 13
 
@@ -33,6 +33,7 @@ def answer_calls(pipe: Any, niceness: int) -> None:
     # First, since Linux keeps it for each thread, and only later ones inherit it.
     if sys.platform != "win32":
         os.nice(niceness)
+    share_one_heap()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
     # If the machine runs out of memory, Linux then ends this process rather than the site.
