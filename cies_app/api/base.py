@@ -39,7 +39,7 @@ class Endpoint(APIView):
     versioning_class = None
     # Keeps these endpoints out of a host's own schema.
     schema = None
-    rate_limited = True
+    takes_a_turn = True
     goes_first = False
 
     @classmethod
@@ -59,15 +59,16 @@ class Endpoint(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        # At the public schema, a host's UNAUTHENTICATED_USER can leave none.
-        if request.user:
-            self._turn.enter_context(in_its_turn(request._request))
-        if self.goes_first:
-            self._turn.enter_context(at_the_desk(request._request))
-        if self.rate_limited:
-            rates.spend("api", request.user.pk)
+        if self.takes_a_turn:
+            self._take_a_turn(request._request)
         if "\0" in request.path:
             raise Http404
+
+    def _take_a_turn(self, request: HttpRequest) -> None:
+        self._turn.enter_context(in_its_turn(request))
+        if self.goes_first:
+            self._turn.enter_context(at_the_desk(request))
+        rates.spend("api", request.user.pk)
 
     def get_authenticators(self) -> list[Any]:
         return [import_string(path)() for path in setting("API_AUTHENTICATION")]

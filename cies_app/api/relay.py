@@ -11,8 +11,8 @@ from cies_app.api.base import Endpoint
 
 class Relay(Endpoint):
     view: Any = None
-    # One video is many ranges or pieces. Beginning an upload has a limit of its own.
-    rate_limited = False
+    # The view takes its own, and counts no rate: one video is many ranges or pieces.
+    takes_a_turn = False
 
     def relay(self, request: Request, **keys: Any) -> HttpResponseBase:
         return self.view(request._request, **keys)

@@ -24,8 +24,10 @@ def in_its_turn(request: HttpRequest) -> Iterator[None]:
         return read(*size)
 
     request.read = read_aside  # type: ignore[method-assign]
+    # Only a request that changes nothing can keep its first answer about who may see what.
+    checks = access.asked_once() if request.method == "GET" else nullcontext()
     try:
-        with giving_way(in_line=not access.keys_taught_by(request.user)):
+        with checks, giving_way(in_line=not access.keys_taught_by(request.user)):
             yield
     finally:
         # Left in place, it would keep the request and its body until a garbage collection.
