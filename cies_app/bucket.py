@@ -9,6 +9,8 @@ from django.core.files import File
 from storages.backends.s3 import S3Storage
 from storages.utils import clean_name
 
+from cies_app.seekable import SeekableReader
+
 
 class PrivateBucket(S3Storage):
     """Reads as a stream from any offset. `S3Storage` first fetches the whole file into memory."""
@@ -53,49 +55,35 @@ class _Stored(File):
         return self
 
 
-class _Ranges(io.RawIOBase):
+class _Ranges(SeekableReader):
     def __init__(self, bucket: PrivateBucket, name: str, size: int) -> None:
-        self._bucket, self._name, self._size = bucket, name, size
-        self._position = 0
+        super().__init__(size)
+        self._bucket, self._name = bucket, name
         self._stream: Any = None
+        self._stream_position = 0
 
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}
-        position = max(0, origins[whence] + offset)
-        if position != self._position:
+    def read_at(self, position: int, most: int) -> bytes:
+        if position != self._stream_position:
             self._drop_stream()
-        self._position = position
-        return position
-
-    def readinto(self, buffer: Any) -> int:
-        if self._position >= self._size:
-            return 0
         try:
-            block = self._read(len(buffer))
+            return self._read(position, most)
         except (BotoCoreError, EOFError):
             # A paused player leaves the stream idle, and the server closes it.
             self._drop_stream()
-            block = self._read(len(buffer))
-        buffer[: len(block)] = block
-        self._position += len(block)
-        return len(block)
+            return self._read(position, most)
 
-    def _read(self, size: int) -> bytes:
+    def _read(self, position: int, most: int) -> bytes:
         if self._stream is None:
             try:
-                self._stream = self._bucket.stream_from(self._name, self._position)
+                self._stream = self._bucket.stream_from(self._name, position)
             except ClientError as error:
                 if error.response["ResponseMetadata"]["HTTPStatusCode"] == 404:
                     raise FileNotFoundError(self._name) from error
                 raise
-        if not (block := self._stream.read(size)):
+            self._stream_position = position
+        if not (block := self._stream.read(most)):
             raise EOFError
+        self._stream_position += len(block)
         return block
 
     def close(self) -> None:

@@ -2,9 +2,10 @@
 
 import io
 from bisect import bisect_right
-from typing import IO, Any
+from typing import IO
 
 from cies_app.models import StagedFile
+from cies_app.seekable import SeekableReader
 
 # Enough for the directory of any ZIP within the limits, which is read in one go.
 LARGEST_READ_BYTES = 16 * 1024**2
@@ -14,40 +15,23 @@ class ReadTooLarge(Exception):
     """More was asked for at once than may be held in memory."""
 
 
-class _Joined(io.RawIOBase):
+class _Joined(SeekableReader):
     def __init__(self, staged: StagedFile) -> None:
+        super().__init__(staged.size)
         self._pieces = list(staged.pieces.order_by("offset"))  # type: ignore[attr-defined]
-        self._size = staged.size
-        self._position = 0
         self._open: IO[bytes] | None = None
         self._open_piece = None
 
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}
-        self._position = max(0, origins[whence] + offset)
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        if self._position >= self._size:
-            return 0
+    def read_at(self, position: int, most: int) -> bytes:
         if not self._pieces:
             raise FileNotFoundError("The staged file has been deleted.")
-        index = bisect_right(self._pieces, self._position, key=lambda piece: piece.offset) - 1
+        index = bisect_right(self._pieces, position, key=lambda piece: piece.offset) - 1
         piece = self._pieces[index]
         if self._open is None or piece is not self._open_piece:
             self._close_piece()
             self._open, self._open_piece = piece.content.storage.open(piece.content.name), piece
-        self._open.seek(self._position - piece.offset)
-        block = self._open.read(len(buffer))
-        buffer[: len(block)] = block
-        self._position += len(block)
-        return len(block)
+        self._open.seek(position - piece.offset)
+        return self._open.read(most)
 
     def close(self) -> None:
         self._close_piece()
