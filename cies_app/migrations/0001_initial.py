@@ -1687,6 +1687,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("refusal", models.TextField(blank=True)),
+                ("suggestions", models.JSONField(blank=True, null=True)),
                 ("claimed_until", models.DateTimeField(blank=True, null=True)),
                 (
                     "student",

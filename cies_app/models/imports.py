@@ -118,6 +118,8 @@ class ImportEntry(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.NEW)
     note = models.CharField(max_length=20, choices=Note, blank=True)
     refusal = models.TextField(blank=True)
+    # The keys of the students whose it may be. None until the class has been searched.
+    suggestions = models.JSONField(null=True, blank=True)
     student = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+"
     )

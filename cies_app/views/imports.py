@@ -10,12 +10,17 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
+from cies_app.forms.base import can_be_listed
 from cies_app.forms.imports import ChoicesForm
 from cies_app.models import Assignment, ImportEntry
+from cies_app.services import access
 from cies_app.services.imports import checking, handing_in, staging
 from cies_app.services.learning import past_import
+from cies_app.services.queues.standing_rows import searchable_name
 from cies_app.views.import_files import (
     full_disk_explained_to_a_teacher,
     page_of,
@@ -28,9 +33,9 @@ from cies_app.views.refusals import refusal_announced
 
 State = ImportEntry.State
 
-# Each has a list of the whole class, and is a field that counts against Django's limit.
+# Each can have a list of the whole class, and its fields count against Django's limit.
 CHOICES_AT_ONCE = 25
-OTHER_FIELDS = 3
+FIELDS_OF_A_CHOICE, OTHER_FIELDS = 2, 3
 # Both well under the minute after which proxies give up. A plain form needs a press for each step.
 SCRIPTED_STEP_SECONDS = 2
 PLAIN_STEP_SECONDS = 25
@@ -51,12 +56,17 @@ def choose(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     form = ChoicesForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest()
+    typed, unsettled = form.typed_names(), {}
     with refusal_announced(request):
         checking.choose(request.user, assignment, form.choices())
+        unsettled = checking.search(request.user, assignment, typed)
         if last_seen := form.cleaned_data["go_on"]:
             checking.go_on(request.user, assignment, last_seen)
+    for entry_key, match in unsettled.items():
+        level = messages.INFO if match.candidates else messages.WARNING
+        messages.add_message(request, level, _found(typed[entry_key], len(match.candidates)))
     back = page_of(assignment)
-    if key := form.cleaned_data["change"]:
+    if key := form.cleaned_data["change"] or next(iter(unsettled), None):
         return redirect(f"{back}?first={key}#student-{key}")
     return redirect(f"{back}?page={number}" if (number := form.cleaned_data["page"]) else back)
 
@@ -84,6 +94,29 @@ def finish(request: HttpRequest, assignment_id: UUID, past: bool = False) -> Htt
     return redirect("cies:past_videos" if past else "cies:assignment", assignment.pk)
 
 
+def _found(name: str, count: int) -> str:
+    if not count:
+        text = _("No student of this course fits “%(name)s”.")
+    elif count > checking.MOST_SUGGESTIONS:
+        text = _("%(count)d students fit “%(name)s”. Type more of the name.")
+    else:
+        text = ngettext(
+            "%(count)d student fits “%(name)s”. Choose from the file's list.",
+            "%(count)d students fit “%(name)s”. Choose from the file's list.",
+            count,
+        )
+    return text % {"name": name, "count": count}
+
+
+def _class_options(request: HttpRequest, assignment: Assignment) -> str | None:
+    """Drawn once, not once for each file. None for a class too large for a list."""
+    students = access.students_of(request.user, assignment.course)
+    if not can_be_listed(students):
+        return None
+    in_order = sorted(students, key=searchable_name)
+    return render_to_string("cies/parts/import_options.html", {"users": in_order})
+
+
 def _context(request: HttpRequest, assignment: Assignment) -> dict[str, Any]:
     overview = checking.overview(request.user, assignment)
     context = {
@@ -96,20 +129,18 @@ def _context(request: HttpRequest, assignment: Assignment) -> dict[str, Any]:
     rows = {state: overview.by_state.get(state, []) for state in State.values}
     first = request.GET.get("first")
     undecided = sorted(rows[State.UNDECIDED], key=lambda entry: str(entry.pk) != first)
-    most_fields = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS or CHOICES_AT_ONCE + OTHER_FIELDS
-    at_once = max(1, min(CHOICES_AT_ONCE, most_fields - OTHER_FIELDS))
+    at_once = CHOICES_AT_ONCE
+    if most_fields := settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
+        at_once = max(1, min(at_once, (most_fields - OTHER_FIELDS) // FIELDS_OF_A_CHOICE))
     shown = Paginator(undecided, at_once).get_page(request.GET.get("page"))
     done = rows[State.HANDED_IN] + rows[State.ALREADY_THERE]
     return context | {
         "rows": rows,
         "done": done,
         "page": shown,
-        "choices": [(entry, overview.suggestions_for(entry)) for entry in shown],
+        "choices": checking.with_suggestions(request.user, assignment.course, shown),
         "settled": len(done) + len(rows[State.REFUSED]),
         "still_open": any(rows[state] for state in (State.UNDECIDED, State.MATCHED, State.QUEUED)),
         "skip": checking.SKIP,
-        # Once, not once for each file.
-        "class_options": render_to_string(
-            "cies/parts/import_options.html", {"users": overview.students}
-        ),
+        "class_options": _class_options(request, assignment) if undecided else None,
     }

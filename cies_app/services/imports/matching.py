@@ -73,6 +73,7 @@ class Matcher:
         self._names: dict[str, set[str]] = defaultdict(set)
         self._logins: dict[str, set[str]] = defaultdict(set)
         self._name_words: dict[str, set[str]] = defaultdict(set)
+        self._searched: dict[str, str] = {}
         for student in students:
             spelled_out = unicodedata.normalize("NFC", student.name).lower().translate(SPELLED_OUT)
             for form in _orders(student.name) | _orders(spelled_out):
@@ -82,6 +83,9 @@ class Matcher:
             for login in student.logins:
                 for form in {"".join(_words(each)) for each in (login, login.split("@")[0])} - {""}:
                     self._logins[form].add(student.key)
+            # Without an email address's domain, which the whole class shares.
+            own = [student.name, *(login.split("@")[0] for login in student.logins)]
+            self._searched[student.key] = " ".join(_words(" ".join(own)))
 
     @classmethod
     def of(cls, users: Iterable[User]) -> Self:
@@ -108,6 +112,16 @@ class Matcher:
     def named(self, name: str) -> str | None:
         """The one student with this name or sign-in name. Unlike a path, it has no extension."""
         return found.student if (found := self._whole([name])) else None
+
+    def search(self, typed: str) -> Match:
+        """As `named`, or else those who have each typed word within their name or sign-in name."""
+        if whole := self._whole([typed]):
+            return whole
+        words = _words(typed)
+        found = frozenset(
+            key for key, text in self._searched.items() if words and all(w in text for w in words)
+        )
+        return Match(Note.PARTIAL if found else Note.NOBODY, found)
 
     def _is_code(self, run: str) -> bool:
         """A sign-in name such as s1024, which no other word in a file's name would resemble."""

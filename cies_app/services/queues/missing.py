@@ -28,7 +28,7 @@ class Missing:
     rows: list[Absent]
 
 
-def _absent(teacher: User, assignment: Assignment) -> QuerySet[User]:
+def absent_from(teacher: User, assignment: Assignment) -> QuerySet[User]:
     accepted = Standing.objects.filter(assignment=assignment).exclude(
         state=Submission.State.REFUSED
     )
@@ -37,7 +37,7 @@ def _absent(teacher: User, assignment: Assignment) -> QuerySet[User]:
 
 
 def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:
-    shown = page_by_name(_absent(teacher, assignment), page)
+    shown = page_by_name(absent_from(teacher, assignment), page)
     students = [] if assignment.anonymous else list(shown)
     theirs = Extension.objects.filter(assignment=assignment, student__in=students)
     extensions = {each.student_id: each for each in theirs.select_related("student")}

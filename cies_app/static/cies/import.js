@@ -41,7 +41,7 @@ async function run(form, work) {
   try {
     await work();
     // A sheet or a choice that waits is saved, which loads the page too.
-    const choice = [...page.querySelectorAll("select")].find((select) => select.value);
+    const choice = [...page.querySelectorAll("select, [type=search]")].find((field) => field.value);
     const pending = sheet?.value ? sheet : choice;
     if (pending) pending.form.submit();
     else location.replace(location.pathname);

@@ -1,6 +1,9 @@
 import pytest
+from django.contrib.auth import get_user_model
 
 from cies_app.adapter import Role
+from cies_app.forms.base import MOST_LISTED
+from cies_app.models import Enrolment
 from cies_app.services.enrolment.courses import roster
 from tests.cies_app.classroom import person
 
@@ -13,6 +16,17 @@ def enrol(course):
         return user
 
     return enrol
+
+
+@pytest.fixture
+def large_class(course):
+    """How many synthetic students it adds, which are too many for a list."""
+    users = get_user_model()
+    pupils = users.objects.bulk_create(
+        users(username=f"s{number}", first_name="Pupil", last_name=str(number))
+        for number in range(MOST_LISTED + 1)
+    )
+    return len(Enrolment.objects.bulk_create(Enrolment(course=course, user=u) for u in pupils))
 
 
 @pytest.fixture

@@ -66,6 +66,11 @@ def field(name):
     return f"student-{ImportEntry.objects.get(name=name).pk}"
 
 
+def likely(page):
+    options = "".join(re.findall(r'label="Likely">(.*?)</optgroup>', page, re.DOTALL))
+    return [text.strip() for text in re.findall(r">([^<]+)</option>", options)]
+
+
 def handed_in():
     return sorted(Submission.objects.values_list("student__username", "sha256"))
 
@@ -113,6 +118,52 @@ def test_a_match_can_be_skipped_and_changed_but_only_to_a_student(desk, teacher,
         assert "not in this course" in desk.post("import_choose", {field(entry.name): outsider.pk})
     desk.go_on(desk.post("import_choose", {field(entry.name): ada.pk}))
     assert handed_in() == [("ada", sha(video()))]
+
+
+def test_the_class_is_matched_once_for_each_file(desk, course, enrol, monkeypatch):
+    leaver = enrol("sam1", "Sam Lee")
+    enrol("sam2", "Sam Lee")
+    assert likely(desk.send(b"video", "Sam Lee.mp4")) == ["Sam Lee (sam1)", "Sam Lee (sam2)"]
+    monkeypatch.delattr(checking, "Matcher")
+    roster().withdraw(course, leaver)
+    assert likely(desk.page()) == ["Sam Lee (sam2)"]
+
+
+def test_a_document_that_is_taken_after_all_has_suggestions_and_waits(desk):
+    desk.send(b"video", "Wei Zhang.txt")
+    page = desk.post("import_choose", {"change": ImportEntry.objects.get().pk})
+    assert (likely(page), states()) == (["Wei Zhang (wei)"], {"Wei Zhang.txt": "undecided"})
+
+
+def test_in_a_large_class_a_student_is_found_by_typing(desk, enrol, large_class):
+    ada = enrol("ada", "Ada Lovelace")
+    desk.send(b"video", "IMG_0042.MOV")
+    name = f"name-{ImportEntry.objects.get().pk}"
+    assert f"{large_class} students fit “pupil”" in desk.post("import_choose", {name: "pupil"})
+    assert likely(desk.post("import_choose", {name: "lovel"})) == ["Ada Lovelace (ada)"]
+    page = desk.post("import_choose", {name: "<b>Jane"})
+    assert "fits “&lt;b&gt;Jane”" in page
+    assert (likely(page), states()) == (["Ada Lovelace (ada)"], {"IMG_0042.MOV": "undecided"})
+    desk.post("import_choose", {name: "Wei Zhang", field("IMG_0042.MOV"): ada.pk})
+    assert ImportEntry.objects.get().student == ada
+    desk.post("import_choose", {name: " zhang, wei "})
+    assert ImportEntry.objects.get().student.username == "wei"
+
+
+def test_students_without_a_video_are_named_unless_names_are_hidden(desk, assignment, enrol):
+    enrol("ada", "Ada Lovelace")
+    page = desk.send(b"video", "wei.mp4")
+    assert "1 student has no video yet" in page
+    assert "Ada Lovelace" in page
+    assignment.anonymous = True
+    assignment.save()
+    assert "Ada Lovelace" not in desk.page()
+
+
+def test_a_large_class_is_counted_and_not_listed(desk, large_class):
+    page = desk.send(zipped({"wei.mp4": b"1", "unknown.mp4": b"2"}))
+    assert f"{large_class} students have no video yet" in page
+    assert "Pupil" not in page
 
 
 def test_two_files_for_one_student_wait_since_one_may_be_a_namesakes(desk):

@@ -2,8 +2,11 @@ import hashlib
 import random
 
 import pytest
+from django.core.files.base import ContentFile
 
-from cies_app.models import PastVideo, StagedPiece, Submission
+from cies_app.models import ImportEntry, PastVideo, StagedPiece, Submission
+from cies_app.services.imports import staging
+from tests.accessibility import PHONE, faults_of
 from tests.cies_app.classroom import url
 from tests.cies_app.imports.exports import moodle, zipped
 
@@ -65,6 +68,22 @@ def test_a_folder_goes_on_after_a_reload_and_is_handed_in(page, student, enrol, 
         login: hashlib.sha256(content).hexdigest() for login, content in videos.items()
     }
     assert not StagedPiece.objects.exists()
+
+
+def test_in_a_large_class_a_student_is_found_and_chosen_by_keyboard(
+    visit, teacher, assignment, student, large_class
+):
+    staging.add_whole(teacher, assignment, ContentFile(b"video", "IMG_0042.MOV"))
+    page = visit(teacher, url("import", assignment))
+    page.set_viewport_size(PHONE)
+    page.get_by_label("Or type a name for IMG_0042.MOV").press_sequentially("zha")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert faults_of(page) == []
+    with page.expect_navigation():
+        for key in ("End", "Tab", "Enter"):
+            page.keyboard.press(key)
+    assert ImportEntry.objects.get().student == student
 
 
 def test_last_terms_sheet_and_videos_are_both_sent_by_either_button(page, video, tmp_path):

@@ -76,6 +76,24 @@ def test_a_doubt_is_never_settled_by_a_guess(path, note, candidates):
     assert (match.student, match.note, match.candidates) == (None, note, candidates)
 
 
+@pytest.mark.parametrize(
+    ("typed", "student", "candidates"),
+    [
+        ("w.zhang", "wei", {"wei"}),
+        ("李娜", "li", {"li"}),
+        ("sam lee", None, {"sam1", "sam2"}),
+        ("nun mar", None, {"jose"}),
+        ("山田", None, {"yamada"}),
+        ("1024", None, {"wei"}),
+        ("wei lee", None, set()),
+        ("?", None, set()),
+    ],
+)
+def test_a_search_chooses_only_by_a_whole_name(typed, student, candidates):
+    match = CLASS.search(typed)
+    assert (match.student, match.candidates) == (student, candidates)
+
+
 names = st.tuples(*[st.text("abeéøłñ李娜ия", min_size=1, max_size=3)] * 2)
 
 

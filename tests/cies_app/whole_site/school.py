@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
@@ -121,6 +122,8 @@ def furnish():
     Submission.objects.filter(pk=practice.pk).update(practice=True)
     classroom.assess(Submission.objects.get(pk=practice.pk))
     Tus(student, assignment).create(100)
+    for name in ("student.mp4", "Wei.mp4", "IMG_0042.MOV"):
+        staging.add_whole(teacher, assignment, ContentFile(b"video", name))
 
     Context.objects.create(course=course, key="1", launched_at=timezone.now())
     expert, evaluations = member(unit, "expert"), []
