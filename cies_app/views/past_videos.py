@@ -52,7 +52,13 @@ def give_sheet(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
 
 @page("POST")
 def go_on(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
-    past_import.go_on(request.user, taught(request, assignment_id))
+    assignment = taught(request, assignment_id)
+    if "correct" in request.POST:
+        count = past_import.correct(request.user, assignment)
+        note = ngettext("%(count)d video was corrected.", "%(count)d videos were corrected.", count)
+        messages.success(request, note % {"count": count})
+    else:
+        past_import.go_on(request.user, assignment)
     return redirect("cies:past_videos", assignment_id)
 
 

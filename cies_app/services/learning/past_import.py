@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Import, ImportEntry, StagedFile, Submission
+from cies_app.models import Assignment, Import, ImportEntry, PastVideo, StagedFile, Submission
 from cies_app.services import access, audit
 from cies_app.services.imports import handing_in, staging
 from cies_app.services.imports.checking import entries_of
@@ -31,6 +32,8 @@ class Overview:
     grades: int
     unfinished: list[StagedFile]
     ready: list[tuple[ImportEntry, PastGrade]]
+    # Imported videos, each with the row that now says something else of it.
+    corrections: list[tuple[PastVideo, PastGrade]]
     queued: int
     done: int
     refused: list[ImportEntry]
@@ -43,7 +46,7 @@ class Overview:
 
 
 def give_sheet(teacher: User, assignment: Assignment, file: "File[Any]") -> int:
-    """It replaces the import's earlier sheet, in what that brought in too. Returns its length."""
+    """It replaces the import's earlier sheet, and changes no video yet. Returns its length."""
     access.require(Role.TEACHER, teacher, assignment.course)
     version = assignment.current_criteria()
     if version.criteria.oral:
@@ -54,12 +57,6 @@ def give_sheet(teacher: User, assignment: Assignment, file: "File[Any]") -> int:
     batch.save(update_fields=["grades"])
     # The teacher sees the new pairs before anything more is imported.
     entries_of(batch).filter(state=State.QUEUED).update(state=State.NEW)
-    entries = _recordings(batch)
-    grade_of = pair_up(entries, grades)
-    corrections = {each.submission_id: grade_of[each.pk] for each in entries if each.pk in grade_of}
-    for video in past_videos.past_videos_of(teacher, assignment):
-        if grade := corrections.get(video.submission.pk):
-            past_videos.grade_again(video, grade)
     return len(grades)
 
 
@@ -72,15 +69,17 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
     paired = {grade.row for grade in grade_of.values()}
     new = [entry for entry in entries if entry.state == State.NEW]
     states = Counter(entry.state for entry in entries)
+    corrections, disputed = _corrections(teacher, assignment, entries, grade_of)
     return Overview(
         expires_at=batch.expires_at,
         grades=len(batch.grades),
         unfinished=list(StagedFile.objects.filter(batch=batch, listed=False)),
         ready=[(entry, grade_of[entry.pk]) for entry in new if entry.pk in grade_of],
+        corrections=corrections,
         queued=states[State.QUEUED],
         done=states[State.HANDED_IN] + states[State.ALREADY_THERE],
         refused=list(entries_of(batch).filter(state=State.REFUSED).order_by("name", "pk")),
-        without_grade=[entry for entry in new if entry.pk not in grade_of],
+        without_grade=[entry for entry in new if entry.pk not in grade_of] + disputed,
         without_video=[grade for grade in _grades(batch) if grade.row not in paired],
     )
 
@@ -91,6 +90,17 @@ def go_on(teacher: User, assignment: Assignment) -> None:
         ready = ImportEntry.objects.filter(pk__in=[entry.pk for entry, _grade in shown.ready])
         ready.filter(state=State.NEW).update(state=State.QUEUED)
         audit.record(teacher, "imported_past_videos", assignment)
+
+
+@transaction.atomic
+def correct(teacher: User, assignment: Assignment) -> int:
+    """Give the imported videos what the sheet now says. Returns how many changed."""
+    if not ((shown := overview(teacher, assignment)) and shown.corrections):
+        return 0
+    for video, grade in shown.corrections:
+        past_videos.grade_again(video, grade)
+    audit.record(teacher, "imported_past_videos", assignment)
+    return len(shown.corrections)
 
 
 def import_some(teacher: User, assignment: Assignment, seconds: float) -> int:
@@ -126,6 +136,27 @@ def pair_up(entries: Iterable[ImportEntry], grades: Iterable[PastGrade]) -> dict
         if len(fitting) == 1:
             claims[min(fitting)].append(grade)
     return {key: rows[0] for key, rows in claims.items() if len(rows) == 1}
+
+
+def _corrections(
+    teacher: User,
+    assignment: Assignment,
+    entries: Iterable[ImportEntry],
+    grade_of: Mapping[int, PastGrade],
+) -> tuple[list[tuple[PastVideo, PastGrade]], list[ImportEntry]]:
+    """Also the entries of a video that came under several names, whose rows disagree."""
+    copies = defaultdict(list)
+    for entry in entries:
+        if entry.submission_id and entry.pk in grade_of:
+            copies[entry.submission_id].append(entry)
+    corrections, disputed = [], []
+    for video in past_videos.past_videos_of(teacher, assignment).filter(submission__in=copies):
+        first, *others = (grade_of[entry.pk] for entry in copies[video.submission.pk])
+        if any(other.said != first.said for other in others):
+            disputed += copies[video.submission.pk]
+        elif not past_videos.has_grade(video, first):
+            corrections.append((video, first))
+    return corrections, disputed
 
 
 def _endings(path: str) -> list[str]:

@@ -29,6 +29,11 @@ class PastGrade:
     levels: dict[str, tuple[int, int]]
     level_name: str
 
+    @property
+    def said(self) -> tuple[Any, ...]:
+        """Two rows about one video must agree in this."""
+        return self.student_name, self.qualified, self.levels
+
 
 def read_grades(file: "File[Any]", scheme: Scheme) -> list[PastGrade]:
     """The columns are `file`, `student`, `grade`, and any of the rubric's rows by its title."""
@@ -60,7 +65,7 @@ def read_grades(file: "File[Any]", scheme: Scheme) -> list[PastGrade]:
             level_name=scale.levels[level] if scale and level is not None else "",
         )
         first = grades.setdefault(path_key(name), read)
-        if _said(first) != _said(read):
+        if first.said != read.said:
             cause = _("Rows %(first)d and %(row)d disagree about “%(file)s”.")
             raise ValidationError(cause % {"first": first.row, "row": row.number, "file": name})
     return list(grades.values())
@@ -68,10 +73,6 @@ def read_grades(file: "File[Any]", scheme: Scheme) -> list[PastGrade]:
 
 def path_key(name: str) -> str:
     return folded(name).replace("\\", "/").removeprefix("./")
-
-
-def _said(grade: PastGrade) -> tuple[Any, ...]:
-    return grade.student_name, grade.qualified, grade.levels
 
 
 def _find(sheet: Sheet, name: str) -> int | None:

@@ -84,10 +84,13 @@ def delete_past_videos(teacher: User, assignment: Assignment, student_name: str 
     return count
 
 
+def has_grade(video: PastVideo, grade: PastGrade) -> bool:
+    return all(getattr(video, name) == value for name, value in _fields(grade).items())
+
+
 def grade_again(video: PastVideo, grade: PastGrade) -> None:
-    fields = _fields(grade)
-    if any(getattr(video, name) != value for name, value in fields.items()):
-        PastVideo.objects.filter(pk=video.pk).update(**fields, graded_at=timezone.now())
+    if not has_grade(video, grade):
+        PastVideo.objects.filter(pk=video.pk).update(**_fields(grade), graded_at=timezone.now())
         mark_stale([video.submission.assignment.course])
 
 

@@ -1,6 +1,7 @@
 import pytest
 from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.html import strip_tags
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -139,11 +140,22 @@ def test_importing_again_corrects_a_grade_and_adds_no_video(importer):
     assert list(PastVideo.objects.values_list("qualified", flat=True)) == [True] * 3
 
 
-def test_a_new_sheet_corrects_what_this_import_has_brought_in(importer):
-    importer.bring_in()
-    importer.give_sheet(SHEET.replace("s-01,Fail", "s-07,Pass"))
-    grades = PastVideo.objects.order_by("student_name").values_list("student_name", "qualified")
-    assert list(grades) == [("s-01", True), ("s-07", True), ("wei", True)]
+def grades():
+    return sorted(PastVideo.objects.values_list("student_name", "qualified"))
+
+
+def test_a_new_sheet_changes_imported_videos_only_once_the_teacher_has_seen_how(importer):
+    assert "The sheet differs" not in importer.bring_in()
+    before = grades()
+    shown = importer.give_sheet(SHEET.replace("s-01,Fail", "s-07,Pass"))
+    assert "b.mp4 · s-01 Unqualified → s-07 Qualified" in " ".join(strip_tags(shown).split())
+    assert "Correct 1 video<" in shown
+    importer.post("past_go_on")
+    assert grades() == before
+    shown = importer.post("past_go_on", correct="")
+    assert grades() == [("s-01", True), ("s-07", True), ("wei", True)]
+    assert "1 video was corrected" in shown
+    assert "The sheet differs" not in shown
 
 
 @pytest.mark.parametrize("name", ["a", "b"])
@@ -151,7 +163,16 @@ def test_a_video_that_came_twice_is_corrected_under_either_name(importer, name):
     twice = {"a.mp4": b"same", "b.mp4": b"same"}
     importer.bring_in("file,student,grade\na,s-01,fail\nb,s-01,fail\n", twice)
     importer.give_sheet(f"file,student,grade\n{name},s-01,pass\n")
+    importer.post("past_go_on", correct="")
     assert PastVideo.objects.get().qualified
+
+
+def test_rows_that_disagree_about_a_video_that_came_twice_correct_nothing(importer):
+    twice = {"a.mp4": b"same", "b.mp4": b"same"}
+    importer.bring_in("file,student,grade\na,s-01,fail\nb,s-01,fail\n", twice)
+    importer.give_sheet("file,student,grade\na,s-01,pass\nb,s-01,fail\n")
+    assert "2 videos fit no single row" in importer.post("past_go_on", correct="")
+    assert grades() == [("s-01", False)]
 
 
 def test_they_are_deleted_by_student_by_erasure_or_all_at_once(
