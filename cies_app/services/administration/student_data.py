@@ -1,6 +1,6 @@
 """Finding a student in a unit, and all that it holds on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.apps import apps
@@ -33,6 +33,12 @@ def _way_to_unit(model: type[models.Model]) -> str | None:
 
 def work_in(unit: TeachingUnit, student: User) -> QuerySet[Submission]:
     return Submission.objects.filter(student=student, assignment__course__unit=unit)
+
+
+def past_videos_in(unit: TeachingUnit, names: Iterable[str]) -> QuerySet[Submission]:
+    """Those that last term's sheets put under any of these names."""
+    named = Submission.objects.filter(past_video__student_name__in=names)
+    return named.filter(assignment__course__unit=unit)
 
 
 def rows_of(student: User, unit: TeachingUnit | None = None) -> Iterator[QuerySet[Any]]:

@@ -16,6 +16,7 @@ from cies_app.adapter import User, get_adapter
 from cies_app.models import Appeal, AuditEntry, Comment, Submission, TeachingUnit
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
+from cies_app.services.learning.sheets import logins_of, names_of
 
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
@@ -76,8 +77,13 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     if (work & nameless).exists():
         record["withheld"] = "Hand-ins that you mark with names hidden."
     record["audit_log"] = list(seen.values("created_at", "actor_name", "action", "subject"))
+    past = student_data.past_videos_in(unit, logins_of(student))
+    # The export is passed on to the student, who must get nothing of another's.
+    doubtful = student_data.past_videos_in(unit, names_of(student) - logins_of(student))
+    if places := [_place(each) for each in _in_order(doubtful)]:
+        record["past_videos_that_may_be_a_namesakes"] = places
     yield Folder("account", record)
-    for submission in _in_order(work.exclude(pk__in=nameless.values("pk"))):
+    for submission in (*_in_order(past), *_in_order(work.exclude(pk__in=nameless.values("pk")))):
         record = _receipt(submission)
         if submission.practice:
             yield Folder(_folder_name(submission), record)
@@ -95,7 +101,7 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
 
 def _awaits_an_unswayed_mark(submission: Submission) -> bool:
     undecided_by_two = submission.assignment.double_marking and submission.decision_id is None
-    return submission.verdict_hidden or undecided_by_two
+    return not submission.is_past_video and (submission.verdict_hidden or undecided_by_two)
 
 
 def _in_order(work: QuerySet[Submission]) -> QuerySet[Submission]:
@@ -115,11 +121,11 @@ def _account(student: User) -> dict[str, Any]:
 
 def _receipt(submission: Submission) -> dict[str, Any]:
     names = ("id", "attempt", "practice", "handed_in_at", "file_name", "size", "sha256")
-    return {
-        "course": submission.assignment.course.name,
-        "assignment": submission.assignment.title,
-        **{name: getattr(submission, name) for name in names},
-    }
+    return _place(submission) | {name: getattr(submission, name) for name in names}
+
+
+def _place(submission: Submission) -> dict[str, Any]:
+    return {"course": submission.assignment.course.name, "assignment": submission.assignment.title}
 
 
 def _table(rows: QuerySet[Any]) -> dict[str, Any]:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from cies_app.adapter import User
 from cies_app.models import Import, ModelReport, Submission, TeachingUnit
+from cies_app.services.administration.student_data import past_videos_in
 from cies_app.services.learning.sheets import names_of
 from cies_app.services.recordings import removal
 from cies_app.signals import student_erased
@@ -22,9 +22,8 @@ def _count_again(instance: Submission, **_: Any) -> None:
 
 @receiver(student_erased)
 def _erase_their_past_videos(unit: TeachingUnit, student: User, **_: Any) -> None:
-    names, in_unit = names_of(student), Q(assignment__course__unit=unit)
-    theirs = Submission.objects.filter(in_unit, past_video__student_name__in=names)
-    removal.delete(removal.locked(theirs))
-    for batch in Import.objects.filter(in_unit, past=True):
+    names = names_of(student)
+    removal.delete(removal.locked(past_videos_in(unit, names)))
+    for batch in Import.objects.filter(assignment__course__unit=unit, past=True):
         if any(grade["student_name"] in names for grade in batch.grades):
             batch.delete()

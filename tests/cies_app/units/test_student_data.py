@@ -95,6 +95,24 @@ def test_an_administrators_export_has_every_record_of_their_unit_alone(
     assert b"Sonnets" not in everything
 
 
+def test_an_export_has_last_terms_records_but_none_that_may_be_a_namesakes(
+    dean, student, assignment, elsewhere
+):
+    assess(past_video(assignment, "wei", features=b"theirs"))
+    past_video(assignment, "wei zhang", features=b"a namesake's")
+    past_video(assignment, "s-01", features=b"a stranger's")
+    past_video(elsewhere, "wei", features=b"another unit's")
+    files = unzipped(signed_in(dean).post(PAGE, {"export": ""}))
+    assert named(files, "features.safetensors") == [b"theirs"]
+    assert b"an old talk" not in b"".join(files.values())
+    account, record = map(json.loads, named(files, "record.json"))
+    assert record["pastvideo"][0]["qualified"] is True
+    assert record["assessment"][0]["verdict"] == "unqualified"
+    assert account["past_videos_that_may_be_a_namesakes"] == [
+        {"course": assignment.course.name, "assignment": assignment.title}
+    ]
+
+
 def test_a_students_own_export_has_originals_and_nothing_unreleased(teacher, student, assessed):
     decide(teacher, assessed, comment="Slow down.")
     files = unzipped(signed_in(student).post(url("my_data")))
