@@ -54,6 +54,22 @@ class Piece:
             raise ValidationError(_("Some bytes were damaged on the way."), code="damaged")
 
 
+class BytesLost(Exception):
+    """The upload's own file is gone, or lacks what was acknowledged."""
+
+
+@contextmanager
+def opened(upload: Upload, *, to_write: bool = False) -> Iterator[BinaryIO]:
+    try:
+        with upload.path.open("r+b", buffering=0) if to_write else upload.path.open("rb") as file:
+            yield file
+    except FileNotFoundError as missing:
+        # Something else is missing, such as the storage's mount, and the upload must outlast that.
+        if upload.path.exists():
+            raise
+        raise BytesLost from missing
+
+
 def conflict() -> ValidationError:
     return ValidationError(_("The upload has moved on. Ask for its offset again."), code="conflict")
 
@@ -71,7 +87,7 @@ def locked(file: BinaryIO) -> Iterator[None]:
 def append(upload: Upload, piece: Piece) -> None:
     """A piece that breaks off is kept as far as it came, unless it has a checksum."""
     piece.require_within(upload.length)
-    with upload.path.open("r+b", buffering=0) as file:
+    with opened(upload, to_write=True) as file:
         writer = _Writer(upload, file, piece.offset)
         for block in piece.blocks():
             writer.write(block)
@@ -101,7 +117,7 @@ class _Writer:
             if not unfinished.update(writer=self._token):
                 raise conflict()
             if file.seek(0, os.SEEK_END) < offset:
-                raise FileNotFoundError(f"{upload.path} is shorter than was acknowledged.")
+                raise BytesLost
             # Drops whatever an earlier request wrote and never acknowledged.
             file.truncate(file.seek(offset))
         upload.offset = offset

@@ -30,7 +30,14 @@ from cies_app.services.homework.terms import require_open
 from cies_app.services.imports import staging
 from cies_app.services.practice import require_a_run
 from cies_app.services.recordings.disk import DiskFull, full_disk_explained
-from cies_app.services.recordings.upload_bytes import Piece, append, conflict, locked
+from cies_app.services.recordings.upload_bytes import (
+    BytesLost,
+    Piece,
+    append,
+    conflict,
+    locked,
+    opened,
+)
 from cies_app.signals import housekeeping
 from cies_app.storage import PrivateFolder, Unchanging
 
@@ -166,7 +173,7 @@ def send(upload: Upload, piece: Piece) -> None:
         _reload(upload)
         if upload.arrived_at:
             settle(upload)
-    except FileNotFoundError:
+    except BytesLost:
         if Upload.objects.filter(UNSETTLED, pk=upload.pk).delete()[0]:
             logger.warning("An upload has lost its bytes, and must start again.")
             raise Http404 from None
@@ -211,7 +218,7 @@ def send_whole(
 
 def settle(upload: Upload) -> Submission:
     """The receipt of an upload that has arrived, or its refusal. Safe to repeat at any point."""
-    with suppress(FileNotFoundError), upload.path.open("rb") as file, locked(file):
+    with suppress(BytesLost), opened(upload) as file, locked(file):
         _reload(upload)
         if not upload.is_settled:
             _conclude(upload, Unchanging(file, upload.file_name))
@@ -220,7 +227,7 @@ def settle(upload: Upload) -> Submission:
     if upload.refusal:
         raise ValidationError(translated(upload.refusal))
     if upload.submission is None:
-        raise FileNotFoundError(f"The bytes of upload {upload.pk} are not in {upload_folder()}.")
+        raise BytesLost
     return upload.submission
 
 

@@ -234,6 +234,20 @@ def test_an_arrived_upload_whose_file_is_gone_can_start_again(tus):
     assert tus.create(100, fingerprint="abc")["Upload-Offset"] == "0"
 
 
+def test_an_arrived_upload_outlasts_a_storage_folder_that_is_away(
+    tus, settings, tmp_path, unscreened
+):
+    (link := tmp_path / "media").symlink_to(mount := tmp_path / "mount")
+    settings.CIES = settings.CIES | {"PRIVATE_ROOT": link, "UPLOAD_ROOT": tmp_path / "uploads"}
+    tus.client.raise_request_exception = False
+
+    assert tus.hand_in(CONTENT).status_code == 500
+
+    mount.mkdir()
+    uploads.sweep()
+    assert original() == CONTENT
+
+
 class Crash(Exception):
     pass
 
