@@ -1,8 +1,10 @@
 """Asking the workers for something."""
 
 import logging
+import time
 from collections.abc import Collection
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,6 +16,11 @@ from cies_app.faults import describe
 from cies_app.models import Course, Job, Submission
 
 logger = logging.getLogger(__name__)
+
+# A broker that refuses costs no time. A silent one would hold each hand-in up for its timeouts.
+REST_PER_SECOND_LOST = 10
+
+_resting_until: WeakKeyDictionary[Broker, float] = WeakKeyDictionary()
 
 
 def enqueue(submission: Submission, kind: str) -> Job:
@@ -72,7 +79,19 @@ def host_broker() -> Broker | None:
 def _wake_a_worker(queue: str) -> None:
     try:
         if broker := host_broker():
-            broker.enqueue(Message(queue, queue, args=(), kwargs={}, options={}))
+            _send_unless_resting(broker, Message(queue, queue, args=(), kwargs={}, options={}))
     except Exception as fault:
         # A broker that is down costs no hand-in: the sweeper finds the row.
         logger.warning("No worker of %s was woken: %s", queue, describe(fault))
+
+
+def _send_unless_resting(broker: Broker, message: Message) -> None:
+    began = time.monotonic()
+    if began < _resting_until.get(broker, began):
+        return
+    try:
+        broker.enqueue(message)
+    except Exception:
+        failed = time.monotonic()
+        _resting_until[broker] = failed + REST_PER_SECOND_LOST * (failed - began)
+        raise

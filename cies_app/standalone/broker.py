@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from dramatiq import Broker
 
-# A hand-in waits no longer than this for a broker that does not answer.
+# For each try at a broker that does not answer, since a hand-in waits meanwhile.
 PATIENCE_SECONDS = 3
 
 

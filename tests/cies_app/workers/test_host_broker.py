@@ -1,14 +1,19 @@
 """A host with a Dramatiq broker and workers of its own."""
 
 import runpy
+import socket
 from contextlib import contextmanager
 
 import dramatiq
 import pytest
 from django.db import transaction
+from dramatiq.brokers.redis import RedisBroker
 from dramatiq.brokers.stub import StubBroker
+from redis import Redis
 
 from cies_app.models import Assessment, Job
+from cies_app.services import jobs
+from cies_app.services.hand_in import JOBS_OF_A_HAND_IN
 from cies_app.services.jobs import enqueue
 from tests.processes import wait_for
 
@@ -59,6 +64,25 @@ def test_a_message_is_sent_only_on_commit(broker, new_submission):
         assert queue.empty()
 
     assert queue.qsize() == 1
+
+
+def test_a_broker_that_never_answers_holds_up_one_hand_in_and_not_each(
+    broker, new_submission, monkeypatch
+):
+    monkeypatch.setattr(jobs, "REST_PER_SECOND_LOST", 1e6)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client = Redis.from_url(f"redis://127.0.0.1:{silent.getsockname()[1]}", socket_timeout=0.05)
+        own = RedisBroker(client=client, middleware=[])
+        monkeypatch.setattr(dramatiq.broker, "global_broker", own)
+
+        for _ in range(3):
+            jobs.enqueue_first(new_submission(), JOBS_OF_A_HAND_IN)
+
+        silent.setblocking(False)
+        silent.accept()[0].close()
+        with pytest.raises(BlockingIOError):
+            silent.accept()
+    assert Job.objects.count() == 3 * len(JOBS_OF_A_HAND_IN)
 
 
 def test_messages_that_come_many_times_give_one_assessment(broker, new_submission, talk):
