@@ -205,7 +205,7 @@ def _backup(options: Namespace) -> int:
 
 
 def _restore(options: Namespace) -> int:
-    from cies_app.standalone.backup.manifest import SIGN_IN, Manifest
+    from cies_app.standalone.backup.manifest import Manifest
 
     manifest = Manifest.read(options.folder)
     manifest.verify(options.folder)
@@ -214,9 +214,6 @@ def _restore(options: Namespace) -> int:
         return _report_gaps(manifest.gaps)
     folder = DataFolder(options.data)
     with folder.occupy(demo=False):
-        if SIGN_IN in manifest.files and not (folder.path / SIGN_IN).exists():
-            # It says which apps the site has, and so which tables.
-            os.environ.setdefault("CIES_SIGN_IN", str(options.folder / SIGN_IN))
         _open_site(folder)
         from cies_app.standalone.backup.restoring import restore
 
