@@ -3,7 +3,8 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -38,3 +39,17 @@ def cached_model(name: str, prepare: Callable[[Path], None]) -> Path:
             "that folder."
         ) from error
     return folder
+
+
+@contextmanager
+def damage_explained() -> Iterator[None]:
+    """Round a model's loading: a broken copy or a power cut can leave a folder that looks whole."""
+    try:
+        yield
+    except ModelsUnavailable:
+        raise
+    except Exception as error:
+        raise ModelsUnavailable(
+            f"A model could not be loaded ({error}). If its files in {cache_folder()} are damaged, "
+            "delete them, and fetch or copy them again."
+        ) from error

@@ -8,6 +8,7 @@ import cv2
 from faster_whisper.vad import get_vad_model
 from threadpoolctl import threadpool_limits
 
+from grading.cache import damage_explained
 from grading.features import Channel
 from grading.network.backbone import load_backbone
 from grading.profiles import named_profile
@@ -40,7 +41,7 @@ def prepare(
     for stage, load in loaders.items():
         if on_stage:
             on_stage(stage)
-        with _loading:
+        with _loading, damage_explained():
             load()
 
 

@@ -12,6 +12,7 @@ from threading import Thread
 from typing import Any
 
 from cies_app.faults import Explained, describe, trace
+from grading.cache import damage_explained
 from grading.errors import BadInput, ModelsUnavailable
 from grading.memory import give_memory_back, share_one_heap
 
@@ -68,7 +69,8 @@ def _end_with_parent() -> None:
 def prepare_preview() -> None:
     """Load what the quick check needs, so that the first student does not wait for it."""
     import_module("grading.first_look")
-    import_module("grading.vision.models").load()
+    with damage_explained():
+        import_module("grading.vision.models").load()
     import_module("faster_whisper.vad").get_vad_model()
 
 

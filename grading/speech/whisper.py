@@ -40,7 +40,7 @@ def _load(device: str) -> WhisperModel:
 def _convert(folder: Path) -> None:
     source = snapshot_download(SOURCE, allow_patterns=["*.json", "*.txt", "model.safetensors"])
     # In a child, so that a worker does not keep the converter's memory.
-    converter = [sys.executable, "-W", "ignore", "-m", "ctranslate2.converters.transformers"]
+    converter = [sys.executable, "-P", "-W", "ignore", "-m", "ctranslate2.converters.transformers"]
     options = ["--quantization", "int8", "--copy_files", "tokenizer.json"]
     subprocess.run(
         [*converter, "--model", source, "--output_dir", folder / "model", *options],

@@ -95,7 +95,7 @@ def _unpack_networks(folder: Path) -> None:
 def _download_wheel(scratch: Path) -> Path:
     requirement = scratch / "requirement.txt"
     requirement.write_text(f"mediapipe=={VERSION} --hash=sha256:{WHEEL_SHA256}\n")
-    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
+    command = [sys.executable, "-P", "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     command += [*WHEEL_TAGS, "--requirement", str(requirement), "--dest", str(scratch)]
     pip = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if pip.returncode:

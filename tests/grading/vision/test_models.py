@@ -21,6 +21,9 @@ def test_a_wheel_with_another_hash_is_refused_and_leaves_no_model(tmp_path, monk
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     monkeypatch.setenv("CIES_MODELS", str(tmp_path / "models"))
+    # A teacher's first run may be in a folder of students' files.
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pip.py").write_text("raise SystemExit('A file of the working folder has run.')")
     with pytest.raises(ModelsUnavailable, match="HASHES"):
         fetch_models()
     assert not (tmp_path / "models" / f"mediapipe-{VERSION}").exists()
