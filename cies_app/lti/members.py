@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from cies_app.adapter import User
 from cies_app.auth import erased, grants, outside
+from cies_app.conf import setting
 from cies_app.lti import claims
 from cies_app.lti.failures import ServiceFailed, client_for
 from cies_app.lti.models import LONGEST_ID, Context, Trouble
@@ -72,6 +73,8 @@ def _is_member(member: object) -> bool:
 
 @receiver(housekeeping)
 def sync_due(**_: Any) -> None:
+    if setting("LTI") is None:
+        return
     began = timezone.now()
     due = Context.objects.filter(next_sync_at__lte=began).order_by("next_sync_at")
     while timezone.now() < began + LONGEST_ROUND and (context := due.first()):

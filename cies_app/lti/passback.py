@@ -12,6 +12,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from cies_app.adapter import User
+from cies_app.conf import setting
 from cies_app.lti import claims
 from cies_app.lti.failures import ServiceFailed, client_for
 from cies_app.lti.models import Activity, Context, Passback, Trouble
@@ -71,6 +72,9 @@ def _forget(unit: TeachingUnit, student: User, **_: Any) -> None:
 
 @receiver(housekeeping)
 def send_due(**_: Any) -> None:
+    if setting("LTI") is None:
+        # In a cluster, another machine may have the settings.
+        return
     began = timezone.now()
     free = Passback.objects.filter(Q(leased_until=None) | Q(leased_until__lte=began))
     due = free.filter(due_at__lte=began).order_by("due_at")

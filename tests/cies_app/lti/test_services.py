@@ -247,3 +247,19 @@ def test_the_roster_does_not_bring_an_erased_student_back(lms):
     launch(lms, lms.message("wei", STUDENT))
     later()
     assert sorted(seats().values()) == ["student", "teacher"]
+
+
+def test_a_worker_without_the_settings_leaves_the_lms_to_a_machine_that_has_them(
+    lms, room, settings
+):
+    lms.members = [member("okafor", TEACHER), member("wei"), member("ada")]
+    launch(lms, lms.with_roster(lms.message("okafor", TEACHER)))
+    release(room, handed_in(lms, room), "qualified")
+    of_the_web_machine = settings.CIES
+
+    for of_a_machine in (of_the_web_machine | {"LTI": None}, of_the_web_machine):
+        settings.CIES = of_a_machine
+        housekeeping.send(None)
+
+    assert lms.gradebook() == {("a1", "wei"): 1}
+    assert "Ada" in seats()
