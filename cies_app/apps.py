@@ -8,6 +8,7 @@ LISTENERS = (
     "checks",
     "services.administration.quotas",
     "services.administration.retention",
+    "services.enrolment.recovery",
     "services.learning.forgetting",
     "services.learning.starting",
     "services.mail.notices",

@@ -28,6 +28,7 @@ class Member(rest.Serializer):
     person = Account(source="user")
     invited = rest.BooleanField(help_text="Their account is still unused.")
     must_join = rest.BooleanField(help_text="They are not in the course until they use their link.")
+    mail_failed = rest.BooleanField(help_text="The mail server did not take their invitation.")
 
 
 class Roster(Paged):
@@ -61,6 +62,7 @@ class Added(rest.Serializer):
     newly_enrolled = rest.BooleanField()
     must_join = rest.BooleanField(help_text="They are not in the course until they use the link.")
     invitation = rest.URLField(allow_null=True, help_text="Sets a password. It is shown once.")
+    mailed = rest.BooleanField(help_text="The link goes to their address, and is not shown.")
 
 
 class RosterFile(Strict):

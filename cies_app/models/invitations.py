@@ -14,18 +14,22 @@ class Invitation(models.Model):
     # Only the hash, so that a copy of the database opens no account.
     token_sha256 = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    # False once the account's address is only the word of an earlier inviter.
+    mailable = models.BooleanField(default=True)
 
     def __str__(self) -> str:
         return f"Invitation of {self.user}"
 
 
 class Introduction(models.Model):
-    """Who was shown the link to an account. It outlasts the link, which they may have used."""
+    """Who could get the link to an account. It outlasts the link, which they may have used."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     inviter = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    # Whoever set the present password said that the address, which a teacher typed, is theirs.
+    address_confirmed = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Introduction {self.pk}"

@@ -18,6 +18,9 @@ class Notice(models.Model):
         CORRECTED = "corrected"
         APPEALED = "appealed"
         ANSWERED = "answered"
+        # These two are about the recipient's account, and have no submission.
+        INVITED = "invited"
+        RESET = "reset"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -28,7 +31,7 @@ class Notice(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     recipient = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    submission = models.ForeignKey(Submission, models.CASCADE, related_name="notices")
+    submission = models.ForeignKey(Submission, models.CASCADE, null=True, related_name="notices")
     kind = models.CharField(max_length=20, choices=Kind)
     # The key of the decision or the appeal, for the kinds that can come more than once.
     occasion = models.PositiveBigIntegerField(default=0)

@@ -26,6 +26,12 @@ LIMITS: Mapping[str, tuple[int, int]] = {
     "sign_in_account": (50, 300),
     # From one address, which can be a whole campus.
     "sign_in_address": (1000, 300),
+    # Requests for a link to a new password: for one email address, whether an account has it or
+    # not, and from one network address.
+    "reset": (3, 3600),
+    "reset_address": (200, 3600),
+    # Further copies of one person's invitation.
+    "invitation": (5, 3600),
     # Uploads that one person starts. Sending and resuming are free.
     "upload": (120, 600),
     "api": (600, 60),

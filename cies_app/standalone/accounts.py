@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
 from cies_app.conf import setting
+from cies_app.forms.passwords import OwnPasswordForm, offers_reset
+from cies_app.services.enrolment import recovery
 from cies_app.standalone import demo_accounts, first_administrator
 
 
@@ -22,12 +25,22 @@ class SignIn(LoginView):
             demo_accounts=demo_accounts.listed(),
             needs_administrator=first_administrator.is_needed(),
             has_single_sign_on=setting("KERBEROS") is not None,
+            offers_reset=offers_reset(),
             **kwargs,
         )
 
 
+class ChangePasswordForm(OwnPasswordForm, PasswordChangeForm):
+    def save(self, commit: bool = True) -> User:
+        user = super().save(commit)
+        if self.confirms_address:
+            recovery.confirm_address(user)
+        return user
+
+
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "cies_standalone/change_password.html"
+    form_class = ChangePasswordForm
     success_url = "/"
     success_message = _("Your password is changed.")
 

@@ -3,13 +3,20 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from cies_app.standalone import accounts, first_administrator, health
+from cies_app.standalone import accounts, first_administrator, health, password_reset
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("accounts/sign-in/", accounts.SignIn.as_view(), name="login"),
     path("accounts/sign-out/", LogoutView.as_view(), name="logout"),
     path("accounts/password/", accounts.ChangePassword.as_view(), name="password_change"),
+    path("accounts/reset/", password_reset.AskForLink.as_view(), name="password_reset"),
+    path("accounts/reset/sent/", password_reset.LinkAskedFor.as_view(), name="password_reset_done"),
+    path(
+        "accounts/reset/<slug:uidb64>/<slug:token>/",
+        password_reset.ChoosePassword.as_view(),
+        name="password_reset_confirm",
+    ),
     path(
         "first-administrator/<slug:token>/", first_administrator.welcome, name="first_administrator"
     ),

@@ -74,5 +74,6 @@ def change_member(request: HttpRequest, course_id: UUID) -> HttpResponse:
 
 def _show_links(request: HttpRequest, course: Course, added: list[Added]) -> HttpResponse:
     """Rendered at once, with no redirect, so that the links are stored nowhere."""
-    context = {"course": course, "existing": [each for each in added if not each.token]}
+    existing = [each for each in added if not (each.token or each.mailed)]
+    context = {"course": course, "existing": existing}
     return render(request, "cies/people_added.html", context | invitation_links(request, added))

@@ -22,6 +22,8 @@ class Added:
     token: str | None
     # They are not in the course until they have used the link.
     must_join: bool = False
+    # The link goes to their address, and so there is none to pass on.
+    mailed: bool = False
 
     @property
     def path(self) -> str | None:

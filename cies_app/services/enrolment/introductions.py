@@ -1,4 +1,4 @@
-"""A teacher can create an account in any name and use its link. So its name proves nothing, and
+"""A teacher can create an account in any name and get its link. So its name proves nothing, and
 it gets no role or seat beyond that teacher's own until somebody else has reached its owner."""
 
 from django.core.exceptions import ValidationError

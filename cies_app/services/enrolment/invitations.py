@@ -5,10 +5,11 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from cies_app.adapter import Role, User
+from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Introduction, Invitation, Submission
 from cies_app.services import access
 from cies_app.services.administration.units import slugs_run_by
+from cies_app.services.enrolment import recovery
 from cies_app.services.enrolment.courses import units_open_to
 from cies_app.services.one_time_secrets import hashed, new_link
 
@@ -33,7 +34,7 @@ def _has_charge_of(inviter: User, user: User) -> bool:
 
 
 def _may_hold_link(inviter: User, user: User) -> bool:
-    """The inviter sees the link, so it must open no role and no work that is not theirs already."""
+    """The inviter may get the link, so it must open no role or work that is not theirs already."""
     if user.has_usable_password() or user.last_login or not user.is_active:
         return False
     if getattr(inviter, "is_superuser", False):
@@ -67,22 +68,39 @@ def take_over(teacher: User, user: User) -> str | None:
     if access.seats(user).keys() - access.keys_taught_by(teacher):
         return None
     token, fields = new_link()
+    # An address that the sign-in name does not show may be the earlier inviter's own.
+    if invitation.invited_by != teacher and get_adapter().email_of(user) != user.get_username():
+        fields["mailable"] = False
     Invitation.objects.filter(pk=invitation.pk).update(invited_by=teacher, **fields)
     Introduction.objects.filter(user=user).update(inviter=teacher)
     return token
 
 
+def is_mailable(user: User) -> bool:
+    invitation = Invitation.objects.filter(user=user, mailable=True).first()
+    return bool(invitation and get_adapter().email_of(user) and _stands(invitation))
+
+
+def token_for_letter(user: User) -> str:
+    """Made as the letter leaves, so that the outbox holds no link. It replaces any earlier one."""
+    token, fields = new_link()
+    Invitation.objects.filter(user=user, mailable=True).update(**fields)
+    return token
+
+
+def _stands(invitation: Invitation) -> bool:
+    inviter, user = invitation.invited_by, invitation.user
+    return _has_charge_of(inviter, user) and _may_hold_link(inviter, user)
+
+
 def invited_user(token: str) -> User | None:
     invitations = Invitation.objects.filter(expires_at__gt=timezone.now())
     invitation = invitations.filter(token_sha256=hashed(token)).first()
-    if invitation is None:
-        return None
-    inviter, user = invitation.invited_by, invitation.user
-    return user if _has_charge_of(inviter, user) and _may_hold_link(inviter, user) else None
+    return invitation.user if invitation and _stands(invitation) else None
 
 
 @transaction.atomic
-def accept(token: str, password: str) -> None:
+def accept(token: str, password: str, *, own_address: bool = False) -> None:
     user = invited_user(token)
     # Of two uses at once, only one deletes the row.
     if user is None or not Invitation.objects.filter(token_sha256=hashed(token)).delete()[0]:
@@ -90,3 +108,5 @@ def accept(token: str, password: str) -> None:
     validate_password(password, user)
     user.set_password(password)
     user.save(update_fields=["password"])
+    if own_address:
+        recovery.confirm_address(user)

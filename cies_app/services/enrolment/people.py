@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.auth import grants
-from cies_app.models import Course, Invitation
+from cies_app.models import Course, Invitation, Notice
 from cies_app.services import access, audit
 from cies_app.services.enrolment import accounts, introductions, invitations, seat_offers
 from cies_app.services.enrolment.accounts import Added
 from cies_app.services.enrolment.class_list import Person, check_size, read_class_list
 from cies_app.services.enrolment.courses import roster
+from cies_app.services.enrolment.delivery import delivered
 from cies_app.services.queues.standing_rows import searchable_name
 
 PAGE_SIZE = 50
@@ -32,6 +33,8 @@ class Member:
     invited: bool
     # They have a link to join, and are not in the course until they use it.
     must_join: bool
+    # The mail server did not take their invitation.
+    mail_failed: bool
 
 
 def count_students(teacher: User, course: Course) -> int:
@@ -51,7 +54,12 @@ def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Memb
         user__last_login=None, user__in=[user for user, _role in shown]
     )
     invited = set(unused.values_list("user", flat=True))
-    members = [Member(user, role, user.pk in invited, user.pk in joining) for user, role in shown]
+    letters = Notice.objects.filter(recipient__in=invited, kind=Notice.Kind.INVITED)
+    failed = set(letters.filter(state=Notice.State.FAILED).values_list("recipient", flat=True))
+    members = [
+        Member(user, role, user.pk in invited, user.pk in joining, user.pk in failed)
+        for user, role in shown
+    ]
     return members, students
 
 
@@ -116,7 +124,7 @@ def _seat(teacher: User, course: Course, user: User, role: Role, token: str | No
     enrolled = roster().enrol(course, user, role)
     grants.keep_seat(course, user, role)
     seat_offers.open_in(course).filter(student=user).delete()
-    return Added(user, enrolled, token)
+    return delivered(teacher, course, Added(user, enrolled, token))
 
 
 def _offered(teacher: User, course: Course, student: User) -> Added:
@@ -148,6 +156,7 @@ def withdraw(teacher: User, course: Course, user_key: str) -> User:
     return user
 
 
+@transaction.atomic
 def renew_link(teacher: User, course: Course, user_key: str) -> Added:
     if student := _yet_to_join(teacher, course, user_key):
         return _offered(teacher, course, student)
@@ -157,4 +166,4 @@ def renew_link(teacher: User, course: Course, user_key: str) -> Added:
         raise ValidationError(
             _("This account is in use or in other courses. An administrator can set its password.")
         )
-    return Added(user, newly_enrolled=False, token=token)
+    return delivered(teacher, course, Added(user, newly_enrolled=False, token=token))

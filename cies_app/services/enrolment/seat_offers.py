@@ -1,7 +1,8 @@
 """Joining a course with an account whose password a teacher of another course may know.
 
 It takes both the account's password and a link from this course's teacher, and ends with a new
-password. Each of the two teachers holds at most one half.
+password. Each of the two teachers holds at most one half. So this link is never mailed: the other
+teacher typed the address.
 """
 
 from django.contrib.auth.password_validation import validate_password
@@ -16,6 +17,7 @@ from django.views.decorators.debug import sensitive_variables
 from cies_app.adapter import Role, User
 from cies_app.models import Course, SeatOffer
 from cies_app.services import access, audit
+from cies_app.services.enrolment import recovery
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.one_time_secrets import hashed, new_link
 
@@ -40,7 +42,7 @@ def offer_to(student: User, token: str) -> SeatOffer | None:
 
 @sensitive_variables()
 @transaction.atomic
-def take(student: User, token: str, password: str) -> Course:
+def take(student: User, token: str, password: str, *, own_address: bool = False) -> Course:
     """The new password ends the account's other sessions, and its access tokens."""
     found = offer_to(student, token)
     # Of two uses at once, only one changes the row.
@@ -51,6 +53,8 @@ def take(student: User, token: str, password: str) -> Course:
     validate_password(password, student)
     student.set_password(password)
     student.save(update_fields=["password"])
+    if own_address:
+        recovery.confirm_address(student)
     roster().enrol(found.course, student, Role.STUDENT)
     audit.record(student, "joined_course", found.course, student)
     return found.course

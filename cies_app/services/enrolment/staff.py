@@ -14,6 +14,7 @@ from cies_app.services.administration import units
 from cies_app.services.enrolment import accounts, introductions, invitations
 from cies_app.services.enrolment.class_list import read_class_list
 from cies_app.services.enrolment.courses import roster
+from cies_app.services.enrolment.delivery import delivered
 
 
 def members_of(administrator: User, unit: TeachingUnit) -> QuerySet[UnitMember]:
@@ -41,7 +42,8 @@ def appoint(
                 continue
             introductions.require_fit_for_staff(user, unit, checked=checked)
             new = grants.appoint_locally(user, unit, role)
-            added.append(accounts.Added(user, new, token or invitations.renew(administrator, user)))
+            token = token or invitations.renew(administrator, user)
+            added.append(delivered(administrator, unit, accounts.Added(user, new, token)))
             audit.record(administrator, "changed_staff", unit, user)
     return added
 

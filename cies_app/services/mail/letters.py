@@ -3,6 +3,7 @@
 What people have typed stays out of the headers.
 """
 
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -79,24 +80,29 @@ def remember_language(user: User) -> None:
         ReadingLanguage.objects.update_or_create({"code": code}, user=user)
 
 
-def letter_for(notice: Notice, address: str) -> EmailMessage:
-    submission = notice.submission
+def letter_about(submission: Submission, notice: Notice, address: str) -> EmailMessage:
     subject, opening = WORDING[Kind(notice.kind)]
-    with translation.override(language := language_of(notice.recipient)):
+    with translation.override(language_of(notice.recipient)):
         facts = [
             _("Course: %(name)s") % {"name": _one_line(submission.assignment.course.name)},
             _("Assignment: %(title)s") % {"title": _one_line(submission.assignment.title)},
             *(_receipt(submission) if notice.kind == Kind.RECEIPT else ()),
         ]
-        closing = _("This email was sent automatically. Nobody reads replies to it.")
-        body = "\n\n".join([str(opening), "\n".join(facts), _link_to(submission), closing])
-        headers = {
-            # The same on each try, so that a mailbox can tell a second copy.
-            "Message-ID": f"<{notice.pk}@{urlsplit(setting('SITE_URL')).hostname}>",
-            "Auto-Submitted": "auto-generated",
-            "Content-Language": language,
-        }
-        return EmailMessage(str(subject), f"{body}\n", to=[address], headers=headers)
+        paragraphs = [str(opening), "\n".join(facts), link_to("cies:submission", submission.pk)]
+        # The same key on each try, so that a mailbox can tell a second copy.
+        return letter(str(notice.pk), address, str(subject), paragraphs)
+
+
+def letter(key: str, address: str, subject: str, paragraphs: Iterable[str]) -> EmailMessage:
+    """In the active language."""
+    closing = _("This email was sent automatically. Nobody reads replies to it.")
+    body = "\n\n".join([*paragraphs, closing])
+    headers = {
+        "Message-ID": f"<{key}@{urlsplit(setting('SITE_URL')).hostname}>",
+        "Auto-Submitted": "auto-generated",
+        "Content-Language": translation.get_language(),
+    }
+    return EmailMessage(subject, f"{body}\n", to=[address], headers=headers)
 
 
 def _receipt(submission: Submission) -> list[str]:
@@ -108,9 +114,9 @@ def _receipt(submission: Submission) -> list[str]:
     ]
 
 
-def _link_to(submission: Submission) -> str:
+def link_to(page: str, *keys: object) -> str:
     # A worker has no request to learn a script prefix from, so SITE_URL holds it.
-    path = reverse("cies:submission", args=[submission.pk]).removeprefix(get_script_prefix())
+    path = reverse(page, args=keys).removeprefix(get_script_prefix())
     return f"{setting('SITE_URL').rstrip('/')}/{path}"
 
 

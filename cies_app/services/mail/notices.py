@@ -48,6 +48,12 @@ def _tell(people: Iterable[User], kind: str, submission: Submission, occasion: i
     Notice.objects.bulk_create(rows, ignore_conflicts=True)
 
 
+def password_forgotten(user: User) -> None:
+    # So that an account has one such row, however often somebody asks.
+    Notice.objects.filter(recipient=user, kind=Kind.RESET).delete()
+    Notice.objects.create(recipient=user, kind=Kind.RESET)
+
+
 def handed_in(submission: Submission) -> None:
     if _is_news(submission):
         with _never_failing():

@@ -19,7 +19,8 @@ from cies_app.conf import setting
 from cies_app.faults import describe
 from cies_app.models import Notice, Submission
 from cies_app.services import access
-from cies_app.services.mail.letters import letter_for
+from cies_app.services.mail.account_letters import account_letter
+from cies_app.services.mail.letters import letter_about
 from cies_app.services.recordings.problems import needs_a_new_recording, problems_of
 from cies_app.signals import housekeeping
 
@@ -99,22 +100,26 @@ def _claim(notice: Notice) -> bool:
 def _try(notice: Notice, server: _Server) -> bool:
     """False if the server is in no state to take the next one."""
     try:
-        if address := _address_for(notice):
-            server.send(letter_for(notice, address))
+        if letter := _letter_for(notice):
+            server.send(letter)
     except Exception as fault:
         _failed(notice, fault)
         return isinstance(fault, SMTPRecipientsRefused | ValueError)
-    _row(notice).update(state=State.SENT if address else State.DROPPED)
+    _row(notice).update(state=State.SENT if letter else State.DROPPED)
     return True
 
 
-def _address_for(notice: Notice) -> str:
-    """Empty if the notice should no longer go out."""
+def _letter_for(notice: Notice) -> mail.EmailMessage | None:
+    """None if the notice should no longer go out."""
     submission, recipient = notice.submission, notice.recipient
-    fresh = timezone.now() - notice.created_at < STALE_AFTER
+    address = get_adapter().email_of(recipient)
+    if not address or timezone.now() - notice.created_at >= STALE_AFTER:
+        return None
+    if submission is None:
+        return account_letter(notice, address)
     in_sight = access.submissions_of(recipient).filter(pk=submission.pk).exists()
-    wanted = fresh and in_sight and _still_holds(notice.kind, submission)
-    return get_adapter().email_of(recipient) if wanted else ""
+    wanted = in_sight and _still_holds(notice.kind, submission)
+    return letter_about(submission, notice, address) if wanted else None
 
 
 def _still_holds(kind: str, submission: Submission) -> bool:

@@ -9,4 +9,5 @@ CIES = {**site.CIES, **_ways_in}
 # Also while LTI is off, so that its rows stay whole and any backup can be restored.
 INSTALLED_APPS = [*site.INSTALLED_APPS, "cies_app.lti"]
 AUTHENTICATION_BACKENDS = ["cies_app.auth.backends.AccountBackend"]
+PASSWORD_RESET_TIMEOUT = 3600
 MIDDLEWARE = [*site.MIDDLEWARE, "cies_app.auth.attempts.SignInMiddleware"]

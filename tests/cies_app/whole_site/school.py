@@ -5,10 +5,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.contrib.auth.tokens import default_token_generator
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
 
 from cies_app.adapter import Role
 from cies_app.lti.models import Context
@@ -28,6 +31,7 @@ from cies_app.models import (
     Upload,
 )
 from cies_app.services import appeals
+from cies_app.services.enrolment import invitations, people
 from cies_app.services.enrolment.courses import create_course, roster
 from cies_app.services.homework import terms
 from cies_app.services.homework.accommodations import accommodate
@@ -91,6 +95,23 @@ class School:
             for variant in range(most):
                 values = {key: self.keys[key][variant % len(self.keys[key])] for key in holds}
                 yield name, set(holds), reverse(name, kwargs=values)
+
+    def opened_links(self, visitor):
+        """As `addresses`, for the pages that only a link from an email opens to this client."""
+        (added,) = people.add_people(self.teacher, self.course, "newcomer@school.test")
+        token = invitations.token_for_letter(added.user)
+        yield "cies:invitation", {"token"}, reverse("cies:invitation", args=[token])
+        self.student.refresh_from_db()
+        token = default_token_generator.make_token(self.student)
+        link = reverse("password_reset_confirm", args=[*self.keys["uidb64"], token])
+        yield "password_reset_confirm", {"token"}, visitor.get(link).url
+
+    def walks(self):
+        """A client for each insider and for a visitor, with the addresses to try."""
+        for user in self.insiders.values():
+            yield classroom.signed_in(user), self.addresses()
+        visitor = Client()
+        yield visitor, [*self.addresses(), *self.opened_links(visitor)]
 
 
 def _routes(resolver, namespace="", holds=()):
@@ -164,6 +185,7 @@ def furnish():
         "student_id": [student.pk],
         "kind": ["csv"],
         "token": ["unknown"],
+        "uidb64": [urlsafe_base64_encode(str(student.pk).encode())],
     }
     return School(unit, dean, teacher, student, expert, course, assignment, keys, form)
 

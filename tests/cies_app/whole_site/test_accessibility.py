@@ -1,16 +1,14 @@
 import pytest
-from django.test import Client
 
 from tests.accessibility import PHONE, faults_of
-from tests.cies_app.classroom import signed_in
 from tests.cies_app.whole_site.school import crowd
 
 
 def pages_of(school):
     """Each different whole page once, with a client that can open it."""
     seen = set()
-    for client in (*map(signed_in, school.insiders.values()), Client()):
-        for name, _, address in school.addresses():
+    for client, addresses in school.walks():
+        for name, _, address in addresses:
             response = client.get(address)
             drawn = (name, *{template.name for template in response.templates})
             whole = "cies/base.html" in drawn and response.status_code == 200
@@ -36,4 +34,5 @@ def test_every_page_meets_wcag_and_the_content_policy_on_a_phone(school, live_se
         assert "default-src 'self';" in policy
         faults += [(address, fault) for fault in faults_of(tab)]
     assert len(pages) > 35
+    assert len([address for _, address in pages if address.startswith("/accounts/reset/")]) == 3
     assert faults == []

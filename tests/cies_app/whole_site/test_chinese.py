@@ -5,14 +5,12 @@ from html.parser import HTMLParser
 import pytest
 from django.apps import apps
 from django.db.models import CharField, TextField
-from django.test import Client
 from django.utils import translation
 
 from grading.assessment import Problem
 from grading.problems import MESSAGES
 from grading.verdict import judge
 from tests.cies_app import classroom
-from tests.cies_app.classroom import signed_in
 from tests.cies_app.whole_site.school import OF_THE_STUDENT
 from tests.synthetic_features import features
 
@@ -73,9 +71,9 @@ def typed_by_people():
 def test_no_page_is_left_with_an_english_sentence(engines_own_sentences, school):
     texts, pages = {}, set()
     with translation.override("en"):
-        for client in (*map(signed_in, school.insiders.values()), Client()):
+        for client, addresses in school.walks():
             client.cookies["django_language"] = "zh-hans"
-            for name, _, address in school.addresses():
+            for name, _, address in addresses:
                 response = None if "/api/" in address else client.get(address)
                 if response and response.get("Content-Type", "").startswith("text/html"):
                     texts |= dict.fromkeys(Wording(response.text).texts, name)
@@ -83,5 +81,6 @@ def test_no_page_is_left_with_an_english_sentence(engines_own_sentences, school)
     typed = typed_by_people()
     assert {text: name for text, name in texts.items() if PHRASE.search(typed.sub("·", text))} == {}
     assert len(pages) > 35
+    assert {"password_reset", "password_reset_confirm", "cies:invitation"} <= pages
     assert any("画面太暗" in text for text in texts)
     assert any("语速为每分钟" in text for text in texts)

@@ -20,6 +20,8 @@ from tests.cies_app.whole_site.school import OF_THE_COURSE, OF_THE_STUDENT, enro
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 ALL_ROLES = ("administrator", "teacher", "student")
 NAMES_NO_ROW = {"kind", "token"}
+# It names a row, but opens by its token and to no role.
+BY_SECRET = {"password_reset_confirm"}
 ONE_STUDENTS = {"submission_id", "upload_id", "student_id"}
 # Counts of a person's own requests.
 BOOKKEEPING = {"ratecount", "readinglanguage"}
@@ -131,7 +133,7 @@ def test_each_url_that_names_a_row_opens_to_somebody(school):
                 if status not in (404, 405):
                     closed.discard(name)
                     break
-    assert closed == set()
+    assert closed == BY_SECRET
 
 
 @pytest.mark.parametrize("is_superuser", [False, True])
