@@ -37,12 +37,6 @@ class _Plan:
     encode_sound: bool
 
 
-def can_remux(path: FilePath, probe: Probe) -> bool:
-    """True if the playback copy needs no encoding, and so is written in moments."""
-    plan = _plan(path, probe)
-    return not (plan.encode_picture or plan.encode_sound)
-
-
 def write_playback_copy(path: FilePath, probe: Probe, folder: FilePath) -> PlaybackCopy:
     """Write `playback.mp4` or `playback.webm` into the folder. It appears only when whole."""
     plan = _plan(path, probe)

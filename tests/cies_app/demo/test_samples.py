@@ -3,8 +3,9 @@ from collections import Counter
 import pytest
 
 from cies_app.standalone.demo.manifest import SAMPLES_FOLDER, read_samples
-from grading.media.playback import can_remux
+from grading.media.playback import write_playback_copy
 from grading.media.probe import probe
+from tests.remuxes import is_remux
 
 
 def test_the_manifest_lists_each_shipped_video_once():
@@ -17,8 +18,9 @@ def test_the_samples_stay_under_four_megabytes():
 
 
 @pytest.mark.parametrize("sample", read_samples(), ids=lambda sample: sample.file)
-def test_a_sample_plays_in_browsers_without_transcoding(sample):
-    assert can_remux(sample.path, probe(sample.path))
+def test_a_sample_plays_in_browsers_without_transcoding(sample, tmp_path):
+    copy = write_playback_copy(sample.path, probe(sample.path), tmp_path)
+    assert is_remux(copy.path, sample.path)
 
 
 def test_the_labels_need_both_picture_and_sound():

@@ -5,12 +5,13 @@ import pytest
 from scipy.signal import correlate
 
 from grading.media.frames import read_frames
-from grading.media.playback import can_remux, write_playback_copy, write_poster
+from grading.media.playback import write_playback_copy, write_poster
 from grading.media.probe import probe
 from grading.media.sound import SAMPLE_RATE, read_sound
 from tests.browsers import launch
 from tests.odd_recordings import expectations
 from tests.recordings import ffmpeg
+from tests.remuxes import is_remux
 
 PLAY_AND_SEEK = """async ([source, time, expected]) => {
     const video = Object.assign(document.createElement("video"), {src: source, muted: true});
@@ -125,11 +126,11 @@ def test_a_mono_player_that_ignores_timestamps_hears_the_speech_in_sync(copies, 
     assert abs(match.argmax() / SAMPLE_RATE - 3) < 0.03
 
 
-def test_only_what_all_browsers_play_is_remuxed(odd, real):
+def test_only_what_all_browsers_play_is_remuxed(copies, odd, real):
     plain = [odd / "clean.mp4", odd / "rotated_90.mov", real / "chrome_webcam.webm"]
     plain += [real / "firefox_webcam.webm", real / "audio_only.mp4"]
     other = [odd / name for name in ("mirrored.mp4", "hdr_hlg_10bit.mov", "antiphase.mp4")]
-    assert [path for path in plain + other if can_remux(path, probe(path))] == plain
+    assert [path for path in plain + other if is_remux(copies[path].path, path)] == plain
 
 
 def test_a_transcode_is_h264_within_720p_with_its_index_first(copies, real):
