@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Callable
 from functools import cache, wraps
+from pathlib import Path
 from typing import Literal, ParamSpec, TypeVar
 
 from grading.errors import ModelsUnavailable
@@ -16,6 +17,11 @@ SHARED_BACKBONE_SETTING = "CIES_BACKBONE_SOCKET"
 MOST_AT_ONCE_UNASKED = 4
 # Decoding and faces stay on the processor, and long recordings take a second worker for the sound.
 CORES_PER_ANALYSIS, BYTES_PER_ANALYSIS = 2, 6 * 1024**3
+# Where a container reads its own limit, under cgroup v2 and v1. psutil gives the machine's memory.
+MEMORY_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -43,7 +49,9 @@ def _room_for_analyses() -> int:
     import psutil
     from joblib import cpu_count
 
-    room = cpu_count() // CORES_PER_ANALYSIS, psutil.virtual_memory().total // BYTES_PER_ANALYSIS
+    limits = [path.read_text().strip() for path in MEMORY_LIMITS if path.exists()]
+    memory = min([psutil.virtual_memory().total, *(int(each) for each in limits if each != "max")])
+    room = cpu_count() // CORES_PER_ANALYSIS, memory // BYTES_PER_ANALYSIS
     return max(1, min(*room, MOST_AT_ONCE_UNASKED))
 
 

@@ -1,5 +1,7 @@
 """The choice of device. Where there is no GPU, claiming one gives a GPU that is really unusable."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from faster_whisper import decode_audio
@@ -24,6 +26,18 @@ def test_the_setting_forces_the_processor_and_refuses_other_values(monkeypatch):
     monkeypatch.setenv("CIES_DEVICE", "gpu")
     with pytest.raises(grading.ModelsUnavailable, match='"auto" or "cpu"'):
         device.device_of("backbone")
+
+
+@pytest.mark.parametrize(
+    ("limit", "at_once"), [(None, 3), ("max", 3), (2**63 - 4096, 3), (13 * 2**30, 2), (2**30, 1)]
+)
+def test_a_containers_memory_limit_bounds_the_analyses(limit, at_once, monkeypatch, tmp_path):
+    if limit:
+        (tmp_path / "memory.max").write_text(f"{limit}\n")
+    monkeypatch.setattr(device, "MEMORY_LIMITS", [tmp_path / "memory.max"])
+    monkeypatch.setattr("joblib.cpu_count", lambda: 16)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=20 * 2**30))
+    assert device._room_for_analyses.__wrapped__() == at_once
 
 
 def test_a_failure_moves_only_that_model_and_is_told_once(caplog):
