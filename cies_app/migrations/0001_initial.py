@@ -863,6 +863,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("address_confirmed", models.BooleanField(default=False)),
                 (
                     "inviter",
                     models.ForeignKey(
@@ -893,6 +894,7 @@ class Migration(migrations.Migration):
                 ),
                 ("token_sha256", models.CharField(max_length=64, unique=True)),
                 ("expires_at", models.DateTimeField()),
+                ("mailable", models.BooleanField(default=True)),
                 (
                     "invited_by",
                     models.ForeignKey(
@@ -1465,6 +1467,8 @@ class Migration(migrations.Migration):
                             ("corrected", "Corrected"),
                             ("appealed", "Appealed"),
                             ("answered", "Answered"),
+                            ("invited", "Invited"),
+                            ("reset", "Reset"),
                         ],
                         max_length=20,
                     ),
@@ -1497,6 +1501,7 @@ class Migration(migrations.Migration):
                 (
                     "submission",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="notices",
                         to="cies_app.submission",

@@ -33,6 +33,16 @@ class MailServer(ThreadingTCPServer):
         self.letters = []
         Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
+    def take_mail_of(self, settings, site):
+        settings.CIES = {**settings.CIES, "SITE_URL": site}
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = self.server_address
+
+    def sent_by(self, round_of_mail):
+        before = len(self.letters)
+        round_of_mail()
+        return self.letters[before:]
+
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()

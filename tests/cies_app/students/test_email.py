@@ -28,21 +28,14 @@ def server(settings, unit, teacher, student):
         user.email = f"{user.username}@school.test"
         user.save()
     with MailServer() as server:
-        settings.CIES = {**settings.CIES, "SITE_URL": SITE}
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
+        server.take_mail_of(settings, SITE)
         yield server
 
 
 @pytest.fixture
 def sent(server):
-    def sent():
-        """What one round of chores sends."""
-        before = len(server.letters)
-        housekeeping.send(None)
-        return server.letters[before:]
-
-    return sent
+    """What one round of chores sends."""
+    return lambda: server.sent_by(lambda: housekeeping.send(None))
 
 
 @pytest.fixture

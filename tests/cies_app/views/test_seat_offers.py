@@ -11,13 +11,10 @@ from cies_app.models import SeatOffer, UnitMember
 from cies_app.services import access, tokens
 from cies_app.services.enrolment import invitations, people
 from cies_app.services.enrolment.courses import create_course, roster
+from tests.cies_app.accounts.links import twice
 from tests.cies_app.classroom import person, signed_in, url
 
 KNOWN_TO_THE_TEACHER, NEW = "the teacher chose this", "a pendulum swings"
-
-
-def twice(password):
-    return {"new_password1": password, "new_password2": password}
 
 
 def ada():
