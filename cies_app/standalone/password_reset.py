@@ -27,7 +27,7 @@ from cies_app.views.pages import status_of
 
 class AddressForm(Form, PasswordResetForm):
     @transaction.atomic
-    def save(self, *_: Any, request: Any = None, **__: Any) -> None:  # type: ignore[override]
+    def save(self, *_: Any, request: Any = None, **__: Any) -> None:
         """Sending here would tell, by the time that it takes, whether the address is known."""
         email = self.cleaned_data["email"]
         rates.spend_each({"reset": folded(email), "reset_address": address_of(request)})

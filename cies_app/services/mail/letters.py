@@ -100,7 +100,7 @@ def letter(key: str, address: str, subject: str, paragraphs: Iterable[str]) -> E
     headers = {
         "Message-ID": f"<{key}@{urlsplit(setting('SITE_URL')).hostname}>",
         "Auto-Submitted": "auto-generated",
-        "Content-Language": translation.get_language(),
+        "Content-Language": str(translation.get_language()),
     }
     return EmailMessage(subject, f"{body}\n", to=[address], headers=headers)
 
