@@ -116,8 +116,13 @@ def _is_drawn_blind(submission: Submission, result: engine.Assessment) -> bool:
     return earlier[:HAND_INS_NEVER_BLIND].count() == HAND_INS_NEVER_BLIND
 
 
+@transaction.atomic
 def rescore_unreleased(submissions: QuerySet[Submission]) -> int:
     """Work that is still being analysed needs no job: `record_assessment` sees the change."""
+    # Locked, so that each analysis has either ended before this reads, or ends after the change.
+    analyses = Job.objects.filter(kind=Job.Kind.ANALYSE, state__in=Job.UNFINISHED)
+    under_way = analyses.filter(submission__in=submissions.filter(HANDED_IN))
+    list(under_way.select_for_update(no_key=True).order_by("pk").values("pk"))
     unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED]).exclude(verdict="")
     # Nobody reads a past video's verdict, but the criteria say whether it can be learnt from.
     newer = CriteriaVersion.objects.filter(

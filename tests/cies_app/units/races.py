@@ -12,8 +12,10 @@ from django.utils import timezone
 from cies_app.models import Job, Submission
 from cies_app.services import hand_in, jobs, practice
 from cies_app.services.administration import erasure, retention
+from cies_app.services.homework import accommodations
 from cies_app.workers import storing
 from cies_app.workers.leases import Lease
+from tests.cies_app import classroom
 from tests.processes import wait_for
 
 
@@ -66,3 +68,20 @@ def test_erasure_waits_for_a_hand_in_that_is_being_committed(
         wait_for(lambda: somebody_waits_for_a_lock() or erasing.done())
     erasing.result()
     assert (Submission.objects.exists(), stored()) == (False, [])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_standard_that_changes_as_a_verdict_is_committed_is_applied(assignment, teacher, student):
+    def accommodate():
+        try:
+            accommodations.accommodate(teacher, assignment.course, student, ["facing_camera"])
+        finally:
+            connection.close()
+
+    jobs.enqueue(work := classroom.waiting(assignment, student), Job.Kind.ANALYSE)
+    with ThreadPoolExecutor(1) as pool, Lease.on_next(Job.Queue.GRADING, "a worker").finishing():
+        classroom.assess(work)
+        changing = pool.submit(accommodate)
+        wait_for(lambda: somebody_waits_for_a_lock() or changing.done())
+    changing.result()
+    assert work.jobs.filter(kind=Job.Kind.RESCORE, state=Job.State.WAITING).count() == 1

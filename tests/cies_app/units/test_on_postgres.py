@@ -9,7 +9,7 @@ from tests.servers import Postgres
 
 
 @pytest.mark.cluster
-def test_deleting_work_misses_nothing_that_is_under_way_and_never_deadlocks():
+def test_a_change_misses_nothing_that_is_under_way_and_never_deadlocks():
     options = ["-q", "--no-migrations", "--ds=tests.cies_app.units.postgres_settings"]
     with Postgres() as server:
         run = subprocess.run(
@@ -18,5 +18,5 @@ def test_deleting_work_misses_nothing_that_is_under_way_and_never_deadlocks():
             capture_output=True,
             text=True,
         )
-    assert "4 passed" in run.stdout, run.stdout + run.stderr
+    assert "5 passed" in run.stdout, run.stdout + run.stderr
     assert run.returncode == 0
