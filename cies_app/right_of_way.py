@@ -27,7 +27,8 @@ _desk_done = Condition()
 # By thread, when its place passes on. Only the head of the line watches them.
 _places: dict[int, float] = {}
 _line, _place_freed = Lock(), Condition()
-_waited_seconds = ContextVar("waited_seconds", default=0.0)
+# None outside a request.
+_waited_seconds: ContextVar[float | None] = ContextVar("waited_seconds", default=None)
 
 
 def goes_first() -> bool:
@@ -60,7 +61,7 @@ def giving_way(*, in_line: bool) -> Iterator[None]:
                 left -= _await_the_desk(left)
         return execute(*query)
 
-    outer = _waited_seconds.set(_waited_seconds.get())
+    outer = _waited_seconds.set(_waited_seconds.get() or 0.0)
     try:
         with connection.execute_wrapper(in_turn):
             yield
@@ -71,7 +72,7 @@ def giving_way(*, in_line: bool) -> Iterator[None]:
 
 def now_but_for_waiting() -> datetime:
     """For deadlines: no hand-in is late because its request gave way."""
-    return timezone.now() - timedelta(seconds=_waited_seconds.get())
+    return timezone.now() - timedelta(seconds=_waited_seconds.get() or 0)
 
 
 def step_aside() -> None:
@@ -81,24 +82,26 @@ def step_aside() -> None:
             _place_freed.notify()
 
 
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Round a wait that is the site's doing, and so counts against no deadline."""
+    began = monotonic()
+    yield
+    if (before := _waited_seconds.get()) is not None:
+        _waited_seconds.set(before + monotonic() - began)
+
+
 def _await_the_desk(most_seconds: float) -> float:
     began = monotonic()
-    with _desk_done:
+    with waiting(), _desk_done:
         _desk_done.wait_for(lambda: not _first, most_seconds)
-    return _count_wait(began)
+    return monotonic() - began
 
 
 def _take_a_place() -> None:
-    if _places.get(get_ident(), 0) > (began := monotonic()):
+    if _places.get(get_ident(), 0) > monotonic():
         return
-    with _line, _place_freed:
+    with waiting(), _line, _place_freed:
         while len(held := [end for end in _places.values() if end > monotonic()]) >= PLACES:
             _place_freed.wait(min(held) - monotonic())
         _places[get_ident()] = monotonic() + PLACE_SECONDS
-    _count_wait(began)
-
-
-def _count_wait(began: float) -> float:
-    seconds = monotonic() - began
-    _waited_seconds.set(_waited_seconds.get() + seconds)
-    return seconds

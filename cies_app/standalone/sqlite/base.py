@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-from cies_app.right_of_way import goes_first
+from cies_app.right_of_way import goes_first, waiting
 
 WRITES = re.compile(r"BEGIN IMMEDIATE|INSERT|UPDATE|DELETE")
 
@@ -35,7 +35,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def in_turn(self, *, writes: bool = False) -> Iterator[None]:
         """A turn lasts until no transaction is open."""
         if writes and not self._has_turn:
-            with nullcontext() if goes_first() else _line:
+            with waiting(), nullcontext() if goes_first() else _line:
                 # One whose turn does not come is left to SQLite's own wait.
                 self._has_turn = _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
         try:

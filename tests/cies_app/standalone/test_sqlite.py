@@ -1,13 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import count
 from threading import Event
 
 import pytest
 from django.contrib.auth.models import Group
 from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
 
+from cies_app import right_of_way
 from cies_app.auth import outside
-from cies_app.right_of_way import going_first
+from cies_app.right_of_way import giving_way, going_first, now_but_for_waiting
 from cies_app.standalone.sqlite.base import _line, _turn
 from cies_app.standalone.start_up import index_logins
 from tests.processes import PATIENCE_SECONDS
@@ -44,6 +47,17 @@ def test_the_desk_skips_the_line():
 
     with ThreadPoolExecutor(1) as thread, _line:
         assert thread.submit(mark).exception(PATIENCE_SECONDS) is None
+
+
+def test_a_wait_to_write_counts_against_no_deadline_and_ends_with_its_request(monkeypatch):
+    # By this clock, each turn takes an hour to come.
+    monkeypatch.setattr(right_of_way, "monotonic", count(step=3600).__next__)
+    before = timezone.now()
+    with giving_way(in_line=False):
+        Group.objects.create(name="in a request")
+        assert now_but_for_waiting() < before
+    Group.objects.create(name="outside one")
+    assert now_but_for_waiting() >= before
 
 
 def roll_back():
