@@ -16,13 +16,13 @@ def delivered(inviter: User, place: Course | TeachingUnit, added: Added) -> Adde
         return added
     user = added.user
     earlier = Notice.objects.filter(recipient=user, kind=Notice.Kind.INVITED)
-    undeliverable = earlier.filter(state=Notice.State.FAILED).exists()
-    # One that is still waiting would replace the new link.
-    is_repeated = bool(earlier.delete()[0])
-    if undeliverable or not (outbox.is_set_up() and invitations.is_mailable(user)):
+    if states := set(earlier.values_list("state", flat=True)):
+        # One that is still waiting would replace the new link.
+        earlier.delete()
+    if Notice.State.FAILED in states or not (outbox.is_set_up() and invitations.is_mailable(user)):
         audit.record(inviter, "saw_invitation", place, user)
         return added
-    if is_repeated:
+    if states:
         rates.spend("invitation", user.pk)
     Notice.objects.create(recipient=user, kind=Notice.Kind.INVITED)
     audit.record(inviter, "mailed_invitation", place, user)

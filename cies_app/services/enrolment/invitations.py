@@ -77,8 +77,14 @@ def take_over(teacher: User, user: User) -> str | None:
 
 
 def is_mailable(user: User) -> bool:
+    mailable = Invitation.objects.filter(user=user, mailable=True)
+    return bool(get_adapter().email_of(user)) and mailable.exists()
+
+
+def to_mail(user: User) -> Invitation | None:
+    """None if their link would no longer work, or is not to be mailed."""
     invitation = Invitation.objects.filter(user=user, mailable=True).first()
-    return bool(invitation and get_adapter().email_of(user) and _stands(invitation))
+    return invitation if invitation and _stands(invitation) else None
 
 
 def token_for_letter(user: User) -> str:

@@ -22,15 +22,16 @@ def account_letter(notice: Notice, address: str) -> EmailMessage | None:
     # Each try has another link, so no mailbox may take it for a second copy.
     key = f"{notice.pk}.{notice.attempts}"
     if notice.kind == Notice.Kind.INVITED:
-        return _invitation(key, user, address) if invitations.is_mailable(user) else None
+        invitation = invitations.to_mail(user)
+        return _invitation(key, invitation, address) if invitation else None
     awaited = (timezone.now() - notice.created_at).total_seconds() < settings.PASSWORD_RESET_TIMEOUT
     return _reset(key, user, address) if awaited and recovery.may_reset(user) else None
 
 
-def _invitation(key: str, user: User, address: str) -> EmailMessage:
+def _invitation(key: str, invitation: Invitation, address: str) -> EmailMessage:
     days = setting("INVITATION_DAYS")
     # They have opened no page yet, so their own language is unknown.
-    with translation.override(language_of(Invitation.objects.get(user=user).invited_by)):
+    with translation.override(language_of(invitation.invited_by)):
         paragraphs = [
             _("Your school has made you an account on its site for video homework."),
             ngettext(
@@ -39,7 +40,7 @@ def _invitation(key: str, user: User, address: str) -> EmailMessage:
                 days,
             )
             % {"days": days},
-            link_to("cies:invitation", invitations.token_for_letter(user)),
+            link_to("cies:invitation", invitations.token_for_letter(invitation.user)),
             _("The link opens your account, so pass it on to nobody."),
         ]
         return letter(key, address, _("Set your password"), paragraphs)
