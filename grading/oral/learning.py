@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from sklearn.model_selection import GroupKFold
 
 from grading.oral.agreement import Agreement, agreements
 from grading.oral.examples import Example, as_rated, names_of, scores_of, speakers_of
-from grading.oral.fitting import fit_regression, speaker_folds
+from grading.oral.fitting import fit_regression
 from grading.oral.phrases import pause_cost, stacked, whole_score
 from grading.oral.regression import Regression
+
+FOLDS = 5
 
 # Learns from the first examples, and gives a row of scores for each of the second.
 Method = Callable[[Sequence[Example], Sequence[Example]], np.ndarray]
@@ -39,6 +42,12 @@ def shipped_method(known: Sequence[Example], unseen: Sequence[Example]) -> np.nd
         return [whole_score(*column, example.times, example.speech) for column in columns]
 
     return np.array([scores(example) for example in unseen])
+
+
+def speaker_folds(speakers: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Rows to train on and rows to test on, with no speaker on both sides."""
+    folds = GroupKFold(min(FOLDS, len(set(speakers))), shuffle=True, random_state=0)
+    return list(folds.split(speakers, groups=speakers))
 
 
 def cross_validate(examples: Sequence[Example], method: Method) -> dict[str, Agreement]:

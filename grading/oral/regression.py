@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from grading.oral.phrases import TOP_SCORE, Evidence
 
-KERNEL_GAMMA = 0.3
+KERNEL_GAMMA = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Linear:
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """Support vector regression of what the linear estimate missed on unseen speakers."""
+    """Kernel ridge regression of what the linear estimate missed on unseen speakers."""
 
     centre: np.ndarray
     scale: np.ndarray
@@ -37,8 +37,7 @@ class Correction:
 
     def of(self, inputs: np.ndarray) -> np.ndarray:
         scaled = (inputs - self.centre) / self.scale
-        nearness = np.exp(-KERNEL_GAMMA * cdist(scaled, self.support, "sqeuclidean"))
-        return nearness @ self.weights + scaled @ self.slopes + self.bias
+        return nearness(scaled, self.support) @ self.weights + scaled @ self.slopes + self.bias
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,3 +61,7 @@ def linear_inputs(evidence: Evidence) -> np.ndarray:
 def correction_inputs(estimates: np.ndarray, scores: int, evidence: Evidence) -> np.ndarray:
     child = estimates[:, scores:].clip(0, 1)
     return np.hstack([estimates[:, :scores], child, evidence.pace, evidence.recognition])
+
+
+def nearness(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.exp(-KERNEL_GAMMA * cdist(rows, others, "sqeuclidean"))

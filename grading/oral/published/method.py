@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from grading.device import device_of
 from grading.network.threads import torch_threads
 from grading.oral.examples import Example, as_rated, scores_of, speakers_of
-from grading.oral.fitting import speaker_folds
+from grading.oral.learning import speaker_folds
 from grading.oral.published.cepstra import with_differences
 from grading.oral.published.network import LEVELS, Batch, Cell, Network
 from grading.oral.published.word_vectors import DIMENSIONS, WordVectors

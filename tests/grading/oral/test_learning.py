@@ -11,6 +11,7 @@ from grading.errors import BadInput
 from grading.oral.agreement import agreement
 from grading.oral.comparison import RIVALS
 from grading.oral.examples import Example, scores_of
+from grading.oral.fitting import LEAST_GROUP_SPEAKERS
 from grading.oral.learning import cross_validate, learn, shipped_method
 from grading.oral.phrases import Evidence, Phrase, stacked
 from grading.oral.published.method import training_device
@@ -50,6 +51,12 @@ def test_a_real_relation_is_learnt_and_noise_is_not():
 def test_neither_age_group_is_marked_down():
     errors = cross_validate(synthetic(60, child_bonus=2), shipped_method)["fluency"].mean_error
     assert max(abs(errors["children"]), abs(errors["adults"])) < 0.05
+
+
+def test_ages_change_nothing_while_either_group_is_small():
+    examples = synthetic(2 * LEAST_GROUP_SPEAKERS - 1, 2, child_bonus=2)
+    ageless = [replace(e, rating=replace(e.rating, child=None)) for e in examples]
+    assert shipped_method(examples, examples) == pytest.approx(shipped_method(ageless, examples))
 
 
 def test_each_rated_recording_is_tested_once_and_never_with_its_speaker_known():
