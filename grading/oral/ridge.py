@@ -22,7 +22,10 @@ def best_ridge(kernel: np.ndarray, targets: np.ndarray, speakers: np.ndarray, ju
 def fit_ridge(
     kernel: np.ndarray, targets: np.ndarray, speakers: np.ndarray, strength: float
 ) -> Ridge:
-    inverse = inv(kernel + strength * np.eye(len(kernel)), overwrite_a=True)
+    # In LAPACK's order, so that this one copy becomes the inverse.
+    steadied = kernel.copy(order="F")
+    steadied[np.diag_indices_from(steadied)] += strength
+    inverse = inv(steadied, overwrite_a=True)
     dual = inverse @ targets
     missed = np.empty_like(dual)
     for speaker in np.unique(speakers):

@@ -20,6 +20,8 @@ CARD_FILE = "card.json"
 SCORER_ROW = "CIES"
 # Folds within folds need speakers on both sides of each.
 LEAST_SPEAKERS = 5
+# The fit's memory grows with their square.
+MOST_RECORDINGS = 10_000
 LISTENING_SHARE = 0.9
 
 
@@ -42,6 +44,9 @@ def train_scorer(
     on_left_out: Callable[[Path, str], None] = lambda file, cause: None,
 ) -> Card:
     ratings = read_ratings(sheet, leave_out)
+    if len(ratings) > MOST_RECORDINGS:
+        cause = f"Training takes at most {MOST_RECORDINGS:,} recordings, and has {len(ratings):,}."
+        raise BadInput(sheet, cause)
     _check_enough(sheet, ratings)
     methods = {SCORER_ROW: shipped_method} | (_rivals(sheet) if compare else {})
     check_writable(out)

@@ -55,6 +55,12 @@ def test_too_few_speakers_and_an_unwritable_folder_are_refused(sheet, tmp_path):
         cies("oral", "train", sheet, "--out", sheet / "under-a-file")
 
 
+def test_more_recordings_than_the_fit_can_hold_are_refused(sheet, tmp_path, monkeypatch):
+    monkeypatch.setattr("grading.oral.training.MOST_RECORDINGS", 5)
+    with pytest.raises(BadInput, match="at most 5 recordings"):
+        cies("oral", "train", sheet, "--out", tmp_path)
+
+
 def test_the_shipped_scorer_beat_each_method_that_it_was_compared_with():
     rivals = json.loads((SHIPPED / "card.json").read_text())["agreement"]
     own = rivals.pop("CIES")
