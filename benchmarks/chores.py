@@ -4,7 +4,8 @@ python -m benchmarks.chores
 """
 
 import os
-import time
+import subprocess
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
@@ -58,14 +59,26 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
         preview = preview_roster(teacher, course, ContentFile(roster))
         people.enrol_people(teacher, course, [line.person for line in preview.lines])
 
+    def restore() -> None:
+        command = [sys.executable, "-m", "cies_app.standalone", "restore", folder / "backup"]
+        own = {name: os.environ[name] for name in os.environ if not name.startswith("CIES_")}
+        del own["DJANGO_SETTINGS_MODULE"]
+        subprocess.run([*command, "--data", folder / "new"], env=own, check=True, stdout=sys.stderr)
+
     return {
         "course gradebook": lambda: gradebook.course_sheet(teacher, course, "xlsx"),
         "assignment gradebook": lambda: gradebook.assignment_sheet(teacher, assignment, "xlsx"),
         "student's archive": lambda: archive_of(student_export.own_data(student)).getvalue(),
         "backup": lambda: back_up(folder / "backup"),
+        "restore, as a command": restore,
         "roster import": import_roster,
         "import and close a round": lambda: rounds.bring_in(school.dean, school.unit, ratings),
     }
+
+
+def cpu_seconds() -> float:
+    """With those of the children that have ended."""
+    return sum(os.times()[:4])
 
 
 def measure(scale: int) -> dict[str, float]:
@@ -83,9 +96,9 @@ def measure(scale: int) -> dict[str, float]:
             import_module(module)
         seconds = {}
         for name, chore in chores_of(Path(folder), scale).items():
-            began = time.process_time()
+            began = cpu_seconds()
             chore()
-            seconds[name] = time.process_time() - began
+            seconds[name] = cpu_seconds() - began
     return seconds
 
 
