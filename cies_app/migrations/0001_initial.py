@@ -895,6 +895,7 @@ class Migration(migrations.Migration):
                 ("token_sha256", models.CharField(max_length=64, unique=True)),
                 ("expires_at", models.DateTimeField()),
                 ("mailable", models.BooleanField(default=True)),
+                ("mailed_to", models.TextField(blank=True)),
                 (
                     "invited_by",
                     models.ForeignKey(

@@ -16,6 +16,8 @@ class Invitation(models.Model):
     expires_at = models.DateTimeField()
     # False once the account's address is only the word of an earlier inviter.
     mailable = models.BooleanField(default=True)
+    # Where the present link went. Empty if it was shown instead.
+    mailed_to = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return f"Invitation of {self.user}"

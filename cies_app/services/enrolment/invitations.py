@@ -71,7 +71,7 @@ def take_over(teacher: User, user: User) -> str | None:
     # An address that the sign-in name does not show may be the earlier inviter's own.
     if invitation.invited_by != teacher and get_adapter().email_of(user) != user.get_username():
         fields["mailable"] = False
-    Invitation.objects.filter(pk=invitation.pk).update(invited_by=teacher, **fields)
+    Invitation.objects.filter(pk=invitation.pk).update(invited_by=teacher, mailed_to="", **fields)
     Introduction.objects.filter(user=user).update(inviter=teacher)
     return token
 
@@ -87,11 +87,23 @@ def to_mail(user: User) -> Invitation | None:
     return invitation if invitation and _stands(invitation) else None
 
 
-def token_for_letter(user: User) -> str:
+def token_for_letter(user: User, address: str) -> str:
     """Made as the letter leaves, so that the outbox holds no link. It replaces any earlier one."""
     token, fields = new_link()
-    Invitation.objects.filter(user=user, mailable=True).update(**fields)
+    Invitation.objects.filter(user=user, mailable=True).update(mailed_to=address, **fields)
     return token
+
+
+def has_lapsed(user: User) -> bool:
+    """Their link was ended by a removal, or by a correction of their address."""
+    invitation = Invitation.objects.select_related("user", "invited_by").filter(user=user).first()
+    if invitation is None:
+        return False
+    return _went_astray(invitation) or not _has_charge_of(invitation.invited_by, user)
+
+
+def _went_astray(invitation: Invitation) -> bool:
+    return invitation.mailed_to not in ("", get_adapter().email_of(invitation.user))
 
 
 def _stands(invitation: Invitation) -> bool:
@@ -102,7 +114,9 @@ def _stands(invitation: Invitation) -> bool:
 def invited_user(token: str) -> User | None:
     invitations = Invitation.objects.filter(expires_at__gt=timezone.now())
     invitation = invitations.filter(token_sha256=hashed(token)).first()
-    return invitation.user if invitation and _stands(invitation) else None
+    if invitation is None or _went_astray(invitation):
+        return None
+    return invitation.user if _stands(invitation) else None
 
 
 @transaction.atomic

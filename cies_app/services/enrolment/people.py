@@ -121,6 +121,9 @@ def _seat(teacher: User, course: Course, user: User, role: Role, token: str | No
         token = invitations.take_over(teacher, user)
         if token is None:
             return _offered(teacher, course, user)
+    if token is None and invitations.has_lapsed(user):
+        # Or the seat would make the old link work again, whoever has it.
+        token = invitations.take_over(teacher, user)
     enrolled = roster().enrol(course, user, role)
     grants.keep_seat(course, user, role)
     seat_offers.open_in(course).filter(student=user).delete()

@@ -40,7 +40,7 @@ def _invitation(key: str, invitation: Invitation, address: str) -> EmailMessage:
                 days,
             )
             % {"days": days},
-            link_to("cies:invitation", invitations.token_for_letter(invitation.user)),
+            link_to("cies:invitation", invitations.token_for_letter(invitation.user, address)),
             _("The link opens your account, so pass it on to nobody."),
         ]
         return letter(key, address, _("Set your password"), paragraphs)

@@ -89,6 +89,47 @@ def test_somebody_who_was_removed_in_time_gets_no_letter(teacher, course, ada, s
     assert not sent()
 
 
+class TestAWrongAddress:
+    @pytest.fixture
+    def add(self, teacher, course):
+        listed = [Person("s1024", email="adam@school.test")]
+        return lambda: people.enrol_people(teacher, course, listed)[0]
+
+    @staticmethod
+    def correct(user):
+        user.email = ADDRESS
+        user.save()
+
+    def test_its_link_ends_when_it_is_corrected(self, add, sent):
+        user, astray = add().user, path_in(*sent())
+        assert not add().mailed
+        assert Client().get(astray).status_code == 200
+        self.correct(user)
+        assert Client().get(astray).status_code == 404
+        assert add().mailed
+
+    @pytest.mark.parametrize("letter_left", [True, False])
+    def test_whoever_is_added_again_gets_a_new_link(self, teacher, course, add, sent, letter_left):
+        user = add().user
+        astray = [path_in(*sent())] if letter_left else []
+        people.withdraw(teacher, course, str(user.pk))
+        assert not sent()
+        self.correct(user)
+        assert add().mailed
+        (letter,) = sent()
+        assert letter["To"] == ADDRESS
+        assert Client().get(path_in(letter)).status_code == 200
+        assert all(Client().get(each).status_code == 404 for each in astray)
+
+
+def test_a_link_that_a_removal_ended_never_works_again(teacher, course):
+    (first,) = people.add_people(teacher, course, "s1024")
+    people.withdraw(teacher, course, str(first.user.pk))
+    (second,) = people.add_people(teacher, course, "s1024")
+    assert invitations.invited_user(first.token) is None
+    assert invitations.invited_user(second.token) == first.user
+
+
 def test_the_link_is_shown_only_once_the_server_has_refused_for_good(
     teacher, course, ada, renew, server, sent
 ):
