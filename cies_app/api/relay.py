@@ -7,11 +7,12 @@ from django.urls import get_script_prefix, resolve, reverse
 from rest_framework.request import Request
 
 from cies_app.api.base import Endpoint
+from cies_app.services.precedence import in_its_turn
 
 
 class Relay(Endpoint):
     view: Any = None
-    # The view takes its own, and counts no rate: one video is many ranges or pieces.
+    # An endpoint's turn counts against a rate, and one video is many ranges or pieces.
     takes_a_turn = False
 
     def relay(self, request: Request, **keys: Any) -> HttpResponseBase:
@@ -19,7 +20,10 @@ class Relay(Endpoint):
 
 
 class Download(Relay):
-    get = Relay.relay
+    def get(self, request: Request, **keys: Any) -> HttpResponseBase:
+        # Unlike a tus view, this one comes without the wrapper that takes its turn.
+        with in_its_turn(request._request):
+            return self.relay(request, **keys)
 
 
 class Tus(Relay):
