@@ -60,7 +60,7 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
         people.enrol_people(teacher, course, [line.person for line in preview.lines])
 
     def restore() -> None:
-        command = [sys.executable, "-m", "cies_app.standalone", "restore", folder / "backup"]
+        command = [sys.executable, "-m", "cies_app.standalone", "restore", str(folder / "backup")]
         own = {name: os.environ[name] for name in os.environ if not name.startswith("CIES_")}
         del own["DJANGO_SETTINGS_MODULE"]
         subprocess.run([*command, "--data", folder / "new"], env=own, check=True, stdout=sys.stderr)
