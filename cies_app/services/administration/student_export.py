@@ -16,7 +16,7 @@ from cies_app.adapter import User, get_adapter
 from cies_app.models import Appeal, AuditEntry, Comment, Submission, TeachingUnit
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
-from cies_app.services.learning.sheets import logins_of, names_of
+from cies_app.services.learning.sheets import folded, names_of
 
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
@@ -77,9 +77,10 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     if (work & nameless).exists():
         record["withheld"] = "Hand-ins that you mark with names hidden."
     record["audit_log"] = list(seen.values("created_at", "actor_name", "action", "subject"))
-    past = student_data.past_videos_in(unit, logins_of(student))
-    # The export is passed on to the student, who must get nothing of another's.
-    doubtful = student_data.past_videos_in(unit, names_of(student) - logins_of(student))
+    # The student must get nothing of another's, and people share names and email addresses.
+    theirs_alone = {folded(str(student.get_username()))}
+    past = student_data.past_videos_in(unit, theirs_alone)
+    doubtful = student_data.past_videos_in(unit, names_of(student) - theirs_alone)
     if places := [_place(each) for each in _in_order(doubtful)]:
         record["past_videos_that_may_be_a_namesakes"] = places
     yield Folder("account", record)

@@ -43,12 +43,9 @@ def read(file: "File[Any]", columns: Sequence[str], most_rows: int) -> Sheet:
 
 def names_of(student: User) -> set[str]:
     """What a sheet may call them."""
-    return (logins_of(student) | {folded(get_adapter().name_of(student))}) - {""}
-
-
-def logins_of(student: User) -> set[str]:
-    """The names that no namesake shares."""
-    return {folded(str(student.get_username())), folded(get_adapter().email_of(student))} - {""}
+    adapter = get_adapter()
+    names = str(student.get_username()), adapter.email_of(student), adapter.name_of(student)
+    return set(map(folded, names)) - {""}
 
 
 def folded(text: str) -> str:

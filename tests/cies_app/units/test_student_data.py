@@ -95,11 +95,14 @@ def test_an_administrators_export_has_every_record_of_their_unit_alone(
     assert b"Sonnets" not in everything
 
 
+@pytest.mark.parametrize("shared", ["wei zhang", "zhangs@home.test"])
 def test_an_export_has_last_terms_records_but_none_that_may_be_a_namesakes(
-    dean, student, assignment, elsewhere
+    dean, student, assignment, elsewhere, shared
 ):
+    student.email = "zhangs@home.test"
+    student.save()
     assess(past_video(assignment, "wei", features=b"theirs"))
-    past_video(assignment, "wei zhang", features=b"a namesake's")
+    past_video(assignment, shared, features=b"a namesake's")
     past_video(assignment, "s-01", features=b"a stranger's")
     past_video(elsewhere, "wei", features=b"another unit's")
     files = unzipped(signed_in(dean).post(PAGE, {"export": ""}))
