@@ -99,7 +99,7 @@ class School:
     def opened_links(self, visitor):
         """As `addresses`, for the pages that only a link from an email opens to this client."""
         (added,) = people.add_people(self.teacher, self.course, "newcomer@school.test")
-        token = invitations.token_for_letter(added.user)
+        token = invitations.token_for_letter(added.user, added.user.email)
         yield "cies:invitation", {"token"}, reverse("cies:invitation", args=[token])
         self.student.refresh_from_db()
         token = default_token_generator.make_token(self.student)
