@@ -26,11 +26,13 @@ def create_account(teacher: User, user: User) -> str:
 
 def _has_charge_of(inviter: User, user: User) -> bool:
     """False once either has left the course, or the unit, that the invitation was to."""
-    return inviter.is_active and bool(
-        getattr(inviter, "is_superuser", False)
-        or access.seats(user).keys() & access.keys_taught_by(inviter)
-        or units_open_to(user).filter(slug__in=slugs_run_by(inviter)).exists()
-    )
+    if not inviter.is_active:
+        return False
+    courses, units = set(access.seats(user)), units_open_to(user)
+    if not getattr(inviter, "is_superuser", False):
+        courses.intersection_update(access.keys_taught_by(inviter))
+        units = units.filter(slug__in=slugs_run_by(inviter))
+    return bool(courses) or units.exists()
 
 
 def _may_hold_link(inviter: User, user: User) -> bool:
@@ -94,12 +96,14 @@ def token_for_letter(user: User, address: str) -> str:
     return token
 
 
-def has_lapsed(user: User) -> bool:
-    """Their link was ended by a removal, or by a correction of their address."""
+def end_if_lapsed(user: User) -> bool:
+    """After a removal or a corrected address. Or a new seat would make the old link work again."""
     invitation = Invitation.objects.select_related("user", "invited_by").filter(user=user).first()
     if invitation is None:
         return False
-    return _went_astray(invitation) or not _has_charge_of(invitation.invited_by, user)
+    if lapsed := _went_astray(invitation) or not _has_charge_of(invitation.invited_by, user):
+        Invitation.objects.filter(pk=invitation.pk).update(expires_at=timezone.now())
+    return lapsed
 
 
 def _went_astray(invitation: Invitation) -> bool:

@@ -121,8 +121,7 @@ def _seat(teacher: User, course: Course, user: User, role: Role, token: str | No
         token = invitations.take_over(teacher, user)
         if token is None:
             return _offered(teacher, course, user)
-    if token is None and invitations.has_lapsed(user):
-        # Or the seat would make the old link work again, whoever has it.
+    if token is None and invitations.end_if_lapsed(user):
         token = invitations.take_over(teacher, user)
     enrolled = roster().enrol(course, user, role)
     grants.keep_seat(course, user, role)

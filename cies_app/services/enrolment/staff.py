@@ -41,6 +41,8 @@ def appoint(
             if user.pk == administrator.pk:
                 continue
             introductions.require_fit_for_staff(user, unit, checked=checked)
+            if token is None:
+                invitations.end_if_lapsed(user)
             new = grants.appoint_locally(user, unit, role)
             token = token or invitations.renew(administrator, user)
             added.append(delivered(administrator, unit, accounts.Added(user, new, token)))

@@ -4,7 +4,7 @@ from django.test import Client
 from django.utils import timezone
 
 from cies_app.adapter import Role
-from cies_app.models import AuditEntry, Notice
+from cies_app.models import AuditEntry, Course, Notice
 from cies_app.services.enrolment import invitations, people
 from cies_app.services.enrolment.class_list import Person
 from cies_app.services.enrolment.courses import roster
@@ -84,8 +84,15 @@ def test_a_claimed_account_gets_no_new_link(teacher, course, renew, sent):
     assert (again.token, again.mailed, sent()) == (None, False, [])
 
 
-def test_somebody_who_was_removed_in_time_gets_no_letter(teacher, course, ada, sent):
-    people.withdraw(teacher, course, str(ada.pk))
+@pytest.fixture(params=[False, True], ids=["a teacher", "a superuser"])
+def inviter(request, teacher):
+    teacher.is_superuser = request.param
+    teacher.save()
+    return teacher
+
+
+def test_somebody_who_was_removed_in_time_gets_no_letter(inviter, course, ada, sent):
+    people.withdraw(inviter, course, str(ada.pk))
     assert not sent()
 
 
@@ -122,12 +129,23 @@ class TestAWrongAddress:
         assert all(Client().get(each).status_code == 404 for each in astray)
 
 
-def test_a_link_that_a_removal_ended_never_works_again(teacher, course):
-    (first,) = people.add_people(teacher, course, "s1024")
-    people.withdraw(teacher, course, str(first.user.pk))
-    (second,) = people.add_people(teacher, course, "s1024")
+def test_a_link_that_a_removal_ended_never_works_again(inviter, course):
+    (first,) = people.add_people(inviter, course, "s1024")
+    people.withdraw(inviter, course, str(first.user.pk))
+    assert invitations.invited_user(first.token) is None
+    (second,) = people.add_people(inviter, course, "s1024")
     assert invitations.invited_user(first.token) is None
     assert invitations.invited_user(second.token) == first.user
+
+
+def test_an_ended_link_stays_ended_where_no_new_one_may_be_given(teacher, course):
+    (first,) = people.add_people(teacher, course, "s1024")
+    sonnets = Course.objects.create(unit=course.unit, name="Sonnets")
+    roster().enrol(sonnets, first.user, Role.STUDENT)
+    people.withdraw(teacher, course, str(first.user.pk))
+    (second,) = people.add_people(teacher, course, "s1024")
+    assert (second.newly_enrolled, second.token) == (True, None)
+    assert invitations.invited_user(first.token) is None
 
 
 def test_the_link_is_shown_only_once_the_server_has_refused_for_good(
