@@ -78,7 +78,7 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
         record["withheld"] = "Hand-ins that you mark with names hidden."
     record["audit_log"] = list(seen.values("created_at", "actor_name", "action", "subject"))
     # The student must get nothing of another's, and people share names and email addresses.
-    theirs_alone = {folded(str(student.get_username()))}
+    theirs_alone = _unshared_login(student)
     past = student_data.past_videos_in(unit, theirs_alone)
     doubtful = student_data.past_videos_in(unit, names_of(student) - theirs_alone)
     if places := [_place(each) for each in _in_order(doubtful)]:
@@ -98,6 +98,16 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
             record["withheld_until_marked"] = withheld
         playback = submission.playback
         yield _folder(submission, record, {PurePosixPath(playback.name or "").name: playback})
+
+
+def _unshared_login(student: User) -> set[str]:
+    login = str(student.get_username())
+    fields = {student.USERNAME_FIELD, student.get_email_field_name()}
+    others = student._meta.default_manager.exclude(pk=student.pk)
+    for column in fields & {each.name for each in student._meta.fields}:
+        if others.filter(**{f"{column}__iexact": login}).exists():
+            return set()
+    return {folded(login)}
 
 
 def _awaits_an_unswayed_mark(submission: Submission) -> bool:

@@ -27,6 +27,7 @@ from cies_app.models import (
 )
 from cies_app.services import appeals, hand_in, jobs, practice, tokens
 from cies_app.services.administration import erasure, retention
+from cies_app.services.administration.student_export import data_held_on
 from cies_app.services.enrolment import staff
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.homework.accommodations import accommodate
@@ -93,6 +94,20 @@ def test_an_administrators_export_has_every_record_of_their_unit_alone(
     everything = b"".join(files.values())
     assert b"its location" not in everything
     assert b"Sonnets" not in everything
+
+
+@pytest.mark.parametrize(
+    ("login", "email"), [("s1024", "zhangs@home.test"), ("Zhangs@home.test", "")]
+)
+def test_an_export_has_nothing_under_a_sign_in_name_that_a_sibling_goes_by(
+    dean, student, assignment, login, email
+):
+    student.username = "zhangs@home.test"
+    student.save()
+    type(student).objects.create(username=login, email=email)
+    past_video(assignment, student.username, features=b"a sibling's")
+    (folder,) = data_held_on(dean, assignment.course.unit, student)
+    assert len(folder.record["past_videos_that_may_be_a_namesakes"]) == 1
 
 
 @pytest.mark.parametrize("shared", ["wei zhang", "zhangs@home.test"])
