@@ -1,22 +1,28 @@
-"""Listens to rated recordings as an analysis does, but transcribes several of them at once."""
+"""Listens to rated recordings as an analysis does."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
+from grading.cache import damage_explained
+from grading.cores import CALLS_AT_ONCE
 from grading.errors import RefusedRecording
 from grading.media.probe import probe
 from grading.media.quality.sound import mend_sound
 from grading.media.sound import SAMPLE_RATE, read_sound
 from grading.oral.evidence import describe_phrases
 from grading.oral.examples import Example
+from grading.oral.phrases import LONGEST_PHRASE_SECONDS
 from grading.oral.ratings import Rating
 from grading.oral.recordings import Recording, end_to_end, joined_phrases, moved, starts_of
+from grading.speech.encoder import load_encoder
 from grading.speech.pitch import track_pitch
 from grading.speech.transcript import Listener
+from grading.speech.whisper import load_whisper
 
-# Whisper spends 30 seconds' work on a sentence of three, so one speaker's share its windows.
+# Of one speaker's recordings, held in memory at once.
 BATCH_SECONDS = 300
 APART_SECONDS = 1
 NO_SPEECH = "No speech was heard in it."
@@ -25,28 +31,35 @@ NO_SPEECH = "No speech was heard in it."
 def hear_examples(
     ratings: Sequence[Rating], with_cepstra: bool, on_left_out: Callable[[Rating, str], None]
 ) -> Iterator[Example]:
+    """An example for each recording, and more from joining each speaker's short ones."""
+    # Before the threads start, each of which would load its own.
+    with damage_explained():
+        load_whisper()
+        load_encoder()
     for batch in _batches(ratings, on_left_out):
-        yield from examples_of(_transcribed(batch), with_cepstra, on_left_out)
+        with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
+            recordings = list(pool.map(_heard_alone, batch))
+        for recording in recordings:
+            example = _example(recording)
+            if not example.phrases:
+                on_left_out(recording.rating, NO_SPEECH)
+            elif with_cepstra:
+                # Loads torch, which only the comparison needs.
+                from grading.oral.published.cepstra import cepstra
+
+                yield replace(example, cepstra=cepstra(recording.trimmed(0).sound, SAMPLE_RATE))
+            else:
+                yield example
+        yield from _joined_examples(recordings)
 
 
-def examples_of(
-    recordings: Sequence[Recording], with_cepstra: bool, on_left_out: Callable[[Rating, str], None]
-) -> Iterator[Example]:
-    """An example for each of one speaker's recordings, and more from joining them."""
-    for recording in recordings:
-        example = _example(recording)
-        if not example.phrases:
-            on_left_out(recording.rating, NO_SPEECH)
-        elif with_cepstra:
-            # Loads torch, which only the comparison needs.
-            from grading.oral.published.cepstra import cepstra
-
-            yield replace(example, cepstra=cepstra(recording.trimmed(0).sound, SAMPLE_RATE))
-        else:
-            yield example
-    for recording in joined_phrases([each for each in recordings if each.words]):
-        if (example := _example(recording)).phrases:
-            yield replace(example, joined=True)
+def _joined_examples(recordings: Sequence[Recording]) -> Iterator[Example]:
+    """They stand for the phrases of a talk, so their words are heard with others round them."""
+    short = [r for r in recordings if r.words and r.trimmed(0).seconds < LONGEST_PHRASE_SECONDS]
+    if len(short) > 1:
+        for recording in joined_phrases(_heard_together(short)):
+            if (example := _example(recording)).phrases:
+                yield replace(example, joined=True)
 
 
 def _example(recording: Recording) -> Example:
@@ -79,17 +92,19 @@ def _batches(
         yield batch
 
 
-def _transcribed(batch: Sequence[Recording]) -> list[Recording]:
-    apart = [replace(r, sound=np.pad(r.sound, (0, APART_SECONDS * SAMPLE_RATE))) for r in batch]
-    whole = end_to_end(apart)
-    words = Listener(whole.sound, whole.speech, "en").hear_all()
-    transcribed = []
-    for recording, start in zip(batch, starts_of(apart).tolist(), strict=True):
+def _heard_alone(recording: Recording) -> Recording:
+    """Whisper is less sure of a sentence with nothing round it, and the scorer must know that."""
+    return replace(recording, words=Listener(recording.sound, recording.speech, "en").hear_all())
+
+
+def _heard_together(recordings: Sequence[Recording]) -> list[Recording]:
+    room = (0, APART_SECONDS * SAMPLE_RATE)
+    apart = [replace(each, sound=np.pad(each.sound, room)) for each in recordings]
+    words = _heard_alone(end_to_end(apart)).words
+    heard = []
+    for recording, start in zip(recordings, starts_of(apart).tolist(), strict=True):
         reach = (recording.seconds + APART_SECONDS) / 2
         own = [word for word in words if abs(word.start - start - recording.seconds / 2) < reach]
-        if own or len(batch) == 1:
-            transcribed.append(replace(recording, words=moved(own, -start)))
-        else:
-            # Whisper now and then passes over one sentence in a window.
-            transcribed += _transcribed([recording])
-    return transcribed
+        # Whisper now and then passes over one sentence in a window.
+        heard.append(replace(recording, words=moved(own, -start)) if own else recording)
+    return heard
