@@ -2464,6 +2464,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="job",
+            index=models.Index(fields=["submission", "kind"], name="cies_jobs_of_work"),
+        ),
+        migrations.AddIndex(
+            model_name="job",
             index=models.Index(
                 condition=models.Q(("set_aside", True)), fields=["id"], name="cies_jobs_aside"
             ),

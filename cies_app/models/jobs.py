@@ -99,6 +99,8 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["state", "not_before"], name="cies_jobs_due"),
             models.Index(fields=["kind", "finished_at"], name="cies_jobs_finished"),
+            # Or SQLite looks for one submission's job among all jobs of that kind.
+            models.Index(fields=["submission", "kind"], name="cies_jobs_of_work"),
             models.Index(fields=["id"], condition=models.Q(set_aside=True), name="cies_jobs_aside"),
         ]
 

@@ -200,3 +200,9 @@ class Submission(models.Model):
 @receiver(post_delete, sender=Submission)
 def _announce_deletion(instance: Submission, **_: Any) -> None:
     submissions_changed.send(Submission, owners={instance.owner})
+
+
+def of_work_on(assignment: Assignment) -> models.Exists:
+    """For a few rows that name a submission. A join would take SQLite through the whole class."""
+    named = Submission.objects.filter(pk=models.OuterRef("submission"), assignment=assignment)
+    return models.Exists(named)

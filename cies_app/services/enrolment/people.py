@@ -17,7 +17,7 @@ from cies_app.services import access, audit
 from cies_app.services.enrolment import accounts, introductions, invitations, seat_offers
 from cies_app.services.enrolment.accounts import Added
 from cies_app.services.enrolment.class_list import Person, check_size, read_class_list
-from cies_app.services.enrolment.courses import roster
+from cies_app.services.enrolment.courses import keeps_roster, roster
 from cies_app.services.enrolment.delivery import delivered
 from cies_app.services.queues.standing_rows import searchable_name
 
@@ -39,6 +39,8 @@ class Member:
 
 def count_students(teacher: User, course: Course) -> int:
     access.require(Role.TEACHER, teacher, course)
+    if keeps_roster():
+        return roster().count_students(course)
     return get_adapter().students_in(course.key).count()
 
 
@@ -48,7 +50,7 @@ def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Memb
     listed, offered = access.students_of(teacher, course), seat_offers.open_in(course)
     if joining := set(offered.values_list("student", flat=True)):
         listed |= listed.model._default_manager.filter(pk__in=offered.values("student"))
-    students = _page_of_class(listed, page)
+    students = _page_of_class(listed, listed.count(), page)
     shown = [(user, Role.TEACHER) for user in teachers] + [(u, Role.STUDENT) for u in students]
     unused = Invitation.objects.filter(
         user__last_login=None, user__in=[user for user, _role in shown]
@@ -64,15 +66,17 @@ def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Memb
 
 
 def page_of_students(teacher: User, course: Course, number: Any) -> "Page[Any]":
-    return _page_of_class(access.students_of(teacher, course), number)
+    students = access.students_of(teacher, course)
+    return _page_of_class(students, count_students(teacher, course), number)
 
 
-def _page_of_class(students: QuerySet[User], number: Any) -> "Page[Any]":
-    """Counted first, which spares a very large class one pass."""
+def _page_of_class(students: QuerySet[User], count: int, number: Any) -> "Page[Any]":
+    """The count spares a very large class one pass."""
+    if count <= MOST_SORTED_BY_NAME:
+        return page_by_name(students, number)
     by_login = _by_login(students)
-    if by_login.count > MOST_SORTED_BY_NAME:
-        return by_login.get_page(number)
-    return page_by_name(students, number)
+    by_login.count = count
+    return by_login.get_page(number)
 
 
 def page_by_name(users: QuerySet[User], number: Any) -> "Page[Any]":

@@ -30,9 +30,9 @@ from grading.media.screening import screen
 def past_videos_of(teacher: User, assignment: Assignment) -> QuerySet[PastVideo]:
     """Whichever of the course's teachers imported them."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    videos = PastVideo.objects.filter(submission__assignment=assignment).annotate(
-        misses_the_task=F("submission__assessment__misses_the_task")
-    )
+    # Having no student, they are found by the index without passing over the hand-ins.
+    videos = PastVideo.objects.filter(submission__assignment=assignment, submission__student=None)
+    videos = videos.annotate(misses_the_task=F("submission__assessment__misses_the_task"))
     return videos.select_related("submission").order_by("student_name", "pk")
 
 

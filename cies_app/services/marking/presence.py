@@ -5,11 +5,12 @@ from typing import Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Submission, Visit
+from cies_app.models.submissions import of_work_on
 from cies_app.services import access, audit
 from cies_app.services.marking.seen import require_marker
 
@@ -32,7 +33,7 @@ def keep_open(teacher: User, submission: Submission) -> list[str]:
         unique_fields=["submission", "teacher"],
         update_fields=["open_until"],
     )
-    return _colleagues(teacher, submission=submission).get(submission.pk, [])
+    return _colleagues(teacher, Q(submission=submission)).get(submission.pk, [])
 
 
 @transaction.atomic
@@ -51,7 +52,7 @@ def close(teacher: User, submission: Submission) -> None:
 def open_by(teacher: User, assignment: Assignment) -> dict[UUID, list[str]]:
     """The names of colleagues, by the submission that they have open."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    return _colleagues(teacher, submission__assignment=assignment)
+    return _colleagues(teacher, of_work_on(assignment))
 
 
 def open_elsewhere(teacher: User) -> QuerySet[Visit]:
@@ -59,9 +60,11 @@ def open_elsewhere(teacher: User) -> QuerySet[Visit]:
     return Visit.objects.filter(open_until__gt=timezone.now()).exclude(teacher=teacher)
 
 
-def _colleagues(teacher: User, **where: Submission | Assignment) -> dict[UUID, list[str]]:
+def _colleagues(teacher: User, where: Q | Exists) -> dict[UUID, list[str]]:
     names: dict[UUID, list[str]] = {}
-    for visit in open_elsewhere(teacher).filter(**where).select_related("teacher").order_by("pk"):
+    visits = open_elsewhere(teacher).filter(where).select_related("teacher")
+    # In SQL, this order would pass over the index of open visits.
+    for visit in sorted(visits, key=lambda each: each.pk):
         names.setdefault(visit.submission_id, []).append(get_adapter().name_of(visit.teacher))
     return names
 

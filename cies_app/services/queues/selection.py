@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from cies_app.adapter import Role, User
 from cies_app.models import Appeal, Assignment, Mark, Standing, Submission, Verdict
 from cies_app.models.standing import BLIND
+from cies_app.models.submissions import of_work_on
 from cies_app.services import access
 from cies_app.services.marking import markers
 from cies_app.services.marking.marks import MARKERS
@@ -86,8 +87,7 @@ class Selection:
 
 
 def open_appeals(assignment: Assignment) -> QuerySet[Appeal]:
-    # From the few open appeals to their hand-ins, never the other way round.
-    return Appeal.objects.filter(answered_at=None, submission__assignment=assignment)
+    return Appeal.objects.filter(of_work_on(assignment), answered_at=None)
 
 
 def of_any_kind(teacher: User, assignment: Assignment, selection: Selection) -> QuerySet[Standing]:
