@@ -68,6 +68,10 @@ class Adapter(ABC):
         """Who can be named as a marker, and is told of an appeal. By default nobody."""
         return get_user_model()._default_manager.none()
 
+    def count_students(self, course_key: str) -> int:
+        """Override it where the roster can be counted faster than its users."""
+        return self.students_in(course_key).count()
+
     def students_not_among(self, course_key: str, keys: QuerySet[Any]) -> QuerySet[User]:
         """Worth overriding only for a class of thousands."""
         return self.students_in(course_key).exclude(pk__in=keys)

@@ -23,9 +23,9 @@ class RosterAdapter(Adapter):
     def students_in(self, course_key: str) -> QuerySet[User]:
         return self._people(course_key, Role.STUDENT)
 
-    def count_students(self, course: Course) -> int:
+    def count_students(self, course_key: str) -> int:
         """From the index alone, where counting the users would look each of them up."""
-        return Enrolment.objects.filter(course=course, role=Role.STUDENT).count()
+        return Enrolment.objects.filter(course__key=course_key, role=Role.STUDENT).count()
 
     def students_not_among(self, course_key: str, keys: QuerySet[Any]) -> QuerySet[User]:
         enrolled = Enrolment.objects.filter(course__key=course_key, role=Role.STUDENT)

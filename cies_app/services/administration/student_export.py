@@ -16,6 +16,7 @@ from cies_app.adapter import User, get_adapter
 from cies_app.models import Appeal, AuditEntry, Comment, Submission, TeachingUnit
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
+from cies_app.services.enrolment.accounts import fields_holding
 from cies_app.services.learning.sheets import folded, names_of
 
 # Of the rows that hang on a submission, these say nothing about its student.
@@ -102,9 +103,8 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
 
 def _unshared_login(student: User) -> set[str]:
     login = str(student.get_username())
-    fields = {student.USERNAME_FIELD, student.get_email_field_name()}
     others = student._meta.default_manager.exclude(pk=student.pk)
-    for column in fields & {each.name for each in student._meta.fields}:
+    for column in fields_holding(login):
         if others.filter(**{f"{column}__iexact": login}).exists():
             return set()
     return {folded(login)}

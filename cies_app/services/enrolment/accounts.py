@@ -52,13 +52,18 @@ def account_for(inviter: User, person: Person, known: User | None) -> tuple[User
     return user, invitations.create_account(inviter, user)
 
 
-def account_of(login: str) -> User | None:
-    """Among local accounts alone, so that no other system gets a seat by claiming an address."""
+def fields_holding(login: str) -> list[str]:
+    """Those of the user model in which a list's name for somebody may stand."""
     users: User = get_user_model()
     fields = [users.USERNAME_FIELD]
-    if "@" in login and hasattr(users, users.get_email_field_name()):
+    if "@" in login and users.get_email_field_name() in {f.name for f in users._meta.fields}:
         fields.append(users.get_email_field_name())
-    for field in fields:
+    return fields
+
+
+def account_of(login: str) -> User | None:
+    """Among local accounts alone, so that no other system gets a seat by claiming an address."""
+    for field in fields_holding(login):
         matches = outside.local_users().filter(**{f"{field}__iexact": login})[:2]
         if len(matches) > 1:
             raise ValidationError(

@@ -17,7 +17,7 @@ from cies_app.services import access, audit
 from cies_app.services.enrolment import accounts, introductions, invitations, seat_offers
 from cies_app.services.enrolment.accounts import Added
 from cies_app.services.enrolment.class_list import Person, check_size, read_class_list
-from cies_app.services.enrolment.courses import keeps_roster, roster
+from cies_app.services.enrolment.courses import roster
 from cies_app.services.enrolment.delivery import delivered
 from cies_app.services.queues.standing_rows import searchable_name
 
@@ -39,9 +39,7 @@ class Member:
 
 def count_students(teacher: User, course: Course) -> int:
     access.require(Role.TEACHER, teacher, course)
-    if keeps_roster():
-        return roster().count_students(course)
-    return get_adapter().students_in(course.key).count()
+    return get_adapter().count_students(course.key)
 
 
 def members_of(teacher: User, course: Course, page: Any = 1) -> "tuple[list[Member], Page[Any]]":
