@@ -27,7 +27,7 @@ import psutil
 from benchmarks.browser import Browser, Failed
 from benchmarks.sites import SAMPLES, RunningSite, running_site, take
 
-TARGET = 3
+TARGET = 5
 DESK = ("desk", "decision")
 # How long a teacher looks at one hand-in: the pace of confirming verdicts by their key moments.
 LOOK_SECONDS = (6, 18)

@@ -1,6 +1,6 @@
 """What every endpoint has in common. None of it depends on the host's REST_FRAMEWORK setting."""
 
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
@@ -19,8 +19,7 @@ from rest_framework.views import APIView
 from cies_app.api.errors import explain
 from cies_app.api.formats import AlwaysJson, JsonIn, JsonOut
 from cies_app.conf import setting
-from cies_app.services import rates
-from cies_app.services.precedence import at_the_desk, in_its_turn
+from cies_app.services import access, rates
 
 
 class Paging(PageNumberPagination):
@@ -39,8 +38,7 @@ class Endpoint(APIView):
     versioning_class = None
     # Keeps these endpoints out of a host's own schema.
     schema = None
-    takes_a_turn = True
-    goes_first = False
+    rate_limited = True
 
     @classmethod
     def as_view(cls, **options: Any) -> Any:
@@ -54,21 +52,15 @@ class Endpoint(APIView):
         return super().initialize_request(request, *args, **kwargs)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with ExitStack() as self._turn:
+        with access.asked_once() if request.method == "GET" else nullcontext():
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if self.takes_a_turn:
-            self._take_a_turn(request._request)
+        if self.rate_limited:
+            rates.spend("api", request.user.pk)
         if "\0" in request.path:
             raise Http404
-
-    def _take_a_turn(self, request: HttpRequest) -> None:
-        self._turn.enter_context(in_its_turn(request))
-        if self.goes_first:
-            self._turn.enter_context(at_the_desk(request))
-        rates.spend("api", request.user.pk)
 
     def get_authenticators(self) -> list[Any]:
         return [import_string(path)() for path in setting("API_AUTHENTICATION")]

@@ -7,13 +7,12 @@ from django.urls import get_script_prefix, resolve, reverse
 from rest_framework.request import Request
 
 from cies_app.api.base import Endpoint
-from cies_app.services.precedence import in_its_turn
 
 
 class Relay(Endpoint):
     view: Any = None
-    # An endpoint's turn counts against a rate, and one video is many ranges or pieces.
-    takes_a_turn = False
+    # One video is many ranges or pieces.
+    rate_limited = False
 
     def relay(self, request: Request, **keys: Any) -> HttpResponseBase:
         return self.view(request._request, **keys)
@@ -21,9 +20,7 @@ class Relay(Endpoint):
 
 class Download(Relay):
     def get(self, request: Request, **keys: Any) -> HttpResponseBase:
-        # Unlike a tus view, this one comes without the wrapper that takes its turn.
-        with in_its_turn(request._request):
-            return self.relay(request, **keys)
+        return self.relay(request, **keys)
 
 
 class Tus(Relay):

@@ -13,7 +13,7 @@ FILE = Path(__file__).with_name("openapi.json")
 
 class Schema(Endpoint):
     permission_classes = []
-    takes_a_turn = False
+    rate_limited = False
 
     def get(self, request: Request) -> Response:
         root = request.build_absolute_uri(request.path).removesuffix(f"/{FILE.name}")

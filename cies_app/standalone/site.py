@@ -12,7 +12,6 @@ from django.urls import reverse
 
 from cies_app.models import Job
 from cies_app.standalone import demo_accounts, first_administrator, server, start_up
-from cies_app.standalone.connections import sharing_connections
 from cies_app.workers.chores import keep_house
 from cies_app.workers.supervisor import supervise
 
@@ -26,8 +25,7 @@ def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -
     settings.DATA_FOLDER.mark_served()
     samples = _prepare_demo() if settings.DATA_FOLDER.is_demo else nullcontext()
     with (
-        sharing_connections(_ready_application()) as application,
-        server.listening(application, host, port) as bound_port,
+        server.listening(_ready_application(), host, port) as bound_port,
         samples,
     ):
         local_url = f"http://{server.authority(host, bound_port)}"

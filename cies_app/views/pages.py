@@ -1,7 +1,7 @@
 """What every page has in common."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
@@ -17,8 +17,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from cies_app import zones
+from cies_app.services import access
 from cies_app.services.mail.letters import remember_language
-from cies_app.services.precedence import in_its_turn
 from cies_app.services.rates import RateLimited
 
 View = Callable[..., Any]
@@ -57,7 +57,9 @@ def own_zone(request: HttpRequest) -> AbstractContextManager[None]:
 def _as_they_read(view: View) -> View:
     @wraps(view)
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        with in_its_turn(request), own_zone(request):
+        # Only a request that changes nothing can keep its first answer about who may see what.
+        permissions = access.asked_once() if request.method == "GET" else nullcontext()
+        with permissions, own_zone(request):
             try:
                 response = view(request, *args, **kwargs)
             except RateLimited as refusal:

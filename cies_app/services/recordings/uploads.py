@@ -23,7 +23,6 @@ from cies_app.conf import setting
 from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Submission, Upload
 from cies_app.models.uploads import next_expiry, upload_folder
-from cies_app.right_of_way import now_but_for_waiting
 from cies_app.services import access, hand_in, rates
 from cies_app.services.administration import quotas
 from cies_app.services.homework.terms import require_open
@@ -106,7 +105,7 @@ def _require_open(upload: Upload) -> None:
     if upload.practice:
         require_a_run(upload.student, upload.assignment)
     elif upload.sender_id == upload.student_id:
-        require_open(upload.student, upload.assignment, now_but_for_waiting())
+        require_open(upload.student, upload.assignment, timezone.now())
 
 
 def _store(upload: Upload, content: "File[Any]") -> None:
@@ -208,7 +207,7 @@ def send_whole(
     practice: bool = False,
 ) -> Submission:
     """A plain form's file. It becomes an upload, so that a crash after its last byte is as safe."""
-    arrived_at = now_but_for_waiting()
+    arrived_at = timezone.now()
     upload = _new(sender, student, assignment, str(recording.name), recording.size, practice)
     upload.offset, upload.arrived_at = upload.length, arrived_at
     with full_disk_explained():

@@ -48,7 +48,7 @@ ROOT_URLCONF = "cies_app.standalone.urls"
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {
-        "ENGINE": "cies_app.standalone.sqlite",
+        "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_FOLDER.database,
         "OPTIONS": {
             # A transaction that reads first and writes later fails at once if another wrote in

@@ -4,7 +4,6 @@ import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from itertools import count
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -14,7 +13,6 @@ from django.utils import timezone
 from django.utils.html import escape
 from django.utils.http import parse_http_date
 
-from cies_app import right_of_way
 from cies_app.models import Assignment, Submission, Upload
 from cies_app.services import hand_in
 from cies_app.services.recordings import upload_bytes, uploads
@@ -329,15 +327,6 @@ def test_a_last_byte_after_the_cut_off_is_refused_however_early_the_first(tus, u
     with pytest.raises(ValidationError, match="closed"):
         uploads.send(Upload.objects.get(), Piece(0, 100, read))
     assert (Submission.objects.count(), stored()) == (0, [])
-
-
-def test_a_wait_in_line_makes_no_hand_in_late(tus, unscreened, monkeypatch):
-    # By this clock, each turn takes minutes to come.
-    monkeypatch.setattr(right_of_way, "monotonic", count(step=60).__next__)
-    just_now = timezone.now() - timedelta(seconds=1)
-    Assignment.objects.update(due_at=just_now, closes_at=just_now)
-    assert tus.hand_in(CONTENT).status_code == 204
-    assert Submission.objects.get().handed_in_at < just_now
 
 
 def test_nothing_changes_without_the_csrf_token(tus, student, assignment):
