@@ -47,8 +47,6 @@ def _afresh(teacher: User, submission: Submission) -> dict[str, Any]:
 
 
 class Decisions(Endpoint):
-    goes_first = True
-
     @operation(Role.TEACHER, takes=NewDecision, gives=Marked, creates=True)
     def post(
         self, teacher: User, submission: Submission, seen: review.Seen, release: bool, **given: Any
@@ -59,8 +57,6 @@ class Decisions(Endpoint):
 
 
 class Marks(Endpoint):
-    goes_first = True
-
     @operation(Role.TEACHER, takes=NewMark, gives=Marked, creates=True)
     def post(self, teacher: User, submission: Submission, seen: review.Seen, **given: Any) -> Any:
         """Give one of two independent marks. Two that agree become the decision."""

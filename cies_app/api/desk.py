@@ -80,8 +80,6 @@ def marking_of(teacher: User, submission: Submission) -> dict[str, Any]:
 
 
 class OneDesk(Endpoint):
-    goes_first = True
-
     @operation(Role.TEACHER, gives=Desk)
     def get(self, teacher: User, submission: Submission) -> Any:
         """The assessment, its key moments, drafted feedback, and the marks and decision so far."""

@@ -18,7 +18,6 @@ from cies_app.conf import setting
 from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Job, Submission, Upload
 from cies_app.models.submissions import submission_path
-from cies_app.right_of_way import step_aside
 from cies_app.services import access, jobs, practice
 from cies_app.services.administration import quotas
 from cies_app.services.homework.terms import require_open
@@ -92,7 +91,6 @@ def receive(
     """For services that have checked who may send."""
     refuse_if_too_large(recording.size)
     path = Path(recording.file.name)  # type: ignore[union-attr]
-    step_aside()
     try:
         screen(path, recording_limits())
     except RefusedRecording as refusal:

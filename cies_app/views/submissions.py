@@ -10,7 +10,6 @@ from cies_app.models import Submission
 from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.homework.terms import terms_for
-from cies_app.services.precedence import at_the_desk
 from cies_app.services.recordings.progress import progress_of, when_to_ask_again
 from cies_app.services.students.development import development_to
 from cies_app.services.students.feedback import feedback_on, recording_problems
@@ -24,12 +23,11 @@ from cies_app.views.transcript import evidence_of
 @page("GET", "POST")
 def submission(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     """The review for a teacher; the receipt, and later the feedback, for its student."""
-    with at_the_desk(request):
-        submission = access.submission_for(request.user, submission_id)
-        if submission.practice:
-            return run_page(request, submission)
-        if request.method == "POST" or access.teaches(request.user, submission.assignment.course):
-            return review_page(request, submission)
+    submission = access.submission_for(request.user, submission_id)
+    if submission.practice:
+        return run_page(request, submission)
+    if request.method == "POST" or access.teaches(request.user, submission.assignment.course):
+        return review_page(request, submission)
     context = _context(request.user, submission)
     template = "cies/feedback.html" if context["feedback"] else "cies/submission.html"
     return render(request, template, context)
