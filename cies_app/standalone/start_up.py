@@ -2,12 +2,15 @@
 
 import logging
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core import checks
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from cies_app.storage import private_storage
 from grading.errors import BadInput
@@ -42,18 +45,46 @@ def reach_servers() -> None:
             raise BadInput("CIES_STORAGE_URL", str(error).splitlines()[0]) from None
 
 
-def migrate() -> None:
+def applied_migrations() -> list[tuple[str, str]]:
+    """Refuses a database whose tables have a shape that this CIES does not know."""
+    loader = MigrationLoader(connection)
+    applied = sorted(node for node in loader.applied_migrations if node[0] in loader.migrated_apps)
+    if not set(applied) <= loader.graph.nodes.keys():
+        raise BadInput("the database", "belongs to a newer CIES; upgrade this one")
+    return applied
+
+
+def migrate(load_rows: Callable[[], None] = lambda: None) -> None:
     """Of several web machines that start at once, one migrates and the others wait."""
     try:
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        call_command("migrate", interactive=False, verbosity=0)
+        applied_migrations()
+        with _all_or_nothing():
+            load_rows()
+            call_command("migrate", interactive=False, verbosity=0)
         index_logins()
         call_command("clearsessions")
     finally:
         # Which also lets go of the lock.
         connection.close()
+
+
+@contextmanager
+def _all_or_nothing() -> Iterator[None]:
+    """After a full disk or a power cut, the earlier release can then still open the site."""
+    if connection.vendor != "sqlite":
+        # PostgreSQL cannot alter a table whose rows changed in the same transaction.
+        yield
+        return
+    try:
+        # SQLite cannot switch the checks off inside a transaction. Each migration makes its own.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            yield
+    except OperationalError as error:
+        cause = f"cannot be upgraded ({error}), and is left as it was"
+        raise BadInput(settings.DATA_FOLDER.database, cause) from None
 
 
 def index_logins() -> None:
@@ -65,6 +96,7 @@ def index_logins() -> None:
 
 
 def await_migrations() -> None:
+    applied_migrations()
     if _is_behind():
         logger.info("Waiting until `cies serve` has brought the database up to date.")
         while _is_behind():

@@ -57,8 +57,7 @@ def restore(backup: Path, manifest: Manifest) -> None:
     if SIGN_IN in manifest.files and not (settings.DATA_FOLDER.path / SIGN_IN).exists():
         settings.DATA_FOLDER.keep_secret(SIGN_IN, (backup / SIGN_IN).read_bytes())
     executor.migrate(_latest_of_each_app(migrations, executor))
-    _load_rows(backup, manifest, tables.models_after(migrations))
-    start_up.migrate()
+    start_up.migrate(lambda: _load_rows(backup, manifest, tables.models_after(migrations)))
 
 
 def _require_known(backup: Path, migrations: set[tables.Node], executor: MigrationExecutor) -> None:
@@ -143,3 +142,4 @@ def _load_rows(backup: Path, manifest: Manifest, models: dict[str, Any]) -> None
             tables.load(models[table], backup / TABLES / f"{table}.jsonl")
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
+    connection.check_constraints()

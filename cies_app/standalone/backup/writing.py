@@ -13,7 +13,6 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
@@ -117,7 +116,10 @@ def _one_moment() -> Iterator[None]:
 
 def _take_snapshot(backup: Path) -> _Snapshot:
     with _one_moment():
-        snapshot = _Snapshot(_applied_migrations(), timezone.now().isoformat(timespec="seconds"))
+        applied = start_up.applied_migrations()
+        if not any(app == "cies_app" for app, _ in applied):
+            raise BadInput("the database", "holds no site yet")
+        snapshot = _Snapshot(applied, timezone.now().isoformat(timespec="seconds"))
         models = tables.models_after(snapshot.migrations)
         for table, model in models.items():
             snapshot.rows[table] = tables.dump(model, backup / TABLES / f"{table}.jsonl")
@@ -133,16 +135,6 @@ def _take_snapshot(backup: Path) -> _Snapshot:
             f"{UPLOADS}/{key.hex}": "" for key in arrived.values_list("pk", flat=True)
         }
     return snapshot
-
-
-def _applied_migrations() -> list[tables.Node]:
-    loader = MigrationLoader(connection)
-    applied = sorted(node for node in loader.applied_migrations if node[0] in loader.migrated_apps)
-    if not any(app == "cies_app" for app, _ in applied):
-        raise BadInput("the database", "holds no site yet")
-    if not set(applied) <= loader.graph.nodes.keys():
-        raise BadInput("the database", "belongs to a newer CIES; upgrade this one")
-    return applied
 
 
 def _files_of(model: Any) -> dict[str, str]:
