@@ -4,10 +4,16 @@ An exception's message can quote a name, a file name, a transcript or a token, s
 its code and its place in the source are told.
 """
 
+import errno
 import os
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from smtplib import SMTPResponseException
+
+NO_ROOM_ERRNOS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+# As SQLite, PostgreSQL and MinIO say it.
+NO_ROOM_CODES = {"SQLITE_FULL", "53100", "XMinioStorageFull"}
 
 
 class Explained(Exception):
@@ -32,6 +38,14 @@ def trace(error: BaseException) -> str:
     )
 
 
+def lacks_room(error: BaseException) -> bool:
+    """Whether a full disk is behind it."""
+    return any(
+        getattr(each, "errno", None) in NO_ROOM_ERRNOS or _safe_detail(each) in NO_ROOM_CODES
+        for each in _chain(error)
+    )
+
+
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
     seen = set()
     while error is not None and id(error) not in seen:
@@ -49,7 +63,9 @@ def _safe_detail(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError) and isinstance(error.errno, int) and error.errno > 0:
         return os.strerror(error.errno)
-    # The codes of S3, PostgreSQL and SQLite.
+    # The codes of a mail server, S3, PostgreSQL and SQLite.
+    if isinstance(error, SMTPResponseException):
+        return str(error.smtp_code)
     if isinstance(response := getattr(error, "response", None), dict):
         return str(response.get("Error", {}).get("Code", ""))
     driver = error.__cause__ or error
