@@ -1,5 +1,6 @@
 """Setting an assignment, from a preset or as a copy, and changing it after a preview."""
 
+import json
 from dataclasses import replace
 from typing import Any
 from uuid import UUID
@@ -17,9 +18,10 @@ from cies_app.api.operations import operation
 from cies_app.api.standards import Criteria, Scheme, changed_criteria
 from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
 from cies_app.services import access
-from cies_app.services.homework import assignments
+from cies_app.services.homework import assignments, consequences
 from cies_app.services.homework.forecast import forecast
 from cies_app.services.homework.presets import PRESETS
+from cies_app.services.homework.rewording import with_identities
 from cies_app.services.names import name_for_markers
 from cies_app.services.queues.workloads import workloads
 
@@ -53,6 +55,15 @@ class Assignment(Strict):
 class NewAssignment(Assignment):
     preset = rest.ChoiceField(list(PRESETS), required=False)
     copy_of = rest.UUIDField(required=False, help_text="An assignment that you teach.")
+
+
+class Change(Assignment):
+    confirm = rest.ListField(
+        child=rest.ChoiceField(consequences.KINDS),
+        max_length=len(consequences.KINDS),
+        required=False,
+        help_text="What you accept. Without it, a change that would do so is refused with a 409.",
+    )
 
 
 class Saved(Rescored):
@@ -101,6 +112,7 @@ def _changed(draft: assignments.Draft, changes: dict[str, Any]) -> assignments.D
         name: replace(getattr(draft, name), **changes.get(name, {}))
         for name in ("scheme", "schedule", "marking")
     }
+    parts["scheme"] = with_identities(parts["scheme"], [draft.scheme])
     parts["criteria"] = changed_criteria(draft.criteria, changes.get("criteria", {}))
     return replace(draft, **changes | parts)
 
@@ -148,17 +160,26 @@ class OneAssignment(Endpoint):
         """All that is set."""
         return _whole(teacher, assignment)
 
-    @operation(Role.TEACHER, takes=Assignment, gives=Saved)
+    @operation(Role.TEACHER, takes=Change, gives=Saved)
     def patch(self, teacher: User, assignment: models.Assignment, **changes: Any) -> Any:
         """Change what you send. New criteria score unreleased work again."""
-        rescored = assignments.amend(teacher, assignment, lambda draft: _changed(draft, changes))
+        confirmed = changes.pop("confirm", ())
+        try:
+            rescored = assignments.amend(
+                teacher, assignment, lambda draft: _changed(draft, changes), confirmed
+            )
+        except consequences.Unconfirmed as question:
+            kinds = json.dumps(sorted({each.kind for each in question.consequences}))
+            how = _("To go ahead, send “confirm”: %(kinds)s.") % {"kinds": kinds}
+            raise ValidationError(f"{question.message} {how}", code=question.code) from None
         return {"assignment": _whole(teacher, assignment), "rescored": rescored}
 
 
 class Preview(Endpoint):
-    @operation(Role.TEACHER, takes=Assignment, gives=Forecast)
+    @operation(Role.TEACHER, takes=Change, gives=Forecast)
     def post(self, teacher: User, assignment: models.Assignment, **changes: Any) -> Any:
         """How these changes would move the verdicts. Nothing is saved."""
+        changes.pop("confirm", None)
         draft = _changed(assignments.draft_of(teacher, assignment), changes)
         outlook = forecast(teacher, assignment, draft.criteria)
         moves = [

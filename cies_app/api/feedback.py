@@ -42,7 +42,7 @@ class Advice(rest.Serializer):
 
 class Feedback(Advice):
     decision = GivenGrade()
-    scheme = Scheme(source="decision.criteria.scheme")
+    scheme = Scheme(source="decision.value.scheme")
     released_at = Time()
     reasons = Sentences()
     comments = Comment(many=True)

@@ -40,7 +40,7 @@ class MarkedRows(rest.ListField):
 
 class BriefGrade(rest.Serializer):
     grade = rest.ChoiceField(models.Grade.values)
-    level = rest.IntegerField(allow_null=True)
+    level = rest.IntegerField(source="value.level", allow_null=True)
     level_name = rest.CharField()
 
 

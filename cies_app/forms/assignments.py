@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from hashlib import sha256
 from typing import Any
 
@@ -21,6 +21,7 @@ from cies_app.models.assignments import (
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.homework import standards
 from cies_app.services.homework.assignments import Draft, Marking, Schedule
+from cies_app.services.homework.rewording import with_identities
 from grading.criteria import BOUNDABLE, Band, Criteria
 
 USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}
@@ -158,7 +159,7 @@ class AssignmentForm(ZonedForm):
     def require_unchanged(self) -> None:
         """Refuses once: the form comes back ready to replace what was saved meanwhile."""
         if self.data.get("seen", self.initial["seen"]) != self.initial["seen"]:
-            self.data = dict(self.data.items()) | {"seen": self.initial["seen"]}
+            self.data = dict(self.data.items()) | {"seen": self.initial["seen"], "confirmed": []}
             raise ValidationError(
                 gettext(
                     "This assignment was changed since you opened this page. Look at it in "
@@ -172,6 +173,22 @@ class AssignmentForm(ZonedForm):
     def clean_rubric(self) -> tuple[RubricRow, ...]:
         standards.check_rubric(rows := read_rubric(self.cleaned_data["rubric"]))
         return rows
+
+    @property
+    def confirmed(self) -> list[str]:
+        """The warnings that the teacher has ticked."""
+        return forms.CheckboxSelectMultiple().value_from_datadict(self.data, {}, "confirmed") or []
+
+    @property
+    def renamed(self) -> dict[str, RubricRow]:
+        """The rows that the teacher says were only renamed, by their new titles."""
+        rows = self.draft.scheme.rubric
+        return {title: row for row in rows if (title := self.data.get(f"renamed_{row.key}"))}
+
+    def _rows(self) -> tuple[RubricRow, ...]:
+        ids = {title: row.id for title, row in self.renamed.items()}
+        rows = self.cleaned_data["rubric"]
+        return tuple(replace(row, first_title=ids.get(row.title, "")) for row in rows)
 
     def _scale(self) -> Scale | None:
         low, high = (read_levels(self.cleaned_data.get(n, "")) for n in ("failing", "passing"))
@@ -231,6 +248,6 @@ class AssignmentForm(ZonedForm):
             "instructions": cleaned["instructions"],
             "criteria": criteria,
             "schedule": Schedule(cleaned["due_at"], cleaned["closes_at"], cleaned["max_attempts"]),
-            "scheme": Scheme(scale, cleaned["rubric"]),
+            "scheme": with_identities(Scheme(scale, self._rows()), [self.draft.scheme]),
             "marking": self._marking(),
         }

@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.base import Form, Text
+from cies_app.grade_value import Choice
 from cies_app.models import Decision
 from cies_app.scheme import Scheme
 from cies_app.services.marking import comments, grades
@@ -53,11 +54,11 @@ class DecisionForm(SeenForm):
         self.rows = {row.key: f"row_{row.key}" for row in scheme.rubric}
         self.fields |= {name: _key() for name in self.rows.values()}
 
-    def choice(self) -> grades.Choice:
+    def choice(self) -> Choice:
         cleaned = self.cleaned_data
         rubric = {key: cleaned.get(name) for key, name in self.rows.items()}
         marked = {key: index for key, index in rubric.items() if index is not None}
-        return grades.Choice(cleaned.get("grade", ""), cleaned.get("level"), marked)
+        return Choice(cleaned.get("grade", ""), cleaned.get("level"), marked)
 
     def given(self) -> grades.Given:
         cleaned = self.cleaned_data

@@ -97,7 +97,8 @@ def write_rubric(rows: Sequence[RubricRow]) -> str:
     blocks = []
     for row in rows:
         short = f"{row.title}: {write_levels(row.levels)}"
-        if not BULLET.match(short) and read_rubric(short) == (row,):
+        wording = RubricRow(row.title, row.levels, row.descriptions)
+        if not BULLET.match(short) and read_rubric(short) == (wording,):
             blocks.append(short)
             continue
         described = zip(row.levels, row.descriptions or [""] * len(row.levels), strict=True)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.grade_value import GradeValue
 from cies_app.models.append_only import AppendOnly
 from cies_app.models.assignments import CriteriaVersion
 from cies_app.models.jobs import Job
@@ -61,7 +62,7 @@ class Grading(Judgement):
     )
     assessment_id: int | None
     grade = models.CharField(max_length=20, choices=Grade)
-    # On the scale and the rubric of `criteria.scheme`: an index, and one by each row's key.
+    # As given, on `criteria.scheme`. Read them through `value`.
     level = models.PositiveSmallIntegerField(null=True, blank=True)
     rubric = models.JSONField(default=dict, blank=True)
     # The student reads both.
@@ -82,11 +83,18 @@ class Grading(Judgement):
         return f"{self.grade} ({self.pk})"
 
     @property
+    def as_given(self) -> GradeValue:
+        return GradeValue(self.grade, self.level, self.rubric, self.criteria.scheme)
+
+    @property
+    def value(self) -> GradeValue:
+        """In the words that the scale and the rubric have now."""
+        given = self.as_given
+        return given.reworded(self.criteria.latest_scheme) if given.marks else given
+
+    @property
     def level_name(self) -> str:
-        if self.level is None:
-            return ""
-        scale = self.criteria.scheme.scale
-        return scale.levels[self.level] if scale else ""
+        return "" if self.level is None else self.value.level_name
 
     @property
     def label(self) -> str:
@@ -95,9 +103,7 @@ class Grading(Judgement):
 
     @property
     def rubric_rows(self) -> list[tuple[RubricRow, int]]:
-        """Each row that was marked, with the index of its level."""
-        rows = self.criteria.scheme.rubric if self.rubric else ()
-        return [(row, self.rubric[row.key]) for row in rows if row.key in self.rubric]
+        return self.value.rubric_rows
 
 
 class Decision(Grading):

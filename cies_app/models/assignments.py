@@ -1,6 +1,7 @@
 """An assignment, each version of the criteria that it has had, and students' extensions."""
 
 import uuid
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -53,6 +54,11 @@ class Assignment(models.Model):
 
     def current_criteria(self) -> "CriteriaVersion":
         return CriteriaVersion.objects.filter(assignment=self).latest("number")
+
+    def schemes(self) -> dict[int, Scheme]:
+        """Of each version by its key, from the newest."""
+        versions = CriteriaVersion.objects.filter(assignment=self).order_by("-number")
+        return {each.pk: each.scheme for each in versions.only("scheme_definition")}
 
     def clean(self) -> None:
         if self.due_at and self.closes_at and self.closes_at < self.due_at:
@@ -119,6 +125,12 @@ class CriteriaVersion(AppendOnly):
     def criteria(self) -> Criteria:
         return Criteria.from_dict(self.definition)
 
-    @property
+    @cached_property
     def scheme(self) -> Scheme:
         return Scheme.from_dict(self.scheme_definition)
+
+    @cached_property
+    def latest_scheme(self) -> Scheme:
+        """A list of grades prefetches their `criteria`, so that this is read once a version."""
+        versions = CriteriaVersion.objects.filter(assignment=self.serializable_value("assignment"))
+        return versions.only("scheme_definition").latest("number").scheme

@@ -12,6 +12,7 @@ from cies_app.adapter import Role
 from cies_app.forms.assignments import AssignmentForm
 from cies_app.services import access
 from cies_app.services.homework import assignments
+from cies_app.services.homework.consequences import Unconfirmed
 from cies_app.services.homework.forecast import forecast
 from cies_app.services.homework.presets import PRESETS
 from cies_app.views.hand_in import hand_in_page
@@ -70,9 +71,15 @@ def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
                 context["forecast"] = forecast(teacher, assignment, form.cleaned_data["criteria"])
             else:
                 form.require_unchanged()
-                count = assignments.change_assignment(teacher, assignment, **form.cleaned_data)
-                announce_change(request, _("The assignment is saved."), count)
-                return redirect("cies:assignment", assignment.pk)
+                try:
+                    count = assignments.change_assignment(
+                        teacher, assignment, **form.cleaned_data, confirmed=form.confirmed
+                    )
+                except Unconfirmed as question:
+                    context["consequences"] = question.consequences
+                else:
+                    announce_change(request, _("The assignment is saved."), count)
+                    return redirect("cies:assignment", assignment.pk)
     return render(request, "cies/assignment_form.html", context)
 
 

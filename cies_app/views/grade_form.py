@@ -6,12 +6,13 @@ from typing import Any
 
 from cies_app.adapter import User, get_adapter
 from cies_app.forms.marking import DecisionForm
+from cies_app.grade_value import Choice
 from cies_app.models import Grade, Submission
 from cies_app.punctuation import listed
 from cies_app.scheme import RubricRow, Scheme
 from cies_app.services import review
 from cies_app.services.marking import double_marking
-from cies_app.services.marking.grades import Choice, proposal_for
+from cies_app.services.marking.grades import proposal_for
 from cies_app.services.marking.marks import marks_on
 
 
@@ -51,7 +52,7 @@ def grade_form_of(
     elif moderating:
         choice = double_marking.common_ground(marks, scheme)
     else:
-        choice = Choice.of(earlier, scheme) if earlier else proposal
+        choice = earlier.as_given.on(scheme) if earlier else proposal
     typed = {"reason": earlier.reason, "comment": earlier.comment} if earlier else {}
     verdict = "" if submission.verdict_hidden else submission.verdict
     assigned = (submission.marker, submission.second_marker)
@@ -61,8 +62,8 @@ def grade_form_of(
         "decidable": submission.state in review.DECIDABLE,
         "scale": scheme.scale,
         "options": _options(scheme, choice, proposal, verdict),
-        "proposed_level": _level_name(scheme, proposal),
-        "proposes_levels": not earlier and (proposal.level is not None or bool(proposal.rubric)),
+        "proposed_level": proposal.level_name,
+        "proposes_levels": not earlier and bool(proposal.marks),
         "has_proposal": bool(proposal.grade),
         "rubric": [_row(row, choice, proposal) for row in scheme.rubric],
         "sealed": marks.sealed,
@@ -73,10 +74,6 @@ def grade_form_of(
         "marks": [] if marks.sealed else marks.standing,
         "markers": listed(get_adapter().name_of(each) for each in assigned if each),
     }
-
-
-def _level_name(scheme: Scheme, choice: Choice) -> str:
-    return scheme.scale.levels[choice.level] if scheme.scale and choice.level is not None else ""
 
 
 def _best_first(levels: Sequence[str]) -> list[tuple[int, str]]:

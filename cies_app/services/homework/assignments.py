@@ -1,6 +1,6 @@
 """Setting an assignment, changing it, and copying it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any
@@ -14,6 +14,8 @@ from cies_app.models import Assignment, Course, CriteriaVersion, Submission
 from cies_app.models.assignments import MOST_INSTRUCTION_CHARACTERS
 from cies_app.scheme import Scheme
 from cies_app.services import access, audit
+from cies_app.services.homework import consequences
+from cies_app.services.homework.rewording import with_identities
 from cies_app.services.homework.standards import check_criteria, check_scheme
 from cies_app.services.scoring import rescore_unreleased
 from grading.criteria import Criteria
@@ -65,7 +67,8 @@ def set_assignment(
     assignment = Assignment(course=course)
     _fill(assignment, title, instructions, schedule, marking)
     assignment.save()
-    _add_version(teacher, assignment, 1, with_language(criteria or Criteria()), scheme or Scheme())
+    check_scheme(scheme := scheme or Scheme())
+    _add_version(teacher, assignment, 1, with_language(criteria or Criteria()), scheme)
     audit.record(teacher, "set_assignment", assignment)
     return assignment
 
@@ -80,31 +83,46 @@ def change_assignment(
     schedule: Schedule | None = None,
     scheme: Scheme | None = None,
     marking: Marking | None = None,
+    confirmed: Collection[str] = (),
 ) -> int:
     """Returns how many submissions will be scored again. What is `None` stays as it is."""
     access.require(Role.TEACHER, teacher, assignment.course)
     # The lock makes a second teacher wait before taking the next version's number.
     before = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
-    changed = _fill(assignment, title, instructions, schedule, marking)
     current, rescored = assignment.current_criteria(), 0
-    standard = with_language(criteria), scheme or current.scheme
+    check_scheme(scheme := scheme or current.scheme)
+    scheme = with_identities(scheme, list(assignment.schemes().values()))
+    shows_names = marking and before.anonymous and not marking.anonymous
+    to_confirm = [
+        *consequences.of_new_scheme(assignment, current.scheme, scheme),
+        *(consequences.of_showing_names(assignment) if shows_names else ()),
+    ]
+    consequences.require_confirmed(to_confirm, confirmed)
+    changed = _fill(assignment, title, instructions, schedule, marking)
+    standard = with_language(criteria), scheme
     if standard != (current.criteria, current.scheme):
         _add_version(teacher, assignment, current.number + 1, *standard)
         rescored = rescore_unreleased(Submission.objects.filter(assignment=assignment))
     # Last, as in a worker: whoever locks both a job and the standing locks the job first.
     assignment.save(update_fields=changed)
     audit.record(teacher, "changed_assignment", assignment)
-    if marking and before.anonymous and not marking.anonymous:
+    if shows_names:
         audit.record(teacher, "revealed_names", assignment)
     return rescored
 
 
 @transaction.atomic
-def amend(teacher: User, assignment: Assignment, change: Callable[[Draft], Draft]) -> int:
+def amend(
+    teacher: User,
+    assignment: Assignment,
+    change: Callable[[Draft], Draft],
+    confirmed: Collection[str] = (),
+) -> int:
     """Applied to the assignment as it stands under the lock, so it undoes no colleague's change."""
     access.require(Role.TEACHER, teacher, assignment.course)
     assignment.refresh_from_db(from_queryset=Assignment.objects.select_for_update(no_key=True))
-    return change_assignment(teacher, assignment, **vars(change(draft_of(teacher, assignment))))
+    draft = change(draft_of(teacher, assignment))
+    return change_assignment(teacher, assignment, **vars(draft), confirmed=confirmed)
 
 
 def draft_of(teacher: User, assignment: Assignment) -> Draft:
@@ -159,7 +177,6 @@ def _add_version(
     teacher: User, assignment: Assignment, number: int, criteria: Criteria, scheme: Scheme
 ) -> None:
     check_criteria(criteria)
-    check_scheme(scheme)
     CriteriaVersion.objects.create(
         assignment=assignment,
         number=number,

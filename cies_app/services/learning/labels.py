@@ -1,6 +1,7 @@
 """The grades that a model may learn from. They are read afresh, so deleted work is no label."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -9,6 +10,7 @@ from uuid import UUID
 from django.contrib.auth import get_user_model
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from cies_app.grade_value import GradeValue
 from cies_app.models import (
     Accommodation,
     Course,
@@ -19,7 +21,7 @@ from cies_app.models import (
     Verdict,
 )
 from cies_app.models.submissions import PAST_VIDEO
-from cies_app.scheme import Scheme
+from cies_app.scheme import Place, Scheme
 from cies_app.services.imports.matching import Matcher, students_of
 from grading.criteria import Criteria
 
@@ -32,6 +34,7 @@ PAST = "past:"
 class Label:
     submission: UUID
     course: UUID
+    assignment: UUID
     sha256: str
     # The name in the storage.
     features: str
@@ -54,17 +57,6 @@ class Label:
     def is_for_delivery(self) -> bool:
         """A model cannot see the task, and would blame such a fail on what it can see."""
         return self.qualified or not self.misses_the_task
-
-
-def levels_given(
-    scheme: Scheme, level: int | None, rubric: Mapping[str, int]
-) -> dict[str, tuple[int, int]]:
-    given = {
-        row.key: (rubric[row.key], len(row.levels)) for row in scheme.rubric if row.key in rubric
-    }
-    if scheme.scale and level is not None:
-        given[scheme.scale.key] = level, len(scheme.scale.levels)
-    return given
 
 
 def bulk_decisions() -> QuerySet[Decision]:
@@ -103,10 +95,33 @@ def _grades_of(course: Course) -> list[Label]:
         .exclude(features="")
     )
     labels = [*_decided(judged, schemes, in_force), *_imported(judged, in_force)]
+    moves = _moves(versions)
+    labels = [replace(label, levels=_on_latest_scheme(label, moves)) for label in labels]
     labels.sort(key=lambda label: (label.graded_at, label.sha256))
     # One file under two names would lie on both sides of a split. Its latest label stands.
     latest = {label.sha256: label for label in sorted(labels, key=lambda each: not each.in_bulk)}
     return [label for label in labels if latest[label.sha256] is label and label.is_for_delivery]
+
+
+def _moves(versions: Iterable[CriteriaVersion]) -> dict[Any, tuple[Scheme, dict[Place, Place]]]:
+    """By assignment: its latest scheme, and where each earlier level is in that."""
+    schemes = defaultdict(list)
+    for version in versions:
+        schemes[version.serializable_value("assignment")].append(version.scheme)
+    return {key: (each[-1], each[-1].places_of(each)) for key, each in schemes.items()}
+
+
+def _on_latest_scheme(
+    label: Label, moves: Mapping[Any, tuple[Scheme, dict[Place, Place]]]
+) -> dict[str, tuple[int, int]]:
+    """Beside the levels as given, since other assignments may still use those."""
+    scheme, places = moves[label.assignment]
+    moved = dict(filter(None, (places.get((key, at)) for key, (at, _) in label.levels.items())))
+    level, scale = moved.get(scheme.scale.key) if scheme.scale else None, scheme.scale
+    # The pass mark has moved past this level, which would now contradict the grade.
+    if scale and level is not None and (level >= scale.pass_from) != label.qualified:
+        level = None
+    return {**label.levels, **GradeValue("", level, moved, scheme).by_key}
 
 
 def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
@@ -147,7 +162,7 @@ def _accounts(course: Course, students: set[str]) -> dict[str, str]:
     return {each: key for each in past if (key := matcher.named(each.removeprefix(PAST)))}
 
 
-_OF_THE_FILE = ("pk", "assignment__course", "sha256", "features", "synthetic")
+_OF_THE_FILE = ("pk", "assignment__course", "assignment", "sha256", "features", "synthetic")
 _OFF_TASK = "assessment__misses_the_task"
 
 
@@ -159,15 +174,15 @@ def _decided(
         .exclude(decision__assessment__verdict=Verdict.CANNOT_ASSESS)
         .annotate(in_bulk=Exists(bulk_decisions().filter(pk=OuterRef("decision"))))
     )
-    of_the_decision = ("criteria", "grade", "level", "rubric", "how", "created_at", _OFF_TASK)
-    columns = ("assignment", "student", *(f"decision__{name}" for name in of_the_decision))
+    of_the_decision = ("criteria", *GradeValue.columns(), "how", "created_at", _OFF_TASK)
+    columns = ("student", *(f"decision__{name}" for name in of_the_decision))
     for row in released.values(*_OF_THE_FILE, *columns, "in_bulk"):
         if (scheme := schemes.get(row["decision__criteria"])) is not None:
             yield _label(
                 row,
                 student=str(row["student"]),
                 qualified=row["decision__grade"] == Grade.QUALIFIED,
-                levels=levels_given(scheme, row["decision__level"], row["decision__rubric"]),
+                levels=GradeValue.from_row(row, scheme, "decision__").by_key,
                 blind=row["decision__how"] == Decision.How.BLIND,
                 in_bulk=row["in_bulk"],
                 graded_at=row["decision__created_at"],
@@ -178,7 +193,7 @@ def _decided(
 
 def _imported(judged: QuerySet[Submission], in_force: Mapping[Any, Criteria]) -> Iterator[Label]:
     of_the_sheet = ("student_name", "qualified", "levels", "graded_at")
-    columns = ("assignment", _OFF_TASK, *(f"past_video__{name}" for name in of_the_sheet))
+    columns = (_OFF_TASK, *(f"past_video__{name}" for name in of_the_sheet))
     for row in judged.filter(PAST_VIDEO).values(*_OF_THE_FILE, *columns):
         yield _label(
             row,

@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
+from cies_app.grade_value import GradeValue
 from cies_app.models import Assignment, Grade, Standing, Submission
 from cies_app.scheme import Scale
 from cies_app.services.marking import bulk
@@ -23,8 +24,8 @@ State = Submission.State
 IN_ONE_TRANSACTION = 25
 SUMMARISED = (
     *("student", "attempt", "state", "assignment", "assessment", "verdict", "look_closely"),
-    *("blind", "decision__how", "decision__grade", "decision__level"),
-    "decision__criteria__scheme_definition",
+    *("blind", "decision__how", "decision__criteria"),
+    *GradeValue.columns("decision__"),
 )
 
 
@@ -112,9 +113,8 @@ def _summary(
         unlisted = max(0, selected_rows.count() - sum(map(len, listed)))
     lines, left_out = [], []
     for group in listed:
-        rows = bulk.chosen(teacher, assignment, group).select_related(
-            "student", "decision__criteria"
-        )
+        rows = bulk.chosen(teacher, assignment, group).select_related("student", "decision")
+        rows = rows.prefetch_related("decision__criteria")
         for row in rows.only(*SUMMARISED).annotate(
             judged_by=F("assessment__criteria"), levels=F("assessment__result__levels")
         ):

@@ -5,11 +5,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
+from cies_app.grade_value import Choice
 from cies_app.models import Decision, Mark, Submission
 from cies_app.scheme import Scheme
 from cies_app.services import audit, review
 from cies_app.services.marking import markers
-from cies_app.services.marking.grades import Choice, Given
+from cies_app.services.marking.grades import Given
 from cies_app.services.marking.marks import Marks, marks_on
 from cies_app.services.marking.seen import Seen, StalePage, locked, require_unchanged
 
@@ -50,7 +51,7 @@ def give_mark(teacher: User, submission: Submission, seen: Seen, given: Given) -
     mark = Mark.objects.create(submission=current, **fields)
     audit.record(teacher, "marked", submission)
     other = next((each for each in marks.standing if each != own), None)
-    if other is None or Choice.of(other, scheme) != Choice.of(mark, scheme):
+    if other is None or not other.as_given.on(scheme).agrees_with(mark.as_given):
         return None
     both = (other, mark)
     joint = {
@@ -66,7 +67,7 @@ def give_mark(teacher: User, submission: Submission, seen: Seen, given: Given) -
 
 def common_ground(marks: Marks, scheme: Scheme) -> Choice:
     """What both markers chose, for the moderator to start from."""
-    first, second = (Choice.of(mark, scheme) for mark in marks.standing[:2])
+    first, second = (mark.as_given.on(scheme) for mark in marks.standing[:2])
     return Choice(
         first.grade if first.grade == second.grade else "",
         first.level if first.level == second.level else None,

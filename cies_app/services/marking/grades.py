@@ -1,31 +1,17 @@
 """What a teacher chooses on an assignment's scale and rubric, and what the model proposes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from cies_app.grade_value import Choice, GradeValue
 from cies_app.models import Decision, Grade, Grading, Submission
 from cies_app.scheme import Scheme
 
 MOST_REASON_CHARACTERS = 2000
 MOST_FEEDBACK_CHARACTERS = 10_000
-
-
-@dataclass(frozen=True)
-class Choice:
-    grade: str = ""
-    level: int | None = None
-    rubric: Mapping[str, int] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, given: Grading, scheme: Scheme) -> Self:
-        """As much of an earlier grade as means the same in this scheme."""
-        level = given.level if given.criteria.scheme.scale == scheme.scale else None
-        rows = {row.key: given.rubric[row.key] for row in scheme.rubric if row.key in given.rubric}
-        return cls(given.grade, level, rows)
 
 
 @dataclass(frozen=True)
@@ -68,14 +54,14 @@ def checked_choice(choice: Choice, scheme: Scheme) -> Choice:
     return Choice(grade, level, dict(choice.rubric))
 
 
-def proposal_for(submission: Submission, scheme: Scheme) -> Choice:
+def proposal_for(submission: Submission, scheme: Scheme) -> GradeValue:
     """Nothing while the verdict is hidden, and no level that contradicts the verdict."""
     assessment, scale = submission.assessment, scheme.scale
     if submission.verdict_hidden or assessment is None or assessment.verdict not in Grade.values:
-        return Choice()
+        return GradeValue()
     levels = {key: each["level"] for key, each in assessment.result["levels"].items()}
     level = levels.get(scale.key) if scale else None
     if scale and level is not None and scale.grade_at(level) != assessment.verdict:
         level = None
     rows = {row.key: levels[row.key] for row in scheme.rubric if row.key in levels}
-    return Choice(assessment.verdict, level, rows)
+    return GradeValue(assessment.verdict, level, rows, scheme)
