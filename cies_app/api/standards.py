@@ -70,14 +70,19 @@ class Scale(Strict):
 
 
 class RubricRow(Strict):
-    key = rest.CharField(read_only=True, help_text="What a grade calls this row.")
+    key = rest.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="What a grade calls this row. Send it back with a new title to keep its marks.",
+    )
     title = rest.CharField()
     levels = _texts(standards.MOST_ROW_LEVELS, help_text="Worst first.")
     descriptions = _texts(standards.MOST_ROW_LEVELS, required=False)
 
     def validate(self, given: dict[str, Any]) -> scheme.RubricRow:
         described = tuple(given.get("descriptions", ()))
-        return scheme.RubricRow(given["title"], tuple(given["levels"]), described)
+        levels, continued = tuple(given["levels"]), given.get("key", "")
+        return scheme.RubricRow(given["title"], levels, described, first_title=continued)
 
 
 class Scheme(Strict):

@@ -21,14 +21,17 @@ def judge(
     model = _network(standard.model) if standard.model else None
     result = grading.judge(features, standard.criteria, model, file=submission.file_name)
     if model:
-        levels = {_site_key(model, key): level for key, level in result.levels.items()}
+        scale = standard.version.scheme.scale
+        levels = {_site_key(model, key, scale): level for key, level in result.levels.items()}
         result = replace(result, levels=levels)
     return result, *standard
 
 
-def _site_key(model: "grading.Model", key: str) -> str:
+def _site_key(model: "grading.Model", key: str, own: Scale | None) -> str:
     """A scale from `cies train` is an assignment's if it has the same levels and pass mark."""
     scale = model.card.scales[key]
+    if own and (own.levels, own.pass_from) == (scale.names, scale.pass_from):
+        return own.key
     return Scale(scale.names, scale.pass_from).key if scale.names and scale.pass_from else key
 
 

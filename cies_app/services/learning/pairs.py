@@ -9,9 +9,10 @@ from typing import Any
 from django.db.models import Case, Exists, JSONField, OuterRef, Q, When
 from django.db.models.fields.json import KeyTransform
 
+from cies_app.grade_value import GradeValue
 from cies_app.models import Course, CriteriaVersion, Decision, Grade, Mark, Submission
 from cies_app.scheme import Scheme
-from cies_app.services.learning.labels import bulk_decisions, levels_given
+from cies_app.services.learning.labels import bulk_decisions
 
 # The key under which qualified and unqualified stand beside the scales and rubric rows.
 GRADE = "grade"
@@ -60,7 +61,7 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
     standing = []
     for row in decisions.values(
         *("pk", "submission", "submission__student", "submission__decision", "how", "created_at"),
-        *("criteria", "grade", "level", "rubric", "proposals"),
+        *("criteria", *GradeValue.columns(), "proposals"),
         *("assessment__verdict", "assessment__probability", "assessment__model_version"),
     ):
         proposed = {key: each["level"] for key, each in (row["proposals"] or {}).items()}
@@ -86,7 +87,7 @@ def between_teachers(course: Course, schemes: Mapping[int, Scheme]) -> Iterator[
     by_submission: dict[Any, dict[Any, Mapping[str, Any]]] = defaultdict(dict)
     for row in marks.values(
         *("submission", "submission__student", "teacher", "teacher_name", "created_at"),
-        *("criteria", "grade", "level", "rubric"),
+        *("criteria", *GradeValue.columns()),
     ):
         by_submission[row["submission"]][row["teacher"] or row["teacher_name"]] = row
     for by_teacher in by_submission.values():
@@ -101,6 +102,6 @@ def between_teachers(course: Course, schemes: Mapping[int, Scheme]) -> Iterator[
 
 
 def _levels(row: Mapping[str, Any], schemes: Mapping[int, Scheme]) -> dict[str, int]:
-    finer = levels_given(schemes.get(row["criteria"], Scheme()), row["level"], row["rubric"])
+    finer = GradeValue.from_row(row, schemes.get(row["criteria"], Scheme())).by_key
     levels = {key: level for key, (level, _) in finer.items()}
     return {GRADE: int(row["grade"] == Grade.QUALIFIED), **levels}

@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext as _
 
+from cies_app.grade_value import GradeValue
 from cies_app.scheme import Scale, Scheme
 from cies_app.services.imports import limits
 from cies_app.services.learning import sheets
-from cies_app.services.learning.labels import levels_given
 from cies_app.services.learning.sheets import folded
 from grading.labels import LABELS
 from grading.sheets import Row, Sheet, heading
@@ -56,13 +56,14 @@ def read_grades(file: "File[Any]", scheme: Scheme) -> list[PastGrade]:
             for part, column in rubric_columns
             if row.cells[column]
         }
+        value = GradeValue(level=level, rubric=rubric, scheme=scheme)
         read = PastGrade(
             row=row.number,
             file=name,
             student_name=folded(student)[:LONGEST_NAME],
             qualified=_qualified(row, grade) if level is None else _passes(scale, level),
-            levels=levels_given(scheme, level, rubric),
-            level_name=scale.levels[level] if scale and level is not None else "",
+            levels=value.by_key,
+            level_name=value.level_name,
         )
         first = grades.setdefault(path_key(name), read)
         if first.said != read.said:

@@ -90,8 +90,9 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
     marks = Mark.objects.filter(submission=OuterRef("pk")).values("submission")
     rows = (
         with_standing(Submission.objects.all())
-        .select_related("standing", "student", "decision__criteria", "marker", "second_marker")
-        .defer("standing__tallied", "decision__criteria__definition", "early_problems")
+        .select_related("standing", "student", "decision", "marker", "second_marker")
+        .prefetch_related("decision__criteria")
+        .defer("standing__tallied", "early_problems")
         .annotate(
             appealed=Exists(Appeal.objects.filter(submission=OuterRef("pk"), answered_at=None)),
             rescoring=Exists(jobs.filter(kind=Job.Kind.RESCORE, state__in=under_way)),

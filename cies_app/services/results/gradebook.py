@@ -78,14 +78,16 @@ def assignment_table(teacher: User, assignment: Assignment) -> Table:
     versions = {each.decision.criteria for each in submissions if each.decision}
     versions.add(assignment.current_criteria())
     newest_first = sorted(versions, key=lambda version: -version.number)
-    titles = list(dict.fromkeys(row.title for each in newest_first for row in each.scheme.rubric))
+    titles: dict[str, str] = {}
+    for row in (row for each in newest_first for row in each.scheme.rubric):
+        titles.setdefault(row.id, row.title)
     handed_in_at, released_at = pgettext("the time", "Handed in"), pgettext("the time", "Released")
     header = [
         *(_("Name"), _("Signs in as"), _("State"), _("Attempt"), handed_in_at, _("Late")),
-        *(_("Verdict"), _("Grade"), _("Level"), *titles, _("Graded by"), released_at),
+        *(_("Verdict"), _("Grade"), _("Level"), *titles.values(), _("Graded by"), released_at),
         *(_("Reason"), _("Comment")),
     ]
-    rows = [_row(each, assignment, titles) for each in submissions]
+    rows = [_row(each, assignment, list(titles)) for each in submissions]
     if not assignment.anonymous:
         handed_in, name_of = {each.student_id for each in submissions}, get_adapter().name_of
         rows += [
@@ -100,7 +102,7 @@ def _time(time: datetime | None) -> str | None:
     return timezone.localtime(time).isoformat(" ", "minutes") if time else None
 
 
-def _row(submission: Any, assignment: Assignment, titles: list[str]) -> list[Any]:
+def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[Any]:
     row = [
         name_for_markers(submission.student, assignment),
         None if assignment.anonymous else submission.student.get_username(),
@@ -111,8 +113,9 @@ def _row(submission: Any, assignment: Assignment, titles: list[str]) -> list[Any
         _("Blind") if submission.verdict_hidden else submission.get_verdict_display(),
     ]
     if decision := submission.decision:
-        marked = {each.title: each.levels[index] for each, index in decision.rubric_rows}
-        row += [decision.get_grade_display(), decision.level_name, *map(marked.get, titles)]
+        value = decision.value
+        marked = {each.id: each.levels[index] for each, index in value.rubric_rows}
+        row += [decision.get_grade_display(), value.level_name, *map(marked.get, row_ids)]
         row += [decision.teacher_name, _time(submission.released_at)]
         row += [decision.reason, decision.comment]
     return row

@@ -1,12 +1,12 @@
 """How a class is doing, over the attempts that count. Blind work is left out until decided."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Course, Grade
-from cies_app.scheme import RubricRow, Scale
+from cies_app.models import Assignment, Course, CriteriaVersion, Grade
+from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import access
 from cies_app.services.queues import tallies
 
@@ -72,4 +72,15 @@ def overview_of(teacher: User, course: Course) -> Overview:
         Assignment.objects.filter(course=course), key=lambda each: each.due_at or each.created_at
     )
     findings = tallies.read([each.pk for each in assignments], tallies.OVERVIEW)
-    return Overview({each: Results(findings[each.pk]) for each in assignments})
+    schemes = defaultdict(list)
+    for version in CriteriaVersion.objects.filter(assignment__course=course).order_by("-number"):
+        schemes[version.serializable_value("assignment")].append(version.scheme)
+    return Overview({each: _results(findings[each.pk], schemes[each.pk]) for each in assignments})
+
+
+def _results(findings: Counter[tuple[Any, ...]], schemes: list[Scheme]) -> Results:
+    """Levels are tallied as they were given, and shown on the newest scheme, which comes first."""
+    places, moved = schemes[0].places_of(schemes), Counter[tuple[Any, ...]]()
+    for (kind, *about), size in findings.items():
+        moved[kind, *places.get(tuple(about), about)] += size
+    return Results(moved)

@@ -48,7 +48,8 @@ class Feedback(Advice):
     @property
     def rubric(self) -> list[tuple[RubricRow, int | None]]:
         """Each row with the level given. Empty if the teacher marked none."""
-        given, rows = self.decision.rubric, self.decision.criteria.scheme.rubric
+        value = self.decision.value
+        given, rows = value.rubric, value.scheme.rubric
         return [(row, given.get(row.key)) for row in rows] if given else []
 
 
