@@ -8,16 +8,17 @@ from dataclasses import replace
 from os import PathLike, fspath
 from statistics import fmean
 from threading import Event
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from grading import blocks
 from grading.assessment import Assessment
 from grading.criteria import Criteria
-from grading.features import Channel, Features
+from grading.features import Features
 from grading.loading import prepare
 from grading.media.probe import Limits
-from grading.oral.scorer import load_scorer
 from grading.progress import REPORT_EVERY_SECONDS
+from grading.provenance import CHANNELS, PARTS, current_parts, outdated
+from grading.reuse import with_channel
 from grading.verdict import judge
 
 if TYPE_CHECKING:
@@ -34,21 +35,37 @@ def analyse(
     oral_model: str | PathLike[str] | None = None,
     embed: bool = True,
     limits: Limits | None = None,
+    reuse: Features | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Features:
     """Measure a recording, or raise `RefusedRecording`.
 
     `embed=False` leaves out the embeddings, which only a trained model reads. `on_progress` is
     called in the caller's thread with the share done; an exception from it ends the analysis.
+    `reuse` takes this recording's stored features: a channel with no outdated part is kept from
+    them, and is not decoded.
     """
+    # This also refuses a folder that holds no scorer, before the slow part.
+    parts = outdated(reuse.made_by if reuse else {}, current_parts(oral_model))
+    channels = {channel for name in parts for channel in PARTS[name].channels}
+    if reuse and not channels:
+        return reuse
     plan = blocks.plan(
-        path, language=language, profile=profile, embed=embed, limits=limits, block_seconds=math.inf
+        path,
+        language=language,
+        profile=profile,
+        embed=embed,
+        channels=channels,
+        limits=limits,
+        block_seconds=math.inf,
     )
-    # A folder that holds no scorer is refused before the slow part.
-    load_scorer(oral_model)
-    prepare(profile=profile, embed=embed)
+    prepare(profile=profile, embed=embed, channels=channels)
     start = time.perf_counter()
-    features = blocks.gather(plan, _side_by_side(path, plan, on_progress), oral_model=oral_model)
+    done = _side_by_side(path, plan, on_progress) if plan["blocks"] else []
+    features = blocks.gather(plan, done, oral_model=oral_model)
+    for channel in CHANNELS:
+        if reuse and channel not in channels:
+            features = with_channel(features, channel, reuse)
     total = plan["timings"]["total"] + time.perf_counter() - start
     return replace(features, timings=features.timings | {"total": round(total, 3)})
 
@@ -69,7 +86,7 @@ def _side_by_side(
         reach(1.0)
         return block
 
-    with ThreadPoolExecutor(len(get_args(Channel))) as pool:
+    with ThreadPoolExecutor(len(CHANNELS)) as pool:
         running = [pool.submit(analyse_block, index) for index in range(len(shares))]
         try:
             while True:

@@ -1,7 +1,7 @@
 """An analysis in three steps, each of which may run on another machine: plan, blocks, gather."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,27 +11,20 @@ from uuid import uuid4
 from grading import packing
 from grading.assessment import Media
 from grading.errors import StalePlan
-from grading.features import Channel, Features, HeardWord, rows_of
+from grading.features import Channel, Features, rows_of
 from grading.languages import language_code
 from grading.listening import SoundPart, gather_sound, listen_to_block
 from grading.loading import prepare
 from grading.media.container import FilePath
-from grading.media.probe import Limits, Probe, probe
+from grading.media.probe import Limits, probe
 from grading.media.quality.condition import Condition
-from grading.media.quality.freezing import Stillness
 from grading.oral.scorer import load_scorer
-from grading.plans import BLOCKS_FORMAT, Block, Plan, picture_blocks, sound_blocks
+from grading.plans import BLOCKS_FORMAT, Plan, picture_blocks, sound_blocks
 from grading.problems import find_problems, language_problems
 from grading.profiles import named_profile
 from grading.progress import OnProgress, Progress
-from grading.speech.level import Levelling
-from grading.speech.passages import Passage
-from grading.speech.survey import Survey, take_survey
-from grading.vision.geometry import Box
-from grading.vision.head import Head
-from grading.vision.presenter import Observed
-from grading.vision.seconds import Look
-from grading.vision.tracking import Sighting
+from grading.provenance import CHANNELS, current_parts, outdated, part_versions
+from grading.speech.survey import take_survey
 from grading.watching import PicturePart, gather_picture, watch_block
 
 BLOCK_SECONDS = 120.0
@@ -45,19 +38,13 @@ class _Result:
     timings: dict[str, float]
 
 
-_KINDS = (
-    *(Plan, Block, Probe, _Result),
-    *(SoundPart, Survey, Levelling, Condition, Passage, HeardWord),
-    *(PicturePart, Observed, Look, Sighting, Head, Box, Stillness),
-)
-
-
 def plan(
     path: FilePath,
     *,
     language: str = "en",
     profile: str = "default",
     embed: bool = True,
+    channels: Collection[Channel] = CHANNELS,
     limits: Limits | None = None,
     block_seconds: float = BLOCK_SECONDS,
     on_progress: OnProgress | None = None,
@@ -70,13 +57,15 @@ def plan(
     with progress.timed("total"):
         with progress.timed("probe"):
             recording = probe(path, limits or Limits())
-            picture = picture_blocks(path, recording, block_seconds)
-        sound, survey = sound_blocks(recording, block_seconds), None
+            picture = (
+                picture_blocks(path, recording, block_seconds) if "picture" in channels else []
+            )
+        sound, survey = sound_blocks(recording, block_seconds) if "sound" in channels else [], None
         if len(sound) > 1:
             survey, _ = take_survey(path, recording, language, progress)
-    blocks = [*sound, *picture]
+    blocks, made_by = [*sound, *picture], part_versions()
     planned = Plan(
-        uuid4().hex, recording, language, profile, embed, blocks, survey, progress.timings
+        uuid4().hex, recording, language, profile, embed, blocks, survey, progress.timings, made_by
     )
     return packing.to_plain(planned)
 
@@ -110,7 +99,7 @@ def gather(
 ) -> Features:
     """From all the plan's blocks, in any order. Its timings are the sums of theirs."""
     planned = _read_plan(plan)
-    results: list[_Result] = [packing.from_bytes(block, _KINDS) for block in blocks]
+    results: list[_Result] = [packing.from_bytes(block, _Result) for block in blocks]
     results.sort(key=lambda result: result.index)
     expected = [(planned.token, index) for index in range(len(planned.blocks))]
     if [(result.token, result.index) for result in results] != expected:
@@ -122,6 +111,9 @@ def gather(
     seen = gather_picture([part for part in parts if isinstance(part, PicturePart)], rows)
     heard = gather_sound([part for part in parts if isinstance(part, SoundPart)], rows, scorer)
     conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
+    made_by = current_parts(oral_model)
+    if not planned.embed:
+        del made_by["embeddings"]
     spoken = heard.language or planned.language
     timings: Counter[str] = Counter(planned.timings)
     for result in results:
@@ -143,6 +135,7 @@ def gather(
         pitch=heard.pitch,
         signals=seen.signals | heard.signals,
         embeddings=seen.embeddings | heard.embeddings,
+        made_by=made_by,
         timings={stage: round(seconds, 3) for stage, seconds in timings.items()},
         lost={channel: condition.lost for channel, condition in conditions.items()},
         marred=tuple(channel for channel, condition in conditions.items() if condition.marred),
@@ -152,6 +145,9 @@ def gather(
 
 
 def _read_plan(plan: dict[str, Any]) -> Plan:
-    if plan.get("format") != BLOCKS_FORMAT:
-        raise StalePlan("this plan was made by another version of CIES")
-    return packing.from_plain(plan, _KINDS)
+    if 1 <= plan.get("format", 0) <= BLOCKS_FORMAT:
+        planned = packing.from_plain(plan, Plan)
+        # The oral scorer plays no part until the blocks are gathered.
+        if outdated(planned.made_by, part_versions()) <= {"oral"}:
+            return planned
+    raise StalePlan("this plan was made by another version of CIES")

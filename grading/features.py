@@ -1,21 +1,18 @@
 """Everything measured in one recording. Judging and training read this and never decode again."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from math import ceil
-from typing import Literal, Self
+from typing import Any, Self
 
 import numpy as np
-from safetensors.numpy import load, save
 
-from grading import spans
+from grading import packing, spans
 from grading.assessment import Media, Problem, Region
 from grading.oral.phrases import PhraseScore
+from grading.provenance import RELEASED_PARTS, Channel, MadeBy
 
-FEATURES_FORMAT = 1
-SIGNAL_PREFIX = "signal."
-
-Channel = Literal["picture", "sound"]
+# A new field with a default needs no new format.
+FEATURES_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class Features:
     pitch: np.ndarray  # semitones, 100 values a second
     signals: dict[str, np.ndarray]
     embeddings: dict[str, np.ndarray]  # by channel; empty if no model was to read them
+    made_by: MadeBy
     timings: dict[str, float] = field(default_factory=dict)
     lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
     marred: tuple[Channel, ...] = ()  # by a flaw too slight to be a problem
@@ -56,56 +54,28 @@ class Features:
         return self.lost.get(channel, spans.none())
 
     def to_bytes(self) -> bytes:
-        header = {
-            "format": FEATURES_FORMAT,
-            "media": asdict(self.media),
-            "problems": [asdict(problem) for problem in self.problems],
-            "language": self.language,
-            "words": [asdict(word) for word in self.words],
-            "presenter_region": self.presenter_region and asdict(self.presenter_region),
-            "embeddings": list(self.embeddings),
-            "timings": self.timings,
-            "lost": {channel: stretches.tolist() for channel, stretches in self.lost.items()},
-            "marred": self.marred,
-            "phrases": [asdict(phrase) for phrase in self.phrases],
-            "oral_trained": self.oral_trained,
-        }
-        arrays = {
-            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
-            "speech": self.speech,
-            "pitch": self.pitch,
-            **{SIGNAL_PREFIX + name: values for name, values in self.signals.items()},
-            **self.embeddings,
-        }
-        return save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+        return packing.to_bytes({"format": FEATURES_FORMAT, **vars(self)})
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
-        arrays = load(stored)
-        header = json.loads(arrays["header"].tobytes())
+        header, arrays = packing.opened(stored)
         if header["format"] > FEATURES_FORMAT:
             raise ValueError("these features were stored by a newer CIES")
-        region = header["presenter_region"]
-        return cls(
-            media=Media(**header["media"]),
-            problems=tuple(Problem(**problem) for problem in header["problems"]),
-            language=header["language"],
-            words=tuple(HeardWord(**word) for word in header["words"]),
-            presenter_region=region and Region(**region),
-            speech=arrays["speech"],
-            pitch=arrays["pitch"],
-            signals={
-                name.removeprefix(SIGNAL_PREFIX): values
-                for name, values in arrays.items()
-                if name.startswith(SIGNAL_PREFIX)
-            },
-            embeddings={channel: arrays[channel] for channel in header["embeddings"]},
-            timings=header["timings"],
-            lost={channel: spans.merged(rows) for channel, rows in header["lost"].items()},
-            marred=tuple(header["marred"]),
-            phrases=tuple(PhraseScore(**phrase) for phrase in header["phrases"]),
-            oral_trained=tuple(header["oral_trained"]),
-        )
+        if header["format"] == 1:
+            header |= _fields_of_format_1(header, arrays)
+        return packing.from_plain(header, cls, arrays)
+
+
+def _fields_of_format_1(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> dict[str, Any]:
+    signals = (name for name in arrays if name.startswith("signal."))
+    return {
+        "speech": arrays["speech"],
+        "pitch": arrays["pitch"],
+        "signals": {name.removeprefix("signal."): arrays[name] for name in signals},
+        "embeddings": {channel: arrays[channel] for channel in header["embeddings"]},
+        "lost": {channel: spans.merged(rows) for channel, rows in header["lost"].items()},
+        "made_by": RELEASED_PARTS,
+    }
 
 
 def rows_of(seconds: float) -> int:

@@ -9,9 +9,9 @@ from faster_whisper.vad import get_vad_model
 from threadpoolctl import threadpool_limits
 
 from grading.cache import damage_explained
-from grading.features import Channel
 from grading.network.backbone import load_backbone
 from grading.profiles import named_profile
+from grading.provenance import CHANNELS, Channel
 from grading.speech.encoder import load_encoder
 from grading.speech.whisper import load_whisper
 from grading.vision import models as vision_models
@@ -25,7 +25,7 @@ def prepare(
     *,
     profile: str = "default",
     embed: bool = True,
-    channels: Collection[Channel] = ("picture", "sound"),
+    channels: Collection[Channel] = CHANNELS,
 ) -> None:
     """Fetch and load the pretrained models, which the first analysis would otherwise do."""
     _keep_small_work_in_its_thread()

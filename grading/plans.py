@@ -1,7 +1,7 @@
 """How a recording is cut into blocks that can be analysed apart."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -10,11 +10,12 @@ from grading.features import Channel, rows_of
 from grading.media.container import FilePath
 from grading.media.frames import entry_times
 from grading.media.probe import Probe
+from grading.provenance import RELEASED_PARTS, MadeBy
 from grading.speech.survey import Survey
 from grading.vision.presenter import RUN_UP_SECONDS
 
 # Raised with any change to what a plan or a block holds, since workers are updated one by one.
-BLOCKS_FORMAT = 1
+BLOCKS_FORMAT = 2
 # Only sound that is decoded from its start is the same to the last bit, and Whisper's words hang
 # on that. So each block decodes all that comes before it, and their number has to be bounded.
 MOST_SOUND_BLOCKS = 10
@@ -38,6 +39,7 @@ class Plan:
     # A single sound block takes the survey itself, while the picture is already being watched.
     survey: Survey | None
     timings: dict[str, float]
+    made_by: MadeBy = field(default_factory=RELEASED_PARTS.copy)
     format: int = BLOCKS_FORMAT
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from grading import Example, Features, fit
 from grading.assessment import Media, Problem
 from grading.features import HeardWord, rows_of
+from grading.provenance import current_parts
 
 
 def features(seconds=60.0, speech=None, words_per_minute=130, text="word", problems=(), **fields):
@@ -29,6 +30,7 @@ def features(seconds=60.0, speech=None, words_per_minute=130, text="word", probl
         "pitch": np.sin(np.arange(int(seconds * 100), dtype=np.float32) / 30) * 4,
         "signals": {"presenter_visible": np.ones(rows_of(seconds), np.float32)},
         "embeddings": {},
+        "made_by": current_parts(),
     }
     return Features(**defaults | fields)
 

@@ -14,9 +14,9 @@ from grading.device import SHARED_BACKBONE_SETTING, analyses_at_once, device_of,
 from grading.network import remote
 from grading.network.batching import FULL_AT, Batching
 from grading.onnx_models import open_session, run_exporter
+from grading.pretrained import BACKBONE
 
 NAME = "backbone"
-SOURCE = "timm/resnet50.a1_in1k"
 WEIGHTS_FILE = "model.safetensors"
 INT8_FILE = "int8.onnx"
 WIDTH = 2048
@@ -28,7 +28,7 @@ Backbone = Callable[[np.ndarray], np.ndarray]
 
 
 def fetch_backbone() -> Path:
-    return cached_model("resnet50-a1", _prepare)
+    return cached_model(BACKBONE.cache_name, _prepare)
 
 
 def standardised(images: np.ndarray) -> np.ndarray:
@@ -97,5 +97,5 @@ def _load_float(device: str) -> Backbone:
 
 
 def _prepare(folder: Path) -> None:
-    hf_hub_download(SOURCE, WEIGHTS_FILE, local_dir=folder)
+    hf_hub_download(BACKBONE.repository, WEIGHTS_FILE, revision=BACKBONE.revision, local_dir=folder)
     run_exporter("grading.network.quantise", folder)

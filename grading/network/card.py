@@ -8,13 +8,23 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
+from grading import packing
 from grading.agreement import Bin
 from grading.errors import BadInput
+from grading.provenance import RELEASED_PARTS, MadeBy
 from grading.sentences import translatable
 
 MODEL_FILE = "model.safetensors"
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
+OLDEST_FORMAT = 2
 CARD_KEY = "cies_model"
+# Format 2 named neither its inputs nor what had made them.
+_INPUTS_OF_FORMAT_2 = (
+    *("picture", "sound", "presenter_visible", "facing_camera", "eyes_on_script", "yaw", "pitch"),
+    *("motion", "gesturing", "speech", "pause", "hesitation", "quiet_in_speech", "words"),
+    *("syllable_rate", "word_confidence", "pitch_spread", "loudness_spread"),
+    *("fluency", "rhythm", "pronunciation", "expressiveness"),
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,7 @@ class ModelCard:
     # By the teacher's grade, then the model's.
     confusion: dict[str, dict[str, int]]
     seed: int
+    # Those that varied in training.
     signals: tuple[str, ...]
     calibration_error: float | None = None
     calibration: tuple[Bin, ...] = ()
@@ -78,6 +89,9 @@ class ModelCard:
     scales: dict[str, ScaleCard] = field(default_factory=dict)
     languages: tuple[str, ...] = ()
     comparison: tuple[Compared, ...] = ()
+    # All that it reads, in the order of its weights.
+    inputs: tuple[str, ...] = _INPUTS_OF_FORMAT_2
+    made_by: MadeBy = field(default_factory=RELEASED_PARTS.copy)
     format: int = MODEL_FORMAT
 
     @property
@@ -102,25 +116,15 @@ def read_card(path: str | PathLike[str]) -> ModelCard:
         )
     try:
         with safe_open(file, framework="numpy") as stored:
-            fields = _with_tuples(json.loads((stored.metadata() or {})[CARD_KEY]))
+            fields = json.loads((stored.metadata() or {})[CARD_KEY])
         if fields["format"] > MODEL_FORMAT:
             raise BadInput(
                 path, translatable("This model was made by a newer CIES. Upgrade to use it.")
             )
-        if fields["format"] < MODEL_FORMAT:
+        if fields["format"] < OLDEST_FORMAT:
             raise BadInput(
                 path, translatable("This model was made by an older CIES. Train it again.")
             )
-        lists = {"calibration": Bin, "learning_curve": CurvePoint, "comparison": Compared}
-        for name, kind in lists.items():
-            fields[name] = tuple(kind(**each) for each in fields[name])
-        fields["scales"] = {key: ScaleCard(**each) for key, each in dict(fields["scales"]).items()}
-        return ModelCard(**fields)
+        return packing.from_plain(fields, ModelCard)
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise BadInput(path, translatable("This is not a model made by `cies train`.")) from error
-
-
-def _with_tuples(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_tuples(each) for key, each in value.items()}
-    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

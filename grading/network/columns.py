@@ -1,13 +1,16 @@
 """What a model reads in each second, and which of it an accommodation takes away."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from grading.features import Channel
+from grading.provenance import PARTS
 from grading.reliability import channel_of
 
-EMBEDDING_WIDTHS: dict[Channel, int] = {"picture": 64, "sound": 16}
+EMBEDDING_WIDTHS: dict[str, int] = {"picture": 64, "sound": 16}
+# Of each embedding, the network reads this many principal components.
+COMPONENTS = 8
 
 _LOOK = {"presenter_visible", "facing_camera", "eyes_on_script"}
 _BODY = _LOOK | {"gesturing"}
@@ -39,7 +42,8 @@ BETRAYS: dict[str, set[str]] = {
     "loudness_spread": _MELODY,
     **dict.fromkeys(("fluency", "rhythm", "pronunciation", "expressiveness"), _VOICE),
 }
-SIGNALS = tuple(name for name in BETRAYS if name not in EMBEDDING_WIDTHS)
+# Of a new model. A stored one reads those that its card names.
+INPUTS = tuple(BETRAYS)
 
 
 def removed_by(waived: Collection[str]) -> frozenset[str]:
@@ -50,11 +54,24 @@ def removed_by(waived: Collection[str]) -> frozenset[str]:
     )
 
 
-class Columns:
-    """The names of a table's columns: the picture's embedding, the sound's, then the signals."""
+def incomparable(made_by: Mapping[str, str], others: Mapping[str, str]) -> frozenset[str]:
+    """The inputs that rest on a part which the two sides had from different models or versions."""
+    differing = (
+        PARTS[name]
+        for name in PARTS.keys() & made_by.keys() & others.keys()
+        if made_by[name] != others[name]
+    )
+    return frozenset(
+        name for part in differing for name in part.inputs or removed_by(part.channels)
+    )
 
-    def __init__(self, widths: dict[Channel, int]) -> None:
-        self.names = (*(name for name, width in widths.items() for _ in range(width)), *SIGNALS)
+
+class Columns:
+    """The names of a table's columns: several for an embedding, and one for a signal."""
+
+    def __init__(self, inputs: Sequence[str], widths: Mapping[str, int] = EMBEDDING_WIDTHS) -> None:
+        self.inputs = tuple(inputs)
+        self.names = tuple(name for name in inputs for _ in range(widths.get(name, 1)))
         self.from_picture = np.array([channel_of(name) == "picture" for name in self.names])
         self.is_embedding = self.among(widths)
 
@@ -63,3 +80,8 @@ class Columns:
 
     def among(self, names: Collection[str]) -> np.ndarray:
         return np.array([name in names for name in self.names])
+
+    @cached_property
+    def reduced(self) -> "Columns":
+        """As the network reads them."""
+        return Columns(self.inputs, dict.fromkeys(EMBEDDING_WIDTHS, COMPONENTS))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from grading.network.card import Compared
-from grading.network.columns import BETRAYS, EMBEDDING_WIDTHS, removed_by
+from grading.network.columns import EMBEDDING_WIDTHS, INPUTS, removed_by
 from grading.network.evaluation import verdict_figures
 from grading.network.examples import Graded
 from grading.network.folds import Folds
@@ -20,7 +20,7 @@ METHODS: dict[str, tuple[Collection[str], bool]] = {
     "CNN without the LSTM": (EMBEDDING_WIDTHS, False),
     "ours, picture only": (removed_by(["picture"]), True),
     "ours, sound only": (removed_by(["sound"]), True),
-    "ours, both channels": (BETRAYS, True),
+    "ours, both channels": (INPUTS, True),
 }
 
 
@@ -31,7 +31,7 @@ def compare(
 ) -> tuple[Compared, ...]:
     rows = []
     for method, (inputs, recurrent) in METHODS.items():
-        digests = [digest.without(BETRAYS.keys() - set(inputs)) for digest in graded.digests]
+        digests = [digest.without(set(INPUTS) - set(inputs)) for digest in graded.digests]
         probabilities = Folds(replace(graded, digests=digests), seed, recurrent).probabilities()
         figures = verdict_figures(graded.qualified, probabilities, graded.students)
         del figures["confusion"], figures["calibration"]

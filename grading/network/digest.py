@@ -9,50 +9,49 @@ from typing import Self
 import numpy as np
 
 from grading.features import Features
-from grading.network.columns import EMBEDDING_WIDTHS, SIGNALS, Columns, removed_by
+from grading.network.columns import EMBEDDING_WIDTHS, INPUTS, Columns
+from grading.provenance import MadeBy
 
 SEGMENT_SECONDS = 8
-DIGEST_COLUMNS = Columns(EMBEDDING_WIDTHS)
+DIGEST_COLUMNS = Columns(INPUTS)
 # To turn left is as much as to turn right.
 UNSIGNED_SIGNALS = frozenset({"yaw"})
 
 
 @dataclass(frozen=True, eq=False)
 class Digest:
-    """`segments` go by segment, second and column. What is unmeasured or waived is NaN."""
+    """`segments` go by segment, second and column. What is unmeasured or removed is NaN."""
 
     segments: np.ndarray
     starts: np.ndarray
     seconds: float
     language: str
+    made_by: MadeBy
+    columns: Columns
     removed: frozenset[str]
 
     @classmethod
     def of(
-        cls, features: Features, waived: Collection[str] = (), most_segments: int | None = None
+        cls,
+        features: Features,
+        removed: frozenset[str],
+        columns: Columns = DIGEST_COLUMNS,
+        most_segments: int | None = None,
     ) -> Self:
         starts = _segment_starts(features.rows, most_segments)
         rows = (starts[:, None] + np.arange(SEGMENT_SECONDS)).ravel()
-        missing = np.full((features.rows, 1), np.nan)
-        parts = [
-            _sketch(features.embeddings.get(channel, missing)[rows], width)
-            for channel, width in EMBEDDING_WIDTHS.items()
-        ]
-        for name in SIGNALS:
-            values = features.signal(name)[rows, None]
-            parts.append(np.abs(values) if name in UNSIGNED_SIGNALS else values)
+        parts = [_values(features, name, rows) for name in columns.inputs]
         segments = np.hstack(parts).astype(np.float16).reshape(len(starts), SEGMENT_SECONDS, -1)
-        removed = removed_by(waived)
-        whole = cls(segments, starts, features.media.seconds, features.language, removed)
-        return whole.without(removed)
+        about = features.media.seconds, features.language, features.made_by
+        return cls(segments, starts, *about, columns, removed).without(removed)
 
     def without(self, names: Collection[str]) -> Self:
-        gone = DIGEST_COLUMNS.among(names) | ~np.isfinite(self.segments)
+        gone = self.columns.among(names) | ~np.isfinite(self.segments)
         return replace(self, segments=np.where(gone, np.float16(np.nan), self.segments))
 
     @property
     def rows(self) -> np.ndarray:
-        return self.segments.reshape(-1, len(DIGEST_COLUMNS))
+        return self.segments.reshape(-1, len(self.columns))
 
     @cached_property
     def means(self) -> np.ndarray:
@@ -64,6 +63,14 @@ def known_mean(rows: np.ndarray) -> np.ndarray:
     unknown = np.isnan(rows)
     with np.errstate(invalid="ignore"):
         return np.where(unknown, 0, rows).sum(0) / (~unknown).sum(0, dtype=rows.dtype)
+
+
+def _values(features: Features, name: str, rows: np.ndarray) -> np.ndarray:
+    if name in EMBEDDING_WIDTHS:
+        missing = np.full((features.rows, 1), np.nan)
+        return _sketch(features.embeddings.get(name, missing)[rows], EMBEDDING_WIDTHS[name])
+    values = features.signal(name)[rows, None]
+    return np.abs(values) if name in UNSIGNED_SIGNALS else values
 
 
 def _segment_starts(rows: int, most: int | None) -> np.ndarray:

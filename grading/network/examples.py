@@ -8,7 +8,9 @@ import numpy as np
 
 from grading.criteria import Criteria
 from grading.features import Features
+from grading.network.columns import incomparable, removed_by
 from grading.network.digest import Digest
+from grading.provenance import MadeBy
 from grading.reliability import as_minded
 from grading.verdict import barring_problems
 
@@ -37,7 +39,7 @@ class Example:
         features = as_minded(self.features, Criteria(waived=self.waived))
         if barring_problems(features):
             return None
-        return Digest.of(features, self.waived, MOST_SEGMENTS)
+        return Digest.of(features, removed_by(self.waived), most_segments=MOST_SEGMENTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +52,11 @@ class Graded:
     levels: dict[str, np.ndarray]
     level_counts: dict[str, int]
     kept: list[bool]
+    made_by: MadeBy
 
     @classmethod
-    def of(cls, examples: Iterable[Example]) -> Self:
-        """Holds one example's features at a time."""
+    def of(cls, examples: Iterable[Example], made_by: MadeBy | None = None) -> Self:
+        """Holds one example's features at a time. What other parts made counts as unmeasured."""
         digests, grades, levels, kept = [], [], [], []
         counts: dict[str, int] = {}
         for example in examples:
@@ -65,9 +68,12 @@ class Graded:
                 grades.append((example.student, bool(example.qualified)))
                 levels.append({key: level for key, (level, _) in example.levels.items()})
         check_enough(grades)
+        made_by = made_by or digests[-1].made_by
+        for row, digest in enumerate(digests):
+            digests[row] = digest.without(incomparable(digest.made_by, made_by))
         students, qualified = map(np.array, zip(*grades, strict=True))
         by_key = {key: np.array([each.get(key, NO_LEVEL) for each in levels]) for key in counts}
-        return cls(digests, students, qualified, by_key, counts, kept)
+        return cls(digests, students, qualified, by_key, counts, kept, made_by)
 
 
 def check_enough(grades: Sequence[tuple[str, bool]]) -> None:

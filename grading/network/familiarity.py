@@ -6,14 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from grading.network.digest import DIGEST_COLUMNS, Digest, known_mean
+from grading.network.columns import Columns
+from grading.network.digest import Digest, known_mean
 
-# The picture's embedding, the sound's, and the signals of each.
-PARTS = [
-    (DIGEST_COLUMNS.from_picture == picture) & (DIGEST_COLUMNS.is_embedding == embedding)
-    for embedding in (True, False)
-    for picture in (True, False)
-]
 # So that one column which hardly varied in training cannot make everything strange.
 LEAST_SPREAD, MOST_SPREADS = 0.03, 8.0
 # A limit lies this far beyond the distance that all but a few unseen students stay within.
@@ -32,10 +27,10 @@ class Familiarity:
 
     @classmethod
     def fitted_to(cls, digests: Sequence[Digest], fold_of: np.ndarray) -> Self:
-        means = np.stack([digest.means for digest in digests])
+        means, columns = np.stack([digest.means for digest in digests]), digests[0].columns
         unseen = np.concatenate(
             [
-                _distances(means[fold_of == fold], *_usual(means[fold_of != fold]))
+                _distances(means[fold_of == fold], columns, *_usual(means[fold_of != fold]))
                 for fold in np.unique(fold_of)
             ]
         )
@@ -45,7 +40,8 @@ class Familiarity:
         return cls(*_usual(means), limits, seconds)
 
     def knows(self, digest: Digest, any_length: bool = False) -> bool:
-        near = (_distances(digest.means[None], self.centre, self.spread) <= self.limits).all()
+        distances = _distances(digest.means[None], digest.columns, self.centre, self.spread)
+        near = (distances <= self.limits).all()
         return bool(near and (any_length or self.seconds[0] <= digest.seconds <= self.seconds[1]))
 
 
@@ -54,7 +50,15 @@ def _usual(means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return centre, np.sqrt(known_mean((means - centre) ** 2)).clip(min=LEAST_SPREAD)
 
 
-def _distances(means: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+def _distances(
+    means: np.ndarray, columns: Columns, centre: np.ndarray, spread: np.ndarray
+) -> np.ndarray:
     """By video and part: the root mean square of spreads from the centre, or 0 if unmeasured."""
+    # The picture's embedding, the sound's, and the signals of each.
+    parts = [
+        (columns.from_picture == picture) & (columns.is_embedding == embedding)
+        for embedding in (True, False)
+        for picture in (True, False)
+    ]
     squares = ((means - centre) / spread).clip(-MOST_SPREADS, MOST_SPREADS) ** 2
-    return np.nan_to_num(np.sqrt([known_mean(squares[:, part].T) for part in PARTS])).T
+    return np.nan_to_num(np.sqrt([known_mean(squares[:, part].T) for part in parts])).T

@@ -11,20 +11,23 @@ import numpy as np
 from scipy.special import expit
 
 from grading.network.digest import Digest
-from grading.network.inputs import COLUMNS, Inputs
+from grading.network.inputs import Inputs
 
 HIDDEN_UNITS = 16
 _GATES = 4 * HIDDEN_UNITS
-# As torch names and lays them out.
-SHAPES = {
-    "relevance": (len(COLUMNS),),
-    "lstm.weight_ih_l0": (_GATES, len(COLUMNS)),
-    "lstm.weight_hh_l0": (_GATES, HIDDEN_UNITS),
-    "lstm.bias_ih_l0": (_GATES,),
-    "lstm.bias_hh_l0": (_GATES,),
-    "output.weight": (1, HIDDEN_UNITS + len(COLUMNS)),
-    "output.bias": (1,),
-}
+
+
+def weight_shapes(columns: int) -> dict[str, tuple[int, ...]]:
+    """As torch names and lays them out."""
+    return {
+        "relevance": (columns,),
+        "lstm.weight_ih_l0": (_GATES, columns),
+        "lstm.weight_hh_l0": (_GATES, HIDDEN_UNITS),
+        "lstm.bias_ih_l0": (_GATES,),
+        "lstm.bias_hh_l0": (_GATES,),
+        "output.weight": (1, HIDDEN_UNITS + columns),
+        "output.bias": (1,),
+    }
 
 
 def segment_logits(
@@ -35,7 +38,7 @@ def segment_logits(
     Without the LSTM, which only a comparison asks for, it reads each segment's mean.
     """
     inputs, output = segments * weights["relevance"], weights["output.weight"][0]
-    logits = inputs.mean(1) @ output[-len(COLUMNS) :] + weights["output.bias"]
+    logits = inputs.mean(1) @ output[-inputs.shape[-1] :] + weights["output.bias"]
     return logits + lstm(inputs).mean(1) @ output[:HIDDEN_UNITS] if lstm else logits
 
 
@@ -44,10 +47,11 @@ class Head:
     weights: dict[str, np.ndarray]
 
     @classmethod
-    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
-        if any(stored[name].shape != shape for name, shape in SHAPES.items()):
+    def from_arrays(cls, stored: Mapping[str, np.ndarray], columns: int) -> Self:
+        shapes = weight_shapes(columns)
+        if any(stored[name].shape != shape for name, shape in shapes.items()):
             raise ValueError("these are the weights of another network")
-        return cls({name: stored[name].astype(np.float32) for name in SHAPES})
+        return cls({name: stored[name].astype(np.float32) for name in shapes})
 
     def logits(self, segments: np.ndarray) -> np.ndarray:
         lstm = self._lstm if "lstm.weight_ih_l0" in self.weights else None

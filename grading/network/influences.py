@@ -9,7 +9,6 @@ from grading.assessment import Influence
 from grading.features import Channel
 from grading.network.digest import SEGMENT_SECONDS, Digest
 from grading.network.head import Head
-from grading.network.inputs import COLUMNS
 
 MOST_INFLUENCES = 6
 LEAST_EFFECT = 0.05
@@ -17,11 +16,10 @@ LEAST_EFFECT = 0.05
 LEAST_SHARE_OF_STRONGEST = 0.5
 
 
-def segment_effects(
-    head: Head, segments: np.ndarray, removed: frozenset[str]
-) -> dict[Channel, np.ndarray]:
+def segment_effects(head: Head, segments: np.ndarray, digest: Digest) -> dict[Channel, np.ndarray]:
     """Shapley values: they add up to the video's logit, less that of the course's mean input."""
-    waived, picture = COLUMNS.among(removed), COLUMNS.from_picture
+    columns = digest.columns.reduced
+    waived, picture = columns.among(digest.removed), columns.from_picture
     neither, seen, heard, both = (
         head.logits(segments * (kept | waived)) / len(segments)
         for kept in (False, picture, ~picture, True)

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from grading.network.columns import EMBEDDING_WIDTHS, Columns
+from grading.network.columns import COMPONENTS, EMBEDDING_WIDTHS
 from grading.network.digest import DIGEST_COLUMNS, Digest, known_mean
 
-COMPONENTS = 8
-COLUMNS = Columns(dict.fromkeys(EMBEDDING_WIDTHS, COMPONENTS))
+# Of a new model's network.
+COLUMNS = DIGEST_COLUMNS.reduced
 # As many of each video, so that each counts the same however long it is.
 SAMPLED_SECONDS = 16
 # An input further from the training mean than this many spreads counts as only this far.
@@ -20,7 +20,7 @@ LEAST_SPREAD = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """Takes a digest's columns to `COLUMNS`, in spreads from the training mean."""
+    """Takes a digest's columns to the network's, in spreads from the training mean."""
 
     centre: np.ndarray
     projection: np.ndarray
@@ -50,7 +50,7 @@ class Inputs:
         """By segment, second and column."""
         segments = self._scaled(digest.segments)
         if digest.removed:
-            return np.where(COLUMNS.among(digest.removed), self.excused, segments)
+            return np.where(digest.columns.reduced.among(digest.removed), self.excused, segments)
         return segments
 
     def _scaled(self, rows: np.ndarray) -> np.ndarray:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from grading.criteria import Criteria
-from grading.network.columns import removed_by
+from grading.network.digest import Digest
 from grading.network.head import Head
-from grading.network.inputs import COLUMNS
 from grading.sentences import translatable
 
 MOST_SHORTFALLS = 3
@@ -78,17 +77,19 @@ SPOKEN_OF = {
 }
 
 
-def find_shortfalls(head: Head, segments: np.ndarray, criteria: Criteria) -> tuple[str, ...]:
+def find_shortfalls(
+    head: Head, segments: np.ndarray, digest: Digest, criteria: Criteria
+) -> tuple[str, ...]:
     """The sentences whose inputs, set to the course's mean, would raise the score most."""
-    removed = removed_by(criteria.waived)
+    columns, removed = digest.columns.reduced, digest.removed
     inputs: dict[str, list[str]] = {}
-    for name, mean in zip(COLUMNS.names, segments.mean((0, 1)), strict=True):
+    for name, mean in zip(columns.names, segments.mean((0, 1)), strict=True):
         hidden = name in removed or any(map(criteria.hides, SPOKEN_OF.get(name, (name,))))
         if not hidden and (sentence := SENTENCES.get(name, ("", ""))[int(mean > 0)]):
             inputs.setdefault(sentence, []).append(name)
     logit = head.logits(segments).mean()
     gains = {
-        sentence: head.logits(segments * ~COLUMNS.among(names)).mean() - logit
+        sentence: head.logits(segments * ~columns.among(names)).mean() - logit
         for sentence, names in inputs.items()
     }
     ranked = sorted(gains, key=lambda sentence: -gains[sentence])[:MOST_SHORTFALLS]

@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from grading.network.card import ModelCard
-from grading.network.columns import SIGNALS
+from grading.network.columns import INPUTS, incomparable
 from grading.network.evaluation import learning_curve, verdict_figures
 from grading.network.examples import Example, Graded
 from grading.network.familiarity import Familiarity
@@ -17,6 +17,7 @@ from grading.network.model import Model
 from grading.network.scales import can_be_tested, fit_scale, held_out_levels, scale_card
 from grading.network.threads import torch_threads
 from grading.network.weights import Weights
+from grading.provenance import MadeBy
 
 # With five folds: one on all, and one without each fold, each two, and five runs of three and four.
 MOST_NETWORKS = 26
@@ -45,6 +46,7 @@ class Training:
         """As in `held_out`, without levels, for work that was not among the examples."""
         if (digest := example.digest()) is None:
             return None
+        digest = digest.without(incomparable(digest.made_by, self.model.card.made_by))
         return HeldOut(self.folds.probability_of(digest, example.student), {})
 
 
@@ -65,13 +67,15 @@ def run_training(
     on_progress: Callable[[float], None] | None = None,
     *,
     pass_from: Mapping[str, int] | None = None,
+    made_by: MadeBy | None = None,
 ) -> Training:
     """The same examples and seed give the same model. Raises `ValueError` if there are too few.
 
     `pass_from` has the lowest qualified level of each scale that decides the grade. It is read
-    after the examples, which may come one at a time.
+    after the examples, which may come one at a time. Of each example, the model learns only
+    from the parts that are as in `made_by`, or else as in the last example.
     """
-    graded = Graded.of(examples)
+    graded = Graded.of(examples, made_by)
     return train_on(graded, seed, on_progress, pass_from or {})
 
 
@@ -102,7 +106,7 @@ def train_on(
 
     familiarity = Familiarity.fitted_to(graded.digests, folds.fold_of)
     weights = Weights(folds.network(), folds.calibrator(), familiarity, heads)
-    varied = weights.network.inputs.projection[:, ~COLUMNS.is_embedding].any(0)
+    varied = weights.network.inputs.projection.any(0) & ~COLUMNS.is_embedding
     card = ModelCard(
         version=weights.version,
         videos=len(graded.digests),
@@ -110,7 +114,9 @@ def train_on(
         qualified=int(graded.qualified.sum()),
         folds=len(folds.all),
         seed=seed,
-        signals=tuple(np.array(SIGNALS)[varied].tolist()),
+        signals=tuple(np.array(COLUMNS.names)[varied].tolist()),
+        inputs=INPUTS,
+        made_by=graded.made_by,
         learning_curve=learning_curve(folds, probabilities),
         scales=cards,
         languages=tuple(sorted({digest.language for digest in graded.digests})),

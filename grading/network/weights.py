@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from grading.network.calibration import Calibrator
+from grading.network.columns import Columns
 from grading.network.familiarity import Familiarity
-from grading.network.head import SHAPES, Head, Network
+from grading.network.head import Head, Network, weight_shapes
 from grading.network.inputs import Inputs
 from grading.network.ordinal import OrdinalHead
 
@@ -35,13 +36,18 @@ class Weights:
         }
 
     @classmethod
-    def from_arrays(cls, stored: dict[str, np.ndarray], scales: list[str]) -> Self:
+    def from_arrays(
+        cls, stored: dict[str, np.ndarray], columns: Columns, scales: list[str]
+    ) -> Self:
         def part(prefix: str, kind: Any) -> list[Any]:
             return [stored[f"{prefix}.{field.name}"] for field in fields(kind)]
 
-        head = Head.from_arrays({name: stored[f"head.{name}"] for name in SHAPES})
+        inputs, width = Inputs(*part("inputs", Inputs)), len(columns.reduced)
+        if inputs.projection.shape != (len(columns), width):
+            raise ValueError("these are the weights for other inputs")
+        head = {name: stored[f"head.{name}"] for name in weight_shapes(width)}
         return cls(
-            Network(Inputs(*part("inputs", Inputs)), head),
+            Network(inputs, Head.from_arrays(head, width)),
             Calibrator(*(number.item() for number in part("calibrator", Calibrator))),
             Familiarity(*part("familiarity", Familiarity)),
             {key: OrdinalHead(*part(f"scale.{key}", OrdinalHead)) for key in scales},

@@ -1,15 +1,17 @@
 """Scores spoken English phrase by phrase, with no reference text."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
 from grading.oral.phrases import Phrase, PhraseScore, stacked
 from grading.oral.regression import Regression
-from grading.oral.weights import SHIPPED, read_weights
+from grading.oral.weights import SHIPPED, WEIGHTS_FILE, read_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +19,7 @@ class Scorer:
     """Where two regressions give the same score, the later one counts."""
 
     regressions: tuple[Regression, ...]
+    version: str
 
     @property
     def trained(self) -> frozenset[str]:
@@ -47,4 +50,6 @@ def load_scorer(folder: str | PathLike[str] | None = None) -> Scorer:
     """
     folder = folder or os.environ.get("CIES_ORAL_MODEL") or None
     folders = [SHIPPED] if folder is None else [SHIPPED, folder]
-    return Scorer(tuple(read_weights(each) for each in folders))
+    regressions = tuple(read_weights(each) for each in folders)
+    weights = b"".join(Path(each, WEIGHTS_FILE).read_bytes() for each in folders)
+    return Scorer(regressions, hashlib.sha256(weights).hexdigest()[:12])

@@ -9,6 +9,7 @@ from onnxruntime import InferenceSession, RunOptions
 
 from grading.cache import cached_model
 from grading.onnx_models import open_session, run_exporter
+from grading.pretrained import SPEECH_MODEL
 
 ENCODER_FILE = "encoder.onnx"
 WINDOW_FRAMES = 3000
@@ -18,7 +19,8 @@ _spectrogram = FeatureExtractor()
 
 @cache
 def load_encoder() -> InferenceSession:
-    return open_session(cached_model("whisper-base-encoder-int8", _prepare) / ENCODER_FILE)
+    folder = cached_model(f"{SPEECH_MODEL.cache_name}-encoder-int8", _prepare)
+    return open_session(folder / ENCODER_FILE)
 
 
 def window_spectrogram(sound: np.ndarray) -> np.ndarray:

@@ -6,16 +6,14 @@ time step has its own. Its attention goes tile by tile, and never holds a window
 
 import json
 import sys
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from huggingface_hub import hf_hub_download
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-from grading.speech.whisper import SOURCE
+from grading.speech.whisper import download_whisper
 
 RUNTIME = "com.microsoft"
 # The first two layers hear the microphone and the voice more than the English.
@@ -88,8 +86,9 @@ class _Graph:
 
 
 def export(file: str) -> None:
-    config = json.loads(Path(hf_hub_download(SOURCE, "config.json")).read_text())
-    weights = load_file(hf_hub_download(SOURCE, "model.safetensors"))
+    source = download_whisper()
+    config = json.loads((source / "config.json").read_text())
+    weights = load_file(source / "model.safetensors")
     graph = _Graph(weights, config["encoder_attention_heads"])
     states = [graph.stem("spectrogram")]
     for index in range(config["encoder_layers"]):

@@ -11,13 +11,13 @@ from huggingface_hub import snapshot_download
 from grading.cache import cached_model
 from grading.cores import CALLS_AT_ONCE, THREADS_PER_CALL
 from grading.device import device_of, falls_back
+from grading.pretrained import SPEECH_MODEL
 
 NAME = "speech recogniser"
-SOURCE = "openai/whisper-base"
 
 
 def fetch_whisper() -> Path:
-    return cached_model("whisper-base-int8", _convert)
+    return cached_model(f"{SPEECH_MODEL.cache_name}-int8", _convert)
 
 
 @falls_back(NAME)
@@ -37,13 +37,19 @@ def _load(device: str) -> WhisperModel:
     )
 
 
+def download_whisper() -> Path:
+    """As published, which both the decoder and the encoder are made from."""
+    files = ["*.json", "*.txt", "model.safetensors"]
+    repository, revision = SPEECH_MODEL.repository, SPEECH_MODEL.revision
+    return Path(snapshot_download(repository, revision=revision, allow_patterns=files))
+
+
 def _convert(folder: Path) -> None:
-    source = snapshot_download(SOURCE, allow_patterns=["*.json", "*.txt", "model.safetensors"])
     # In a child, so that a worker does not keep the converter's memory.
     converter = [sys.executable, "-P", "-W", "ignore", "-m", "ctranslate2.converters.transformers"]
     options = ["--quantization", "int8", "--copy_files", "tokenizer.json"]
     subprocess.run(
-        [*converter, "--model", source, "--output_dir", folder / "model", *options],
+        [*converter, "--model", download_whisper(), "--output_dir", folder / "model", *options],
         stdout=subprocess.DEVNULL,
         check=True,
     )

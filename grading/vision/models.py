@@ -15,9 +15,8 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from grading.cache import cached_model
+from grading.pretrained import MEDIAPIPE_SHA256, MEDIAPIPE_VERSION
 
-VERSION = "0.10.21"
-WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
 # The wheel is only unzipped, so the same build serves each system and each Python.
 WHEEL_TAGS = ("--platform=manylinux_2_28_x86_64", "--python-version=3.11", "--implementation=cp")
 
@@ -79,7 +78,7 @@ def load() -> None:
 
 
 def fetch_models() -> Path:
-    return cached_model(f"mediapipe-{VERSION}", _unpack_networks)
+    return cached_model(f"mediapipe-{MEDIAPIPE_VERSION}", _unpack_networks)
 
 
 def _unpack_networks(folder: Path) -> None:
@@ -89,12 +88,14 @@ def _unpack_networks(folder: Path) -> None:
     ):
         for name, (file, _) in NETWORKS.items():
             (folder / f"{name}.tflite").write_bytes(wheel.read(f"mediapipe/modules/{file}"))
-        (folder / "LICENSE").write_bytes(wheel.read(f"mediapipe-{VERSION}.dist-info/LICENSE"))
+        (folder / "LICENSE").write_bytes(
+            wheel.read(f"mediapipe-{MEDIAPIPE_VERSION}.dist-info/LICENSE")
+        )
 
 
 def _download_wheel(scratch: Path) -> Path:
     requirement = scratch / "requirement.txt"
-    requirement.write_text(f"mediapipe=={VERSION} --hash=sha256:{WHEEL_SHA256}\n")
+    requirement.write_text(f"mediapipe=={MEDIAPIPE_VERSION} --hash=sha256:{MEDIAPIPE_SHA256}\n")
     command = [sys.executable, "-P", "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     command += [*WHEEL_TAGS, "--requirement", str(requirement), "--dest", str(scratch)]
     pip = subprocess.run(command, capture_output=True, text=True, errors="replace")

@@ -6,7 +6,8 @@ import pytest
 
 from grading.cache import cached_model
 from grading.errors import ModelsUnavailable
-from grading.vision.models import NETWORKS, VERSION
+from grading.pretrained import MEDIAPIPE_VERSION
+from grading.vision.models import NETWORKS
 from tests.processes import CIES, PATIENCE_SECONDS, ROOT, run
 
 
@@ -45,7 +46,7 @@ def test_a_full_disk_is_named_and_nothing_of_that_try_is_used(folder):
 
 
 def test_a_model_that_was_copied_in_part_is_named_in_one_line(folder):
-    (copied := folder / f"mediapipe-{VERSION}").mkdir()
+    (copied := folder / f"mediapipe-{MEDIAPIPE_VERSION}").mkdir()
     for name in NETWORKS:
         (copied / f"{name}.tflite").touch()
 

@@ -29,7 +29,7 @@ def test_judging_gives_the_logits_that_training_saw(recurrent):
 
 def test_weights_of_another_shape_are_refused():
     with pytest.raises(ValueError, match="another network"):
-        Head.from_arrays(a_head().frozen().weights | {"output.bias": np.zeros(2)})
+        Head.from_arrays(a_head().frozen().weights | {"output.bias": np.zeros(2)}, len(COLUMNS))
 
 
 def test_judging_with_a_model_loads_no_torch(tmp_path):

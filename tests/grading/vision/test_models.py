@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from grading.errors import ModelsUnavailable
-from grading.vision.models import NETWORKS, VERSION, fetch_models
+from grading.pretrained import MEDIAPIPE_VERSION
+from grading.vision.models import NETWORKS, fetch_models
 
 
 def test_the_networks_come_with_their_licence():
@@ -13,10 +14,12 @@ def test_the_networks_come_with_their_licence():
 
 
 def test_a_wheel_with_another_hash_is_refused_and_leaves_no_model(tmp_path, monkeypatch):
-    with zipfile.ZipFile(tmp_path / f"mediapipe-{VERSION}-py3-none-any.whl", "w") as wheel:
-        info = f"mediapipe-{VERSION}.dist-info"
+    with zipfile.ZipFile(
+        tmp_path / f"mediapipe-{MEDIAPIPE_VERSION}-py3-none-any.whl", "w"
+    ) as wheel:
+        info = f"mediapipe-{MEDIAPIPE_VERSION}.dist-info"
         wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\n")
-        wheel.writestr(f"{info}/METADATA", f"Name: mediapipe\nVersion: {VERSION}\n")
+        wheel.writestr(f"{info}/METADATA", f"Name: mediapipe\nVersion: {MEDIAPIPE_VERSION}\n")
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
@@ -26,4 +29,4 @@ def test_a_wheel_with_another_hash_is_refused_and_leaves_no_model(tmp_path, monk
     (tmp_path / "pip.py").write_text("raise SystemExit('A file of the working folder has run.')")
     with pytest.raises(ModelsUnavailable, match="HASHES"):
         fetch_models()
-    assert not (tmp_path / "models" / f"mediapipe-{VERSION}").exists()
+    assert not (tmp_path / "models" / f"mediapipe-{MEDIAPIPE_VERSION}").exists()
