@@ -126,5 +126,5 @@ def read_card(path: str | PathLike[str]) -> ModelCard:
                 path, translatable("This model was made by an older CIES. Train it again.")
             )
         return packing.from_plain(fields, ModelCard)
-    except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
+    except (SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
         raise BadInput(path, translatable("This is not a model made by `cies train`.")) from error
