@@ -64,6 +64,7 @@ def judge(
 ) -> Assessment:
     """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
     criteria = criteria or Criteria()
+    model = model if model and model.can_read(features.made_by) else None
     features = as_minded(_in_language(features, criteria.language), criteria)
     reading = _reading(features, "" if criteria.hides("text_read") else criteria.text)
     measures, oral = measure(features, reading), measure_oral(features)
@@ -71,7 +72,8 @@ def judge(
     barring = barring_problems(features)
     deciding = _of_the_task(checks) if model else checks
     by_model = bool(model) and not misses_the_task(checks)
-    can_predict = model and by_model and not barring and model.can_judge_by(criteria)
+    can_read = model and model.can_read(features.made_by, criteria.waived)
+    can_predict = can_read and by_model and not barring
     prediction = model.predict(features, criteria) if model and can_predict else None
 
     verdict: Verdict
@@ -223,6 +225,6 @@ def _by_model(
 def _fails_on_the_rest(features: Features, criteria: Criteria, model: "Model") -> bool:
     """A flawed channel is excused, since a blank one would fail in a course that most fail."""
     excused = replace(criteria, waived=(*criteria.waived, *features.marred))
-    if not model.can_judge_by(excused):
+    if not model.can_read(features.made_by, excused.waived):
         return False
     return model.predict(features, excused).probability <= MOST_PROBABILITY_FLAWED

@@ -30,10 +30,3 @@ class TeachingCard:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "TeachingCard":
-        restored = {name: tuple(fields[name]) for name in ("columns", "grades", "grade_edges")}
-        varied = fields["varied"] and Figures(**fields["varied"])
-        comparison = tuple(Figures(**row) for row in fields["comparison"])
-        return cls(**{**fields, **restored, "varied": varied, "comparison": comparison})

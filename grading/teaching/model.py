@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 
@@ -67,17 +66,12 @@ class TeachingModel:
         return Prediction(scores, low, high, self.grading.grade(scores))
 
     def to_bytes(self) -> bytes:
-        return pack({**vars(self), "card": self.card.as_dict()})
+        return pack(self)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "TeachingModel":
         """Raises ValueError, with a sentence that says what is wrong with the bytes."""
-        stored = unpack(bytes(data), (*get_args(Learnt), Intervals))
-        restored = {
-            "card": TeachingCard.from_dict(stored["card"]),
-            "bounds": tuple(stored["bounds"]),
-        }
-        return cls(**stored | restored)
+        return unpack(bytes(data), cls)
 
 
 @one_thread()

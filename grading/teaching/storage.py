@@ -1,7 +1,6 @@
 """A packed model in an envelope, with a format version and a digest."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ def pack(contents: Any) -> bytes:
     )
 
 
-def unpack(data: bytes, kinds: Iterable[type]) -> Any:
+def unpack(data: bytes, kind: type) -> Any:
     try:
         stored = load(data)
         version = stored["format"]
@@ -35,4 +34,4 @@ def unpack(data: bytes, kinds: Iterable[type]) -> Any:
         raise ValueError("This model was made by a newer CIES. Upgrade to use it.")
     if digest != hashlib.sha256(packed).digest():
         raise ValueError("This model's file is damaged. Fit or copy it again.")
-    return packing.from_bytes(packed, kinds)
+    return packing.from_bytes(packed, kind)
