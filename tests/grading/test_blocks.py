@@ -68,6 +68,12 @@ def test_only_the_plans_own_blocks_are_gathered_each_once(in_blocks):
         blocks.gather(plan | {"format": 0}, made)
 
 
+def test_a_plan_of_the_first_format_is_still_gathered(in_blocks):
+    plan, made = in_blocks
+    first = {key: value for key, value in plan.items() if key != "made_by"} | {"format": 1}
+    assert blocks.gather(first, made).words == blocks.gather(plan, made).words
+
+
 def test_a_picture_that_cannot_be_entered_midway_stays_one_block(tmp_path):
     for keyframe_every, borders in ((10, [0, 50, 100]), (1000, [0])):
         path = tmp_path / f"{keyframe_every}.mp4"
