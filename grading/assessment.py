@@ -1,7 +1,10 @@
 """What the engine says about one recording. Times are seconds; `None` means not measured."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field, make_dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from grading.audiences import SeenBy
+from grading.registry import REGISTRY, Channel
 
 Verdict = Literal["qualified", "unqualified", "cannot_assess"]
 Basis = Literal["criteria", "model"]
@@ -44,28 +47,26 @@ class Problem:
     message: str
 
 
-@dataclass(frozen=True)
-class Measures:
-    words_per_minute: float | None = None
-    long_pauses_per_minute: float | None = None
-    fillers_per_minute: float | None = None
-    speech_share: float | None = None
-    pitch_range_semitones: float | None = None
-    presenter_visible: float | None = None
-    facing_camera: float | None = None
-    eyes_on_script: float | None = None
-    gesturing: float | None = None
-    text_read: float | None = None
+def _figures(name: str, kept_in: str) -> type:
+    """A frozen dataclass with a field for each measure that is kept there."""
+    names = [each.name for each in REGISTRY.values() if each.kept_in == kept_in]
+    figures = make_dataclass(name, [(each, float | None, None) for each in names], frozen=True)
+    # Pickling finds a class by its module.
+    figures.__module__ = __name__
+    return figures
 
 
-@dataclass(frozen=True)
-class OralScores:
-    """Each from 0 to 10."""
+if TYPE_CHECKING:
 
-    fluency: float | None = None
-    rhythm: float | None = None
-    pronunciation: float | None = None
-    expressiveness: float | None = None
+    @dataclass(frozen=True, init=False)
+    class Measures:
+        def __init__(self, **values: float | None) -> None: ...
+        def __getattr__(self, name: str) -> float | None: ...
+
+    class OralScores(Measures): ...
+
+else:
+    Measures, OralScores = _figures("Measures", "measures"), _figures("OralScores", "oral")
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,10 @@ class ReadWord:
     heard: str | None
     start: float
     end: float
+
+    @property
+    def word(self) -> str:
+        return self.written or self.heard or ""
 
 
 @dataclass(frozen=True)
@@ -122,24 +127,24 @@ class SegmentScore:
 class Timeline:
     """Lanes with one value for each second, and the model's score for each segment."""
 
-    speech: tuple[float | None, ...] = ()
-    words_per_minute: tuple[float | None, ...] = ()
-    presenter_visible: tuple[float | None, ...] = ()
-    facing_camera: tuple[float | None, ...] = ()
-    fluency: tuple[float | None, ...] = ()
-    rhythm: tuple[float | None, ...] = ()
-    pronunciation: tuple[float | None, ...] = ()
-    expressiveness: tuple[float | None, ...] = ()
-    segments: tuple[SegmentScore, ...] = ()
+    speech: Annotated[tuple[float | None, ...], SeenBy.VIEWER] = ()
+    words_per_minute: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    presenter_visible: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    facing_camera: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    fluency: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    rhythm: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    pronunciation: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    expressiveness: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
+    segments: Annotated[tuple[SegmentScore, ...], SeenBy.MARKER] = ()
     # The seconds at which the slide changes.
-    slide_changes: tuple[float, ...] = ()
+    slide_changes: Annotated[tuple[float, ...], SeenBy.VIEWER] = ()
 
 
 @dataclass(frozen=True)
 class Influence:
     """How far one channel, with its measured signals, moved the log-odds of `qualified`."""
 
-    channel: Literal["picture", "sound"]
+    channel: Channel
     start: float
     end: float
     effect: float
@@ -167,38 +172,41 @@ class Region:
 
 @dataclass(frozen=True)
 class Assessment:
+    """A site shows a field only to the audience that it names. A viewer does not see the
+    measures, since with their bands they are the verdict."""
+
     file: str
-    verdict: Verdict
-    basis: Basis
-    probability: float | None
-    reasons: tuple[str, ...]
-    media: Media
-    problems: tuple[Problem, ...]
-    measures: Measures
-    oral: OralScores
-    transcript: tuple[Word, ...]
-    checks: tuple[Check, ...]
-    moments: tuple[Moment, ...]
-    timeline: Timeline
+    verdict: Annotated[Verdict, SeenBy.MARKER]
+    basis: Annotated[Basis, SeenBy.MARKER]
+    probability: Annotated[float | None, SeenBy.MARKER]
+    reasons: Annotated[tuple[str, ...], SeenBy.MARKER]
+    media: Annotated[Media, SeenBy.VIEWER]
+    problems: Annotated[tuple[Problem, ...], SeenBy.VIEWER]
+    measures: Annotated[Measures, SeenBy.STUDENT]
+    oral: Annotated[OralScores, SeenBy.STUDENT]
+    transcript: Annotated[tuple[Word, ...], SeenBy.VIEWER]
+    checks: Annotated[tuple[Check, ...], SeenBy.MARKER]
+    moments: Annotated[tuple[Moment, ...], SeenBy.STUDENT]
+    timeline: Annotated[Timeline, SeenBy.VIEWER]
     presenter_region: Region | None
-    model_version: str | None
+    model_version: Annotated[str | None, SeenBy.MARKER]
     timings: dict[str, float] = field(default_factory=dict)
     # False if the recording itself should be made or sent again. It gives no verdict away.
     usable: bool = True
     language: str | None = None  # as spoken
-    reading: tuple[ReadWord, ...] = ()
+    reading: Annotated[tuple[ReadWord, ...], SeenBy.VIEWER] = ()
     # The oral scores that were learnt from people's ratings. Any other is a stated measure.
-    oral_trained: tuple[str, ...] = ()
+    oral_trained: Annotated[tuple[str, ...], SeenBy.VIEWER] = ()
     # From 0, sure, to 1. With criteria, how near a measure lies to the end of its band.
-    doubt: float = 0.0
-    look_closely: tuple[Caution, ...] = ()
+    doubt: Annotated[float, SeenBy.MARKER] = 0.0
+    look_closely: Annotated[tuple[Caution, ...], SeenBy.MARKER] = ()
     # The model's proposal for each scale and rubric row that it has learnt, by the caller's key.
     levels: dict[str, ProposedLevel] = field(default_factory=dict)
     # The stretches that moved the model most, strongest first, and each channel's whole effect.
-    influences: tuple[Influence, ...] = ()
-    channel_effects: dict[str, float] = field(default_factory=dict)
+    influences: Annotated[tuple[Influence, ...], SeenBy.MARKER] = ()
+    channel_effects: Annotated[dict[str, float], SeenBy.MARKER] = field(default_factory=dict)
     # The bands of `Criteria.advice`, held against the recording.
-    advice: tuple[Check, ...] = ()
+    advice: Annotated[tuple[Check, ...], SeenBy.MARKER] = ()
 
     def as_dict(self) -> dict[str, Any]:
         """The line that `cies assess --json` prints."""

@@ -5,31 +5,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from grading.registry import BOUNDS, PICTURE_MEASURES, REGISTRY
+
 LONG_PAUSE_SECONDS = 2.0
 SHORTEST_SECONDS = 10.0
 
-# The measures that a criterion can bound, each with the highest value that makes sense.
-BOUNDABLE: Mapping[str, float] = {
-    "seconds": 86_400,
-    "words_per_minute": 600,
-    "long_pauses_per_minute": 30,
-    "fillers_per_minute": 100,
-    "speech_share": 1,
-    "pitch_range_semitones": 48,
-    "presenter_visible": 1,
-    "facing_camera": 1,
-    "fluency": 10,
-    "rhythm": 10,
-    "pronunciation": 10,
-    "expressiveness": 10,
-    "text_read": 1,
-}
-MEASURES = (*BOUNDABLE, "eyes_on_script", "gesturing")
+MEASURES = tuple(REGISTRY)
 WAIVABLE = ("picture", "sound", *MEASURES)
-PICTURE_MEASURES = frozenset({"presenter_visible", "facing_camera", "eyes_on_script", "gesturing"})
-ENGLISH_MEASURES = frozenset({"fluency", "rhythm", "pronunciation", "expressiveness"})
-# A model judges delivery and knows nothing of one assignment's task, so these decide beside it.
-TASK_MEASURES = frozenset({"seconds", "key_term", "text_read"})
 PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen"})
 UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
 SOUND_FAULTS = frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"})
@@ -91,20 +73,21 @@ class Criteria:
     waived: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _check_names((*self.bands, *self.advice), BOUNDABLE)
+        _check_names((*self.bands, *self.advice), BOUNDS)
         _check_names(self.off, MEASURES)
         _check_names(self.waived, WAIVABLE)
         for measure, band in (*self.bands.items(), *self.advice.items()):
-            if max(band.low or 0, band.high or 0) > BOUNDABLE[measure]:
-                raise ValueError(f"{measure} is at most {BOUNDABLE[measure]:g}")
+            if max(band.low or 0, band.high or 0) > (most := BOUNDS[measure].maximum):
+                raise ValueError(f"{measure} is at most {most:g}")
         if "text_read" in (*self.bands, *self.advice) and not self.text:
             raise ValueError("text_read needs a text to read aloud")
         if hidden := [measure for measure in self.off if measure in self.bands]:
             raise ValueError(f"{hidden[0]} is off, so it cannot decide a verdict")
 
     def waives(self, measure: str) -> bool:
-        channel = "picture" if measure in PICTURE_MEASURES else "sound"
-        return measure in self.waived or (measure != "seconds" and channel in self.waived)
+        # Key terms have no record: they are listened for.
+        channel = REGISTRY[measure].channel if measure in REGISTRY else "sound"
+        return measure in self.waived or channel in self.waived
 
     def hides(self, measure: str) -> bool:
         return measure in self.off or self.waives(measure)

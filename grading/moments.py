@@ -8,8 +8,9 @@ from grading.assessment import MEASURES_BEHIND, Moment, MomentKind, SegmentScore
 from grading.criteria import Band, Criteria
 from grading.features import Features
 from grading.measures import has_speech_measures, talk_time, word_times
+from grading.messages import joined
 from grading.oral.phrases import SCORES
-from grading.sentences import Template, translatable
+from grading.sentences import Template
 from grading.speech.disfluencies import long_pauses
 from grading.speech.wording import UNSPACED_LANGUAGES
 
@@ -20,17 +21,14 @@ SHORTEST_LOOK_SECONDS = 3
 # One talk's pace is remarked on against this, where the teacher has set no band.
 USUAL_PACE = Criteria().bands["words_per_minute"]
 
-ADVICE: dict[MomentKind, tuple[str, ...]] = {
-    "long_pause": (Template.LONG_PAUSE, translatable("Rehearse the way into what comes next.")),
-    "fast": (translatable("You speak quickly here. Slow down, and breathe between sentences."),),
-    "slow": (translatable("You speak slowly here. Rehearse this part until it flows."),),
+ADVICE: dict[MomentKind, tuple[Template, ...]] = {
+    "long_pause": (Template.LONG_PAUSE, Template.REHEARSE_THE_JOIN),
+    "fast": (Template.FAST,),
+    "slow": (Template.SLOW,),
     "out_of_view": (Template.OUT_OF_VIEW,),
-    "turned_away": (Template.TURNED_AWAY, translatable("Try facing the camera.")),
-    "eyes_on_script": (
-        Template.EYES_ON_SCRIPT,
-        translatable("If you use notes, try putting them beside the camera."),
-    ),
-    "gesturing": (translatable("You use your hands here, which can help listeners to follow."),),
+    "turned_away": (Template.TURNED_AWAY, Template.FACE_THE_CAMERA),
+    "eyes_on_script": (Template.EYES_ON_SCRIPT, Template.MOVE_THE_NOTES),
+    "gesturing": (Template.GESTURING,),
 }
 
 
@@ -66,7 +64,7 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
             kind,
             round(float(start), 2),
             round(min(float(end), features.media.seconds), 2),
-            " ".join(advice) % {"seconds": round(end - start)},
+            joined(*(each.fill(seconds=round(end - start)) for each in advice)),
         )
         for kind, advice in ADVICE.items()
         if not any(map(criteria.hides, MEASURES_BEHIND[kind]))

@@ -1,6 +1,7 @@
 """Faults of a recording, each with what the student can do about it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +10,8 @@ from grading import spans
 from grading.assessment import Problem
 from grading.criteria import SHORTEST_SECONDS
 from grading.media.description import Probe
-from grading.sentences import Template, translatable
+from grading.messages import joined
+from grading.sentences import Template
 
 if TYPE_CHECKING:
     from grading.listening import Heard
@@ -19,67 +21,17 @@ LEAST_PRESENTER_SHARE = 0.1
 # A recording trimmed to the limit can come out a frame short of it.
 ROUNDING_SECONDS = 0.05
 
-MESSAGES = {
-    "too_short": Template.TOO_SHORT.fill(seconds=f"{SHORTEST_SECONDS:g}")
-    + " "
-    + translatable("Check that you chose the right file."),
-    "truncated": translatable(
-        "The file is cut off before its end. Copy or export it again, and hand that in."
-    ),
-    "no_audio": translatable(
-        "The recording has no sound. Turn the microphone on and record again."
-    ),
-    "silent": translatable(
-        "No speech can be heard. Check that the microphone is not muted, and record again."
-    ),
-    "wrong_language": translatable(
-        "The speech is not in the language that was asked for. Check that you chose the right file."
-    ),
-    "no_video": translatable(
-        "The recording has sound but no picture. If a video was asked for, record again "
-        "with the camera on."
-    ),
-    "no_presenter": translatable(
-        "No presenter can be seen. If you should be in the picture, record again with "
-        "your face in view."
-    ),
-    "dark": translatable(
-        "The picture is too dark. Turn on a lamp in front of you, or face a window, and "
-        "record again."
-    ),
-    "backlit": translatable(
-        "The light is behind you, so your face is in shadow. Turn to face the window or "
-        "lamp, and record again."
-    ),
-    "blurred": translatable(
-        "The picture is blurred. Wipe the lens, let the camera focus on your face, and "
-        "record or export at a higher quality."
-    ),
-    "frozen": translatable(
-        "Your picture stands still. Close other programs, check that the camera's picture "
-        "moves, and record again."
-    ),
-    "noisy": translatable(
-        "Noise covers the voice. Record again in a quieter place, away from fans and other "
-        "people, and closer to the microphone."
-    ),
-    "clipped": translatable(
-        "The sound is so loud that it distorts. Turn the microphone's level down, or move "
-        "further from it, and record again."
-    ),
-    "quiet": translatable(
-        "The voice is very quiet. Move closer to the microphone, or turn its level up, and "
-        "record again."
-    ),
-    "dropouts": translatable(
-        "The sound drops out. Use a wired or built-in microphone, check that it stays on, "
-        "and record again."
-    ),
-    "muffled": translatable(
-        "The sound is so compressed that words are unclear. Record or export it at a "
-        "higher quality."
-    ),
-}
+
+def message_for(code: str) -> str:
+    if code == "too_short":
+        short = Template.TOO_SHORT.fill(seconds=f"{SHORTEST_SECONDS:g}")
+        return joined(short, Template.CHECK_THE_FILE.fill())
+    return Template[code.upper()].fill()
+
+
+def worded(problem: Problem) -> Problem:
+    """Stored features hold a problem's message as plain text, in the wording of their day."""
+    return replace(problem, message=message_for(problem.code))
 
 
 def find_problems(recording: Probe, seen: "Seen", heard: "Heard") -> tuple[Problem, ...]:
@@ -113,7 +65,7 @@ def file_faults(recording: Probe) -> dict[str, np.ndarray]:
 def describe(faults: Mapping[str, np.ndarray], seconds: float) -> tuple[Problem, ...]:
     """A problem for each stretch of each code."""
     return tuple(
-        Problem(code, round(start, 2), round(end, 2), MESSAGES[code])
+        Problem(code, round(start, 2), round(end, 2), message_for(code))
         for code, stretches in faults.items()
         for start, end in stretches.clip(0, seconds).tolist()
     )

@@ -6,8 +6,9 @@ import numpy as np
 
 from grading import spans
 from grading.assessment import Problem
-from grading.criteria import BOUNDABLE, PICTURE_FAULTS, SOUND_FAULTS, Criteria
+from grading.criteria import PICTURE_FAULTS, SOUND_FAULTS, Criteria
 from grading.features import Channel, Features
+from grading.registry import BOUNDS, PICTURE_MEASURES
 from grading.vision.signals import PICTURE_SIGNALS
 
 CODES: dict[Channel, frozenset[str]] = {
@@ -40,7 +41,7 @@ def is_usable(features: Features, channel: Channel) -> bool:
 
 def channel_of(name: str) -> Channel:
     """The channel that a signal, a measure or an embedding comes from."""
-    return "picture" if name in ("picture", *PICTURE_SIGNALS) else "sound"
+    return "picture" if name in ("picture", *PICTURE_SIGNALS, *PICTURE_MEASURES) else "sound"
 
 
 def possible_range(features: Features, measure: str, value: float) -> tuple[float, float]:
@@ -52,7 +53,7 @@ def possible_range(features: Features, measure: str, value: float) -> tuple[floa
     slack = MARRED_TOLERANCE if channel in features.marred else 0.0
     slack = max(slack, MEASURED_TOLERANCE * (faulty_share(features, channel) - share))
     known = value * (1 - share)
-    most = FASTEST_WORDS_PER_MINUTE if measure == "words_per_minute" else BOUNDABLE[measure]
+    most = FASTEST_WORDS_PER_MINUTE if measure == "words_per_minute" else BOUNDS[measure].maximum
     return known * (1 - slack), known / (1 - slack) + share * most
 
 

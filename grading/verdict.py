@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grading.assessment import Assessment, Check, Disfluency, Problem, ReadWord, Verdict, Word
+from grading.assessment import Assessment, Check, Problem, ReadWord, Verdict, Word
 from grading.checks import check_advice, check_criteria
-from grading.criteria import TASK_MEASURES, UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
+from grading.criteria import UNHEARD_PROBLEMS, UNSEEN_PROBLEMS, Criteria
 from grading.doubt import doubt_of_checks, doubt_of_model, look_closely
 from grading.features import Features
 from grading.language_tags import primary_language
 from grading.measures import as_shown, has_speech_measures, measure, measure_oral
 from grading.moments import find_moments, timeline
-from grading.problems import language_problems
+from grading.problems import language_problems, worded
+from grading.registry import MEASURE_OF_DISFLUENCY, TASK_MEASURES
 from grading.reliability import (
     CODES,
     as_minded,
@@ -21,7 +22,7 @@ from grading.reliability import (
     faulty_share,
     is_usable,
 )
-from grading.sentences import translatable
+from grading.sentences import Template
 from grading.speech.disfluencies import mark
 from grading.speech.reading import compare
 
@@ -36,23 +37,6 @@ PARTIAL_PROBLEMS = frozenset({"truncated"})
 MOST_PROBABILITY_FLAWED = 0.2
 # The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
 MOST_FAULTY_SHARE = 0.1
-# The measure that each mark in the transcript belongs to.
-MARKED_FOR: dict[Disfluency, str] = {
-    "filler": "fillers_per_minute",
-    "pause": "long_pauses_per_minute",
-    "repeat": "fluency",
-    "restart": "fluency",
-}
-NOTHING_LEFT = translatable(
-    "The accommodation leaves nothing to judge by, so the teacher judges this alone."
-)
-UNHEARD = translatable(
-    "Too little of the speech could be made out. A clearer recording would help."
-)
-MARRED = translatable(
-    "Dim light, soft focus or noise may have lowered the model's score, so it proposes nothing. "
-    "A clearer recording would help."
-)
 
 
 def judge(
@@ -65,6 +49,7 @@ def judge(
     """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
     criteria = criteria or Criteria()
     model = model if model and model.can_read(features.made_by) else None
+    features = replace(features, problems=tuple(map(worded, features.problems)))
     features = as_minded(_in_language(features, criteria.language), criteria)
     reading = _reading(features, "" if criteria.hides("text_read") else criteria.text)
     measures, oral = measure(features, reading), measure_oral(features)
@@ -84,7 +69,7 @@ def judge(
         if verdict == "qualified" and not all(check.met for check in deciding):
             verdict, reasons = _by_criteria(features, deciding)
     elif by_model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
-        verdict, reasons = "cannot_assess", [NOTHING_LEFT]
+        verdict, reasons = "cannot_assess", [Template.NOTHING_LEFT.fill()]
     else:
         verdict, reasons = _by_criteria(features, deciding)
     if verdict == "unqualified" and (partial := _among(features, PARTIAL_PROBLEMS)):
@@ -159,9 +144,9 @@ def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
 
 def _transcript(features: Features, criteria: Criteria) -> tuple[Word, ...]:
     marks = mark(features.words, features.speech, features.language, features.lost_in("sound"))
-    shown = {kind: kind for kind, name in MARKED_FOR.items() if not criteria.hides(name)}
+    hidden = {kind for kind, name in MEASURE_OF_DISFLUENCY.items() if criteria.hides(name)}
     return tuple(
-        Word(word.word, round(word.start, 2), round(word.end, 2), kind and shown.get(kind))
+        Word(word.word, round(word.start, 2), round(word.end, 2), None if kind in hidden else kind)
         for word, kind in zip(features.words, marks, strict=True)
     )
 
@@ -181,9 +166,7 @@ def _among(features: Features, codes: frozenset[str]) -> list[Problem]:
 
 def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict, list[str]]:
     if not checks:
-        return "cannot_assess", [
-            translatable("No criteria are set, so the teacher judges this alone.")
-        ]
+        return "cannot_assess", [Template.NO_CRITERIA.fill()]
     if missed := [check.message for check in checks if check.met is False]:
         return "unqualified", missed
     if unmeasured := [check for check in checks if check.met is None]:
@@ -206,20 +189,16 @@ def _by_model(
     if unseen and model.depends_on_picture(features, criteria):
         return "cannot_assess", _messages(unseen)
     if "sound" not in criteria.waived and not has_speech_measures(features):
-        return "cannot_assess", [UNHEARD]
+        return "cannot_assess", [Template.UNHEARD.fill()]
     if prediction.probability >= 0.5:
-        return "qualified", [
-            translatable("This is like the work that was graded qualified."),
-            *missed,
-        ]
+        return "qualified", [Template.LIKE_QUALIFIED.fill(), *missed]
     faulty = max(faulty_share(features, channel) for channel in CODES)
     if prediction.probability >= 0.5 * (1 - faulty / MOST_FAULTY_SHARE):
         faults = _messages(p for each in CODES for p in faults_of(features, each))
-        return "cannot_assess", faults or [MARRED]
+        return "cannot_assess", faults or [Template.DEGRADED.fill()]
     if features.marred and not _fails_on_the_rest(features, criteria, model):
-        return "cannot_assess", [MARRED]
-    opening = translatable("This is like the work that was graded unqualified.")
-    return "unqualified", [opening, *prediction.shortfalls, *missed]
+        return "cannot_assess", [Template.DEGRADED.fill()]
+    return "unqualified", [Template.LIKE_UNQUALIFIED.fill(), *prediction.shortfalls, *missed]
 
 
 def _fails_on_the_rest(features: Features, criteria: Criteria, model: "Model") -> bool:

@@ -1,11 +1,23 @@
-"""The shapes of an analysis. They list what goes out, so that nothing new in a result slips by."""
+"""The shapes of an analysis, made from the engine's records and from who may see each field."""
 
-from typing import Any
+from dataclasses import is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from rest_framework import serializers as rest
 
-from cies_app.api.fields import Sentences
 from cies_app.models import Verdict
+from grading import assessment as engine
+from grading.audiences import SeenBy, open_fields
+from grading.stored_assessments import as_json
+
+SCALARS = {
+    bool: rest.BooleanField,
+    int: rest.IntegerField,
+    float: rest.FloatField,
+    str: rest.CharField,
+}
 
 
 class Span(rest.Serializer):
@@ -17,82 +29,50 @@ class Remark(Span):
     message = rest.CharField()
 
 
-class Problem(Remark):
-    code = rest.CharField()
-
-
-class Moment(Remark):
-    kind = rest.CharField()
-
-
-class Media(rest.Serializer):
-    seconds = rest.FloatField()
-    width = rest.IntegerField(allow_null=True)
-    height = rest.IntegerField(allow_null=True)
-    has_video = rest.BooleanField()
-    has_audio = rest.BooleanField()
-
-
-class Word(Span):
-    word = rest.CharField()
-    disfluency = rest.CharField(allow_null=True)
-
-
-class ReadWord(Span):
-    status = rest.CharField()
-    written = rest.CharField(allow_null=True)
-    heard = rest.CharField(allow_null=True)
-
-
-class Check(rest.Serializer):
-    measure = rest.CharField()
-    value = rest.FloatField(allow_null=True)
-    low = rest.FloatField(allow_null=True)
-    high = rest.FloatField(allow_null=True)
-    met = rest.BooleanField(allow_null=True)
-    message = rest.CharField()
-
-
-class Influence(Span):
-    channel = rest.CharField()
-    effect = rest.FloatField()
-
-
 class Measured(rest.DictField):
     child = rest.FloatField(allow_null=True)
 
 
-class Long(rest.ListField):
-    def to_representation(self, stored: list[Any]) -> list[Any]:
-        """As stored: an hour's words would take a second to go through field by field."""
-        return stored
+class Record(rest.Serializer):
+    def to_representation(self, record: Any) -> dict[str, Any]:
+        """Past the fields, which would take a second over an hour's words."""
+        shown = {name: as_json(getattr(record, name)) for name in self.fields}
+        by_measure = (name for name, field in self.fields.items() if isinstance(field, Measured))
+        return shown | {name: shown[name] or {} for name in by_measure}
 
 
-class Evidence(rest.Serializer):
+@cache
+def shape_of(kind: Any, audience: SeenBy = SeenBy.MARKER) -> Any:
+    hints = get_type_hints(kind)
+    fields = {name: _field(hints[name]) for name in open_fields(kind, audience)}
+    return type(kind.__name__, (Record,), fields)
+
+
+def _field(kind: Any, **options: Any) -> rest.Field:
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        return _field(inner[0], allow_null=True)
+    if origin is tuple:
+        return rest.ListField(child=_field(inner[0]), **options)
+    if origin is dict:
+        return rest.DictField(child=_field(inner[1]), **options)
+    if kind in (engine.Measures, engine.OralScores):
+        return Measured(**options)
+    if is_dataclass(kind):
+        return shape_of(kind)(**options)
+    return SCALARS[str if origin is Literal else kind](**options)
+
+
+Problem = shape_of(engine.Problem)
+
+
+class Evidence(shape_of(engine.Assessment, SeenBy.STUDENT)):  # type: ignore[misc]
     """What the recording holds. Times are seconds, and null is what was not measured."""
 
-    media = Media()
-    problems = Problem(many=True)
-    measures = Measured()
-    oral = Measured()
-    oral_trained = Sentences(help_text="The oral scores that were learnt from people's ratings.")
-    moments = Moment(many=True)
-    transcript = Long(child=Word())
-    reading = Long(child=ReadWord())
-    timeline = rest.DictField(help_text="Lanes of a value a second, `slide_changes`, `segments`.")
 
-
-class Assessment(Evidence):
+class Assessment(shape_of(engine.Assessment)):  # type: ignore[misc]
     """While a verdict is hidden, all that would give it away is null or empty."""
 
     verdict = rest.ChoiceField(Verdict.values, allow_null=True)
-    basis = rest.ChoiceField(["criteria", "model"], allow_null=True)
-    probability = rest.FloatField(allow_null=True)
+    basis = rest.ChoiceField(get_args(engine.Basis), allow_null=True)
     doubt = rest.FloatField(allow_null=True)
-    model_version = rest.CharField(allow_null=True)
-    look_closely = Sentences()
-    reasons = Sentences()
-    checks = Check(many=True)
-    advice = Check(many=True)
-    influences = Influence(many=True)
-    channel_effects = Measured()

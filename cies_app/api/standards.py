@@ -12,6 +12,7 @@ from cies_app.api.fields import Number, Strict, Whole
 from cies_app.services.homework import standards
 from cies_app.services.homework.assignments import with_language
 from grading import criteria
+from grading.registry import BOUNDS
 
 
 def _texts(most: int, **options: Any) -> rest.ListField:
@@ -36,9 +37,9 @@ class Bands(rest.DictField):
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         bands = super().to_internal_value(data)
         for measure, band in bands.items():
-            if (most := criteria.BOUNDABLE.get(measure)) is None:
+            if measure not in BOUNDS:
                 raise rest.ValidationError({measure: _("There is no such field.")})
-            if max(end or 0 for end in band.values()) > most:
+            if max(end or 0 for end in band.values()) > (most := BOUNDS[measure].maximum):
                 too_high = MaxValueValidator.message % {"limit_value": most}
                 raise rest.ValidationError({measure: too_high})
         return bands

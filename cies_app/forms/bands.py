@@ -8,9 +8,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
-from cies_app.measures import Measure, Unit, clock
+from cies_app.measures import Measure
+from grading.units import Unit, clock
 
-SCALE = {Unit.NUMBER: 1, Unit.PERCENT: 0.01, Unit.CLOCK: 60}
+SCALE = {Unit.NUMBER: 1, Unit.WHOLE: 1, Unit.PERCENT: 0.01, Unit.CLOCK: 60}
 
 
 class BandEnd(forms.Field):

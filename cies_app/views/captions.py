@@ -1,9 +1,10 @@
 """A transcript as WebVTT."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
-from cies_app.views.transcript import Word, lines_of
+from cies_app.views.transcript import lines_of
+from grading.assessment import Word
 
 # Two lines of a caption.
 MOST_CUE_CHARACTERS = 74
@@ -11,10 +12,10 @@ LONGEST_CUE_SECONDS = 7
 SHORTEST_CUE_SECONDS = 0.3
 
 
-def web_vtt(words: list[Word]) -> str:
+def web_vtt(words: Sequence[Word]) -> str:
     cues = [
-        f"{_stamp(cue[0]['start'])} --> "
-        f"{_stamp(max(cue[-1]['end'], cue[0]['start'] + SHORTEST_CUE_SECONDS))}\n"
+        f"{_stamp(cue[0].start)} --> "
+        f"{_stamp(max(cue[-1].end, cue[0].start + SHORTEST_CUE_SECONDS))}\n"
         # Escaped and on one line, no word can open a tag, end the cue or start another.
         f"{escape(_text(cue), quote=False)}\n"
         for cue in _cues(words)
@@ -23,13 +24,13 @@ def web_vtt(words: list[Word]) -> str:
     return "\n".join(["WEBVTT\n", *cues])
 
 
-def _cues(words: list[Word]) -> Iterator[list[Word]]:
+def _cues(words: Sequence[Word]) -> Iterator[list[Word]]:
     for line in lines_of(words):
         cue: list[Word] = []
         for word in line:
             if cue and (
                 len(_text([*cue, word])) > MOST_CUE_CHARACTERS
-                or word["end"] - cue[0]["start"] > LONGEST_CUE_SECONDS
+                or word.end - cue[0].start > LONGEST_CUE_SECONDS
             ):
                 yield cue
                 cue = []
@@ -37,8 +38,8 @@ def _cues(words: list[Word]) -> Iterator[list[Word]]:
         yield cue
 
 
-def _text(words: list[Word]) -> str:
-    return " ".join(part for word in words for part in word["word"].split())
+def _text(words: Sequence[Word]) -> str:
+    return " ".join(part for word in words for part in word.word.split())
 
 
 def _stamp(seconds: float) -> str:

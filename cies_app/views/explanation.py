@@ -1,9 +1,10 @@
 """Which channel, and which stretches, moved the model's verdict, and which way."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+
+from grading.assessment import Assessment
 
 CHANNELS = {"picture": _("Picture"), "sound": _("Sound")}
 # In log-odds. Bars are drawn against at least this, so that a slight effect looks slight.
@@ -21,9 +22,9 @@ class Pull:
     end: float | None = None
 
 
-def explanation_of(result: dict[str, Any]) -> dict[str, list[Pull]]:
-    effects, stretches = result["channel_effects"], result["influences"]
-    sizes = [*effects.values(), *(each["effect"] for each in stretches)]
+def explanation_of(result: Assessment) -> dict[str, list[Pull]]:
+    effects, stretches = result.channel_effects, result.influences
+    sizes = [*effects.values(), *(each.effect for each in stretches)]
     full = max([LEAST_FULL_EFFECT, *map(abs, sizes)])
 
     def pull(channel: str, effect: float, **span: float) -> Pull:
@@ -31,5 +32,5 @@ def explanation_of(result: dict[str, Any]) -> dict[str, list[Pull]]:
 
     return {
         "channel_pulls": [pull(*each) for each in effects.items() if each[1]],
-        "stretch_pulls": [pull(**each) for each in stretches if each["effect"]],
+        "stretch_pulls": [pull(**vars(each)) for each in stretches if each.effect],
     }

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import fmean
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from cies_app.measures import MEASURES
 from cies_app.models import Comment
 from cies_app.services.marking.key_moments import KeyMoment, Why
+from grading.assessment import Assessment, Moment, Problem
 
 MOST_BARS = 240
 ORAL_LANES = ("fluency", "rhythm", "pronunciation", "expressiveness")
@@ -54,26 +54,29 @@ class Timeline:
 
 
 def timeline_of(
-    result: dict[str, Any], comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
+    result: Assessment, comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
 ) -> Timeline | None:
-    seconds, lanes = result["media"]["seconds"], result["timeline"]
+    seconds, lanes = result.media.seconds, result.timeline
     pace = FULL_HEIGHT_WORDS_PER_MINUTE
-    changes = lanes["slide_changes"]
+    changes = lanes.slide_changes
     slides = list(pairwise([0, *changes, seconds])) if changes else []
-    pauses = [each for each in result["moments"] if each["kind"] == "long_pause"]
-    excerpts = [vars(each) for each in key_moments if each.why != Why.WHOLE]
+    pauses = [each for each in result.moments if each.kind == "long_pause"]
+    excerpts = [each for each in key_moments if each.why != Why.WHOLE]
     bars = {
         "slides": (_("Slides"), [Bar(time, time, 1, "moment") for time in changes]),
-        "model": (_("Model's score"), [_score_bar(**segment) for segment in lanes["segments"]]),
-        "speech": (_("Speech"), _bars(lanes["speech"])),
-        "pace": (_("Pace"), _bars(lanes["words_per_minute"], pace)),
+        "model": (_("Model's score"), [_score_bar(**vars(each)) for each in lanes.segments]),
+        "speech": (_("Speech"), _bars(lanes.speech)),
+        "pace": (_("Pace"), _bars(lanes.words_per_minute, pace)),
         "pauses": (_("Long pauses"), _spans(pauses, "moment")),
         **{
-            name: (MEASURES[name].label, _bars(lanes[name]))
+            name: (MEASURES[name].label, _bars(getattr(lanes, name)))
             for name in ("presenter_visible", "facing_camera")
         },
-        **{name: (MEASURES[name].label, _bars(lanes[name], TOP_SCORE)) for name in ORAL_LANES},
-        "problems": (_("Problems"), _spans(result["problems"], "problem")),
+        **{
+            name: (MEASURES[name].label, _bars(getattr(lanes, name), TOP_SCORE))
+            for name in ORAL_LANES
+        },
+        "problems": (_("Problems"), _spans(result.problems, "problem")),
         "key": (_("Key moments"), _spans(excerpts, "evidence")),
         "comments": (_("Comments"), [_comment_bar(each, seconds) for each in comments]),
     }
@@ -85,7 +88,7 @@ def timeline_of(
     if not (drawn and seconds):
         return None
     ticks = [seconds * step / (TICKS - 1) for step in range(TICKS)]
-    silences = json.dumps(_silences(lanes["speech"]))
+    silences = json.dumps(_silences(lanes.speech))
     return Timeline(f"{seconds:.2f}", drawn, ticks, silences, json.dumps(slides))
 
 
@@ -121,8 +124,8 @@ def _score_bar(start: float, end: float, probability: float) -> Bar:
     return Bar(start, end, probability, "good" if probability >= 0.5 else "poor")
 
 
-def _spans(spans: Iterable[dict[str, Any]], tone: str) -> list[Bar]:
-    return [Bar(span["start"], span["end"], 1, tone) for span in spans]
+def _spans(spans: Iterable[Moment | Problem | KeyMoment], tone: str) -> list[Bar]:
+    return [Bar(span.start, span.end, 1, tone) for span in spans]
 
 
 def _paths(bars: list[Bar], seconds: float) -> dict[str, str]:

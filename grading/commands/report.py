@@ -8,25 +8,22 @@ from rich.table import Table
 from rich.text import Text
 
 from grading.assessment import Assessment, Influence, Word
-from grading.checks import clock
 from grading.commands.terminal import plain_console, printable
+from grading.registry import REGISTRY, Measure
+from grading.units import Unit, clock
 
 COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"}
 CAUTIONS = {
     "doubtful": "This is a near call.",
     "unfamiliar": "This recording is unlike those that the model learnt from.",
 }
-MEASURES = {
-    "words_per_minute": ("Pace", "{:.0f} words a minute"),
-    "long_pauses_per_minute": ("Long pauses", "{:g} a minute"),
-    "fillers_per_minute": ("Fillers", "{:g} a minute"),
-    "speech_share": ("Speech", "{:.0%} of the time"),
-    "pitch_range_semitones": ("Pitch range", "{:g} semitones"),
-    "presenter_visible": ("Presenter visible", "{:.0%} of the time"),
-    "facing_camera": ("Facing the camera", "{:.0%} of the time in view"),
-    "eyes_on_script": ("Eyes on a script", "{:.0%} of the time in view"),
-    "gesturing": ("Gesturing", "{:.0%} of the time in view"),
-}
+
+
+def _measured(measure: Measure, value: float | None) -> tuple[str, str]:
+    label, form = measure.in_terminal or (measure.label, "")
+    if value is None:
+        return label, "not measured"
+    return label, form.format(value) or measure.unit.written(measure.unit.rounded(value))
 
 
 def _influence(influence: Influence) -> tuple[str, str]:
@@ -57,23 +54,18 @@ def print_report(assessment: Assessment) -> None:
     if assessment.probability is not None:
         basis += f", probability of qualified {assessment.probability:.2f}"
     name = printable(assessment.file), "bold"
-    length = clock(assessment.media.seconds)
+    length = Unit.CLOCK.written(assessment.media.seconds)
     console.print(Text.assemble(name, f" ({length}): ", verdict, f" ({basis})\n"), soft_wrap=True)
     section("Look closely", (("-", CAUTIONS[caution]) for caution in assessment.look_closely))
     section("Proposed", ((key, each.name) for key, each in assessment.levels.items() if each.name))
     section("Reasons", (("-", reason) for reason in assessment.reasons))
     section("What moved the model", map(_influence, assessment.influences))
     section("Problems", ((clock(p.start), p.message) for p in assessment.problems))
-    measures = asdict(assessment.measures)
-    section(
-        "Measures",
-        (
-            (label, "not measured" if measures[name] is None else form.format(measures[name]))
-            for name, (label, form) in MEASURES.items()
-        ),
-    )
-    oral = asdict(assessment.oral).items()
-    section("Oral English", ((k.capitalize(), f"{v:.1f} of 10") for k, v in oral if v is not None))
+    measures = ((REGISTRY[name], value) for name, value in asdict(assessment.measures).items())
+    # The command sets no task, such as a text to read.
+    section("Measures", (_measured(each, v) for each, v in measures if not each.of_the_task))
+    oral = ((REGISTRY[name].label, value) for name, value in asdict(assessment.oral).items())
+    section("Oral English", ((label, f"{v:.1f} of 10") for label, v in oral if v is not None))
     section("Moments", ((clock(m.start), m.message) for m in assessment.moments))
     minutes: dict[int, list[str]] = {}
     for word in assessment.transcript:

@@ -11,7 +11,7 @@ from av.container import InputContainer
 from av.stream import Stream
 
 from grading.errors import RefusedRecording
-from grading.sentences import translatable
+from grading.sentences import Template
 
 FilePath = str | PathLike[str]
 
@@ -26,27 +26,16 @@ DECODER_PIXELS = 8192 * 4352
 JOIN_BACKWARD_SECONDS = 1.0
 JOIN_FORWARD_SECONDS = 30.0
 
-NOT_A_RECORDING = translatable(
-    "This file is not a video or sound recording that can be read: it may be a document, "
-    "a photo, a link or a playlist. Hand in the recording itself, for example as MP4 or WebM."
-)
-A_FOLDER = translatable("This is a folder. Choose the file of the recording.")
-NO_FILE = translatable("There is no such file. Choose the file of the recording.")
-FORBIDDEN = translatable("This file may not be read. Check its permissions.")
-UNFINISHED = translatable(
-    "This video is incomplete: it was cut off while being saved or copied. "
-    "Save or copy it again, check that it plays, and hand it in again."
-)
-
 
 @contextmanager
 def open_recording(path: FilePath) -> Iterator[InputContainer]:
     if not Path(path).is_file():
-        raise RefusedRecording(path, A_FOLDER if Path(path).is_dir() else NO_FILE)
+        missing = Template.A_FOLDER if Path(path).is_dir() else Template.NO_FILE
+        raise RefusedRecording(path, missing.fill())
     try:
         file = Path(path).open("rb", buffering=0)  # noqa: SIM115
     except PermissionError as error:
-        raise RefusedRecording(path, FORBIDDEN) from error
+        raise RefusedRecording(path, Template.FORBIDDEN.fill()) from error
     with file:
         try:
             # FFmpeg gets a descriptor, so it can read no protocol, pattern or format into a name.
@@ -63,8 +52,8 @@ def open_recording(path: FilePath) -> Iterator[InputContainer]:
         except av.FFmpegError as error:
             _raise_unless_damage(error)
             file.seek(4)
-            cause = UNFINISHED if file.read(4) == b"ftyp" else NOT_A_RECORDING
-            raise RefusedRecording(path, cause) from error
+            cause = Template.UNFINISHED if file.read(4) == b"ftyp" else Template.NOT_A_RECORDING
+            raise RefusedRecording(path, cause.fill()) from error
         with container:
             for stream in container.streams:
                 if stream.codec_context:

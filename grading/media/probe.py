@@ -13,7 +13,6 @@ from av.stream import Stream
 
 from grading.errors import RefusedRecording
 from grading.media.container import (
-    UNFINISHED,
     FilePath,
     is_kind,
     open_recording,
@@ -23,7 +22,8 @@ from grading.media.container import (
 from grading.media.description import Limits, Probe
 from grading.media.tracks import audible_track, first_frame, picture_tracks, sound_tracks
 from grading.media.truncation import NEVER_BLANK_CODECS, is_blank, is_truncated
-from grading.sentences import Template, translatable
+from grading.messages import joined
+from grading.sentences import Template
 
 __all__ = ["Limits", "Probe", "probe"]
 
@@ -37,16 +37,6 @@ PACKETS_PAST_LIMIT = 5000
 PEAK_SECONDS = 3
 # A slow capture has few bits a second but sharp frames, so its bit rate is reckoned at this.
 LEAST_FRAME_RATE = 15
-
-EMPTY = translatable("This file is empty. Check that the recording plays, and hand it in again.")
-STILL = translatable("This is a still picture, not a video. Hand in a recording of your talk.")
-SHORTEN = translatable("Hand in a shorter one.")
-COMPRESS = translatable("Export it at a lower quality, such as 720p, and hand that in.")
-SCALE_DOWN = translatable("Export it at a lower resolution, such as 720p, and hand that in.")
-NOTHING_TO_DECODE = translatable(
-    "This file has no picture or sound that can be read. "
-    "Export the recording again as MP4 (H.264 and AAC), and hand that in."
-)
 
 
 @dataclass
@@ -83,9 +73,13 @@ def probe(path: FilePath, limits: Limits = Limits()) -> Probe:  # noqa: B008
         indexes = (sound, picture.index if picture else None)
         chosen = [extents[index] for index in indexes if index is not None]
         if not chosen:
-            raise RefusedRecording(path, UNFINISHED if truncated else _nothing_usable(container))
+            raise RefusedRecording(
+                path, Template.UNFINISHED.fill() if truncated else _nothing_usable(container)
+            )
         if sound is None and chosen[0].packets == 1:
-            raise RefusedRecording(path, UNFINISHED if truncated else STILL)
+            raise RefusedRecording(
+                path, Template.UNFINISHED.fill() if truncated else Template.STILL.fill()
+            )
 
         # Packets before the container's start only prime the decoder.
         origin = min(extent.start for extent in chosen)
@@ -102,7 +96,11 @@ def probe(path: FilePath, limits: Limits = Limits()) -> Probe:  # noqa: B008
 
 
 def _nothing_usable(container: InputContainer) -> str:
-    return STILL if any(s.codec_context for s in container.streams.video) else NOTHING_TO_DECODE
+    return (
+        Template.STILL.fill()
+        if any(s.codec_context for s in container.streams.video)
+        else Template.NOTHING_TO_DECODE.fill()
+    )
 
 
 def _first_picture(
@@ -196,7 +194,7 @@ def _too_long(path: FilePath, limits: Limits) -> RefusedRecording:
         cause = Template.OVER_MINUTES.fill(limit=f"{minutes:.4g}")
     else:
         cause = Template.OVER_SECONDS.fill(limit=f"{limits.seconds:g}")
-    return RefusedRecording(path, f"{cause} {SHORTEN}")
+    return RefusedRecording(path, joined(cause, Template.SHORTEN.fill()))
 
 
 def _check_bytes(path: FilePath, limits: Limits) -> None:
@@ -204,18 +202,18 @@ def _check_bytes(path: FilePath, limits: Limits) -> None:
         return
     size = Path(path).stat().st_size
     if size == 0:
-        raise RefusedRecording(path, EMPTY)
+        raise RefusedRecording(path, Template.EMPTY.fill())
     if size > limits.bytes:
         megabytes = limits.bytes / 1024**2
         if megabytes >= 1024:
             cause = Template.OVER_GIGABYTES.fill(limit=f"{megabytes / 1024:.3g}")
         else:
             cause = Template.OVER_MEGABYTES.fill(limit=f"{megabytes:.4g}")
-        raise RefusedRecording(path, f"{cause} {COMPRESS}")
+        raise RefusedRecording(path, joined(cause, Template.COMPRESS.fill()))
 
 
 def _check_pixels(path: FilePath, width: int, height: int, limits: Limits) -> None:
     if width * height > limits.pixels:
         limit = f"{limits.pixels / 1e6:.2g}"
         cause = Template.OVER_PIXELS.fill(width=width, height=height, limit=limit)
-        raise RefusedRecording(path, f"{cause} {SCALE_DOWN}")
+        raise RefusedRecording(path, joined(cause, Template.SCALE_DOWN.fill()))

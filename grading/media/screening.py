@@ -17,6 +17,7 @@ from typing import Any
 
 from grading.errors import RefusedRecording
 from grading.media.description import Limits, Probe
+from grading.stored_messages import read_message
 
 __all__ = ["Limits", "Probe", "screen"]
 
@@ -84,7 +85,7 @@ def screen(
     if "found" in answer:
         return Probe(**answer["found"])
     if "refused" in answer:
-        raise RefusedRecording(path, answer["refused"])
+        raise RefusedRecording(path, read_message(answer["refused"]))
     logger.warning("%s was not screened: %s", path, answer["fault"])
     return None
 

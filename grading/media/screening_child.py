@@ -8,6 +8,7 @@ from typing import Any
 
 from grading.errors import RefusedRecording
 from grading.media.probe import Limits, probe
+from grading.stored_messages import store_message
 
 # Behind the pages, and ahead of the workers' engines.
 NICENESS = 5
@@ -17,7 +18,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         return {"found": asdict(probe(request["path"], Limits(**request["limits"])))}
     except RefusedRecording as refusal:
-        return {"refused": refusal.cause}
+        return {"refused": store_message(refusal.cause)}
     except Exception as fault:
         return {"fault": repr(fault)}
 

@@ -14,7 +14,8 @@ from cies_app.services.homework.assignments import with_language
 from cies_app.services.homework.standards import check_criteria
 from cies_app.services.queues import tallies
 from cies_app.services.queues.queue import Counts
-from grading.criteria import PICTURE_MEASURES, TASK_MEASURES, Criteria
+from grading.criteria import Criteria
+from grading.registry import PICTURE_MEASURES, TASK_MEASURES
 
 SAMPLE_SIZE = 200
 PATIENCE_SECONDS = 5

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from statistics import fmean, median
-from typing import Any
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
+
+from grading.assessment import Assessment, Timeline
 
 STRETCH_SECONDS = 10
 STRETCHES = 6
@@ -37,9 +38,9 @@ class KeyMoment:
     why: Why
 
 
-def key_moments(evidence: dict[str, Any]) -> list[KeyMoment]:
+def key_moments(evidence: Assessment) -> list[KeyMoment]:
     """In order, none overlapping, a minute at most. `evidence` is from `evidence_for`."""
-    seconds, words = evidence["media"]["seconds"], evidence["transcript"]
+    seconds, words = evidence.media.seconds, evidence.transcript
     if seconds <= STRETCHES * STRETCH_SECONDS:
         return [KeyMoment(0, seconds, Why.WHOLE)]
     chosen: list[KeyMoment] = []
@@ -54,11 +55,11 @@ def key_moments(evidence: dict[str, Any]) -> list[KeyMoment]:
     for spot in _weak_spots(evidence):
         if len(chosen) < MOST_WEAK_SPOTS:
             take(*spot)
-    take(words[0]["start"] - 1 if words else 0, Why.OPENING)
-    take((words[-1]["end"] + 1 if words else seconds) - STRETCH_SECONDS, Why.CLOSE)
+    take(words[0].start - 1 if words else 0, Why.OPENING)
+    take((words[-1].end + 1 if words else seconds) - STRETCH_SECONDS, Why.CLOSE)
     # One from each part of the talk first, so that they do not bunch.
     starts = range(0, int(seconds) - STRETCH_SECONDS + 1, STRETCH_SECONDS // 2)
-    ranked = _most_typical_first(starts, evidence["timeline"])
+    ranked = _most_typical_first(starts, evidence.timeline)
     parts = STRETCHES - len(chosen)
     for part in range(parts):
         in_part = (start for start in ranked if int(start * parts / seconds) == part)
@@ -68,28 +69,28 @@ def key_moments(evidence: dict[str, Any]) -> list[KeyMoment]:
     return sorted(chosen, key=lambda each: each.start)
 
 
-def _weak_spots(evidence: dict[str, Any]) -> Iterator[tuple[float, Why]]:
+def _weak_spots(evidence: Assessment) -> Iterator[tuple[float, Why]]:
     """The worst of each kind before the second worst of any."""
-    segments = sorted(evidence["timeline"]["segments"], key=lambda each: each["probability"])
-    low = [each for each in evidence["influences"] if each["effect"] < 0]
-    low += [each for each in segments if each["probability"] < 0.5]
+    segments = sorted(evidence.timeline.segments, key=lambda each: each.probability)
+    low = [each.start for each in evidence.influences if each.effect < 0]
+    low += [each.start for each in segments if each.probability < 0.5]
     kinds: dict[str, list[tuple[float, Why]]] = {
-        Why.LOW_SCORE: [(each["start"], Why.LOW_SCORE) for each in low]
+        Why.LOW_SCORE: [(start, Why.LOW_SCORE) for start in low]
     }
-    for moment in sorted(evidence["moments"], key=lambda each: each["start"] - each["end"]):
-        if moment["kind"] in Why.values:
-            spot = (moment["start"] - LEAD_IN_SECONDS, Why(moment["kind"]))
-            kinds.setdefault(moment["kind"], []).append(spot)
+    for moment in sorted(evidence.moments, key=lambda each: each.start - each.end):
+        if moment.kind in Why.values:
+            spot = (moment.start - LEAD_IN_SECONDS, Why(moment.kind))
+            kinds.setdefault(moment.kind, []).append(spot)
     return (spot for rank in zip_longest(*kinds.values()) for spot in rank if spot)
 
 
-def _most_typical_first(starts: Sequence[int], lanes: dict[str, Any]) -> list[int]:
+def _most_typical_first(starts: Sequence[int], lanes: Timeline) -> list[int]:
     """By how near a stretch's speech, pace and facing lie to the talk's own medians."""
     distance = dict.fromkeys(starts, 0.0)
-    for name in ("speech", "words_per_minute", "facing_camera"):
+    for lane in (lanes.speech, lanes.words_per_minute, lanes.facing_camera):
         means = {}
         for start in starts:
-            stretch = lanes[name][start : start + STRETCH_SECONDS]
+            stretch = lane[start : start + STRETCH_SECONDS]
             if measured := [value for value in stretch if value is not None]:
                 means[start] = fmean(measured)
         if means:

@@ -1,6 +1,7 @@
 """How a student's measures move over their recordings for one assignment."""
 
-from collections.abc import Set
+from collections import ChainMap
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +11,13 @@ from django.http import Http404
 from cies_app.adapter import User
 from cies_app.measures import MEASURES
 from cies_app.models import Assessment, Decision, Submission
+from cies_app.models.findings import finding
 from cies_app.services import access
+from grading.registry import REGISTRY
 
 # As many as a phone can show side by side.
 MOST_RECORDINGS = 4
+PLACES = sorted({measure.kept_in for measure in REGISTRY.values()})
 
 State = Submission.State
 
@@ -57,11 +61,9 @@ def development_to(student: User, submission: Submission, left_out: Set[str]) ->
     )
 
 
-def _measures_of(recordings: list[Submission]) -> list[dict[str, Any]]:
+def _measures_of(recordings: list[Submission]) -> list[Mapping[str, Any]]:
     # A grade's own assessment, which a later one may have followed.
     keys = [(each.decision or each).serializable_value("assessment") for each in recordings]
-    parts = Assessment.objects.filter(pk__in=keys).values_list(
-        "pk", "result__media", "result__measures", "result__oral"
-    )
-    by_key = {key: media | measures | oral for key, media, measures, oral in parts}
+    parts = Assessment.objects.filter(pk__in=keys).values_list("pk", *map(finding, PLACES))
+    by_key = {key: ChainMap(*map(vars, records)) for key, *records in parts}
     return [by_key.get(key, {}) for key in keys]

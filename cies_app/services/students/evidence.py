@@ -1,17 +1,14 @@
 """The part of an assessment that a student may see: what the recording holds, never a verdict."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Set
+from dataclasses import replace
 from typing import Any
 
-from grading.assessment import MEASURES_BEHIND
+from grading.assessment import MEASURES_BEHIND, Assessment
+from grading.audiences import SeenBy, shown_to
 from grading.criteria import MEASURES, Criteria
+from grading.registry import MEASURE_OF_DISFLUENCY
 
-MEASURE_OF_DISFLUENCY = {
-    "pause": "long_pauses_per_minute",
-    "filler": "fillers_per_minute",
-    "repeat": "fluency",
-    "restart": "fluency",
-}
 MEASURE_OF_LANE = {"speech": "speech_share"}
 
 
@@ -20,30 +17,22 @@ def left_out(criteria: Criteria) -> frozenset[str]:
     return frozenset(filter(criteria.hides, (*MEASURES, "key_term")))
 
 
-def evidence_in(result: Mapping[str, Any], hidden: Set[str]) -> dict[str, Any]:
-    def shown(values: Mapping[str, float | None]) -> dict[str, float | None]:
-        return {name: None if name in hidden else value for name, value in values.items()}
+def evidence_in(result: Assessment, hidden: Set[str]) -> Assessment:
+    def without_hidden(record: Any, blank: Any) -> Any:
+        names = (name for name in vars(record) if MEASURE_OF_LANE.get(name, name) in hidden)
+        return replace(record, **dict.fromkeys(names, blank))
 
-    lanes: dict[str, Any] = {
-        name: [] if MEASURE_OF_LANE.get(name, name) in hidden else lane
-        for name, lane in result["timeline"].items()
-    }
-    return {
-        **{name: result[name] for name in ("media", "problems", "oral_trained")},
-        "measures": shown(result["measures"]),
-        "oral": shown(result["oral"]),
-        "moments": [
-            moment
-            for moment in result["moments"]
-            if hidden.isdisjoint(MEASURES_BEHIND[moment["kind"]])
-        ],
-        "transcript": [
-            {**word, "disfluency": None}
-            if MEASURE_OF_DISFLUENCY.get(word["disfluency"]) in hidden
-            else word
-            for word in result["transcript"]
-        ],
-        "reading": [] if "text_read" in hidden else result["reading"],
-        # The model's score belongs to the verdict.
-        "timeline": {**lanes, "segments": []},
-    }
+    shown = shown_to(SeenBy.STUDENT, result)
+    marks = {mark for mark, measure in MEASURE_OF_DISFLUENCY.items() if measure in hidden}
+    return replace(
+        shown,
+        measures=without_hidden(shown.measures, None),
+        oral=without_hidden(shown.oral, None),
+        timeline=without_hidden(shown.timeline, ()),
+        moments=tuple(m for m in shown.moments if hidden.isdisjoint(MEASURES_BEHIND[m.kind])),
+        transcript=tuple(
+            replace(word, disfluency=None) if word.disfluency in marks else word
+            for word in shown.transcript
+        ),
+        reading=() if "text_read" in hidden else shown.reading,
+    )

@@ -1,15 +1,16 @@
 """A few strengths and things to try, chosen from the evidence. Too little evidence gives fewer."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from typing import Any
 
 from cies_app.models import Grade
 from cies_app.services.students.evidence import left_out
 from cies_app.services.students.pointers.next_steps import next_steps_of
 from cies_app.services.students.pointers.strengths import strengths_of
 from cies_app.services.students.pointers.talk import Pointer, Talk
-from grading.criteria import ENGLISH_MEASURES, PICTURE_MEASURES, Criteria
+from grading.assessment import Assessment, Check
+from grading.criteria import Criteria
+from grading.registry import ENGLISH_MEASURES, PICTURE_MEASURES
 
 __all__ = ["Pointer", "Pointers", "pointers_from"]
 
@@ -30,13 +31,13 @@ class Pointers:
 
 
 def pointers_from(
-    result: Mapping[str, Any],
+    result: Assessment,
     criteria: Criteria,
     grade: str | None = None,
     hidden: Set[str] = frozenset(),
 ) -> Pointers:
     """`criteria` are those of `result`. Without a teacher's `grade`, the verdict plays no part."""
-    if not result["usable"]:
+    if not result.usable:
         return Pointers()
     talk = Talk(result, criteria)
     unseen = () if criteria.minds("no_video") else PICTURE_MEASURES
@@ -44,10 +45,10 @@ def pointers_from(
     missed = _with_kindred(_measures(talk.checks, False))
     no_praise, no_advice = set(missed), set[str]()
     # Where the teacher saw it otherwise, what the verdict rested on is not said again.
-    if grade == Grade.QUALIFIED != result["verdict"]:
-        no_advice = _with_kindred(_measures(result["checks"], False))
-    if grade == Grade.UNQUALIFIED != result["verdict"]:
-        no_praise |= _with_kindred(_measures(result["checks"], True))
+    if grade == Grade.QUALIFIED != result.verdict:
+        no_advice = _with_kindred(_measures(result.checks, False))
+    if grade == Grade.UNQUALIFIED != result.verdict:
+        no_praise |= _with_kindred(_measures(result.checks, True))
 
     steps = sorted(next_steps_of(talk), key=lambda step: step.measure not in missed)
     next_steps = _chosen(steps, silent | no_advice)
@@ -59,8 +60,8 @@ def pointers_from(
     return Pointers(_chosen(strengths, silent | no_praise), next_steps)
 
 
-def _measures(checks: Iterable[Mapping[str, Any]], met: bool | None) -> set[str]:
-    return {check["measure"] for check in checks if check["met"] is met}
+def _measures(checks: Iterable[Check], met: bool | None) -> set[str]:
+    return {check.measure for check in checks if check.met is met}
 
 
 def _with_kindred(measures: set[str]) -> set[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from cies_app.services.students.pointers.talk import Pointer, Talk, Word, length_of
+from cies_app.services.students.pointers.talk import Pointer, Spoken, Talk, length_of
 from grading.assessment import MEASURES_BEHIND, MomentKind
 
 CLUSTER_SECONDS = 15
@@ -60,9 +60,9 @@ def next_steps_of(talk: Talk) -> Iterator[Pointer]:
 def _length(talk: Talk) -> Iterator[Pointer]:
     if not (check := talk.missed("seconds")):
         return
-    if check["high"] is not None and check["high"] < talk.seconds:
+    if check.high is not None and check.high < talk.seconds:
         message = _("The time that was set runs out here. Try keeping to your main points.")
-        yield Pointer("seconds", check["high"], talk.seconds, message)
+        yield Pointer("seconds", check.high, talk.seconds, message)
     else:
         yield _at_the_close(
             talk, "seconds", _("You end with time to spare. Try adding an example.")
@@ -80,17 +80,17 @@ def _at_the_close(talk: Talk, measure: str, message: str) -> Pointer:
 
 
 def _reading(talk: Talk) -> Iterator[Pointer]:
-    slips = (word for word in talk.result["reading"] if word["status"] in ("skipped", "changed"))
+    slips = (word for word in talk.result.reading if word.status in ("skipped", "changed"))
     if cluster := _densest(talk, "text_read", slips):
         message = _("“%(word)s” was not heard as it is written. Read this line again, slowly.")
-        yield _over("text_read", cluster, message % {"word": cluster[0]["written"]})
+        yield _over("text_read", cluster, message % {"word": cluster[0].written})
 
 
 def _moments(talk: Talk) -> Iterator[Pointer]:
     for kind, message in FOR_MOMENT.items():
         measure = MEASURES_BEHIND[kind][0]
         if moment := talk.longest_moment(kind, measure):
-            start, end = moment["start"], moment["end"]
+            start, end = moment.start, moment.end
             yield Pointer(measure, start, end, str(message) % {"seconds": round(end - start)})
 
 
@@ -101,19 +101,19 @@ def _slips(talk: Talk) -> Iterator[Pointer]:
         ("fillers_per_minute", ("filler",), fillers),
         ("fluency", ("repeat", "restart"), restarts),
     ):
-        marked = (word for word in talk.words if word["disfluency"] in kinds)
+        marked = (word for word in talk.words if word.disfluency in kinds)
         if len(cluster := _densest(talk, measure, marked)) >= SMALLEST_CLUSTER:
             yield _over(measure, cluster, message)
 
 
-def _densest(talk: Talk, measure: str, marked: Iterable[Word]) -> list[Word]:
+def _densest(talk: Talk, measure: str, marked: Iterable[Spoken]) -> list[Spoken]:
     words = talk.clear_words(measure, marked)
-    starts = [word["start"] for word in words]
+    starts = [word.start for word in words]
     clusters = (
         words[first : bisect_right(starts, start + CLUSTER_SECONDS)]
         for first, start in enumerate(starts)
     )
-    clear = (each for each in clusters if talk.is_clear(measure, each[0]["start"], each[-1]["end"]))
+    clear = (each for each in clusters if talk.is_clear(measure, each[0].start, each[-1].end))
     return max(clear, key=len, default=[])
 
 
@@ -121,7 +121,7 @@ def _worst_scored(talk: Talk) -> Iterator[Pointer]:
     for measure, message in WORST_SCORED.items():
         if windows := talk.windows(measure):
             worst, check = windows[0], talk.missed(measure)
-            too_low = check and check["value"] < (check["low"] or 0)
+            too_low = check and (check.value or 0) < (check.low or 0)
             if too_low or (not check and windows[-1].mean - worst.mean >= SCORE_GAP):
                 yield Pointer(measure, worst.start, worst.end, str(message))
 
@@ -131,7 +131,7 @@ def _pace(talk: Talk) -> Iterator[Pointer]:
     if not (windows := talk.windows(measure)):
         return
     slowest, fastest, check = windows[0], windows[-1], talk.missed(measure)
-    if check and check["value"] < (check["low"] or 0):
+    if check and (check.value or 0) < (check.low or 0):
         message = _("Your pace is lowest here. Rehearse this part until it flows.")
         yield Pointer(measure, slowest.start, slowest.end, message)
     elif check or fastest.mean > windows[len(windows) // 2].mean * (1 + PACE_GAP_SHARE):
@@ -141,7 +141,7 @@ def _pace(talk: Talk) -> Iterator[Pointer]:
 
 def _breath(talk: Talk) -> Iterator[Pointer]:
     measure = "long_pauses_per_minute"
-    if talk.result["measures"][measure] is None or talk.missed(measure):
+    if talk.result.measures.long_pauses_per_minute is None or talk.missed(measure):
         return
     phrase = max(talk.phrases(measure, BREATH_SECONDS), key=length_of, default=[])
     if length_of(phrase) >= BREATHLESS_SECONDS:
@@ -149,5 +149,5 @@ def _breath(talk: Talk) -> Iterator[Pointer]:
         yield _over(measure, phrase, message % {"seconds": length_of(phrase)})
 
 
-def _over(measure: str, words: list[Word], message: str) -> Pointer:
-    return Pointer(measure, words[0]["start"], words[-1]["end"], message)
+def _over(measure: str, words: list[Spoken], message: str) -> Pointer:
+    return Pointer(measure, words[0].start, words[-1].end, message)

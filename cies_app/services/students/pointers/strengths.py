@@ -30,29 +30,27 @@ def strengths_of(talk: Talk) -> Iterator[Pointer]:
 
 
 def _reading(talk: Talk) -> Iterator[Pointer]:
-    kept = (word if word["status"] == "kept" else None for word in talk.result["reading"])
-    clear = (
-        run for run in runs(kept) if talk.is_clear("text_read", run[0]["start"], run[-1]["end"])
-    )
+    kept = (word if word.status == "kept" else None for word in talk.result.reading)
+    clear = (run for run in runs(kept) if talk.is_clear("text_read", run[0].start, run[-1].end))
     run = max(clear, key=len, default=[])
     if length_of(run) >= SHORTEST_SECONDS:
         message = _("You read the text exactly as it is written for %(seconds)d seconds.")
-        yield _lasting("text_read", run[0]["start"], run[-1]["end"], message)
+        yield _lasting("text_read", run[0].start, run[-1].end, message)
 
 
 def _flow(talk: Talk) -> Iterator[Pointer]:
     measure = "long_pauses_per_minute"
-    if talk.result["measures"][measure] is None:
+    if talk.result.measures.long_pauses_per_minute is None:
         return
     unbroken = (
         run
         for phrase in talk.phrases(measure, LONG_PAUSE_SECONDS)
-        for run in runs(None if word["disfluency"] else word for word in phrase)
+        for run in runs(None if word.disfluency else word for word in phrase)
     )
     run = max(unbroken, key=length_of, default=[])
     if length_of(run) >= SHORTEST_SECONDS:
         message = _("You keep going for %(seconds)d seconds with no long pause.")
-        yield _lasting(measure, run[0]["start"], run[-1]["end"], message)
+        yield _lasting(measure, run[0].start, run[-1].end, message)
 
 
 def _facing(talk: Talk) -> Iterator[Pointer]:
@@ -76,20 +74,20 @@ def _pace(talk: Talk) -> Iterator[Pointer]:
 
 def _key_term(talk: Talk) -> Iterator[Pointer]:
     terms = talk.key_terms(met=True)
-    said = [letters(word["word"]) for word in talk.words] if terms else []
+    said = [letters(word.word) for word in talk.words] if terms else []
     for term in terms:
         wanted = [letters(part) for part in term.split()]
         for index, word in enumerate(talk.words):
             if said[index : index + len(wanted)] == wanted:
                 message = _("You bring in the key term “%(term)s” here.") % {"term": term}
-                yield Pointer("key_term", word["start"], word["end"], message)
+                yield Pointer("key_term", word.start, word.end, message)
                 return
 
 
 def _gestures(talk: Talk) -> Iterator[Pointer]:
     if moment := talk.longest_moment("gesturing", "gesturing"):
         message = _("You use your hands here, which can help listeners to follow.")
-        yield Pointer("gesturing", moment["start"], moment["end"], message)
+        yield Pointer("gesturing", moment.start, moment.end, message)
 
 
 def _best_scored(talk: Talk) -> Iterator[Pointer]:

@@ -1,28 +1,29 @@
 """An assessment's evidence, read as stretches of a talk."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeVar
 
+from grading.assessment import Assessment, Check, Moment, ReadWord, Word
 from grading.criteria import (
     PICTURE_FAULTS,
-    PICTURE_MEASURES,
     SOUND_FAULTS,
     UNHEARD_PROBLEMS,
     UNSEEN_PROBLEMS,
     Band,
     Criteria,
 )
+from grading.registry import PICTURE_MEASURES
 
 OF_THE_PICTURE = PICTURE_FAULTS | UNSEEN_PROBLEMS
 OF_THE_SOUND = SOUND_FAULTS | UNHEARD_PROBLEMS
 # A score for less than this is one word's.
 WINDOW_SECONDS = 5
 
-Word = Mapping[str, Any]
+Spoken = TypeVar("Spoken", Word, ReadWord)
 
 
 @dataclass(frozen=True)
@@ -44,31 +45,31 @@ class Window:
 
 @dataclass(frozen=True)
 class Talk:
-    result: Mapping[str, Any]
+    result: Assessment
     criteria: Criteria
 
     @property
     def seconds(self) -> float:
-        return self.result["media"]["seconds"]
+        return self.result.media.seconds
 
     @property
     def words(self) -> Sequence[Word]:
-        return self.result["transcript"]
+        return self.result.transcript
 
     @cached_property
-    def checks(self) -> list[Mapping[str, Any]]:
-        return [*self.result["checks"], *self.result["advice"]]
+    def checks(self) -> list[Check]:
+        return [*self.result.checks, *self.result.advice]
 
-    def missed(self, measure: str) -> Mapping[str, Any] | None:
-        missed = (each for each in self.checks if each["met"] is False)
-        return next((each for each in missed if each["measure"] == measure), None)
+    def missed(self, measure: str) -> Check | None:
+        missed = (each for each in self.checks if each.met is False)
+        return next((each for each in missed if each.measure == measure), None)
 
     def key_terms(self, met: bool) -> list[str]:
-        checks = [each for each in self.result["checks"] if each["measure"] == "key_term"]
+        checks = [each for each in self.result.checks if each.measure == "key_term"]
         if len(checks) != len(self.criteria.key_terms):
             return []
         paired = zip(self.criteria.key_terms, checks, strict=True)
-        return [term for term, check in paired if check["met"] is met]
+        return [term for term, check in paired if check.met is met]
 
     def band(self, measure: str) -> Band | None:
         asked = {**Criteria().bands, **self.criteria.advice, **self.criteria.bands}
@@ -78,15 +79,15 @@ class Talk:
         """Where the recording is at fault, nothing is said of the work."""
         other_channel = OF_THE_SOUND if measure in PICTURE_MEASURES else OF_THE_PICTURE
         return not any(
-            problem["start"] < end and start < problem["end"]
-            for problem in self.result["problems"]
-            if problem["code"] not in other_channel
+            problem.start < end and start < problem.end
+            for problem in self.result.problems
+            if problem.code not in other_channel
         )
 
     def lane(self, measure: str) -> list[float | None]:
         return [
             value if self.is_clear(measure, second, second + 1) else None
-            for second, value in enumerate(self.result["timeline"][measure])
+            for second, value in enumerate(getattr(self.result.timeline, measure))
         ]
 
     def longest_run(self, measure: str, holds: Callable[[float], bool]) -> Window | None:
@@ -104,24 +105,24 @@ class Talk:
                 found.append(Window(fmean(values), start, start + WINDOW_SECONDS))
         return sorted(found, key=lambda window: window.mean)
 
-    def longest_moment(self, kind: str, measure: str) -> Mapping[str, Any] | None:
+    def longest_moment(self, kind: str, measure: str) -> Moment | None:
         clear = (
             moment
-            for moment in self.result["moments"]
-            if moment["kind"] == kind and self.is_clear(measure, moment["start"], moment["end"])
+            for moment in self.result.moments
+            if moment.kind == kind and self.is_clear(measure, moment.start, moment.end)
         )
-        return max(clear, key=lambda moment: moment["end"] - moment["start"], default=None)
+        return max(clear, key=lambda moment: moment.end - moment.start, default=None)
 
-    def clear_words(self, measure: str, words: Iterable[Word]) -> list[Word]:
-        return [word for word in words if self.is_clear(measure, word["start"], word["end"])]
+    def clear_words(self, measure: str, words: Iterable[Spoken]) -> list[Spoken]:
+        return [word for word in words if self.is_clear(measure, word.start, word.end)]
 
     def phrases(self, measure: str, longest_gap: float) -> list[list[Word]]:
         """Runs of words with no longer gap between them, and no fault of the recording."""
         found: list[list[Word]] = []
         for word in self.clear_words(measure, self.words):
-            last = found[-1][-1]["end"] if found else None
+            last = found[-1][-1].end if found else None
             if last is None or not (
-                word["start"] - last <= longest_gap and self.is_clear(measure, last, word["start"])
+                word.start - last <= longest_gap and self.is_clear(measure, last, word.start)
             ):
                 found.append([])
             found[-1].append(word)
@@ -133,5 +134,5 @@ def runs(items: Iterable[Any]) -> Iterator[list[Any]]:
     return (list(run) for kept, run in groupby(items, lambda item: item is not None) if kept)
 
 
-def length_of(words: Sequence[Word]) -> float:
-    return words[-1]["end"] - words[0]["start"] if words else 0
+def length_of(words: Sequence[Word | ReadWord]) -> float:
+    return words[-1].end - words[0].start if words else 0
