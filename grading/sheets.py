@@ -13,7 +13,8 @@ from zipfile import ZipFile
 
 from grading.code_pages import text_of
 from grading.errors import BadInput
-from grading.sentences import Template, translatable
+from grading.messages import joined, translatable
+from grading.sentences import Template
 
 SEPARATORS = ",;\t|"
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -147,7 +148,7 @@ def _find_header(
         lacking, number = min(rows, key=lambda row: len(row[0]), default=(list(required), 0))
         cause = Template.NO_HEADER.fill(names=", ".join(lacking))
         if len(lacking) < len(required):
-            cause += " " + Template.NEARLY_A_HEADER.fill(row=number)
+            cause = joined(cause, Template.NEARLY_A_HEADER.fill(row=number))
         raise BadInput(path, cause)
     if len(tabs := list(dict.fromkeys(reading.tab for reading, _, _ in whole))) > 1:
         raise BadInput(path, Template.TWO_TABS.fill(name=repr(tabs[0]), other=repr(tabs[1])))

@@ -55,7 +55,7 @@ def _with_development(
     if advice is None:
         raise Http404
     development = development_to(student, submission, advice.left_out)
-    return {**vars(advice), "evidence": advice.evidence or None, "development": development}
+    return {**vars(advice), "development": development}
 
 
 class OneFeedback(Endpoint):

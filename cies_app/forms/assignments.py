@@ -22,7 +22,8 @@ from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.homework import standards
 from cies_app.services.homework.assignments import Draft, Marking, Schedule
 from cies_app.services.homework.rewording import with_identities
-from grading.criteria import BOUNDABLE, Band, Criteria
+from grading.criteria import Band, Criteria
+from grading.registry import BOUNDS
 
 USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}
 ENDS = {
@@ -136,15 +137,15 @@ class AssignmentForm(ZonedForm):
         label = gettext("%(measure)s, used as") % {"measure": measure.label}
         self.fields[f"{name}_use"] = forms.ChoiceField(
             label=label,
-            choices=[each for each in USES.items() if name in BOUNDABLE or each[0] != "criterion"],
+            choices=[each for each in USES.items() if name in BOUNDS or each[0] != "criterion"],
             initial=use,
             required=False,
             widget=forms.Select({"aria-label": label}),
         )
         band = criteria.bands.get(name) or criteria.advice.get(name)
-        for end, (wording, hint) in ENDS.items() if name in BOUNDABLE else ():
+        for end, (wording, hint) in ENDS.items() if name in BOUNDS else ():
             field = BandEnd(
-                measure, BOUNDABLE[name], wording % {"measure": measure.label}, str(hint)
+                measure, BOUNDS[name].maximum, wording % {"measure": measure.label}, str(hint)
             )
             field.initial = getattr(band, end, None)
             self.fields[f"{name}_{end}"] = field

@@ -4,14 +4,17 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from cies_app.engine_sentences import translated
 from cies_app.grade_value import GradeValue
 from cies_app.models.append_only import AppendOnly
 from cies_app.models.assignments import CriteriaVersion
 from cies_app.models.jobs import Job
 from cies_app.models.submissions import Submission, Verdict
 from cies_app.scheme import RubricRow
+from grading.stored_assessments import StoredAssessment, read_assessment
 
 
 class Grade(models.TextChoices):
@@ -40,11 +43,19 @@ class Assessment(Judgement):
     probability = models.FloatField(null=True, blank=True)
     # It fails on length, key terms or the text to read, none of which a model judges.
     misses_the_task = models.BooleanField(default=False)
-    # grading.assessment.Assessment.as_dict(). Large: keep it out of lists.
+    # Read it through `findings`. Large: keep it out of lists.
     result = models.JSONField()
 
     def __str__(self) -> str:
         return f"{self.verdict} ({self.pk})"
+
+    @property
+    def findings(self) -> StoredAssessment:
+        """The result, with its sentences in the reader's language."""
+        by_language = vars(self).setdefault("_findings", {})
+        if (language := get_language()) not in by_language:
+            by_language[language] = read_assessment(self.result, translated)
+        return by_language[language]
 
 
 class Grading(Judgement):

@@ -24,6 +24,7 @@ from cies_app.services import jobs
 from cies_app.signals import assessed
 from grading import assessment as engine
 from grading.criteria import Criteria
+from grading.stored_assessments import store_assessment
 
 State = Submission.State
 
@@ -81,7 +82,7 @@ def record_assessment(
         probability=result.probability,
         misses_the_task=misses_the_task(result.checks),
         # The engine names the worker's own copy of the file.
-        result={**result.as_dict(), "file": submission.file_name, "waived": list(waived)},
+        result=store_assessment(replace(result, file=submission.file_name), waived),
     )
     if submission.state != State.RELEASED:
         submission.move_to(
@@ -146,6 +147,6 @@ def is_outdated(submission: Submission) -> bool:
     judged_by = (
         assessment.criteria_id,
         assessment.model_version,
-        tuple(assessment.result["waived"]),
+        assessment.findings.waived,
     )
     return judged_by != (version.pk, model.version if model else "", waived)

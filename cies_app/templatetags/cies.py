@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.engine_sentences import translated
-from cies_app.measures import MEASURES, clock
+from cies_app.measures import MEASURES
 from cies_app.models import TeachingUnit
 from cies_app.punctuation import dated, listed
 from cies_app.services.administration import units
@@ -21,6 +20,7 @@ from cies_app.services.hand_in import recording_limits
 from cies_app.services.names import name_for_markers
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
+from grading.units import clock
 
 LEAD_IN_SECONDS = 0.7
 
@@ -54,12 +54,12 @@ def percent(share: float) -> str:
 
 
 @register.filter
-def measured(values: Mapping[str, float | None]) -> list[tuple[Any, str]]:
+def measured(values: object) -> list[tuple[Any, str]]:
     """Label and value of each measure that was taken."""
     return [
         (measure.label, measure.show(value))
         for name, measure in MEASURES.items()
-        if (value := values.get(name)) is not None
+        if (value := getattr(values, name, None)) is not None
     ]
 
 

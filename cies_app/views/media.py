@@ -35,7 +35,7 @@ def captions(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     if assessment is None:
         raise Http404
     return HttpResponse(
-        web_vtt(assessment.result["transcript"]),
+        web_vtt(assessment.findings.transcript),
         content_type="text/vtt; charset=utf-8",
         headers={"X-Content-Type-Options": "nosniff"},
     )

@@ -17,6 +17,7 @@ from django.utils import timezone
 from cies_app.models import Job, Submission
 from cies_app.services.mail import notices
 from cies_app.workers import turns
+from grading.stored_messages import to_text
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ class Lease:
     @transaction.atomic
     def refuse(self, cause: str) -> None:
         """The file is at fault, so no further attempt is made."""
-        self._give_up(error=cause)._show(Submission.State.REFUSED, refusal=cause)
+        self._give_up(error=cause)._show(Submission.State.REFUSED, refusal=to_text(cause))
         if self.job.kind == Job.Kind.ANALYSE or self.job.parent_id:
             notices.recording_checked(self.submission)
 

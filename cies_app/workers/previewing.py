@@ -1,7 +1,6 @@
 """The job that tells a student of a recording's problems while there is time to record again."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 
 from cies_app.models import Submission
 from cies_app.services.hand_in import recording_limits
@@ -11,6 +10,8 @@ from cies_app.workers.files import on_disk
 from cies_app.workers.leases import Lease
 from grading.assessment import Problem
 from grading.errors import RefusedRecording
+from grading.stored_assessments import as_json
+from grading.stored_messages import store_message
 from grading.verdict import BARRING_PROBLEMS, PARTIAL_PROBLEMS
 
 PATIENCE_SECONDS = 120
@@ -23,7 +24,7 @@ def preview(lease: Lease, on_progress: Callable[[float], None]) -> None:
     with lease.finishing():
         # An analysis that finished first has the last word.
         Submission.objects.filter(pk=submission.pk, assessment=None).update(
-            early_problems=[asdict(problem) for problem in problems],
+            early_problems=as_json(problems, store_message),
             looks_unusable=_looks_unusable(problems),
         )
         notices.recording_checked(submission)

@@ -11,8 +11,8 @@ from safetensors import SafetensorError, safe_open
 from grading import packing
 from grading.agreement import Bin
 from grading.errors import BadInput
+from grading.messages import translatable
 from grading.provenance import RELEASED_PARTS, MadeBy
-from grading.sentences import translatable
 
 MODEL_FILE = "model.safetensors"
 MODEL_FORMAT = 3

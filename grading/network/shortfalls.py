@@ -3,65 +3,31 @@
 import numpy as np
 
 from grading.criteria import Criteria
+from grading.messages import joined
 from grading.network.digest import Digest
 from grading.network.head import Head
-from grading.sentences import translatable
+from grading.sentences import Template
 
 MOST_SHORTFALLS = 3
 LEAST_LOGIT_GAIN = 0.25
 
-OPENING = translatable("Compared with the graded work:")
-_AWAY = translatable(
-    "the presenter faces the camera less. Try putting your notes beside the camera."
-)
-_HALTING = translatable("the speech halts more often. Rehearse until whole sentences flow.")
-_UNCLEAR = translatable("fewer words are easy to make out. Take care over word endings.")
-_SLOW = translatable("the pace is slower. Rehearse until the sentences follow one another.")
-_FAST = translatable("the pace is faster. Slow down, and breathe between sentences.")
-_PAUSES = translatable(
-    "more of the time is silent. Cue cards can help you from one point to the next."
-)
-_BREATHLESS = translatable("there are fewer pauses. Give listeners a moment between your points.")
-
 # For each input, the sentence when it is too low and when it is too high.
-SENTENCES: dict[str, tuple[str, str]] = {
-    "facing_camera": (_AWAY, ""),
-    "yaw": ("", _AWAY),
-    "eyes_on_script": ("", _AWAY),
-    "presenter_visible": (
-        translatable("the presenter is in view less. Keep your face in the picture."),
-        "",
-    ),
-    "gesturing": (
-        translatable("there are fewer gestures. Let your hands mark the main points."),
-        "",
-    ),
-    "motion": ("", translatable("the presenter moves about more. Try a steadier stance.")),
-    "speech": (_PAUSES, _BREATHLESS),
-    "pause": (_BREATHLESS, _PAUSES),
-    "hesitation": ("", _HALTING),
-    "quiet_in_speech": ("", _HALTING),
-    "fluency": (_HALTING, ""),
-    "rhythm": (
-        translatable("the rhythm is less natural. Stress the key words, and link the others."),
-        "",
-    ),
-    "pronunciation": (_UNCLEAR, ""),
-    "expressiveness": (
-        translatable("the voice varies less. Change your pitch, loudness and pace."),
-        "",
-    ),
-    "words": (_SLOW, _FAST),
-    "syllable_rate": (_SLOW, _FAST),
-    "word_confidence": (_UNCLEAR, ""),
-    "pitch_spread": (
-        translatable("the pitch varies less. Let it rise and fall on the words that matter."),
-        "",
-    ),
-    "loudness_spread": (
-        translatable("the loudness varies less. Stress the words that matter."),
-        "",
-    ),
+SENTENCES: dict[str, tuple[Template | None, Template | None]] = {
+    "facing_camera": (Template.FACES_LESS, None),
+    **dict.fromkeys(("yaw", "eyes_on_script"), (None, Template.FACES_LESS)),
+    "presenter_visible": (Template.IN_VIEW_LESS, None),
+    "gesturing": (Template.FEWER_GESTURES, None),
+    "motion": (None, Template.MOVES_MORE),
+    "speech": (Template.MORE_SILENCE, Template.FEWER_PAUSES),
+    "pause": (Template.FEWER_PAUSES, Template.MORE_SILENCE),
+    **dict.fromkeys(("hesitation", "quiet_in_speech"), (None, Template.HALTS_MORE)),
+    "fluency": (Template.HALTS_MORE, None),
+    "rhythm": (Template.LESS_RHYTHM, None),
+    **dict.fromkeys(("pronunciation", "word_confidence"), (Template.LESS_CLEAR, None)),
+    "expressiveness": (Template.VOICE_VARIES_LESS, None),
+    **dict.fromkeys(("words", "syllable_rate"), (Template.SLOWER, Template.FASTER)),
+    "pitch_spread": (Template.PITCH_VARIES_LESS, None),
+    "loudness_spread": (Template.LOUDNESS_VARIES_LESS, None),
 }
 # With one of these measures off, nothing is said of the input.
 SPOKEN_OF = {
@@ -82,10 +48,10 @@ def find_shortfalls(
 ) -> tuple[str, ...]:
     """The sentences whose inputs, set to the course's mean, would raise the score most."""
     columns, removed = digest.columns.reduced, digest.removed
-    inputs: dict[str, list[str]] = {}
+    inputs: dict[Template, list[str]] = {}
     for name, mean in zip(columns.names, segments.mean((0, 1)), strict=True):
         hidden = name in removed or any(map(criteria.hides, SPOKEN_OF.get(name, (name,))))
-        if not hidden and (sentence := SENTENCES.get(name, ("", ""))[int(mean > 0)]):
+        if not hidden and (sentence := SENTENCES.get(name, (None, None))[int(mean > 0)]):
             inputs.setdefault(sentence, []).append(name)
     logit = head.logits(segments).mean()
     gains = {
@@ -94,5 +60,7 @@ def find_shortfalls(
     }
     ranked = sorted(gains, key=lambda sentence: -gains[sentence])[:MOST_SHORTFALLS]
     return tuple(
-        f"{OPENING} {sentence}" for sentence in ranked if gains[sentence] >= LEAST_LOGIT_GAIN
+        joined(Template.COMPARED.fill(), sentence.fill())
+        for sentence in ranked
+        if gains[sentence] >= LEAST_LOGIT_GAIN
     )

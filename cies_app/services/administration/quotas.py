@@ -111,7 +111,7 @@ def _charge(submission: Submission, **_: Any) -> None:
             unit_id=submission.assignment.course.unit_id,
             account=submission.student,
             month=this_month(),
-            seconds=assessment.result["media"]["seconds"],
+            seconds=assessment.findings.media.seconds,
         )
 
 

@@ -13,6 +13,7 @@ from django.db.models.fields.files import FieldFile
 from django.utils.text import get_valid_filename
 
 from cies_app.adapter import User, get_adapter
+from cies_app.engine_sentences import in_sentences
 from cies_app.models import Appeal, AuditEntry, Comment, Submission, TeachingUnit
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
@@ -141,7 +142,11 @@ def _place(submission: Submission) -> dict[str, Any]:
 
 def _table(rows: QuerySet[Any]) -> dict[str, Any]:
     name = str(rows.model._meta.model_name)
-    found = [] if name in MACHINERY else [row["fields"] for row in serialize("python", rows)]
+    found = (
+        []
+        if name in MACHINERY
+        else [in_sentences(row["fields"]) for row in serialize("python", rows)]
+    )
     return {name: found} if found else {}
 
 
@@ -155,5 +160,5 @@ def _folder(submission: Submission, record: dict[str, Any], video: dict[str, Fie
         _folder_name(submission),
         record,
         {name: file for name, file in files.items() if file},
-        submission.assessment.result["transcript"] if submission.assessment else [],
+        [*submission.assessment.findings.transcript] if submission.assessment else [],
     )

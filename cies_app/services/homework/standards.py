@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cies_app.scheme import RubricRow, Scale, Scheme
-from grading.criteria import ENGLISH_MEASURES, Criteria
+from grading.criteria import Criteria
+from grading.registry import ENGLISH_MEASURES
 
 MOST_SCALE_LEVELS = 13
 MOST_ROW_LEVELS = 9

@@ -24,6 +24,8 @@ from cies_app.services.imports.checking import entries_of
 from cies_app.services.imports.pieces import open_staged
 from cies_app.services.imports.staging import current_import
 from cies_app.services.recordings.disk import DiskFull
+from grading.messages import joined
+from grading.stored_messages import to_text
 
 State = ImportEntry.State
 
@@ -87,7 +89,7 @@ def _outcome(entry: ImportEntry, keep: Keeper) -> dict[str, Any]:
         # Not the file's fault, so it stays queued.
         raise
     except ValidationError as error:
-        return {"state": State.REFUSED, "refusal": " ".join(error.messages)}
+        return {"state": State.REFUSED, "refusal": to_text(joined(*error.messages))}
     except FileNotFoundError:
         cause = _("The site no longer has this file. Finish this import, and send it again.")
         return {"state": State.REFUSED, "refusal": cause}

@@ -84,7 +84,7 @@ def checked_comment(text: str) -> str:
 
 def _within(submission: Submission, seconds: float) -> float:
     assessment = submission.assessment
-    length = assessment.result["media"]["seconds"] if assessment else LATEST_SECOND
+    length = assessment.findings.media.seconds if assessment else LATEST_SECOND
     if not 0 <= seconds <= length + OVERRUN_SECONDS:
         raise ValidationError({"seconds": _("This time is outside the recording.")})
     return min(seconds, length)

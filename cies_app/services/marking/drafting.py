@@ -1,26 +1,23 @@
 """A first draft of feedback, from the evidence alone, for the teacher to edit."""
 
-from typing import Any
-
 from django.utils.translation import gettext as _
 
-from cies_app.measures import clock
+from grading.assessment import Assessment
+from grading.units import clock
 
 MOST_POINTS = 3
 PRAISED_MOMENTS = ("gesturing",)
 
 
-def draft_feedback(evidence: dict[str, Any]) -> str:
+def draft_feedback(evidence: Assessment) -> str:
     """It names no grade, so it suits an override too. `evidence` is from `evidence_for`."""
-    checks = [*evidence["checks"], *evidence["advice"]]
+    checks = [*evidence.checks, *evidence.advice]
     longest: dict[str, str] = {}
-    for moment in sorted(evidence["moments"], key=lambda each: each["start"] - each["end"]):
-        timed = {"time": clock(moment["start"]), "remark": moment["message"]}
-        longest.setdefault(moment["kind"], _("At %(time)s: %(remark)s") % timed)
+    for moment in sorted(evidence.moments, key=lambda each: each.start - each.end):
+        timed = {"time": clock(moment.start), "remark": moment.message}
+        longest.setdefault(moment.kind, _("At %(time)s: %(remark)s") % timed)
     praise = [longest.pop(kind) for kind in PRAISED_MOMENTS if kind in longest]
-    met, unmet = (
-        [each["message"] for each in checks if each["met"] is met] for met in (True, False)
-    )
+    met, unmet = ([each.message for each in checks if each.met is met] for met in (True, False))
     sections = {
         _("What went well:"): [*praise, *met][:MOST_POINTS],
         # Each criterion that was missed, and then the worst moment of a few kinds.

@@ -1,19 +1,21 @@
 """What is wrong with a recording, which its student may know before any grade."""
 
-from typing import Any
-
+from cies_app.engine_sentences import translated
 from cies_app.models import Submission
 from cies_app.services.scoring import standard_for
+from grading.assessment import Problem
+from grading.stored_assessments import from_json
 
 
-def problems_of(submission: Submission) -> list[dict[str, Any]]:
+def problems_of(submission: Submission) -> list[Problem]:
     """The quick check's, until the assessment has its own."""
     if submission.assessment:
-        return submission.assessment.result["problems"]
+        return [*submission.assessment.findings.problems]
     if not submission.early_problems:
         return []
     criteria = standard_for(submission).criteria
-    return [problem for problem in submission.early_problems if criteria.minds(problem["code"])]
+    early = from_json(submission.early_problems, tuple[Problem, ...], translated)
+    return [problem for problem in early if criteria.minds(problem.code)]
 
 
 def needs_a_new_recording(submission: Submission) -> bool:

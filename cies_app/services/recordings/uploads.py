@@ -39,6 +39,7 @@ from cies_app.services.recordings.upload_bytes import (
 )
 from cies_app.signals import housekeeping
 from cies_app.storage import PrivateFolder, Unchanging
+from grading.stored_messages import to_text
 
 logger = logging.getLogger(__name__)
 
@@ -249,7 +250,7 @@ def _conclude(upload: Upload, recording: "File[Any]") -> None:
             )
         ) from full
     except ValidationError as refusal:
-        outcome = {"refusal": refusal.messages[0]}
+        outcome = {"refusal": to_text(refusal.messages[0])}
     Upload.objects.filter(pk=upload.pk).update(**outcome, expires_at=next_expiry())
 
 

@@ -1,10 +1,8 @@
 """All that a student learns about their own work. Before release, that is the problems alone."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from cies_app.adapter import User
-from cies_app.engine_sentences import translated, translated_each, translated_result
 from cies_app.models import Assessment, Comment, Decision, Submission
 from cies_app.scheme import RubricRow
 from cies_app.services import access, practice
@@ -14,6 +12,7 @@ from cies_app.services.scoring import standard_for
 from cies_app.services.students.attempts import released_decision
 from cies_app.services.students.evidence import evidence_in, left_out
 from cies_app.services.students.pointers import Pointers, pointers_from
+from grading import assessment as engine
 
 
 @dataclass(frozen=True)
@@ -21,22 +20,10 @@ class Advice:
     """What the recording holds, whatever the verdict."""
 
     pointers: Pointers
-    # Its transcript, lanes and the like. Empty if the analysis failed.
-    evidence: dict[str, Any]
+    # Its transcript, lanes and the like. None if the analysis failed.
+    evidence: engine.Assessment | None
     # The measures that are switched off or waived.
     left_out: frozenset[str]
-
-    @property
-    def moments(self) -> list[dict[str, Any]]:
-        return self.evidence.get("moments", [])
-
-    @property
-    def measures(self) -> dict[str, float | None]:
-        return self.evidence.get("measures", {})
-
-    @property
-    def oral(self) -> dict[str, float | None]:
-        return self.evidence.get("oral", {})
 
 
 @dataclass(frozen=True)
@@ -53,9 +40,9 @@ class Feedback(Advice):
         return [(row, given.get(row.key)) for row in rows] if given else []
 
 
-def recording_problems(user: User, submission: Submission) -> list[dict[str, Any]]:
+def recording_problems(user: User, submission: Submission) -> list[engine.Problem]:
     access.require_sight(user, submission)
-    return translated_each(problems_of(submission))
+    return problems_of(submission)
 
 
 def feedback_on(user: User, submission: Submission) -> Feedback | None:
@@ -67,7 +54,7 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     reasons = [decision.reason] if decision.reason else []
     # The engine's reasons argue for its verdict, and would contradict any other grade.
     if assessment and decision.grade == assessment.verdict:
-        reasons += map(translated, assessment.result["reasons"])
+        reasons += assessment.findings.reasons
     comments = [comment for comment in comments_on(user, submission) if comment.released]
     advice = _advice(submission, assessment, decision.grade)
     return Feedback(advice.pointers, advice.evidence, advice.left_out, decision, reasons, comments)
@@ -83,11 +70,11 @@ def _advice(
     submission: Submission, assessment: Assessment | None, grade: str | None = None
 ) -> Advice:
     if assessment is None:
-        return Advice(Pointers(), {}, frozenset())
-    result = translated_result(assessment.result)
-    then = replace(assessment.criteria.criteria, waived=tuple(result["waived"]))
+        return Advice(Pointers(), None, frozenset())
+    result = assessment.findings
+    then = replace(assessment.criteria.criteria, waived=result.waived)
     # What was switched off or waived, then or since, stays out.
     hidden = left_out(then) | left_out(standard_for(submission).criteria)
     evidence = evidence_in(result, hidden)
-    pointers = pointers_from(result | {"moments": evidence["moments"]}, then, grade, hidden)
+    pointers = pointers_from(replace(result, moments=evidence.moments), then, grade, hidden)
     return Advice(pointers, evidence, hidden)

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.html import escape
 from django.utils.http import parse_http_date
 
+from cies_app.engine_sentences import translated
 from cies_app.models import Assignment, Submission, Upload
 from cies_app.services import hand_in
 from cies_app.services.recordings import upload_bytes, uploads
@@ -296,7 +297,7 @@ def test_a_student_learns_what_the_sweep_made_of_their_file_even_after_the_cut_o
     assert "Its receipt is on the way" in page()
 
     uploads.sweep()
-    assert f"and was not accepted. {escape(Upload.objects.get().refusal)}" in page()
+    assert f"and was not accepted. {escape(translated(Upload.objects.get().refusal))}" in page()
     assert "Its receipt is on the way" not in page()
 
     Assignment.objects.update(closes_at=None)

@@ -1,5 +1,6 @@
 import pytest
 
+from cies_app.engine_sentences import translated
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
 from cies_app.workers import heartbeat, leases
@@ -26,7 +27,7 @@ def test_a_bad_file_is_refused_for_good_with_its_cause(new_submission, tmp_path)
     job = after_an_attempt(new_submission(b"An essay.\n" * 100), Job.Kind.ANALYSE)
 
     assert (job.state, job.attempts, job.submission.state) == ("failed", 1, "refused")
-    assert "not a video" in job.submission.refusal
+    assert "not a video" in translated(job.submission.refusal)
     assert str(tmp_path) not in job.submission.refusal
 
 
