@@ -1,9 +1,13 @@
 """What the engine says, in the reader's language. See `grading.sentences`."""
 
+from typing import Any
+
 from django.utils.translation import gettext
 
 from cies_app.punctuation import run_on
+from grading.assessment import Problem
 from grading.messages import Message, Part, parts_of
+from grading.stored_assessments import as_json, from_json, read_assessment
 from grading.stored_messages import StoredMessage, from_text, read_message
 
 
@@ -18,3 +22,15 @@ def translated(message: StoredMessage) -> Message:
 
 def _translated(part: Part | str) -> str:
     return gettext(part) if isinstance(part, str) else gettext(part.wording) % part.values
+
+
+def in_sentences(columns: dict[str, Any]) -> dict[str, Any]:
+    """A row for an export, whose reader has no catalogue to look codes up in."""
+    readers: dict[str, Any] = {
+        "result": read_assessment,
+        "early_problems": lambda stored: from_json(stored, tuple[Problem, ...]),
+        "refusal": from_text,
+    }
+    return columns | {
+        name: as_json(read(columns[name])) for name, read in readers.items() if columns.get(name)
+    }

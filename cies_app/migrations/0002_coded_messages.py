@@ -1,6 +1,5 @@
 """The first release stored the engine's messages as English. This stores their codes and values."""
 
-# ruff: noqa: E501
 import json
 import re
 from collections.abc import Callable

@@ -56,7 +56,7 @@ def run_page(request: HttpRequest, run: Submission) -> HttpResponse:
         "problems": recording_problems(student, run),
         "advice": advice,
         "development": advice and development_to(student, run, advice.left_out),
-        **(evidence_of(advice.evidence) if advice else {}),
+        **(evidence_of(advice.evidence) if advice and advice.evidence else {}),
         "runs_left": practice.runs_left(student, assignment),
     }
     return render(request, "cies/practice_run.html", context)

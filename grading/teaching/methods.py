@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.optimize import nnls
 
-from grading.sentences import translatable
+from grading.messages import translatable
 from grading.teaching.choice import LevelChoice, level_choice
 from grading.teaching.elm import Elm, cs_elm, plain_elm
 from grading.teaching.forest import Forest, extra_trees

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grading.errors import BadInput
-from grading.sentences import translatable
+from grading.messages import translatable
 from grading.sheets import Row, Sheet, heading, read_sheet
 from grading.teaching.scales import describe_stray, outside
 

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from grading import Band, Criteria, judge, spans
-from grading.criteria import BOUNDABLE
-from grading.doubt import CLEAR_MARGINS
 from tests.synthetic_features import features
 
 HALTING = [(start, start + 2) for start in range(0, 60, 6)]
@@ -86,7 +84,6 @@ def test_criteria_that_make_no_sense_are_refused(fields, cause):
 def test_a_near_call_by_criteria_is_doubtful(pace, doubtful):
     assessment = judge(features(words_per_minute=pace))
     assert assessment.look_closely == (("doubtful",) if doubtful else ())
-    assert CLEAR_MARGINS.keys() == BOUNDABLE.keys()
 
 
 def test_one_clear_miss_leaves_no_doubt_about_a_fail():

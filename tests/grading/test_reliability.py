@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from grading import Band, Criteria, Example, Features, fit, judge, spans
 from grading.assessment import Problem
+from grading.problems import message_for
 from tests.synthetic_features import class_model, features, student
 
 
 def with_fault(talk, code, channel, stretches):
-    problems = tuple(Problem(code, start, end, f"About {code}.") for start, end in stretches)
+    problems = tuple(Problem(code, start, end, message_for(code)) for start, end in stretches)
     return replace(talk, problems=problems, lost={channel: spans.merged(stretches)})
 
 
@@ -47,7 +48,7 @@ def test_lost_sound_is_neither_a_pause_nor_slow_speech():
 
 def test_with_most_of_the_sound_lost_the_cause_is_given_once_and_nothing_is_measured():
     assessment = judge(losing(features(), [(5, 25), (30, 50)]))
-    assert (assessment.verdict, assessment.reasons) == ("cannot_assess", ("About dropouts.",))
+    assert (assessment.verdict, assessment.reasons) == ("cannot_assess", (message_for("dropouts"),))
     assert assessment.measures.words_per_minute is None
     assert assessment.measures.presenter_visible == 1
 
@@ -71,7 +72,7 @@ def test_a_dark_picture_bars_only_the_criteria_that_need_it():
     dark = with_fault(features(), "dark", "picture", [(0, 50)])
     assert (judge(dark).verdict, judge(dark).measures.presenter_visible) == ("qualified", None)
     assessment = judge(dark, Criteria({"presenter_visible": Band(low=0.8)}))
-    assert (assessment.verdict, assessment.reasons[0]) == ("cannot_assess", "About dark.")
+    assert (assessment.verdict, assessment.reasons[0]) == ("cannot_assess", message_for("dark"))
 
 
 def test_a_model_proposes_no_fail_that_may_rest_on_a_flawed_channel():
@@ -104,7 +105,7 @@ def test_hiding_from_the_camera_does_not_pass_a_student():
         hidden = student(np.random.default_rng(seed), False, True, problems=["no_video"])
         del hidden.signals["facing_camera"], hidden.embeddings["picture"]
         assert judge(hidden, model=model).verdict != "qualified"
-        assert "About no_video." not in judge(hidden, Criteria(oral=True), model).reasons
+        assert message_for("no_video") not in judge(hidden, Criteria(oral=True), model).reasons
 
 
 @pytest.mark.parametrize(("pace", "verdict"), [(12, "unqualified"), (60, "cannot_assess")])

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading import Band, Criteria, Features, judge
+from grading.problems import message_for
 from tests.synthetic_features import features
 
 
@@ -32,7 +33,7 @@ def test_each_long_pause_is_a_moment_with_its_times():
 @pytest.mark.parametrize("code", ["no_audio", "silent", "too_short"])
 def test_a_recording_that_cannot_carry_a_judgement_is_not_a_fail(code):
     assessment = judge(features(words_per_minute=20, problems=[code]))
-    assert (assessment.verdict, assessment.reasons) == ("cannot_assess", (f"About {code}.",))
+    assert (assessment.verdict, assessment.reasons) == ("cannot_assess", (message_for(code),))
 
 
 def test_a_cut_off_file_can_qualify_but_cannot_fail():

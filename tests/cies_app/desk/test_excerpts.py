@@ -18,7 +18,7 @@ SHARES = st.lists(st.sampled_from([None, 0.0, 0.0, 0.3, 1.0]), max_size=120)
 
 
 def evidence(seconds, **changes):
-    return replace(RESULT, media=replace(RESULT.media, seconds=seconds), **changes).as_dict()
+    return replace(RESULT, media=replace(RESULT.media, seconds=seconds), **changes)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -9,15 +9,16 @@ from django.utils import translation
 import grading
 from cies_app.engine_sentences import translated
 from grading.assessment import Measures, OralScores
-from grading.checks import WORDINGS, check_advice, check_criteria
-from grading.criteria import BOUNDABLE, Band, Criteria
+from grading.checks import check_advice, check_criteria
+from grading.criteria import Band, Criteria
 from grading.errors import BadInput
 from grading.media.probe import Limits, probe
-from grading.moments import ADVICE
-from grading.network.shortfalls import OPENING, SENTENCES
-from grading.problems import MESSAGES
-from grading.sentences import TEXT_BLANKS, Template
+from grading.media.screening import screen
+from grading.messages import joined
+from grading.registry import BOUNDS
+from grading.sentences import Template
 from grading.sheets import read_sheet
+from grading.stored_messages import CATALOGUE, from_text, to_text
 from grading.verdict import judge
 from tests.cies_app.languages.english import english_words
 from tests.synthetic_features import features
@@ -25,8 +26,9 @@ from tests.synthetic_features import features
 # Whatever a student, or a teacher with a sheet, can be told is written in one of these.
 SPEAKING = (
     *("checks", "moments", "problems", "verdict", "network/shortfalls", "first_look"),
-    *("media/container", "media/probe", "sheets"),
+    *("media/container", "media/probe", "sheets", "registry"),
 )
+MAXIMA = {name: bounds.maximum for name, bounds in BOUNDS.items()}
 SENTENCE = re.compile(r"[a-z]+ [a-z]+.*\.$")
 
 
@@ -38,7 +40,7 @@ def in_chinese():
 
 def assert_all_translated(messages):
     assert messages
-    assert {each: left for each in messages if (left := english_words(translated(each)))} == {}
+    assert [told for told in map(translated, messages) if english_words(told)] == []
 
 
 def test_a_check_reads_as_one_chinese_sentence_with_its_figures():
@@ -57,36 +59,30 @@ def test_a_check_reads_as_one_chinese_sentence_with_its_figures():
 @pytest.mark.parametrize("share", [None, 0.001, 0.5, 0.99])
 def test_every_check_is_translated(share, problems):
     talk = features(seconds=60.0, problems=problems)
-    values = {name: share and share * most for name, most in BOUNDABLE.items()}
+    values = {name: share and share * most for name, most in MAXIMA.items()}
     measures, oral = (
         kind(**{name: values.get(name) for name in vars(kind())}) for kind in (Measures, OralScores)
     )
     messages = []
     for low, high in [(0.4, 0.6), (0.4, None), (None, 0.6), (None, 0.0001)]:
         bands = {
-            name: Band(low and low * most, high and high * most) for name, most in BOUNDABLE.items()
+            name: Band(low and low * most, high and high * most) for name, most in MAXIMA.items()
         }
         asked = Criteria(bands=bands, key_terms=("光合作用",), text="word")
         advised = Criteria(bands={}, advice=bands, text="word")
         checks = check_criteria(talk, measures, oral, asked)
-        assert {check.measure for check in checks} == {*WORDINGS, "key_term"}
+        assert {check.measure for check in checks} == {*BOUNDS, "key_term"}
         messages += [c.message for c in (*checks, *check_advice(talk, measures, oral, advised))]
     assert_all_translated(messages)
 
 
-def test_every_problem_moment_and_shortfall_is_translated():
-    assert_all_translated(MESSAGES.values())
-    assert_all_translated([" ".join(parts) % {"seconds": 4} for parts in ADVICE.values()])
-    assert_all_translated([f"{OPENING} {each}" for pair in SENTENCES.values() for each in pair])
-
-
-@pytest.mark.parametrize("figure", ["7", "0.25", "12:05", "33.33%", "1e+03"])
-def test_every_template_is_told_again_once_filled(figure):
-    blanks = {name: figure for each in Template for name in each.pattern.groupindex}
-    blanks |= dict.fromkeys(TEXT_BLANKS, "甲, 乙")
-    for template in Template:
-        assert translated(template.fill(**blanks)) == translation.gettext(template.value) % blanks
-    assert_all_translated([template.fill(**blanks) for template in Template])
+def test_every_code_is_translated():
+    assert_all_translated(
+        [
+            [{"code": code, "values": dict.fromkeys(re.findall(r"%\((\w+)\)s", wording), "7")}]
+            for code, wording in CATALOGUE.items()
+        ]
+    )
 
 
 @pytest.mark.parametrize("module", SPEAKING)
@@ -106,7 +102,7 @@ def test_refusals_of_a_file_and_of_a_sheet_are_translated(tmp_path):
     causes = []
     for read in (
         lambda: probe(notes, Limits()),
-        lambda: probe(notes, Limits(bytes=4)),
+        lambda: screen(notes, Limits(bytes=4)),
         lambda: probe(tmp_path, Limits()),
         lambda: read_sheet(notes, ["甲", "丙"]),
         lambda: read_sheet(notes, ["甲", "乙"]),
@@ -116,6 +112,8 @@ def test_refusals_of_a_file_and_of_a_sheet_are_translated(tmp_path):
         causes.append(refusal.value.cause)
     assert len(set(causes)) == 5
     assert_all_translated(causes)
+    assert_all_translated([to_text(cause) for cause in causes])
+    assert [from_text(to_text(cause)) for cause in causes] == causes
 
 
 @pytest.mark.parametrize("term", ["Qualified", "Cover it.", "100% of %(x)s", "St. Paul “the” <b>"])
@@ -126,5 +124,6 @@ def test_a_key_term_stays_as_the_teacher_typed_it(term):
 
 def test_a_sentence_that_the_catalogue_lacks_stays_english():
     assert translated("The moon is out. Look up.") == "The moon is out. Look up."
-    assert translated("You pause for 3 seconds. Look up.") == "这里停顿了 3 秒。Look up."
+    partly = joined(Template.LONG_PAUSE.fill(seconds=3), "Look up.")
+    assert translated(partly) == translated(to_text(partly)) == "这里停顿了 3 秒。Look up."
     assert translated("") == ""

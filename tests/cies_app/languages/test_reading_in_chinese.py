@@ -14,6 +14,7 @@ from cies_app.services.marking.marker_evidence import evidence_for
 from cies_app.services.students.feedback import feedback_on
 from cies_app.zones import when
 from grading.criteria import Band, Criteria
+from grading.stored_assessments import read_assessment
 from grading.verdict import judge
 from tests.cies_app import classroom
 from tests.cies_app.languages.english import english_words
@@ -42,12 +43,12 @@ def test_one_stored_assessment_is_read_in_each_language(slow_talk, teacher, stud
     english = feedback_on(student, slow_talk)
     with translation.override("zh-hans"):
         chinese = feedback_on(student, slow_talk)
-    assert english.reasons[1:] == slow_talk.assessment.result["reasons"]
+    assert english.reasons[1:] == [*read_assessment(slow_talk.assessment.result).reasons]
     # The teacher's own words, though the catalogue happens to hold them.
     assert chinese.reasons[0] == "Cover it."
     assert chinese.reasons[1].startswith("语速为每分钟")
     assert "这里停顿了 6 秒。可以多练习如何过渡到下文。" in [
-        each["message"] for each in chinese.moments
+        each.message for each in chinese.evidence.moments
     ]
 
 

@@ -8,14 +8,15 @@ import pytest
 from cies_app.services.students.pointers import Pointers, pointers_from
 from grading import judge
 from grading.assessment import Problem
-from grading.criteria import MEASURES, PICTURE_MEASURES, WAIVABLE, Band, Criteria
+from grading.criteria import MEASURES, WAIVABLE, Band, Criteria
+from grading.registry import PICTURE_MEASURES
 from tests.cies_app.students.talks import TEXT, talk
 from tests.synthetic_features import features
 
 
 def pointers(heard, criteria=None, grade=None):
     criteria = criteria or Criteria()
-    return pointers_from(judge(heard, criteria).as_dict(), criteria, grade)
+    return pointers_from(judge(heard, criteria), criteria, grade)
 
 
 def starts(chosen):
@@ -83,9 +84,9 @@ def test_pointers_keep_their_rules_on_any_talk(seed):
     off = tuple(name for name in lot.sample(MEASURES, 2) if name not in asked.bands)
     # Switched off only after the analysis, which therefore still holds them.
     since = replace(asked, off=off, waived=tuple(lot.sample(WAIVABLE, lot.randint(0, 2))))
-    result = judge(heard, asked).as_dict()
+    result = judge(heard, asked)
     found = pointers_from(result, since, grade)
-    missed = {check["measure"] for check in result["checks"] if not check["met"]}
+    missed = {check.measure for check in result.checks if not check.met}
     assert not missed & set(starts(found.strengths))
     for chosen in (found.strengths, found.next_steps):
         assert len(starts(chosen)) == len(chosen) <= 3

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from cies_app.views.byte_ranges import asked_range
 from cies_app.views.captions import web_vtt
+from grading.assessment import Word
 from tests.cies_app.classroom import PLAYBACK, person, signed_in, url, waiting
 
 
@@ -64,7 +65,7 @@ def test_the_player_has_the_poster_and_the_transcript_as_captions(student, asses
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.text("a .<>&-\n\r", max_size=30)), st.floats(0, 500))
 def test_captions_hold_every_word_as_text_and_nothing_else(texts, step):
-    words = [{"word": text, "start": n * step, "end": n * step} for n, text in enumerate(texts)]
+    words = [Word(text, n * step, n * step) for n, text in enumerate(texts)]
     header, *cues = web_vtt(words).rstrip("\n").split("\n\n")
     shown = []
     for cue in cues:

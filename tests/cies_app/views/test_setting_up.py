@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from cies_app.forms.assignments import AssignmentForm
 from cies_app.models import Assignment, CourseModel, Job
 from cies_app.services.homework.assignments import Draft
-from grading.criteria import BOUNDABLE, Band, Criteria
+from grading.criteria import Band, Criteria
+from grading.registry import BOUNDS
 from tests.cies_app.classroom import model_file, signed_in, url
 
 
@@ -54,9 +55,9 @@ def test_a_wrong_limit_is_named_and_the_rest_is_kept(teacher, course, typed, cau
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)
-@given(st.sampled_from(list(BOUNDABLE)), st.integers(0, 100), st.integers(0, 100))
+@given(st.sampled_from(list(BOUNDS)), st.integers(0, 100), st.integers(0, 100))
 def test_saving_the_form_untouched_keeps_the_criteria(measure, one, other):
-    ends = sorted(round(BOUNDABLE[measure] * share / 100, 4) for share in (one, other))
+    ends = sorted(round(BOUNDS[measure].maximum * share / 100, 4) for share in (one, other))
     criteria = Criteria(
         {measure: Band(*ends)},
         ("period",),

@@ -1,17 +1,18 @@
 import re
+from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cies_app.views.timeline import MOST_BARS, timeline_of
 from cies_app.views.transcript import lines_of
+from grading.assessment import Word
 from tests.cies_app.classroom import RESULT
 
 
 def bars(speech):
-    result = RESULT.as_dict()
-    result["timeline"]["speech"] = speech
-    result["media"]["seconds"] = len(speech)
+    media = replace(RESULT.media, seconds=len(speech))
+    result = replace(RESULT, media=media, timeline=replace(RESULT.timeline, speech=speech))
     (lane,) = (lane for lane in timeline_of(result).lanes if lane.name == "speech")
     outlines = re.findall(r"M([\d.]+) 1V([\d.]+)H([\d.]+)V1z", lane.paths["evidence"])
     return [(float(start), float(end), round(1 - float(top), 2)) for start, top, end in outlines]
@@ -29,5 +30,5 @@ def test_an_hour_is_drawn_whole_in_few_bars():
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(["a", "end."]), st.floats(0, 99)), max_size=80))
 def test_the_lines_of_a_transcript_hold_every_word_in_order(spoken):
-    words = [{"word": word, "start": time, "end": time} for word, time in spoken]
+    words = [Word(word, time, time) for word, time in spoken]
     assert [word for line in lines_of(words) for word in line] == words

@@ -8,7 +8,7 @@ from django.db.models import CharField, TextField
 from django.utils import translation
 
 from grading.assessment import Problem
-from grading.problems import MESSAGES
+from grading.problems import message_for
 from grading.verdict import judge
 from tests.cies_app import classroom
 from tests.cies_app.whole_site.school import OF_THE_STUDENT
@@ -47,7 +47,7 @@ class Wording(HTMLParser):
 @pytest.fixture
 def engines_own_sentences(monkeypatch):
     talk = features(words_per_minute=60, speech=[(0, 20), (26, 60)])
-    dark = Problem("dark", 2, 5, MESSAGES["dark"])
+    dark = Problem("dark", 2, 5, message_for("dark"))
     judged = judge(replace(talk, problems=(dark,)))
     said = ("reasons", "problems", "checks", "advice", "moments")
     result = replace(classroom.RESULT, **{name: getattr(judged, name) for name in said})
