@@ -19,6 +19,12 @@ def model_path(model: "CourseModel", _name: str) -> str:
 class CourseModel(models.Model):
     """A trained network, as `cies train` writes it."""
 
+    class State(models.TextChoices):
+        CURRENT = "current", _("Up to date")
+        # The engine has changed, and gives it only some of its inputs.
+        OUTDATED = "outdated", _("Out of date")
+        UNUSABLE = "unusable", _("Could not be used")
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     unit = models.ForeignKey(TeachingUnit, models.PROTECT, related_name="course_models")
     # The course whose version it is. A course that shares it may outlast that one.
@@ -31,6 +37,8 @@ class CourseModel(models.Model):
     version = models.CharField(max_length=100)
     figures = models.JSONField(default=dict)
     synthetic = models.BooleanField(default=False)
+    # As a worker last found it.
+    state = models.CharField(max_length=20, choices=State, default=State.CURRENT)
     added_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -62,6 +70,8 @@ class TrainingRun(models.Model):
     labels = models.PositiveIntegerField()
     # The version that it had to beat; empty for criteria.
     rival_version = models.CharField(max_length=100, blank=True)
+    # Made before the model had to be replaced, so it neither delays a try nor raises the bar.
+    superseded = models.BooleanField(default=False)
     figures = models.JSONField(default=dict, blank=True)
     # By the key of each submission that it learnt from: its verdict while that student was held
     # out. A challenger is compared with these, since a model knows its own lessons by heart.

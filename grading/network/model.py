@@ -83,7 +83,12 @@ class Model:
 
     def can_read(self, made_by: MadeBy, waived: Collection[str] = ()) -> bool:
         """False if nearly all that it has learnt is waived, or was made by other parts."""
-        return self._enough_is_left(self._sensitivity, self._removed(made_by, waived))
+        return self._enough_is_left(self._sensitivity, self.unread_inputs(made_by, waived))
+
+    def unread_inputs(self, made_by: MadeBy, waived: Collection[str] = ()) -> frozenset[str]:
+        """Like what is waived, an input that cannot be read never counts against the student."""
+        retired = set(self.card.inputs).difference(INPUTS)
+        return removed_by(waived) | incomparable(made_by, self.card.made_by) | retired
 
     def depends_on_picture(self, features: Features, criteria: Criteria) -> bool:
         """Whether a poor picture and a good one would give different verdicts."""
@@ -99,12 +104,7 @@ class Model:
         return bool(log_odds(worst) < 0 <= log_odds(best))
 
     def _digest(self, features: Features, criteria: Criteria) -> Digest:
-        return Digest.of(features, self._removed(features.made_by, criteria.waived), self._columns)
-
-    def _removed(self, made_by: MadeBy, waived: Collection[str]) -> frozenset[str]:
-        """Like what is waived, an input that cannot be read never counts against the student."""
-        retired = set(self.card.inputs).difference(INPUTS)
-        return removed_by(waived) | incomparable(made_by, self.card.made_by) | retired
+        return Digest.of(features, self.unread_inputs(features.made_by, criteria.waived), self._columns)
 
     def _enough_is_left(self, sensitivity: np.ndarray, removed: frozenset[str]) -> bool:
         left = sensitivity[~self._columns.reduced.among(removed)]

@@ -41,6 +41,8 @@ class Overview:
     assignments: list[Assignment]
     teaches: bool
     chooses_version: bool
+    # The course is on its criteria because a model failed, and not by a teacher's choice.
+    lost_its_model: bool
 
 
 def renew(home: Course) -> None:
@@ -77,6 +79,7 @@ def overview(user: User, course: Course) -> Overview:
     versions = list(CourseModel.objects.filter(home=home).order_by("-added_at")[:MOST_VERSIONS])
     if course.model and course.model not in versions:
         versions.append(course.model)
+    any_unusable = any(each.state == CourseModel.State.UNUSABLE for each in versions)
     runs = TrainingRun.objects.filter(course=home).defer("held_out").order_by("-pk")
     running = runs.filter(outcome=TrainingRun.Outcome.RUNNING, job__state=Job.State.RUNNING)
     training, shown = running.exists(), list(runs[:MOST_RUNS_SHOWN])
@@ -95,6 +98,7 @@ def overview(user: User, course: Course) -> Overview:
         assignments=list(Assignment.objects.filter(course=course)) if teaches else [],
         teaches=teaches,
         chooses_version=teaches and course == home,
+        lost_its_model=any_unusable and not (course.model or course.model_held),
     )
 
 

@@ -34,14 +34,23 @@ def begin(job: Job, home: Course, labels: int) -> TrainingRun | None:
         return None
     # Their workers died.
     running.update(outcome=Outcome.FAILED)
-    rival = home.model.version if home.model else ""
+    rival = _rival_version(home)
     return TrainingRun.objects.create(course=home, job=job, labels=labels, rival_version=rival)
+
+
+def rival_of(home: Course) -> CourseModel | None:
+    """An outdated model's figures no longer hold, so its successor need only beat the criteria."""
+    return home.model if home.model and home.model.state == CourseModel.State.CURRENT else None
+
+
+def _rival_version(home: Course) -> str:
+    return rival.version if (rival := rival_of(home)) else ""
 
 
 def earlier_tries(run: TrainingRun) -> int:
     """Against the same rival. Rolling back to it does not start the count again."""
     tested = TrainingRun.objects.filter(course=run.course, outcome__in=TrainingRun.TESTED)
-    return tested.filter(rival_version=run.rival_version).count()
+    return tested.filter(rival_version=run.rival_version, superseded=False).count()
 
 
 def held_out_by(model: CourseModel | None) -> dict[str, bool]:
@@ -71,8 +80,7 @@ def conclude(
         end(run, Outcome.NOT_BETTER, figures=figures)
         return
     winner.save()
-    in_use = home.model.version if home.model else ""
-    takes_over = not home.model_held and in_use == run.rival_version
+    takes_over = not home.model_held and _rival_version(home) == run.rival_version
     outcome = Outcome.TOOK_OVER if takes_over else Outcome.OFFERED
     end(run, outcome, figures=figures, model=winner, held_out=contest.held_out)
     if takes_over:
