@@ -5,6 +5,7 @@ from uuid import UUID
 
 from rest_framework import serializers as rest
 
+from cies_app import models
 from cies_app.adapter import User
 from cies_app.api.base import Endpoint
 from cies_app.api.fields import Time
@@ -19,6 +20,9 @@ class Version(rest.Serializer):
     version = rest.CharField()
     learnt = rest.BooleanField(help_text="From the teachers' grades. Otherwise it was uploaded.")
     synthetic = rest.BooleanField()
+    state = rest.ChoiceField(
+        models.CourseModel.State.values, help_text="As a worker last found it."
+    )
     added_at = Time()
     figures = rest.DictField()
 

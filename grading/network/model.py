@@ -104,7 +104,9 @@ class Model:
         return bool(log_odds(worst) < 0 <= log_odds(best))
 
     def _digest(self, features: Features, criteria: Criteria) -> Digest:
-        return Digest.of(features, self.unread_inputs(features.made_by, criteria.waived), self._columns)
+        return Digest.of(
+            features, self.unread_inputs(features.made_by, criteria.waived), self._columns
+        )
 
     def _enough_is_left(self, sensitivity: np.ndarray, removed: frozenset[str]) -> bool:
         left = sensitivity[~self._columns.reduced.among(removed)]
