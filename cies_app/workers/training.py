@@ -20,6 +20,7 @@ from cies_app.services.learning.labels import (
 from cies_app.services.learning.starting import mark_stale
 from cies_app.services.learning.supply import supply_of
 from cies_app.storage import private_storage
+from cies_app.workers import course_models
 from cies_app.workers.engine import engine_for
 from cies_app.workers.files import on_disk, scratch_folder
 from cies_app.workers.leases import Lease
@@ -32,6 +33,9 @@ STANDSTILL_SECONDS = 15 * 60
 def train(lease: Lease, on_progress: Callable[[float], None]) -> None:
     """No transaction is open while it trains, and the heartbeat keeps the lease."""
     home = Course.objects.get(pk=lease.job.course.pk).model_home
+    # A model that no longer fits the engine makes a try due.
+    course_models.usable(home.model)
+    home.refresh_from_db()
     reports.renew(home)
     labels = labels_of(home)
     supply = supply_of(home, labels)
@@ -60,7 +64,7 @@ def _candidate(
     folder: Path,
     on_progress: Callable[[float], None],
 ) -> Candidate | None:
-    rival = run.course.model
+    rival = runs.rival_of(run.course)
     held_out = runs.held_out_by(rival)
     lessons = []
     for label in labels:

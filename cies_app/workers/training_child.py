@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 
 import grading
 from grading.criteria import Criteria
+from grading.provenance import current_parts
 from grading.takeover import Case, still_needed
 
 if TYPE_CHECKING:
@@ -100,6 +101,7 @@ def _trained(
             examples,
             on_progress=lambda share: on_progress(READING_SHARE + (1 - READING_SHARE) * share),
             pass_from=pass_from,
+            made_by=current_parts(),
         )
     except TooFewStudents:
         return None

@@ -38,7 +38,8 @@ def supply_of(home: Course, labels: list[Label]) -> Supply:
 
 def _until_the_next_try(home: Course, labels: list[Label]) -> int:
     ended = (*TrainingRun.TESTED, TrainingRun.Outcome.TOO_FEW)
-    runs = TrainingRun.objects.filter(course=home, outcome__in=ended).defer("held_out")
+    runs = TrainingRun.objects.filter(course=home, outcome__in=ended, superseded=False)
+    runs = runs.defer("held_out")
     if (last := runs.order_by("pk").last()) is None:
         return 0
     # The total stands still while old work is deleted, and a sharing course brings old labels.
