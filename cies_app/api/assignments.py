@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as rest
@@ -18,7 +19,7 @@ from cies_app.api.operations import operation
 from cies_app.api.standards import Criteria, Scheme, changed_criteria
 from cies_app.models.assignments import MOST_ATTEMPTS, MOST_PRACTICE_RUNS
 from cies_app.services import access
-from cies_app.services.homework import assignments, consequences
+from cies_app.services.homework import assignments, consequences, removal
 from cies_app.services.homework.forecast import forecast
 from cies_app.services.homework.presets import PRESETS
 from cies_app.services.homework.rewording import with_identities
@@ -50,6 +51,7 @@ class Assignment(Strict):
     scheme = Scheme(required=False)
     schedule = Schedule(required=False)
     marking = Marking(required=False)
+    hidden = rest.BooleanField(required=False, help_text="From students who have not handed in.")
 
 
 class NewAssignment(Assignment):
@@ -74,6 +76,7 @@ class Workload(rest.Serializer):
     id = rest.UUIDField(source="assignment.pk")
     title = rest.CharField(source="assignment.title")
     schedule = Schedule(source="assignment")
+    hidden = rest.BooleanField(source="assignment.hidden")
     handed_in = rest.IntegerField()
     by_state = Counts()
     open_appeals = rest.IntegerField(source="appeals")
@@ -114,7 +117,8 @@ def _changed(draft: assignments.Draft, changes: dict[str, Any]) -> assignments.D
     }
     parts["scheme"] = with_identities(parts["scheme"], [draft.scheme])
     parts["criteria"] = changed_criteria(draft.criteria, changes.get("criteria", {}))
-    return replace(draft, **changes | parts)
+    texts = {name: changes[name] for name in ("title", "instructions") if name in changes}
+    return replace(draft, **texts | parts)
 
 
 def _starting_point(teacher: User, preset: str, copy_of: UUID | None) -> assignments.Draft:
@@ -130,7 +134,12 @@ def _starting_point(teacher: User, preset: str, copy_of: UUID | None) -> assignm
 
 def _whole(teacher: User, assignment: models.Assignment) -> dict[str, Any]:
     draft = assignments.draft_of(teacher, assignment)
-    return {"id": assignment.pk, "course": assignment.course.pk, **vars(draft)}
+    return {
+        "id": assignment.pk,
+        "course": assignment.course.pk,
+        "hidden": assignment.hidden,
+        **vars(draft),
+    }
 
 
 class Presets(Endpoint):
@@ -150,8 +159,10 @@ class Assignments(Endpoint):
     def post(self, teacher: User, course: models.Course, **given: Any) -> Any:
         """Set an assignment. What you leave out comes from the preset or the copy."""
         start = _starting_point(teacher, given.pop("preset", ""), given.pop("copy_of", None))
-        draft = _changed(start, given)
-        return _whole(teacher, assignments.set_assignment(teacher, course, **vars(draft)))
+        with transaction.atomic():
+            assignment = assignments.set_assignment(teacher, course, **vars(_changed(start, given)))
+            removal.set_hidden(teacher, assignment, given.get("hidden", False))
+        return _whole(teacher, assignment)
 
 
 class OneAssignment(Endpoint):
@@ -163,7 +174,7 @@ class OneAssignment(Endpoint):
     @operation(Role.TEACHER, takes=Change, gives=Saved)
     def patch(self, teacher: User, assignment: models.Assignment, **changes: Any) -> Any:
         """Change what you send. New criteria score unreleased work again."""
-        confirmed = changes.pop("confirm", ())
+        confirmed = changes.get("confirm", ())
         try:
             rescored = assignments.amend(
                 teacher, assignment, lambda draft: _changed(draft, changes), confirmed
@@ -172,14 +183,20 @@ class OneAssignment(Endpoint):
             kinds = json.dumps(sorted({each.kind for each in question.consequences}))
             how = _("To go ahead, send “confirm”: %(kinds)s.") % {"kinds": kinds}
             raise ValidationError(f"{question.message} {how}", code=question.code) from None
+        if "hidden" in changes:
+            removal.set_hidden(teacher, assignment, changes["hidden"])
         return {"assignment": _whole(teacher, assignment), "rescored": rescored}
+
+    @operation(Role.TEACHER)
+    def delete(self, teacher: User, assignment: models.Assignment) -> None:
+        """Delete an assignment that holds no recording. Any other is refused with a 409."""
+        removal.delete_assignment(teacher, assignment)
 
 
 class Preview(Endpoint):
     @operation(Role.TEACHER, takes=Change, gives=Forecast)
     def post(self, teacher: User, assignment: models.Assignment, **changes: Any) -> Any:
         """How these changes would move the verdicts. Nothing is saved."""
-        changes.pop("confirm", None)
         draft = _changed(assignments.draft_of(teacher, assignment), changes)
         outlook = forecast(teacher, assignment, draft.criteria)
         moves = [

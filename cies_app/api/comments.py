@@ -30,6 +30,7 @@ class Comment(TimedWording):
     key = rest.UUIDField()
     author = rest.CharField(source="author_name")
     released = rest.BooleanField(help_text="The student can read it.")
+    approved = rest.BooleanField(help_text="After moderation, a release sends only these.")
 
 
 class SavedComment(Wording):

@@ -1,6 +1,7 @@
 """Deciding on one submission, marking it as one of two, and releasing it."""
 
 from typing import Any
+from uuid import UUID
 
 from rest_framework import serializers as rest
 
@@ -38,7 +39,23 @@ class NewMark(AsSeen):
     how = rest.ChoiceField([How.WATCHED.value, How.UNWATCHED.value], default=How.UNWATCHED.value)
 
 
-class NewDecision(NewMark):
+class CommentChoice(rest.DictField):
+    child = rest.BooleanField()
+
+    def to_internal_value(self, data: Any) -> dict[UUID, bool]:
+        chosen = super().to_internal_value(data)
+        return {rest.UUIDField().to_internal_value(key): each for key, each in chosen.items()}
+
+
+class ToRelease(AsSeen):
+    comments = CommentChoice(
+        required=False,
+        help_text="By each timed comment's key, whether it is approved. After moderation, a "
+        "release sends only the approved ones.",
+    )
+
+
+class NewDecision(NewMark, ToRelease):
     release = rest.BooleanField(default=False, help_text="Needed to correct a released grade.")
 
 
@@ -52,7 +69,10 @@ class Decisions(Endpoint):
         self, teacher: User, submission: Submission, seen: review.Seen, release: bool, **given: Any
     ) -> Any:
         """Decide. After two marks that differ this moderates, and after release it corrects."""
-        review.decide(teacher, submission, seen, review.Given(**given), and_release=release)
+        comments = given.pop("comments", None)
+        review.decide(
+            teacher, submission, seen, review.Given(**given), and_release=release, comments=comments
+        )
         return _afresh(teacher, submission)
 
 
@@ -65,8 +85,8 @@ class Marks(Endpoint):
 
 
 class Release(Endpoint):
-    @operation(Role.TEACHER, takes=AsSeen, gives=Marked)
-    def post(self, teacher: User, submission: Submission, seen: review.Seen) -> Any:
+    @operation(Role.TEACHER, takes=ToRelease, gives=Marked)
+    def post(self, teacher: User, submission: Submission, seen: review.Seen, **chosen: Any) -> Any:
         """Release the decision, or the comments made since it was released."""
-        release_to_student(teacher, submission, seen)
+        release_to_student(teacher, submission, seen, **chosen)
         return _afresh(teacher, submission)

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -20,12 +21,25 @@ def _key() -> forms.IntegerField:
     return forms.IntegerField(required=False, min_value=0)
 
 
+class Keys(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[UUID]:
+        return [key for each in value or () if (key := forms.UUIDField().to_python(each))]
+
+
 class SeenForm(Form):
     """What was on the teacher's page, so that a stale page decides nothing."""
 
     seen_assessment = _key()
     seen_decision = _key()
     seen_criteria = _key()
+    offered_comment = Keys(required=False)
+    chosen_comment = Keys(required=False)
+
+    def comments(self) -> dict[UUID, bool]:
+        chosen = self.cleaned_data.get("chosen_comment", ())
+        return {key: key in chosen for key in self.cleaned_data.get("offered_comment", ())}
 
     def seen(self) -> Seen:
         names = ("seen_assessment", "seen_decision", "seen_criteria")

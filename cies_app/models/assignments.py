@@ -37,6 +37,8 @@ class Assignment(models.Model):
     practice_runs = models.PositiveSmallIntegerField(
         default=3, validators=[MaxValueValidator(MOST_PRACTICE_RUNS)]
     )
+    # From the students who have not handed in.
+    hidden = models.BooleanField(default=False)
     # Markers see a code in place of each name.
     anonymous = models.BooleanField(default=False)
     double_marking = models.BooleanField(default=False)

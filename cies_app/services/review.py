@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Decision, Grade, Submission
 from cies_app.services import audit
-from cies_app.services.marking import grades
+from cies_app.services.marking import comment_release, grades
 from cies_app.services.marking.grades import Given
 from cies_app.services.marking.marks import marks_on
 from cies_app.services.marking.seen import (
@@ -31,10 +31,18 @@ DECIDABLE = {State.ASSESSED, State.FAILED, State.DECIDED, State.RELEASED}
 
 @transaction.atomic
 def decide(
-    teacher: User, submission: Submission, seen: Seen, given: Given, *, and_release: bool = False
+    teacher: User,
+    submission: Submission,
+    seen: Seen,
+    given: Given,
+    *,
+    and_release: bool = False,
+    comments: comment_release.Chosen | None = None,
 ) -> Decision:
     """After two marks that differ this is the moderation, and after release a correction."""
     current = locked(teacher, submission)
+    # A refusal below takes this back with the transaction.
+    comment_release.choose(current, comments or {})
     standing = current.decision
     resent = standing is not None and standing.pk != seen.decision
     if standing and resent and standing.teacher_id == teacher.pk and given.repeats(standing):

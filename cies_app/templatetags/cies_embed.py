@@ -22,7 +22,7 @@ register = template.Library()
 def cies_assignments(context: template.Context, course_key: Any) -> list[Assignment]:
     """Newest first."""
     courses = access.courses_of(context["request"].user).filter(key=str(course_key))
-    return list(Assignment.objects.filter(course__in=courses))
+    return list(access.assignments_of(context["request"].user).filter(course__in=courses))
 
 
 @register.simple_tag(takes_context=True)

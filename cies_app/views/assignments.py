@@ -11,13 +11,14 @@ from django.views.decorators.csrf import csrf_exempt
 from cies_app.adapter import Role
 from cies_app.forms.assignments import AssignmentForm
 from cies_app.services import access
-from cies_app.services.homework import assignments
+from cies_app.services.homework import assignments, removal
 from cies_app.services.homework.consequences import Unconfirmed
 from cies_app.services.homework.forecast import forecast
 from cies_app.services.homework.presets import PRESETS
 from cies_app.views.hand_in import hand_in_page
 from cies_app.views.pages import announce_change, errors_shown_on, page, posted
 from cies_app.views.queue import queue_page
+from cies_app.views.refusals import refusal_announced
 
 
 @transaction.non_atomic_requests
@@ -81,6 +82,23 @@ def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
                     announce_change(request, _("The assignment is saved."), count)
                     return redirect("cies:assignment", assignment.pk)
     return render(request, "cies/assignment_form.html", context)
+
+
+@page("GET", "POST")
+def remove_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    teacher, action = request.user, request.POST.get("action")
+    assignment = access.assignment_for(teacher, assignment_id)
+    if action in ("hide", "show"):
+        removal.set_hidden(teacher, assignment, action == "hide")
+        return redirect("cies:assignment", assignment.pk)
+    if action == "delete":
+        with refusal_announced(request):
+            removal.delete_assignment(teacher, assignment)
+            messages.success(request, _("“%(title)s” is deleted.") % {"title": assignment.title})
+            return redirect("cies:course", assignment.course.pk)
+    obstacle = removal.obstacle_to_deleting(teacher, assignment)
+    context = {"course": assignment.course, "assignment": assignment, "obstacle": obstacle}
+    return render(request, "cies/remove_assignment.html", context)
 
 
 @page("GET")

@@ -12,7 +12,7 @@ from cies_app.adapter import User
 from cies_app.forms.marking import CommentForm, DecisionForm
 from cies_app.models import Comment, Submission
 from cies_app.services import access
-from cies_app.services.marking import comment_bank, comments, presence
+from cies_app.services.marking import comment_bank, comment_release, comments, presence
 from cies_app.services.marking.drafting import draft_feedback
 from cies_app.services.marking.history import history_of
 from cies_app.services.marking.key_moments import key_moments
@@ -68,6 +68,7 @@ def render_desk(
         **standing_of(teacher, submission),
         **_evidence(teacher, submission, remarks),
         **_comments(teacher, remarks, refused_comment),
+        "comments_to_choose": _to_choose(submission, remarks, refused),
         **grade_form_of(teacher, submission, refused, stale),
     }
     return render(request, "cies/review.html", context)
@@ -92,6 +93,18 @@ def _evidence(teacher: User, submission: Submission, remarks: list[Comment]) -> 
         "outdated": is_outdated(submission),
         **explanation_of(result),
     }
+
+
+def _to_choose(
+    submission: Submission, remarks: list[Comment], refused: DecisionForm | None
+) -> list[Comment]:
+    if not comment_release.need_choosing(submission, submission.decision):
+        return []
+    unreleased = [each for each in remarks if not each.released]
+    ticked = refused.comments() if refused else {}
+    for comment in unreleased:
+        comment.approved = ticked.get(comment.key, comment.approved)
+    return unreleased
 
 
 def _comments(teacher: User, remarks: list[Comment], refused: CommentForm | None) -> dict[str, Any]:

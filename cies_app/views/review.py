@@ -46,7 +46,7 @@ def _save(request: HttpRequest, submission: Submission, form: DecisionForm) -> H
     if form.cleaned_data["as_mark"]:
         decision = double_marking.give_mark(*arguments)
     else:
-        decision = review.decide(*arguments, and_release=and_release)
+        decision = review.decide(*arguments, and_release=and_release, comments=form.comments())
     notes = [_outcome(submission, decision)]
     if decision and decision.how == Decision.How.BLIND and decision.assessment:
         verdict = Verdict(decision.assessment.verdict).label
@@ -82,9 +82,13 @@ def release(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     form = SeenForm(request.POST)
     form.full_clean()
     try:
-        release_to_student(request.user, submission, form.seen())
-        note = _("The comments are released.") if again else _("The grade is released.")
-        messages.success(request, note)
+        release_to_student(request.user, submission, form.seen(), form.comments())
+        if not again:
+            messages.success(request, _("The grade is released."))
+        elif any(form.comments().values()) or not form.comments():
+            messages.success(request, _("The comments are released."))
+        else:
+            messages.warning(request, _("You ticked no comment, so none was released."))
     except ValidationError as error:
         messages.error(request, f"{_('Nothing was released.')} {error.messages[0]}")
     return redirect("cies:submission", submission.pk)

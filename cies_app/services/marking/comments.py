@@ -11,6 +11,7 @@ from cies_app.adapter import User, get_adapter
 from cies_app.models import Comment, MarkingEvent, Submission
 from cies_app.services import access, audit
 from cies_app.services.marking import history
+from cies_app.services.marking.comment_release import is_approved_as_written
 from cies_app.services.marking.marks import marks_on
 from cies_app.services.marking.seen import locked
 from cies_app.services.typed_text import checked_text
@@ -49,6 +50,7 @@ def add_comment(
         author_name=get_adapter().name_of(teacher),
         seconds=_within(current, seconds),
         text=checked_comment(text),
+        approved=is_approved_as_written(teacher, current),
     )
 
 
@@ -62,6 +64,8 @@ def edit_comment(
     seconds, text = _within(current, seconds), checked_comment(text)
     if text != comment.text:
         _note(teacher, comment, MarkingEvent.Kind.COMMENT_EDITED)
+        # What the moderator chose was the former text.
+        comment.approved &= is_approved_as_written(teacher, current)
     comment.seconds, comment.text = seconds, text
     comment.save()
     return comment
