@@ -33,6 +33,8 @@ class Comment(models.Model):
     text = models.TextField()
     # Whether the student can read it. A release sets this.
     released = models.BooleanField(default=False)
+    # Where a marker may have been overruled, a release sends only these.
+    approved = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

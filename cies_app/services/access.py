@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -81,9 +81,16 @@ def course_for(user: User, course_id: UUID) -> Course:
     return get_object_or_404(courses_of(user), pk=course_id)
 
 
+def assignments_of(user: User) -> QuerySet[Assignment]:
+    """A hidden one is left to its teachers, and to the students who have handed in."""
+    with asked_once():
+        own = submissions_of(user).filter(HANDED_IN, student=user.pk, assignment=OuterRef("pk"))
+        shown = Q(hidden=False) | Q(course__key__in=keys_taught_by(user)) | Exists(own)
+        return Assignment.objects.filter(shown, course__key__in=seats(user))
+
+
 def assignment_for(user: User, assignment_id: UUID) -> Assignment:
-    assignments = Assignment.objects.filter(course__key__in=seats(user))
-    return get_object_or_404(assignments.select_related("course__model"), pk=assignment_id)
+    return get_object_or_404(assignments_of(user).select_related("course__model"), pk=assignment_id)
 
 
 def students_of(teacher: User, course: Course) -> QuerySet[User]:

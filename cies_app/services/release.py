@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
-from cies_app.models import Comment, Decision, MarkingEvent, Submission
+from cies_app.models import Decision, MarkingEvent, Submission
 from cies_app.services import audit
-from cies_app.services.marking import history
+from cies_app.services.marking import comment_release, history
 from cies_app.services.marking.seen import (
     Seen,
     locked,
@@ -20,28 +20,30 @@ State = Submission.State
 
 
 @transaction.atomic
-def release_to_student(teacher: User, submission: Submission, seen: Seen) -> None:
+def release_to_student(
+    teacher: User,
+    submission: Submission,
+    seen: Seen,
+    comments: comment_release.Chosen | None = None,
+) -> None:
     """Of work that is released already, this releases the comments made since."""
     current = locked(teacher, submission)
     require_unchanged(current, seen)
     if current.decision is None:
         raise ValidationError(_("Decide on a grade before you release it."))
+    comment_release.choose(current, comments or {})
     if current.state != State.RELEASED:
         show_decision(teacher, submission, current.decision)
-    elif _release_comments(submission):
+    elif comment_release.release(submission, current.decision):
         history.event(teacher, submission, MarkingEvent.Kind.COMMENTS_RELEASED).save()
         audit.record(teacher, "released_comments", submission)
-
-
-def _release_comments(submission: Submission) -> int:
-    return Comment.objects.filter(submission=submission, released=False).update(released=True)
 
 
 def show_decision(teacher: User, submission: Submission, decision: Decision) -> None:
     submission.move_to(
         State.RELEASED, decision=decision, released_at=timezone.now(), released_by=teacher
     )
-    _release_comments(submission)
+    comment_release.release(submission, decision)
     history.event(teacher, submission, MarkingEvent.Kind.RELEASED).save()
     audit.record(teacher, "released", submission)
     grade_released.send(Submission, submission=submission, decision=decision)

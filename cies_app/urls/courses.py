@@ -30,6 +30,7 @@ urlpatterns = [
     path(ASSIGNMENT + "edit/", assignments.edit_assignment, name="edit_assignment"),
     path(ASSIGNMENT + "extensions/", extensions.extensions, name="extensions"),
     path(ASSIGNMENT + "copy/", assignments.copy_assignment, name="copy_assignment"),
+    path(ASSIGNMENT + "remove/", assignments.remove_assignment, name="remove_assignment"),
     path(ASSIGNMENT + "missing/", queue.not_handed_in, name="missing"),
     path(ASSIGNMENT + "bulk/", batches.in_bulk, name="bulk"),
     path(ASSIGNMENT + "markers/", batches.assign_markers, name="assign_markers"),

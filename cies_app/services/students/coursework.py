@@ -82,7 +82,7 @@ def works_of(student: User, course: Course) -> list[Work]:
     still_open = dict(
         appeals.filter(answered_at=None).values_list("submission__assignment", "submission")
     )
-    assignments, now = list(Assignment.objects.filter(course=course)), timezone.now()
+    assignments, now = list(access.assignments_of(student).filter(course=course)), timezone.now()
     works = []
     for assignment, terms in terms_for_each(student, assignments).items():
         attempt = counting.get(assignment.pk)
