@@ -32,6 +32,11 @@ class Comment(TimedWording):
     released = rest.BooleanField(help_text="The student can read it.")
     approved = rest.BooleanField(help_text="After moderation, a release sends only these.")
 
+    def to_representation(self, comment: Any) -> dict[str, Any]:
+        # A student must not be able to tell from this whether their work was moderated.
+        shown = super().to_representation(comment)
+        return shown | {"approved": comment.approved or comment.released}
+
 
 class SavedComment(Wording):
     id = rest.IntegerField()
