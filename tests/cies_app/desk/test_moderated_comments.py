@@ -45,7 +45,7 @@ def test_unchosen_comments_stay_out_of_the_page_rest_and_the_export(moderator, s
     add_comment(moderator, disputed, 7, "Well argued.")
     decide(moderator, disputed, "qualified", True, reason="Clear.")
     client = signed_in(student)
-    archive = zipfile.ZipFile(io.BytesIO(client.get(url("my_data")).getvalue()))
+    archive = zipfile.ZipFile(io.BytesIO(client.post(url("my_data")).getvalue()))
     for told in (
         client.get(url("submission", disputed)).text,
         str(Caller(student).get("feedback", disputed)),

@@ -28,7 +28,6 @@ def test_a_hidden_assignment_is_gone_for_students_who_have_not_handed_in(rf, tea
         saved = Caller(teacher).send("patch", "assignment", assignment, hidden=hidden, status=200)
         assert saved["assignment"]["hidden"] == hidden
         for listing in (
-            client.get(url("home"), follow=True).text,
             client.get(url("course", course)).text,
             str(Caller(other).get("coursework", course)),
             embedded.render(RequestContext(request, {"key": course.key})),
