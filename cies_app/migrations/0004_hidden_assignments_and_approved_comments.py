@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0002_coded_messages"),
+        ("cies_app", "0003_model_state"),
     ]
 
     operations = [
