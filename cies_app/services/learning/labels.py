@@ -20,6 +20,7 @@ from cies_app.models import (
     Submission,
     Verdict,
 )
+from cies_app.models.findings import finding
 from cies_app.models.submissions import PAST_VIDEO
 from cies_app.scheme import Place, Scheme
 from cies_app.services.imports.matching import Matcher, students_of
@@ -132,7 +133,7 @@ def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
         for its_course, student, waived in granted.values_list("course", "student", "waived")
     }
     chosen = Submission.objects.filter(pk__in=[label.submission for label in labels])
-    waived_then = dict(chosen.values_list("pk", "decision__assessment__result__waived"))
+    waived_then = dict(chosen.values_list("pk", finding("waived", "decision__assessment")))
     accounts = _accounts(course, {label.student for label in labels})
 
     def ready(label: Label) -> Label:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User
 from cies_app.grade_value import GradeValue
 from cies_app.models import Assignment, Grade, Standing, Submission
+from cies_app.models.findings import finding
 from cies_app.scheme import Scale
 from cies_app.services.marking import bulk
 from cies_app.services.marking.seen import Seen
@@ -116,7 +117,7 @@ def _summary(
         rows = bulk.chosen(teacher, assignment, group).select_related("student", "decision")
         rows = rows.prefetch_related("decision__criteria")
         for row in rows.only(*SUMMARISED).annotate(
-            judged_by=F("assessment__criteria"), levels=F("assessment__result__levels")
+            judged_by=F("assessment__criteria"), levels=finding("levels", "assessment")
         ):
             row.assignment = assignment
             if isinstance(line := line_for(row), Line):
@@ -137,7 +138,7 @@ def _confirmation(
     if scale:
         if not (proposed := (row.levels or {}).get(scale.key)):
             return _("It has no proposed level.")
-        label = scale.levels[proposed["level"]]
+        label = scale.levels[proposed.level]
     return Line(row, row.verdict, label, Seen(row.assessment_id, None, version_key))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -19,6 +18,7 @@ from cies_app.services.marking.grades import proposal_for
 from cies_app.services.marking.seen import Seen, locked
 from cies_app.services.release import release_to_student
 from cies_app.services.scoring import is_outdated
+from grading.assessment import ProposedLevel
 
 MOST_AT_ONCE = 500
 GRADES = Grade.values
@@ -44,7 +44,7 @@ def obstacle_to_confirming(submission: Submission) -> str:
     return _("It needs a close look.") if submission.look_closely else ""
 
 
-def obstacle_to_releasing(submission: Submission, levels: Mapping[str, Any]) -> str:
+def obstacle_to_releasing(submission: Submission, levels: Mapping[str, ProposedLevel]) -> str:
     """Empty if there is none. `levels` are those of its assessment, which is too large to list."""
     if submission.state == Submission.State.RELEASED:
         return _("It is released already.")
@@ -53,7 +53,7 @@ def obstacle_to_releasing(submission: Submission, levels: Mapping[str, Any]) -> 
     # Nobody has looked at one of these, so it is good only while its verdict and level hold.
     if decision.how == Decision.How.BULK:
         scale = decision.criteria.scheme.scale
-        level = levels.get(scale.key, {}).get("level") if scale else None
+        level = levels[scale.key].level if scale and scale.key in levels else None
         moved = (submission.verdict, level) != (decision.grade, decision.level)
         if moved or submission.look_closely:
             return _("It was confirmed in bulk, and its new score needs a close look.")
@@ -87,7 +87,7 @@ def confirm(
 
 def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> Outcome:
     def release_one(current: Submission) -> None:
-        levels = current.assessment.result["levels"] if current.assessment else {}
+        levels = current.assessment.findings.levels if current.assessment else {}
         if obstacle := obstacle_to_releasing(current, levels):
             raise ValidationError(obstacle)
         if current.decision and current.decision.how == Decision.How.BULK and is_outdated(current):

@@ -59,7 +59,7 @@ def proposal_for(submission: Submission, scheme: Scheme) -> GradeValue:
     assessment, scale = submission.assessment, scheme.scale
     if submission.verdict_hidden or assessment is None or assessment.verdict not in Grade.values:
         return GradeValue()
-    levels = {key: each["level"] for key, each in assessment.result["levels"].items()}
+    levels = {key: each.level for key, each in assessment.findings.levels.items()}
     level = levels.get(scale.key) if scale else None
     if scale and level is not None and scale.grade_at(level) != assessment.verdict:
         level = None
