@@ -9,7 +9,8 @@ import numpy as np
 from grading import packing, spans
 from grading.assessment import Media, Problem, Region
 from grading.oral.phrases import PhraseScore
-from grading.provenance import RELEASED_PARTS, Channel, MadeBy
+from grading.provenance import RELEASED_PARTS, MadeBy
+from grading.registry import Channel
 
 # A new field with a default needs no new format.
 FEATURES_FORMAT = 2

@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 from grading.cache import damage_explained
 from grading.network.backbone import load_backbone
 from grading.profiles import named_profile
-from grading.provenance import CHANNELS, Channel
+from grading.provenance import CHANNELS
+from grading.registry import Channel
 from grading.speech.encoder import load_encoder
 from grading.speech.whisper import load_whisper
 from grading.vision import models as vision_models

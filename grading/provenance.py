@@ -5,11 +5,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
-from typing import Literal, get_args
+from typing import get_args
 
 from grading.pretrained import BACKBONE, MEDIAPIPE_VERSION, SPEECH_MODEL
+from grading.registry import Channel
 
-Channel = Literal["picture", "sound"]
 CHANNELS: tuple[Channel, ...] = get_args(Channel)
 # The model and version of each part, by the part's name.
 MadeBy = dict[str, str]
@@ -47,6 +47,13 @@ RELEASED_PARTS: MadeBy = {
     "oral": "oral-scorer v1 348753896289",
     "embeddings": "timm/resnet50.a1_in1k@767268603ca0 v1",
 }
+# In the order of those models' weights.
+RELEASED_INPUTS = (
+    *("picture", "sound", "presenter_visible", "facing_camera", "eyes_on_script", "yaw", "pitch"),
+    *("motion", "gesturing", "speech", "pause", "hesitation", "quiet_in_speech", "words"),
+    *("syllable_rate", "word_confidence", "pitch_spread", "loudness_spread"),
+    *("fluency", "rhythm", "pronunciation", "expressiveness"),
+)
 
 
 def part_versions() -> MadeBy:

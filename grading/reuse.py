@@ -5,7 +5,7 @@ from typing import Any
 
 from grading.criteria import PICTURE_FAULTS, SOUND_FAULTS, UNHEARD_PROBLEMS, UNSEEN_PROBLEMS
 from grading.features import Features
-from grading.provenance import Channel
+from grading.registry import Channel
 from grading.reliability import channel_of
 
 # The fields that come from one channel alone.

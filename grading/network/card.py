@@ -12,19 +12,12 @@ from grading import packing
 from grading.agreement import Bin
 from grading.errors import BadInput
 from grading.messages import translatable
-from grading.provenance import RELEASED_PARTS, MadeBy
+from grading.provenance import RELEASED_INPUTS, RELEASED_PARTS, MadeBy
 
 MODEL_FILE = "model.safetensors"
 MODEL_FORMAT = 3
 OLDEST_FORMAT = 2
 CARD_KEY = "cies_model"
-# Format 2 named neither its inputs nor what had made them.
-_INPUTS_OF_FORMAT_2 = (
-    *("picture", "sound", "presenter_visible", "facing_camera", "eyes_on_script", "yaw", "pitch"),
-    *("motion", "gesturing", "speech", "pause", "hesitation", "quiet_in_speech", "words"),
-    *("syllable_rate", "word_confidence", "pitch_spread", "loudness_spread"),
-    *("fluency", "rhythm", "pronunciation", "expressiveness"),
-)
 
 
 @dataclass(frozen=True)
@@ -90,7 +83,7 @@ class ModelCard:
     languages: tuple[str, ...] = ()
     comparison: tuple[Compared, ...] = ()
     # All that it reads, in the order of its weights.
-    inputs: tuple[str, ...] = _INPUTS_OF_FORMAT_2
+    inputs: tuple[str, ...] = RELEASED_INPUTS
     made_by: MadeBy = field(default_factory=RELEASED_PARTS.copy)
     format: int = MODEL_FORMAT
 

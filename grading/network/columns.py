@@ -5,51 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from grading.provenance import PARTS
+from grading.provenance import PARTS, RELEASED_INPUTS
+from grading.registry import PROXY_FOR
 from grading.reliability import channel_of
 
 EMBEDDING_WIDTHS: dict[str, int] = {"picture": 64, "sound": 16}
 # Of each embedding, the network reads this many principal components.
 COMPONENTS = 8
-
-_LOOK = {"presenter_visible", "facing_camera", "eyes_on_script"}
-_BODY = _LOOK | {"gesturing"}
-_TIMING = {"words_per_minute", "long_pauses_per_minute", "fillers_per_minute", "speech_share"}
-_TIMING |= {"fluency", "rhythm"}
-_MELODY = {"pitch_range_semitones", "expressiveness", "rhythm"}
-_VOICE = _TIMING | _MELODY | {"pronunciation"}
-
-# The measures that each input could stand in for: to waive one of them removes the input. An
-# embedding holds all of its channel, and the four oral scores come from one encoder.
-BETRAYS: dict[str, set[str]] = {
-    "picture": _BODY,
-    "sound": _VOICE,
-    "presenter_visible": _LOOK,
-    "facing_camera": _LOOK,
-    "eyes_on_script": _LOOK,
-    "yaw": _LOOK,
-    "pitch": _LOOK,
-    "motion": _BODY,
-    "gesturing": {"presenter_visible", "gesturing"},
-    "speech": _TIMING,
-    "pause": _TIMING,
-    "hesitation": _TIMING,
-    "quiet_in_speech": _TIMING,
-    "words": _TIMING,
-    "syllable_rate": _TIMING,
-    "word_confidence": _TIMING | {"pronunciation"},
-    "pitch_spread": _MELODY,
-    "loudness_spread": _MELODY,
-    **dict.fromkeys(("fluency", "rhythm", "pronunciation", "expressiveness"), _VOICE),
-}
-# Of a new model. A stored one reads those that its card names.
-INPUTS = tuple(BETRAYS)
+# Of a new model; a stored one reads those on its card. Added signals come last, since the order
+# decides which model a seed gives.
+INPUTS = tuple(name for name in dict.fromkeys([*RELEASED_INPUTS, *PROXY_FOR]) if name in PROXY_FOR)
 
 
 def removed_by(waived: Collection[str]) -> frozenset[str]:
     return frozenset(
         name
-        for name, measures in BETRAYS.items()
+        for name, measures in PROXY_FOR.items()
         if channel_of(name) in waived or not measures.isdisjoint(waived)
     )
 

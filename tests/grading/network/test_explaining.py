@@ -7,7 +7,7 @@ import pytest
 
 from grading import Criteria, fit, judge
 from grading.criteria import MEASURES, Band
-from grading.network.columns import BETRAYS
+from grading.registry import PROXY_FOR
 from grading.reliability import channel_of
 from tests.synthetic_features import class_model, graded_class, student
 
@@ -47,8 +47,8 @@ def test_what_is_waived_leaves_no_trace_in_training():
 
 def test_each_measure_of_delivery_takes_its_channels_embedding_with_it():
     for measure in set(MEASURES) - {"seconds", "text_read"}:
-        assert measure in BETRAYS[channel_of(measure)]
-        assert measure in BETRAYS.get(measure, {measure})
+        assert measure in PROXY_FOR[channel_of(measure)]
+        assert measure in PROXY_FOR.get(measure, {measure})
 
 
 def test_a_waived_channel_need_not_be_there():
