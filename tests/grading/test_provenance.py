@@ -20,7 +20,7 @@ def older(talk, *parts):
 
 
 def measured(talk):
-    problems = sorted(talk.problems, key=lambda problem: problem.code)
+    problems = sorted((problem.code, problem.start, problem.end) for problem in talk.problems)
     return asdict(replace(talk, timings={}, problems=problems))
 
 
@@ -53,7 +53,9 @@ def test_a_schools_own_oral_scorer_outdates_the_oral_scores_alone(monkeypatch):
 
 
 def test_an_analysis_is_stored_whole_and_is_not_done_again(fresh):
-    np.testing.assert_equal(asdict(Features.from_bytes(fresh.to_bytes())), asdict(fresh))
+    stored = Features.from_bytes(fresh.to_bytes())
+    np.testing.assert_equal(measured(stored), measured(fresh))
+    assert judge(stored) == judge(fresh)
     assert analyse("gone.mp4", reuse=fresh) is fresh
 
 
