@@ -16,6 +16,9 @@ from django.utils.functional import LazyObject, empty
 
 from cies_app.conf import setting
 
+# What reading raises when the storage answers, but not with the file.
+UNREADABLE = (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError)
+
 
 class Unchanging(File):
     """A local file that nobody will write to again, so that a hard link can stand for a copy."""

@@ -53,6 +53,9 @@ class Progress(rest.Serializer):
     share = rest.FloatField(help_text="Of the analysis, from 0 to 1.")
     stage = rest.CharField(help_text="Why the analysis waits, if it is held up.")
     delay = rest.CharField(help_text="Why it waits, if a quota is spent.")
+    place = rest.IntegerField(
+        allow_null=True, help_text="In the line for analysis, from 1. Only its student is told."
+    )
     checking = rest.BooleanField(help_text="The quick check of the recording is still to come.")
     playable = rest.BooleanField()
     sound_only = rest.BooleanField()

@@ -14,7 +14,7 @@ from django.utils import timezone
 from cies_app.adapter import User
 from cies_app.conf import setting
 from cies_app.lti import claims
-from cies_app.lti.failures import ServiceFailed, client_for
+from cies_app.lti.failures import LONGEST_WAIT_SECONDS, ServiceFailed, client_for
 from cies_app.lti.models import Activity, Context, Passback, Trouble
 from cies_app.models import (
     Assignment,
@@ -25,6 +25,7 @@ from cies_app.models import (
     Submission,
     TeachingUnit,
 )
+from cies_app.services.clock import pull_back
 from cies_app.services.queues.standing import with_standing
 from cies_app.signals import grade_released, housekeeping, student_erased
 
@@ -75,6 +76,9 @@ def send_due(**_: Any) -> None:
     if setting("LTI") is None:
         # In a cluster, another machine may have the settings.
         return
+    pull_back(Passback.objects.filter(failures=0), "due_at", LEASE)
+    pull_back(Passback.objects.all(), "due_at", timedelta(seconds=LONGEST_WAIT_SECONDS))
+    pull_back(Passback.objects.exclude(due_at=None), "leased_until", LEASE)
     began = timezone.now()
     free = Passback.objects.filter(Q(leased_until=None) | Q(leased_until__lte=began))
     due = free.filter(due_at__lte=began).order_by("due_at")

@@ -23,6 +23,8 @@ class Job(models.Model):
         PLAYBACK = "playback", _("Playback copy")
         RESCORE = "rescore", _("New score")
         TRAIN = "train", _("Training")
+        # Of features that are lost, or that an earlier version of the engine made.
+        REBUILD = "rebuild", _("Repeated analysis")
         # The parts of a long recording's analysis.
         PICTURE_BLOCK = "picture_block", _("Picture block")
         SOUND_BLOCK = "sound_block", _("Sound block")
@@ -39,6 +41,7 @@ class Job(models.Model):
 
         PREPARING_MODELS = "preparing_models", _("Preparing the models")
         MODELS_UNAVAILABLE = "models_unavailable", _("Waiting until the models can be fetched")
+        DISK_FULL = "disk_full", _("Waiting for room on the site's disk")
 
     class Queue(models.TextChoices):
         """Each names a Dramatiq queue and its actor. No kind of work waits behind a slower one."""
@@ -55,6 +58,7 @@ class Job(models.Model):
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
         Kind.TRAIN: Queue.GRADING,
+        Kind.REBUILD: Queue.GRADING,
         Kind.PICTURE_BLOCK: Queue.GRADING,
         Kind.GATHER: Queue.GRADING,
         Kind.SOUND_BLOCK: Queue.SOUND,
@@ -72,6 +76,7 @@ class Job(models.Model):
     worker = models.CharField(max_length=255, blank=True)
     lease_token = models.UUIDField(null=True, blank=True)
     lease_expires_at = models.DateTimeField(null=True, blank=True)
+    # Its place in its course's line and, after a fault, the time of its next attempt.
     not_before = models.DateTimeField(default=timezone.now)
     # From 0 to 1.
     progress = models.FloatField(default=0)

@@ -37,6 +37,8 @@ class Notice(models.Model):
     occasion = models.PositiveBigIntegerField(default=0)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
+    # Why the latest try failed.
+    error = models.TextField(blank=True)
     not_before = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -112,8 +112,11 @@ class Submission(models.Model):
     original = PrivateFileField(upload_to=submission_path)
     playback = PrivateFileField(upload_to=submission_path, blank=True)
     playback_type = models.CharField(max_length=100, blank=True)
+    playback_size = models.PositiveBigIntegerField(null=True, blank=True)
     poster = PrivateFileField(upload_to=submission_path, blank=True)
     features = PrivateFileField(upload_to=submission_path, blank=True)
+    # `grading.provenance.stamp` of what made them. Empty for those of the first release.
+    features_version = models.CharField(max_length=20, blank=True)
 
     # The assessment and the decision that stand. The verdict is copied so that an index holds it.
     assessment = models.ForeignKey(

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 
+from cies_app.models.courses import Course
 from cies_app.models.units import TeachingUnit
 
 
@@ -25,14 +26,16 @@ class AnalysedTime(models.Model):
 
 
 class Turn(models.Model):
-    """When a job of this unit last started in this queue."""
+    """When a job of this course last started in this queue."""
 
-    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+", db_index=False)
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+", db_index=False)
     queue = models.CharField(max_length=40)
     taken_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["unit", "queue"], name="cies_one_turn")]
+        constraints = [models.UniqueConstraint(fields=["course", "queue"], name="cies_one_turn")]
+        indexes = [models.Index(fields=["unit", "queue", "taken_at"], name="cies_last_turn")]
 
     def __str__(self) -> str:
-        return f"{self.unit} in {self.queue}"
+        return f"{self.course} in {self.queue}"

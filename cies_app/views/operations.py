@@ -52,6 +52,8 @@ def metrics(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def ready(request: HttpRequest) -> HttpResponse:
-    silent = readiness.unreachable()
-    text = f"no answer from: {', '.join(silent)}" if silent else "ready"
-    return HttpResponse(f"{text}\n", content_type="text/plain", status=503 if silent else 200)
+    trouble = "the disk is full" if readiness.lacks_room() else ""
+    if not trouble and (silent := readiness.unreachable()):
+        trouble = f"no answer from: {', '.join(silent)}"
+    status = 503 if trouble else 200
+    return HttpResponse(f"{trouble or 'ready'}\n", content_type="text/plain", status=status)

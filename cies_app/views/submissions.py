@@ -71,6 +71,7 @@ def status(request: HttpRequest, submission_id: UUID) -> HttpResponse:
             "phase": progress.phase,
             "label": progress.stage or progress.phase.label,
             "delay": progress.delay,
+            "place": progress.place_note,
             "share": progress.share,
             "in_analysis": progress.in_analysis,
             "checking": progress.checking,

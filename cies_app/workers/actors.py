@@ -13,7 +13,7 @@ from django.db import connection
 
 from cies_app.faults import describe
 from cies_app.models import Job
-from cies_app.workers import files, parts, presence
+from cies_app.workers import files, parts, presence, stored_features, timers
 from cies_app.workers.chores import keep_house
 from cies_app.workers.lanes import Lane
 
@@ -43,7 +43,8 @@ class _Sweeper(dramatiq.Middleware):
         if lanes := [lane for lane in self._lanes if lane.queue in worker.consumers]:
             Thread(target=self._sweep, args=[lanes], name="cies-sweeper", daemon=True).start()
         if any(lane.queue == Job.Queue.PREVIEW for lane in lanes):
-            keep_house(self._stopped, parts.discard_abandoned, presence.forget_silent)
+            chores = (timers.follow_the_clock, parts.discard_abandoned, presence.forget_silent)
+            keep_house(self._stopped, *chores, stored_features.UpdateChore())
 
     def before_worker_shutdown(self, broker: dramatiq.Broker, worker: dramatiq.Worker) -> None:
         self._stopped.set()

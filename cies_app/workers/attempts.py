@@ -6,11 +6,12 @@ from contextlib import suppress
 from django.db import connection
 from dramatiq.middleware import Shutdown, TimeLimitExceeded
 
-from cies_app.faults import describe, trace
+from cies_app.faults import describe, lacks_room, trace
 from cies_app.models import Job
 from cies_app.services.administration import readiness
 from cies_app.workers import assessing, playback, previewing, training
 from cies_app.workers.engine import Overrun
+from cies_app.workers.files import DamagedOriginal
 from cies_app.workers.heartbeat import Heartbeat
 from cies_app.workers.leases import Lease, LeaseLost
 from cies_app.workers.storing import discard_strays
@@ -25,10 +26,11 @@ WORK = {
     Job.Kind.SOUND_BLOCK.value: assessing.analyse_block,
     Job.Kind.GATHER.value: assessing.gather,
     Job.Kind.RESCORE.value: assessing.rescore,
+    Job.Kind.REBUILD.value: assessing.rebuild,
     Job.Kind.PLAYBACK.value: playback.prepare_playback,
     Job.Kind.TRAIN.value: training.train,
 }
-STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.RESCORE, Job.Kind.TRAIN)
+STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.TRAIN)
 
 
 def attempt_next(queue: str, worker: str) -> None:
@@ -48,8 +50,8 @@ def _attempt(lease: Lease) -> None:
         logger.info("Job %d is no longer this worker's.", lease.job.pk)
     except RefusedRecording as refusal:
         lease.refuse(refusal.cause)
-    except Overrun as overrun:
-        lease.set_aside(describe(overrun))
+    except (Overrun, DamagedOriginal) as lasting:
+        lease.set_aside(describe(lasting))
     except (ModelsUnavailable, Shutdown):
         lease.hand_back()
         raise
@@ -62,4 +64,7 @@ def _attempt(lease: Lease) -> None:
             lease.hand_back()
             raise
         logger.error("Job %d met a fault.\n%s", lease.job.pk, trace(fault))
-        lease.fail(describe(fault))
+        if lacks_room(fault) or readiness.lacks_room():
+            lease.postpone(describe(fault))
+        else:
+            lease.fail(describe(fault))

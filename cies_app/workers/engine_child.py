@@ -1,5 +1,6 @@
 """The child's side of `engine`. It knows nothing of Django."""
 
+import errno
 import multiprocessing
 import os
 import signal
@@ -11,7 +12,7 @@ from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
 
-from cies_app.faults import Explained, describe, trace
+from cies_app.faults import Explained, describe, lacks_room, trace
 from grading.cache import damage_explained
 from grading.errors import BadInput, ModelsUnavailable
 from grading.memory import give_memory_back, share_one_heap
@@ -56,6 +57,8 @@ def _outcome(
     except (BadInput, ModelsUnavailable) as error:
         return "raised", error
     except Exception as fault:
+        if lacks_room(fault):
+            return "raised", OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         print(trace(fault), file=sys.stderr)
         return "raised", EngineFault(type(fault).__name__, describe(fault))
 

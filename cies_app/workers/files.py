@@ -5,6 +5,7 @@ import shutil
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from tempfile import gettempdir
 from uuid import uuid4
@@ -20,6 +21,7 @@ from cies_app.models import Job, Submission
 from cies_app.storage import private_storage
 
 ORIGINALS_KEPT = 4
+HASHES_KEPT = 32
 COPY_BYTES = 1024**2
 
 
@@ -66,10 +68,20 @@ def on_disk(file: FieldFile) -> Iterator[Path]:
 
 
 @contextmanager
+def original(submission: Submission) -> Iterator[Path]:
+    """A path to the very bytes that the receipt names."""
+    if not submission.original:
+        raise Explained("The recording was deleted at the end of its retention period.")
+    with on_disk(submission.original) as path:
+        _verify(path, submission.sha256)
+        yield path
+
+
+@contextmanager
 def kept_original(submission: Submission) -> Iterator[Path]:
-    """As `on_disk`, but the copy stays on this machine until the analysis has ended."""
+    """As `original`, but a fetched copy stays on this machine until the analysis has ended."""
     if isinstance(private_storage, FileSystemStorage):
-        with on_disk(submission.original) as path:
+        with original(submission) as path:
             yield path
         return
     kept = _home() / f"original-{submission.pk}"
@@ -93,9 +105,17 @@ def _fetch(file: FieldFile, path: Path) -> Path:
 
 
 def _verify(path: Path, sha256: str) -> None:
+    status = path.stat()
+    if _hash(path, status.st_size, status.st_ctime_ns, status.st_mtime_ns) != sha256:
+        _hash.cache_clear()
+        raise DamagedOriginal("The stored recording is not the one that was handed in.")
+
+
+@lru_cache(maxsize=HASHES_KEPT)
+def _hash(path: Path, *_version: int) -> str:
+    """Remembered, so that each block of a long recording does not read all of it."""
     with path.open("rb") as content:
-        if hashlib.file_digest(content, "sha256").hexdigest() != sha256:
-            raise DamagedOriginal("The stored recording is not the one that was handed in.")
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def tidy() -> None:

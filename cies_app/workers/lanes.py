@@ -15,6 +15,8 @@ from dramatiq.middleware import Shutdown
 from cies_app.conf import setting
 from cies_app.faults import describe, trace
 from cies_app.models import Job
+from cies_app.services import scheduling
+from cies_app.services.administration import readiness
 from cies_app.workers import leases, presence, turns
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.engine import engine_of
@@ -29,6 +31,10 @@ PREPARATION = {
     Job.Queue.GRADING.value: "grading:prepare",
     Job.Queue.SOUND.value: "cies_app.workers.engine_child:prepare_sound",
 }
+
+
+class _DiskFull(Exception):
+    pass
 
 
 class Lane:
@@ -69,14 +75,16 @@ class Lane:
             finally:
                 self._busy.release()
         # The one cheap question that an idle site is asked.
-        if turns.waiting(self.queue).exists():
+        if scheduling.waiting(self.queue).exists():
             self._explain_wait()
             self._wake_if_needed()
+        elif self._stage == Job.Stage.DISK_FULL and not readiness.lacks_room():
+            self._stage = ""
 
     def _explain_wait(self) -> None:
         # One worker's trouble holds nothing up while another is at work.
         stage = "" if not self._stage or self._presence.has_able_colleague() else self._stage
-        stale = turns.waiting(self.queue).exclude(stage=stage)
+        stale = scheduling.waiting(self.queue).exclude(stage=stage)
         # Asked first, since even an update of no row takes SQLite's one write lock.
         if stale.exists():
             stale.update(stage=stage)
@@ -87,7 +95,7 @@ class Lane:
             self._may_hold_a_job = False
 
     def _wake_if_needed(self) -> None:
-        if self._is_rested() and not self._busy.locked() and turns.next_job(self.queue):
+        if self._is_rested() and not self._busy.locked() and turns.startable(self.queue).exists():
             try:
                 self.actor.send()
                 self._broker_answers = True
@@ -102,6 +110,8 @@ class Lane:
 
     def _prepare(self) -> None:
         """Before a job is taken, so that a long or killed download is not charged to a file."""
+        if readiness.lacks_room():
+            raise _DiskFull
         engine = engine_of(self.queue)
         if engine.holds_torch:
             # Only training needs it, and only the end of its process gives the memory back.
@@ -152,6 +162,11 @@ class Lane:
             logger.error("%s Submissions wait, and the fetch is tried again.", str(error))
             self._stage = Job.Stage.MODELS_UNAVAILABLE
             self._resting_until = time.monotonic() + SECONDS_BETWEEN_FETCHES
+        except _DiskFull:
+            if self._stage != Job.Stage.DISK_FULL:
+                logger.error("The disk is full, so the jobs of %s wait.", self.queue)
+            self._stage = Job.Stage.DISK_FULL
+            self._resting_until = time.monotonic() + SECONDS_AFTER_FAULT
         except Exception as fault:
             logger.error("The worker of %s could not reach its jobs.\n%s", self.queue, trace(fault))
             self._resting_until = time.monotonic() + SECONDS_AFTER_FAULT

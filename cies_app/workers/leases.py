@@ -10,11 +10,12 @@ from datetime import timedelta
 from typing import Any, Self
 
 from django.db import transaction
-from django.db.models import F, Subquery, Sum
+from django.db.models import F, Q, Subquery, Sum
 from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from cies_app.models import Job, Submission
+from cies_app.services import scheduling
 from cies_app.services.mail import notices
 from cies_app.workers import turns
 from grading.stored_messages import to_text
@@ -27,7 +28,10 @@ GRACE_SECONDS = 10
 MAX_ATTEMPTS = 5
 # Doubles with each further fault.
 FIRST_RETRY_DELAY = timedelta(seconds=5)
+MAX_RETRY_DELAY = FIRST_RETRY_DELAY * 2 ** (MAX_ATTEMPTS - 2)
 WORKER_DIED = "The worker stopped without a word."
+# One that ends too far ahead was not renewed since the clock stepped back.
+EXPIRED = Q(lease_expires_at__lt=Now()) | Q(lease_expires_at__gt=Now() + 2 * LEASE)
 
 
 class LeaseLost(Exception):
@@ -47,6 +51,7 @@ class Lease:
             cls(job)._start(worker, token)
             held = Job.objects.select_related("submission__assignment__course__unit")
             if won := held.filter(pk=job.pk, lease_token=token).first():
+                scheduling.send_student_to_the_back(won)
                 return cls(won)
         return None
 
@@ -106,6 +111,12 @@ class Lease:
     def hand_back(self) -> None:
         """Nothing is wrong with the job, so this attempt does not count."""
         self._wait(attempts=F("attempts") - 1)
+
+    @transaction.atomic
+    def postpone(self, error: str) -> None:
+        """As `hand_back`, but jobs that need less room get their turn meanwhile."""
+        again_at = timezone.now() + MAX_RETRY_DELAY
+        self._wait(attempts=F("attempts") - 1, error=error, not_before=again_at)
 
     @transaction.atomic
     def _start(self, worker: str, token: uuid.UUID) -> None:
@@ -171,24 +182,24 @@ class Lease:
 
 def hand_back_all(worker: str) -> None:
     """For a worker that is told to stop."""
-    for lease in _leases(worker=worker):
+    for lease in _leases(Q(worker=worker)):
         with suppress(LeaseLost):
             lease.hand_back()
 
 
 def take_over_from(worker: str) -> None:
     """For a worker with no job in hand: whoever holds one in its name is dead."""
-    _charge_deaths(_leases(worker=worker))
+    _charge_deaths(_leases(Q(worker=worker)))
 
 
 def free_expired() -> None:
     """Asked again under a lock: its holder may have been waiting for the database to renew it."""
     unlocked = Job.objects.select_for_update(no_key=True, skip_locked=True).values("pk")
-    for lease in _leases(lease_expires_at__lt=Now()):
+    for lease in _leases(EXPIRED):
         job = lease.job
         with transaction.atomic():
             if (not job.parent_id or unlocked.filter(pk=job.parent_id)) and unlocked.filter(
-                pk=job.pk, lease_expires_at__lt=Now()
+                EXPIRED, pk=job.pk
             ):
                 _charge_deaths([lease])
 
@@ -214,8 +225,8 @@ class Lookout:
             free_expired()
 
 
-def _leases(**conditions: Any) -> list[Lease]:
-    running = Job.objects.filter(state=Job.State.RUNNING, **conditions)
+def _leases(condition: Q) -> list[Lease]:
+    running = Job.objects.filter(condition, state=Job.State.RUNNING)
     return [Lease(job) for job in running.select_related("submission")]
 
 

@@ -9,7 +9,7 @@ from django.core.files import File
 from cies_app.models import Submission
 from cies_app.services.hand_in import recording_limits
 from cies_app.workers.engine import engine_for
-from cies_app.workers.files import on_disk, scratch_folder
+from cies_app.workers.files import original, scratch_folder
 from cies_app.workers.leases import Lease
 from cies_app.workers.storing import finishing_with
 
@@ -26,16 +26,18 @@ def prepare_playback(lease: Lease, on_progress: Callable[[float], None]) -> None
         on_progress=on_progress,
         reports_progress=False,
     )
-    with on_disk(submission.original) as path, scratch_folder() as folder, ExitStack() as opened:
+    with original(submission) as path, scratch_folder() as folder, ExitStack() as opened:
         found = call("grading.media.probe:probe", path, recording_limits())
         copy = call(
             "grading.media.playback:write_playback_copy",
             *(path, found, folder),
             patience_seconds=PATIENCE_SECONDS + PATIENCE_PER_SECOND * found.seconds,
         )
-        made = {"playback": copy.path}
+        made, size = {"playback": copy.path}, copy.path.stat().st_size
         if call("grading.media.playback:write_poster", path, found, folder / "poster.jpg"):
             made["poster"] = folder / "poster.jpg"
         files = {field: File(opened.enter_context(file.open("rb"))) for field, file in made.items()}
         with finishing_with(lease, **files):
-            Submission.objects.filter(pk=submission.pk).update(playback_type=copy.content_type)
+            Submission.objects.filter(pk=submission.pk).update(
+                playback_type=copy.content_type, playback_size=size
+            )

@@ -6,7 +6,7 @@ from cies_app.models import Submission
 from cies_app.services.hand_in import recording_limits
 from cies_app.services.mail import notices
 from cies_app.workers.engine import engine_for
-from cies_app.workers.files import on_disk
+from cies_app.workers.files import original
 from cies_app.workers.leases import Lease
 from grading.assessment import Problem
 from grading.errors import RefusedRecording
@@ -37,7 +37,7 @@ def _looks_unusable(problems: Iterable[Problem]) -> bool:
 
 
 def _look(lease: Lease) -> tuple[Problem, ...]:
-    with on_disk(lease.submission.original) as path:
+    with original(lease.submission) as path:
         try:
             return engine_for(lease.job).call(
                 "grading:preview", path, recording_limits(), patience_seconds=PATIENCE_SECONDS

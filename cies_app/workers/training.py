@@ -1,13 +1,12 @@
 """The job that renews a model's figures and, when a try is due, trains a candidate."""
 
-import shutil
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 
 from django.core.files import File
 
-from cies_app.models import Course, CourseModel, TrainingRun
+from cies_app.models import Course, CourseModel, Submission, TrainingRun
 from cies_app.services.learning import reports, runs
 from cies_app.services.learning.labels import (
     MOST_LABELS,
@@ -19,8 +18,9 @@ from cies_app.services.learning.labels import (
 )
 from cies_app.services.learning.starting import mark_stale
 from cies_app.services.learning.supply import supply_of
+from cies_app.services.recordings.rebuilding import rebuild_features
 from cies_app.storage import private_storage
-from cies_app.workers import course_models
+from cies_app.workers import course_models, stored_features
 from cies_app.workers.engine import engine_for
 from cies_app.workers.files import on_disk, scratch_folder
 from cies_app.workers.leases import Lease
@@ -69,13 +69,11 @@ def _candidate(
     lessons = []
     for label in labels:
         copy = folder / label.submission.hex
-        # The child leaves out what is lost.
-        with (
-            suppress(FileNotFoundError),
-            private_storage.open(label.features) as stored,
-            copy.open("wb") as target,
-        ):
-            shutil.copyfileobj(stored, target)
+        if features := stored_features.read(label.features):
+            copy.write_bytes(features.to_bytes())
+        else:
+            # This try leaves it out.
+            rebuild_features(Submission.objects.filter(pk=label.submission))
         lessons.append(
             Lesson(
                 features=copy,

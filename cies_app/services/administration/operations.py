@@ -19,7 +19,8 @@ from cies_app.adapter import User
 from cies_app.models import Job, Submission, Worker
 from cies_app.models.operations import SILENT_AFTER
 from cies_app.services import audit, jobs
-from cies_app.services.administration import units
+from cies_app.services.administration import readiness, units
+from cies_app.services.mail import outbox
 
 FAILURES_SHOWN = 50
 # The time to verdict is that of the latest analyses within this long.
@@ -74,6 +75,9 @@ class Operations:
     set_aside: list[Job]
     set_aside_count: int
     retrying: list[Job]
+    disk_full: bool
+    # How many letters have not gone out, by cause.
+    unsent_letters: dict[str, int]
     # The machines serve every unit, so they are named to the site's administrators alone.
     machines: list[WorkerMachine] | None
 
@@ -103,8 +107,19 @@ def operations_for(administrator: User) -> Operations:
         set_aside=list(still_set_aside(listed).order_by("-pk")[:FAILURES_SHOWN]),
         set_aside_count=still_set_aside(own).count(),
         retrying=list(retrying.order_by("-pk")[:FAILURES_SHOWN]),
+        disk_full=readiness.lacks_room()
+        or own.filter(state=Job.State.WAITING, stage=Job.Stage.DISK_FULL).exists(),
+        unsent_letters=_unsent_letters(administrator),
         machines=_machines() if _runs_the_site(administrator) else None,
     )
+
+
+def _unsent_letters(administrator: User) -> dict[str, int]:
+    letters = outbox.unsent()
+    if not _runs_the_site(administrator):
+        slugs = units.slugs_run_by(administrator)
+        letters = letters.filter(submission__assignment__course__unit__slug__in=slugs)
+    return dict(letters.values_list("error").annotate(Count("pk")).order_by("error"))
 
 
 def queue_loads(among: QuerySet[Job]) -> list[QueueLoad]:
@@ -151,7 +166,7 @@ def still_set_aside(among: QuerySet[Job]) -> QuerySet[Job]:
         Q(kind=Job.Kind.ANALYSE, submission__state=State.FAILED)
         | Q(kind=Job.Kind.PREVIEW, submission__state__in=unanalysed)
         | Q(kind=Job.Kind.RESCORE, submission__state__in=[State.ASSESSED, State.DECIDED])
-        | Q(kind=Job.Kind.PLAYBACK, submission__original__gt="")
+        | Q(kind__in=[Job.Kind.PLAYBACK, Job.Kind.REBUILD], submission__original__gt="")
         & ~Q(submission__state=State.REFUSED)
     )
     return among.filter(

@@ -21,6 +21,12 @@ from cies_app.models import AnalysedTime, Assignment, Job, Submission, TeachingU
 from cies_app.signals import assessed
 
 GB = 1024**3
+LIMITS_ANALYSES = ~Q(
+    minutes_a_month=None,
+    analyses_at_once=None,
+    student_minutes_a_month=None,
+    student_analyses_at_once=None,
+)
 
 
 def recordings_in(unit: TeachingUnit) -> QuerySet[Submission]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth import get_user_model
-from django.db.models import Count, Sum
+from django.db.models import Count, Max, Sum
 
 from cies_app.adapter import User
+from cies_app.conf import setting
 from cies_app.models import Assignment, Course, Job, TeachingUnit
 from cies_app.services.administration import quotas, units
 
@@ -17,6 +18,10 @@ LONGEST_LIST = 10
 @dataclass(frozen=True)
 class Usage:
     stored_bytes: int
+    # What is left of the quota, once it refuses uploads that the site would otherwise take.
+    bytes_left: int | None
+    # Those whose own quota has no room for another recording as large as their largest.
+    students_without_room: int
     minutes: float
     analyses_running: int
     analyses_waiting: int
@@ -38,8 +43,12 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
     by_bytes = _largest(recordings, "size", "student")
     by_time = _largest(analysed, "seconds", "account")
     people = get_user_model()._default_manager.in_bulk([key for key, _ in by_bytes + by_time])
+    stored = courses.total() + quotas.promised_bytes(unit)
+    left = max(0, unit.storage_gb * quotas.GB - stored) if unit.storage_gb else None
     return Usage(
-        stored_bytes=courses.total() + quotas.promised_bytes(unit),
+        stored_bytes=stored,
+        bytes_left=left if left is not None and left < setting("MAX_UPLOAD_BYTES") else None,
+        students_without_room=_students_without_room(unit),
         minutes=quotas.seconds_in(analysed) / 60,
         analyses_running=by_state.get(Job.State.RUNNING, 0),
         analyses_waiting=by_state.get(Job.State.WAITING, 0),
@@ -47,6 +56,14 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
         students_by_bytes=[(people[key], size) for key, size in by_bytes],
         students_by_minutes=[(people[key], seconds / 60) for key, seconds in by_time],
     )
+
+
+def _students_without_room(unit: TeachingUnit) -> int:
+    if not unit.student_storage_gb:
+        return 0
+    students = quotas.recordings_in(unit).exclude(student=None).values("student")
+    needs = students.annotate(needed=Sum("size") + Max("size"))
+    return needs.filter(needed__gt=unit.student_storage_gb * quotas.GB).count()
 
 
 def _largest(rows: Any, amount: str, key: str) -> list[Any]:

@@ -45,6 +45,12 @@ def is_set_up() -> bool:
     return bool(setting("SITE_URL")) and settings.EMAIL_BACKEND != NO_MAIL_BACKEND
 
 
+def unsent() -> QuerySet[Notice]:
+    """The recent ones whose latest try failed."""
+    tried = Notice.objects.filter(state__in=[State.WAITING, State.FAILED]).exclude(error="")
+    return tried.filter(not_before__gt=timezone.now() - STALE_AFTER)
+
+
 @receiver(housekeeping)
 def send_due(**_: Any) -> None:
     if not is_set_up():
@@ -135,10 +141,11 @@ def _still_holds(kind: str, submission: Submission) -> bool:
 def _failed(notice: Notice, fault: Exception) -> None:
     cause = describe(fault)
     if _is_final(fault) or notice.attempts > len(RETRY_DELAYS):
-        _row(notice).update(state=State.FAILED)
+        _row(notice).update(state=State.FAILED, error=cause)
         logger.error("Notice %s is given up at try %d: %s", notice.pk, notice.attempts, cause)
     else:
-        _row(notice).update(not_before=timezone.now() + RETRY_DELAYS[notice.attempts - 1])
+        again_at = timezone.now() + RETRY_DELAYS[notice.attempts - 1]
+        _row(notice).update(not_before=again_at, error=cause)
         logger.warning("Notice %s was not sent, and will be tried again: %s", notice.pk, cause)
 
 

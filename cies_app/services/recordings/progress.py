@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Job, Submission
-from cies_app.services import access, jobs
+from cies_app.services import access, jobs, scheduling
 from cies_app.services.administration import quotas
 
 State = Submission.State
@@ -47,6 +47,8 @@ class Progress:
     stage: str
     # Why it waits, where a quota is spent.
     delay: str
+    # In the line for analysis, from 1. Only its student is told.
+    place: int | None
     # The quick check of the recording is still to come.
     checking: bool
     playable: bool
@@ -54,6 +56,11 @@ class Progress:
     playback_failed: bool
     # At the end of its retention period.
     deleted: bool
+
+    @property
+    def place_note(self) -> str:
+        note = _("Your recording is number %(place)d in the line for analysis.")
+        return note % {"place": self.place} if self.place else ""
 
     @property
     def in_analysis(self) -> bool:
@@ -82,13 +89,15 @@ def _is_under_way(job: Job) -> bool:
     return job.state in Job.UNFINISHED and not held_up
 
 
-def _seconds_until_news(own: list[Job]) -> float:
+def _seconds_until_news(own: list[Job], place: int | None) -> float:
     """Longer for each job ahead in the line, or a class's open receipts would swamp the site."""
     if not own:
         return POLL_SECONDS
     waiting = Job.objects.filter(course=own[0].course_id, state=Job.State.WAITING)
     earlier = waiting.filter(pk__lt=min(job.pk for job in own))
     ahead = dict(earlier.values_list("kind").annotate(Count("pk")))
+    if place:
+        ahead[Job.Kind.ANALYSE] = place - 1
     waits = [
         (CHECK_POLL_SECONDS if job.kind == Job.Kind.PREVIEW else POLL_SECONDS)
         + POLL_SECONDS * (ahead.get(job.kind, 0) if job.state == Job.State.WAITING else 0)
@@ -101,13 +110,18 @@ def progress_of(user: User, submission: Submission) -> Progress:
     access.require_sight(user, submission)
     latest = _latest_jobs(submission)
     analysis, preview = latest.get(Job.Kind.ANALYSE), latest.get(Job.Kind.PREVIEW)
+    playback = latest.get(Job.Kind.PLAYBACK)
+    delay = quotas.cause_of_wait(submission) if submission.state == State.WAITING else ""
+    in_line = submission.state == State.WAITING and submission.student_id == user.pk and not delay
     return Progress(
         phase=phase_of(submission),
         share=analysis.progress if analysis else 0,
         stage=analysis.get_stage_display() if analysis else "",
-        delay=quotas.cause_of_wait(submission) if submission.state == State.WAITING else "",
+        delay=delay,
+        place=scheduling.place_of(analysis) if analysis and in_line else None,
         checking=preview is not None and _is_under_way(preview),
-        playable=bool(submission.playback),
+        # A copy that is being made again was lost.
+        playable=bool(submission.playback) and (not playback or playback.state == Job.State.DONE),
         sound_only=submission.playback_type.startswith("audio/"),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
         deleted=not submission.original,
@@ -118,7 +132,8 @@ def when_to_ask_again(submission: Submission, progress: Progress) -> float:
     """In seconds."""
     if progress.delay and not (progress.checking or progress.awaits_playback):
         return LONGEST_POLL_SECONDS
-    return _seconds_until_news(list(filter(_is_under_way, _latest_jobs(submission).values())))
+    under_way = list(filter(_is_under_way, _latest_jobs(submission).values()))
+    return _seconds_until_news(under_way, progress.place)
 
 
 def failed_work(teacher: User, submission: Submission) -> set[str]:

@@ -2,18 +2,17 @@
 
 // After its first answer, the site says how long to wait.
 const FIRST_POLL_MS = 500;
+const VIDEO = ".cies [data-player] video";
 
-const desk = document.querySelector(".cies [data-status]");
-const analysis = desk?.querySelector("[data-analysis]");
-const delayNote = analysis?.querySelector("[data-delay]");
-let placeholder = desk?.querySelector("[data-awaits-playback]");
-let check = desk?.querySelector("[data-recording-check][data-checking]");
+let check = document.querySelector(".cies [data-recording-check][data-checking]");
 
-function showAnalysis({ phase, label, share, delay }) {
+function showAnalysis(analysis, { phase, label, share, delay, place }) {
   const heading = analysis.querySelector("h2");
   if (heading.textContent !== label) heading.textContent = label;
   const bar = analysis.querySelector("progress");
   bar.hidden = Boolean(delay);
+  Object.assign(analysis.querySelector("[data-place]"), { hidden: !place, textContent: place });
+  const delayNote = analysis.querySelector("[data-delay]");
   delayNote.hidden = !delay;
   delayNote.firstChild.textContent = delay;
   if (phase === "analysing") bar.value = share;
@@ -21,18 +20,19 @@ function showAnalysis({ phase, label, share, delay }) {
 }
 
 // In place, since a teacher may be typing.
-function showPlayback({ playable, has_poster, sound_only }) {
+function showPlayback(placeholder, { playable, has_poster, sound_only }) {
+  const player = placeholder.parentElement;
   if (playable) {
-    const video = desk.querySelector("video");
+    const video = player.querySelector("video");
     if (has_poster) video.poster = video.dataset.poster;
     video.classList.toggle("sound-only", sound_only);
     video.src = video.dataset.src;
     video.hidden = false;
     placeholder.remove();
   } else {
-    placeholder.textContent = placeholder.dataset.failed;
+    placeholder.textContent = player.dataset.failed;
+    delete placeholder.dataset.awaitsPlayback;
   }
-  placeholder = null;
 }
 
 // In place too, so that the video plays on and a screen reader announces what was found.
@@ -46,9 +46,11 @@ async function showCheck() {
   check = null;
 }
 
-async function follow() {
+async function follow(desk) {
+  const analysis = desk.querySelector("[data-analysis]");
+  const placeholder = () => desk.querySelector("[data-awaits-playback]");
   let wait = FIRST_POLL_MS;
-  while (analysis || placeholder) {
+  while (desk.isConnected && (analysis || placeholder())) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     if (document.hidden) continue;
     const response = await fetch(desk.dataset.status).catch(() => null);
@@ -58,10 +60,27 @@ async function follow() {
     const status = await response.json();
     wait = status.ask_again_seconds * 1000;
     if (analysis && !status.in_analysis) return location.reload();
-    if (analysis) showAnalysis(status);
+    if (analysis) showAnalysis(analysis, status);
     if (check && !status.checking) await showCheck();
-    if (placeholder && !status.awaits_playback) showPlayback(status);
+    if (placeholder() && !status.awaits_playback) showPlayback(placeholder(), status);
   }
 }
 
-follow();
+// The site makes a lost copy again when it is asked for it. A second failure has another cause.
+function awaitNewCopy(video) {
+  const desk = video.closest("[data-status]");
+  if (!desk || "retried" in video.dataset) return;
+  video.dataset.retried = "";
+  const placeholder = Object.assign(document.createElement("p"), { className: "no-video" });
+  placeholder.dataset.awaitsPlayback = "";
+  placeholder.textContent = video.parentElement.dataset.preparing;
+  video.hidden = true;
+  video.after(placeholder);
+  video.parentElement.querySelector("[data-now-playing]").replaceChildren();
+  if (!desk.querySelector("[data-analysis]")) follow(desk);
+}
+
+// On the document, since the desk swaps its pages in place, and after the player's own listener.
+document.addEventListener("error", ({ target }) => target.matches(VIDEO) && setTimeout(awaitNewCopy, 0, target), true);
+for (const desk of document.querySelectorAll(".cies [data-status]")) follow(desk);
+for (const video of document.querySelectorAll(VIDEO)) if (video.error) awaitNewCopy(video);

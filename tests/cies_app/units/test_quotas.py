@@ -60,10 +60,11 @@ def at_once(calls):
         return list(pool.map(run, calls))
 
 
-def test_a_unit_with_one_video_does_not_wait_behind_anothers_many(assignment, student, elsewhere):
-    many = [queued(assignment, student) for _ in range(6)]
+def test_a_unit_with_one_video_does_not_wait_behind_anothers_many(assignment, elsewhere):
+    pupils = classmates(assignment.course, 6)
+    many = [queued(assignment, each) for each in pupils]
     assert start().job == many[0]
-    others = [queued(elsewhere, student) for _ in range(2)]
+    others = [queued(elsewhere, each) for each in pupils[:2]]
     order = [start().job for _ in range(5)]
     assert order == [others[0], many[1], others[1], many[2], many[3]]
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.base import ContentFile
 from django.core.files.storage import InMemoryStorage
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -101,6 +102,7 @@ def test_a_storages_url_is_given_only_signed_and_after_the_permission_check(
         bucket = {"BACKEND": f"{__name__}.Bucket", "OPTIONS": {"query": query}}
         settings.STORAGES = settings.STORAGES | {"bucket": bucket}
         settings.CIES = {"STORAGE": "bucket", "DELIVERY": "signed_url"}
+        assessed.playback.storage.save(assessed.playback.name, ContentFile(PLAYBACK))
         return signed_in(user).get(url("video", assessed))
 
     answer = fetch(teacher, "?signature=1")

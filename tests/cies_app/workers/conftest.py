@@ -1,3 +1,4 @@
+import hashlib
 from itertools import count
 
 import pytest
@@ -23,6 +24,7 @@ def new_submission(transactional_db, settings, tmp_path):
             student=student,
             attempt=next(attempts),
             size=len(content),
+            sha256=hashlib.sha256(content).hexdigest(),
             file_name="talk.mp4",
             **fields,
         )

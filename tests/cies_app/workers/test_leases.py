@@ -44,7 +44,7 @@ def test_asking_twice_for_waiting_work_gives_one_job(job):
 def test_a_persons_upload_goes_before_the_samples_and_transcodes_are_not_in_the_way(new_submission):
     sample = enqueue(new_submission(synthetic=True), Job.Kind.ANALYSE)
     enqueue(new_submission(), Job.Kind.PLAYBACK)
-    first, second = (enqueue(new_submission(), Job.Kind.ANALYSE) for _ in range(2))
+    first, second = (enqueue(new_submission(practice=True), Job.Kind.ANALYSE) for _ in range(2))
 
     assert [take().job, take().job, take().job, take()] == [first, second, sample, None]
 
@@ -191,8 +191,8 @@ def test_a_lease_renewed_just_after_it_was_found_expired_is_left_alone(job, monk
     lease, find = take(), leases._leases
     let_time_pass()
 
-    def find_and_be_overtaken(**conditions):
-        [expired] = find(**conditions)
+    def find_and_be_overtaken(condition):
+        [expired] = find(condition)
         lease.renew(0.5)
         return [expired]
 

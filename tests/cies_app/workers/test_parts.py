@@ -1,5 +1,6 @@
 """The rows of an analysis in blocks. The plan is made up; tests/cluster/ analyses real blocks."""
 
+import os
 from datetime import timedelta
 
 import pytest
@@ -16,6 +17,7 @@ from cies_app.workers import leases, parts
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.leases import MAX_ATTEMPTS, Lease, LeaseLost
 from cies_app.workers.storing import discard_strays, stored
+from grading import packing
 
 GRADING, SOUND = Job.Queue.GRADING, Job.Queue.SOUND
 PLAN = {
@@ -32,7 +34,7 @@ def take(queue):
 
 
 def finish(lease):
-    with stored(lease, ContentFile(b"what was found", name="block")) as name:
+    with stored(lease, ContentFile(packing.to_bytes("what was found"), name="block")) as name:
         parts.finish_block(lease, name)
 
 
@@ -121,10 +123,11 @@ def test_a_block_that_is_refused_refuses_the_recording(whole):
     assert waiting() == []
 
 
-def test_a_block_whose_result_is_gone_is_done_again(whole):
+@pytest.mark.parametrize("harm", [os.unlink, lambda path: os.truncate(path, 20)])
+def test_a_block_whose_result_is_gone_or_unreadable_is_done_again(whole, harm):
     for queue in (GRADING, GRADING, SOUND, SOUND):
         finish(take(queue))
-    Job.objects.get(block=1).result.delete()
+    harm(Job.objects.get(block=1).result.path)
 
     attempt_next(GRADING, "one")
 

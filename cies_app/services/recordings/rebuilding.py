@@ -1,0 +1,63 @@
+"""Asking for what was derived from an original to be made again."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.fields.files import FieldFile
+from django.utils import timezone
+
+from cies_app.models import Course, Job, Submission
+from cies_app.services import jobs
+from cies_app.storage import UNREADABLE, private_storage
+from grading import provenance
+
+REST_AFTER_A_FAILURE = timedelta(days=1)
+
+
+def is_whole(file: FieldFile, size: int | None = None) -> bool:
+    """`size` is what it had when it was stored, where that is known."""
+    try:
+        with private_storage.open(str(file)) as stored:
+            return stored.size == size if size else stored.size > 0
+    except UNREADABLE:
+        return False
+
+
+@transaction.atomic
+def rebuild_playback(submission: Submission) -> None:
+    """The copy and the poster. A job that has failed waits for a teacher or an administrator."""
+    # Of a player's several requests at once, the later ones then find the job.
+    current = Submission.objects.select_for_update(no_key=True).filter(pk=submission.pk)
+    latest = submission.jobs.filter(kind=Job.Kind.PLAYBACK).order_by("-pk").values_list("state")
+    if current.exclude(original="").first() and latest.first() in (None, (Job.State.DONE,)):
+        jobs.enqueue(submission, Job.Kind.PLAYBACK)
+
+
+def _rebuildable(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Those whose features will be read again, and can be made again."""
+    just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_A_FAILURE)
+    asked = Job.objects.filter(
+        Q(state__in=Job.UNFINISHED) | just_failed, submission=OuterRef("pk"), kind=Job.Kind.REBUILD
+    )
+    return submissions.filter(~Exists(asked), practice=False).exclude(
+        Q(original="") | Q(features="")
+    )
+
+
+def rebuild_features(submissions: QuerySet[Submission]) -> None:
+    jobs.enqueue_many(_rebuildable(submissions), Job.Kind.REBUILD)
+
+
+def outdated() -> QuerySet[Submission]:
+    """Those that await a job. For workers alone, since it loads the oral scorer."""
+    current = provenance.current_parts()
+    versions = [provenance.stamp(current), *([""] if current == provenance.RELEASED_PARTS else [])]
+    return _rebuildable(Submission.objects.exclude(features_version__in=versions))
+
+
+def is_rebuilding(courses: Collection[Course] | QuerySet[Course]) -> bool:
+    """Whether any of their features are still to be made again. For workers alone."""
+    asked = Job.objects.filter(kind=Job.Kind.REBUILD, state__in=Job.UNFINISHED, course__in=courses)
+    return asked.exists() or outdated().filter(assignment__course__in=courses).exists()
