@@ -66,11 +66,11 @@ async function follow(desk) {
   }
 }
 
-// The site makes a lost copy again when it is asked for it. A second failure has another cause.
-function awaitNewCopy(video) {
+// The site makes a lost copy again as soon as a player asks for it.
+async function awaitNewCopy(video) {
   const desk = video.closest("[data-status]");
-  if (!desk || "retried" in video.dataset) return;
-  video.dataset.retried = "";
+  const status = desk && (await fetch(desk.dataset.status).then((answer) => answer.json()).catch(() => null));
+  if (!status?.awaits_playback || video.hidden) return;
   const placeholder = Object.assign(document.createElement("p"), { className: "no-video" });
   placeholder.dataset.awaitsPlayback = "";
   placeholder.textContent = video.parentElement.dataset.preparing;
@@ -80,7 +80,7 @@ function awaitNewCopy(video) {
   if (!desk.querySelector("[data-analysis]")) follow(desk);
 }
 
-// On the document, since the desk swaps its pages in place, and after the player's own listener.
-document.addEventListener("error", ({ target }) => target.matches(VIDEO) && setTimeout(awaitNewCopy, 0, target), true);
+// On the document, since the desk swaps its pages in place.
+document.addEventListener("error", ({ target }) => target.matches(VIDEO) && awaitNewCopy(target), true);
 for (const desk of document.querySelectorAll(".cies [data-status]")) follow(desk);
 for (const video of document.querySelectorAll(VIDEO)) if (video.error) awaitNewCopy(video);
