@@ -6,6 +6,7 @@ from django.apps import AppConfig
 LISTENERS = (
     "auth",
     "checks",
+    "services.administration.erasure",
     "services.administration.quotas",
     "services.administration.retention",
     "services.enrolment.recovery",

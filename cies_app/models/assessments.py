@@ -47,7 +47,8 @@ class Assessment(Judgement):
     result = models.JSONField()
 
     def __str__(self) -> str:
-        return f"{self.verdict} ({self.pk})"
+        # Without the verdict, since a host's admin lists what goes with an account.
+        return f"Assessment {self.pk}"
 
     @property
     def findings(self) -> StoredAssessment:
@@ -91,7 +92,7 @@ class Grading(Judgement):
         abstract = True
 
     def __str__(self) -> str:
-        return f"{self.grade} ({self.pk})"
+        return f"{type(self).__name__} {self.pk}"
 
     @property
     def as_given(self) -> GradeValue:

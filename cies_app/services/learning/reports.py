@@ -19,6 +19,7 @@ from cies_app.models import (
 )
 from cies_app.services import access
 from cies_app.services.administration import units
+from cies_app.services.learning.arrivals import Arrivals, arrivals_for
 from cies_app.services.learning.figures import MOST_VERSIONS, figures_of
 from cies_app.services.learning.readers import require_reader
 from cies_app.services.learning.supply import Supply, supply_of
@@ -30,6 +31,7 @@ MOST_RUNS_SHOWN = 20
 class Overview:
     report: ModelReport
     supply: Supply
+    arrivals: Arrivals
     # Both newest first.
     versions: list[CourseModel]
     runs: list[TrainingRun]
@@ -90,6 +92,7 @@ def overview(user: User, course: Course) -> Overview:
     return Overview(
         report=reports.get(course.pk, ModelReport(course=course, stale=False)),
         supply=Supply(**stored) if stored else supply_of(home, []),
+        arrivals=arrivals_for(user, course),
         versions=versions,
         runs=shown,
         training=training,
