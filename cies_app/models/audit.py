@@ -23,6 +23,10 @@ class AuditEntry(AppendOnly):
     action = models.CharField(max_length=40)
     # The kind and the key of a row, which the entry outlasts.
     subject = models.CharField(max_length=300)
+    # What it was called, where no row can say so later. Never a student's name.
+    subject_name = models.CharField(max_length=400, blank=True)
+    # By the name of each setting: its value before and after.
+    changes = models.JSONField(default=dict, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["unit", "-id"], name="cies_audit_order")]

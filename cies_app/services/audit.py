@@ -1,6 +1,7 @@
 """The log of who saw, changed and released what."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment, AuditEntry, Course, Submission, TeachingUnit
@@ -8,9 +9,19 @@ from cies_app.models import Assignment, AuditEntry, Course, Submission, Teaching
 Subject = TeachingUnit | Course | Assignment | Submission
 
 
-def record(actor: User | None, action: str, subject: Subject, student: User | None = None) -> None:
+def record(
+    actor: User | None,
+    action: str,
+    subject: Subject,
+    student: User | None = None,
+    *,
+    name: str = "",
+    changes: dict[str, tuple[Any, Any]] | None = None,
+) -> None:
     """`actor` is None for what CIES does by itself. A submission names its student itself."""
-    _entry(actor, action, subject, student).save()
+    entry = _entry(actor, action, subject, student)
+    entry.subject_name, entry.changes = name, changes or {}
+    entry.save()
 
 
 def record_each(actor: User | None, action: str, subjects: Iterable[Subject]) -> None:

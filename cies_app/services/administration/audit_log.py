@@ -22,7 +22,7 @@ class Line:
     # Names, or the code that the reader marks a student under.
     actor: str
     student: str
-    # Of the assignment, while the entry's subject exists.
+    # The name that the entry keeps, or else that of its assignment while there is one.
     title: str | None
 
 
@@ -87,7 +87,7 @@ def _lines(reader: User, entries: Collection[AuditEntry]) -> list[Line]:
         own = entry.serializable_value("actor") == entry.serializable_value("student")
         actor = code if code and own else entry.actor_name
         student = code or (name_of(entry.student) if entry.student else "")
-        lines.append(Line(entry, actor, student, titles.get(key)))
+        lines.append(Line(entry, actor, student, entry.subject_name or titles.get(key)))
     return lines
 
 

@@ -1,5 +1,6 @@
 """A unit's administrator changes its name, its quotas and its retention periods."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
@@ -39,7 +40,15 @@ def losses(administrator: User, unit: TeachingUnit, values: dict[str, Any]) -> d
     }
 
 
-@transaction.atomic
 def change(administrator: User, unit: TeachingUnit, values: dict[str, Any]) -> None:
-    _draft(administrator, unit, values).save(update_fields=values)
-    audit.record(administrator, "changed_unit_settings", unit)
+    save(administrator, _draft(administrator, unit, values), values)
+
+
+@transaction.atomic
+def save(actor: User, draft: TeachingUnit, names: Iterable[str]) -> None:
+    """Those of its settings alone. The caller has checked them, and the right to change them."""
+    stored = draft.locked()
+    values = {name: (getattr(stored, name), getattr(draft, name)) for name in names}
+    if changes := {name: (old, new) for name, (old, new) in values.items() if old != new}:
+        draft.save(update_fields=changes)
+        audit.record(actor, "changed_unit_settings", draft, changes=changes)

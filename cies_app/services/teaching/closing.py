@@ -10,6 +10,7 @@ from django.utils import timezone
 from cies_app.adapter import User
 from cies_app.models import Appraisal, Ballot, Evaluation, Group, RatingPool, Round
 from cies_app.models.teaching import Rating
+from cies_app.services import audit
 from cies_app.services.administration import units
 from cies_app.services.teaching.reports import groups_in
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
@@ -38,6 +39,7 @@ def close_round(administrator: User, round: Round) -> None:
         with transaction.atomic():
             if row.filter(state=State.CLOSING).update(state=State.CLOSED, method=method):
                 Evaluation.objects.bulk_update(evaluations, ["figures"], batch_size=100)
+                audit.record(administrator, "closed_round", round.unit, name=round.name)
     round.refresh_from_db()
 
 

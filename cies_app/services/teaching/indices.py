@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.models import IndexVersion, TeachingUnit
+from cies_app.services import audit
 from cies_app.services.administration import units
 from cies_app.services.teaching.our_index import DEFINITION
 
@@ -49,6 +50,7 @@ def revise_index(
     ]
     if definition == shown:
         return current
+    audit.record(administrator, "changed_indicators", unit)
     return IndexVersion.objects.create(unit=unit, number=seen + 1, definition=definition)
 
 

@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Evaluation, Group, RatingPool, Round, TeachingUnit
 from cies_app.models.teaching import Rating
+from cies_app.services import audit
 from cies_app.services.administration import units
 from cies_app.services.teaching import rounds
 from cies_app.services.teaching.closing import close_round
@@ -89,6 +90,7 @@ def bring_in(
         if round.index != index:
             raise ValidationError(_("The indicators changed just now. Check the sheet's columns."))
         _store(administrator, round, sheet.ratings)
+        audit.record(administrator, "imported_round", unit, name=round.name)
     close_round(administrator, round)
     kept = sum(RatingPool.objects.filter(round=round).values_list("size", flat=True))
     return Outcome(round, kept, len(sheet.ratings) - kept, sheet.unused_columns)
@@ -143,9 +145,11 @@ class _Directory:
         return teacher, self.name_of(teacher) if teacher else rating.teacher
 
 
+@transaction.atomic
 def remove(administrator: User, round: Round) -> None:
     """For a sheet brought in by mistake. A round that was held here cannot be removed."""
     units.require_administrator(administrator, round.unit)
     if not round.is_imported:
         raise Http404
     round.delete()
+    audit.record(administrator, "deleted_round", round.unit, name=round.name)

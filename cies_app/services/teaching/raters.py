@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Appraisal, Evaluation, Group, Round, TeachingUnit
+from cies_app.services import audit
 from cies_app.services.access import seats
 from cies_app.services.administration import units
 from cies_app.services.teaching.rounds import hold_open
@@ -51,6 +52,7 @@ def name_rater(
     if own and (evaluations or not others):
         message = _("%(name)s teaches or takes %(course)s, and so cannot rate it.")
         raise ValidationError(message % {"name": name, "course": own.course_name})
+    audit.record(administrator, "named_rater", round.unit, person, name=round.name)
     return Appraisal.objects.bulk_create(
         Appraisal(evaluation=evaluation, rater=person, rater_name=name, group=group)
         for evaluation in others.exclude(appraisals__rater=person)
@@ -67,3 +69,4 @@ def withdraw_rater(administrator: User, round: Round, appraisal_id: UUID) -> Non
         message = _("%(name)s has rated already, and the rating stays.")
         raise ValidationError(message % {"name": appraisal.rater_name}, code="conflict")
     appraisal.delete()
+    audit.record(administrator, "withdrew_rater", round.unit, appraisal.rater, name=round.name)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Ballot, Course, Evaluation, Group, RatingPool, Round, TeachingUnit
+from cies_app.services import audit
 from cies_app.services.administration import units
 from cies_app.services.teaching import access, class_results
 from cies_app.services.teaching.indices import current_index
@@ -76,6 +77,7 @@ def open_round(
     round = add_round(administrator, unit, name, timezone.localdate(), synthetic=synthetic)
     for offer in offers:
         _add_course(round, offer, ask_students)
+    audit.record(administrator, "opened_round", unit, name=round.name)
     return round
 
 

@@ -9,8 +9,12 @@ from cies_app.services.administration import audit_log, student_export
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.homework.assignments import set_assignment
 from cies_app.services.names import name_for_markers
+from cies_app.services.teaching import past_ratings, raters
+from cies_app.services.teaching.closing import close_round
+from cies_app.services.teaching.rounds import open_round
 from tests.cies_app.classroom import decide, signed_in, url, waiting
 from tests.cies_app.learning.term import past_video
+from tests.cies_app.teaching.rounds import bring_in, row
 
 
 @pytest.fixture
@@ -72,3 +76,23 @@ def test_the_pages_of_the_log_hold_each_entry_once(dean, unit):
     last = audit_log.page_of(dean, unit, before=first.older)
     assert len({line.entry.pk for line in first.lines + last.lines}) == audit_log.PAGE_SIZE + 1
     assert (len(last.lines), last.older) == (1, None)
+
+
+def test_the_log_follows_a_teaching_round(dean, unit, course):
+    round = open_round(dean, unit, "Spring", [course.key])
+    (appraisal,) = raters.name_rater(dean, round, str(dean.pk), "expert")
+    raters.withdraw_rater(dean, round, appraisal.pk)
+    close_round(dean, round)
+    close_round(dean, round)
+    past_ratings.remove(dean, bring_in(dean, unit, [row()], "Last year").round)
+
+    lines = audit_log.page_of(dean, unit).lines
+    assert [(line.entry.action, line.title) for line in reversed(lines) if line.title] == [
+        ("opened_round", "Spring"),
+        ("named_rater", "Spring"),
+        ("withdrew_rater", "Spring"),
+        ("closed_round", "Spring"),
+        ("imported_round", "Last year"),
+        ("closed_round", "Last year"),
+        ("deleted_round", "Last year"),
+    ]
