@@ -2,28 +2,39 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from django.core.serializers import serialize
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.db.models.fields.files import FieldFile
 from django.utils.text import get_valid_filename
 
 from cies_app.adapter import User, get_adapter
 from cies_app.engine_sentences import in_sentences
-from cies_app.models import Appeal, AuditEntry, Comment, Submission, TeachingUnit
+from cies_app.models import (
+    Appeal,
+    AuditEntry,
+    Comment,
+    Grading,
+    PastVideo,
+    Submission,
+    TeachingUnit,
+)
+from cies_app.scheme import RubricRow
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
 from cies_app.services.enrolment.accounts import fields_holding
 from cies_app.services.learning.sheets import folded, names_of
+from cies_app.services.students.attempts import released_decision
 
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
 # An administrator who marks the course learns no more from an export than from the desk.
 GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent"}
+OF_A_DECISION = ("grade", "reason", "comment", "teacher_name")
 OF_AN_APPEAL = ("created_at", "text", "answered_at", "answer", "answered_by_name")
 
 
@@ -33,6 +44,9 @@ class Folder:
     record: dict[str, Any]
     files: dict[str, FieldFile] = field(default_factory=dict)
     transcript: list[Any] = field(default_factory=list)
+    # For the readable page: the student's own work, and what they were told of its grade.
+    submission: Submission | None = None
+    released: dict[str, Any] = field(default_factory=dict)
 
     def record_as_json(self) -> bytes:
         return json.dumps(self.record, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()
@@ -48,17 +62,38 @@ def _own(student: User) -> Iterator[Folder]:
     yield Folder("account", _account(student))
     for submission in _in_order(Submission.objects.filter(student=student)):
         audit.record(student, "exported_own_work", submission)
-        record = _receipt(submission)
-        if submission.state == Submission.State.RELEASED and (decision := submission.decision):
-            comments = Comment.objects.filter(submission=submission, released=True)
-            told = ("grade", "level", "rubric", "reason", "comment", "teacher_name")
-            record |= {name: getattr(decision, name) for name in told}
-            record["scheme"] = decision.criteria.scheme_definition
-            record["comments"] = list(comments.values("seconds", "text", "author_name"))
-            appeals = Appeal.objects.filter(submission=submission).order_by("pk")
-            record["appeals"] = list(appeals.values(*OF_AN_APPEAL))
         name = get_valid_filename(f"original-{submission.file_name[-100:]}")
-        yield _folder(submission, record, {name: submission.original})
+        folder = _folder(submission, _receipt(submission), {name: submission.original})
+        yield replace(folder, record=folder.record | folder.released)
+
+
+def _released(submission: Submission) -> dict[str, Any]:
+    if (decision := released_decision(submission)) is None:
+        return {}
+    comments = Comment.objects.filter(submission=submission, released=True)
+    appeals = Appeal.objects.filter(submission=submission).order_by("pk")
+    return {
+        **{name: getattr(decision, name) for name in OF_A_DECISION},
+        **_marks_by_name(decision),
+        "scheme": decision.value.scheme.as_dict(),
+        "comments": list(comments.values("seconds", "text", "author_name")),
+        "appeals": list(appeals.values(*OF_AN_APPEAL)),
+    }
+
+
+def _marks_by_name(row: Model) -> dict[str, Any]:
+    """In place of the keys and numbers that a row holds, which mean nothing outside CIES."""
+    if isinstance(row, Grading):
+        return {"level": row.level_name or None, "rubric": _by_title(row.rubric_rows)}
+    if isinstance(row, PastVideo):
+        rubric = row.submission.assignment.current_criteria().scheme.rubric
+        marked = [(each, row.levels[each.key][0]) for each in rubric if each.key in row.levels]
+        return {"rubric": _by_title(marked)}
+    return {}
+
+
+def _by_title(marked: list[tuple[RubricRow, int]]) -> list[dict[str, str]]:
+    return [{"title": row.title, "level": row.levels[level]} for row, level in marked]
 
 
 def data_held_on(administrator: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
@@ -89,7 +124,7 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     for submission in (*_in_order(past), *_in_order(work.exclude(pk__in=nameless.values("pk")))):
         record = _receipt(submission)
         if submission.practice:
-            yield Folder(_folder_name(submission), record)
+            yield Folder(_folder_name(submission), record, submission=submission)
             continue
         for relation in Submission._meta.related_objects:
             model: Any = relation.related_model
@@ -118,7 +153,7 @@ def _awaits_an_unswayed_mark(submission: Submission) -> bool:
 
 def _in_order(work: QuerySet[Submission]) -> QuerySet[Submission]:
     """Read at once, since a download is slow and work can be deleted meanwhile."""
-    related = ("assignment__course", "assessment", "decision__criteria")
+    related = ("assignment__course", "assessment", "decision__criteria", "student")
     return work.select_related(*related).order_by("handed_in_at")
 
 
@@ -142,11 +177,10 @@ def _place(submission: Submission) -> dict[str, Any]:
 
 def _table(rows: QuerySet[Any]) -> dict[str, Any]:
     name = str(rows.model._meta.model_name)
-    found = (
-        []
-        if name in MACHINERY
-        else [in_sentences(row["fields"]) for row in serialize("python", rows)]
-    )
+    kept = () if name in MACHINERY else rows
+    found = [
+        in_sentences(serialize("python", [row])[0]["fields"]) | _marks_by_name(row) for row in kept
+    ]
     return {name: found} if found else {}
 
 
@@ -161,4 +195,6 @@ def _folder(submission: Submission, record: dict[str, Any], video: dict[str, Fie
         record,
         {name: file for name, file in files.items() if file},
         [*submission.assessment.findings.transcript] if submission.assessment else [],
+        None if submission.is_past_video else submission,
+        _released(submission),
     )
