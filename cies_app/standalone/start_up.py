@@ -12,6 +12,8 @@ from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from cies_app.services.administration import admin_history
+from cies_app.standalone import scrubbing
 from cies_app.storage import private_storage
 from grading.errors import BadInput
 
@@ -63,7 +65,12 @@ def migrate(load_rows: Callable[[], None] = lambda: None) -> None:
         applied_migrations()
         with _all_or_nothing():
             load_rows()
+            upgrading = _is_behind()
             call_command("migrate", interactive=False, verbosity=0)
+            if upgrading:
+                # The first release's erasures left names in both places.
+                admin_history.forget_the_deleted()
+                scrubbing.schedule()
         index_logins()
         call_command("clearsessions")
     finally:

@@ -1,5 +1,7 @@
 """A unit's audit log, and one student's data."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -8,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.audit_actions import wording_of
-from cies_app.forms.units import PersonForm
-from cies_app.models import TeachingUnit
+from cies_app.forms.units import FULL_LABELS, PersonForm, meaning_of_empty
+from cies_app.models import AuditEntry, TeachingUnit
 from cies_app.services.administration import erasure, student_data, student_export, units
+from cies_app.services.administration.admin_history import ERASED_NAME
 from cies_app.services.administration.audit_log import page_of
 from cies_app.views.pages import errors_shown_on, page
 from cies_app.views.refusals import refusal_announced
@@ -25,6 +28,14 @@ def _search(request: HttpRequest, unit: TeachingUnit) -> tuple[PersonForm, User 
     return form, None
 
 
+def _changes_in(entry: AuditEntry) -> list[list[Any]]:
+    """Of each setting: its label, and its values before and after."""
+    return [
+        [FULL_LABELS[name], *(value or meaning_of_empty(name) for value in values)]
+        for name, values in entry.changes.items()
+    ]
+
+
 @page("GET")
 def audit_log(request: HttpRequest, unit_slug: str) -> HttpResponse:
     unit = units.unit_for(request.user, unit_slug)
@@ -35,8 +46,10 @@ def audit_log(request: HttpRequest, unit_slug: str) -> HttpResponse:
     context = {
         "unit": unit,
         "form": form,
-        "entries": [(line, wording_of(line.entry.action)) for line in lines],
-        "erased_name": erasure.ERASED_NAME,
+        "entries": [
+            (line, wording_of(line.entry.action), _changes_in(line.entry)) for line in lines
+        ],
+        "erased_name": ERASED_NAME,
         "older": found.older,
     }
     return render(request, "cies/units/audit.html", context)

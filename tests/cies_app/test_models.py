@@ -1,14 +1,12 @@
 from itertools import product
 
 import pytest
-from django.contrib import admin
-from django.contrib.auth.models import Permission
 from django.core.management import call_command
 from django.db import IntegrityError, transaction
 
 from cies_app.models import Assessment, ForbiddenChange, Submission
 from cies_app.services.scoring import record_assessment, standard_for
-from tests.cies_app.classroom import RESULT, decide, person, signed_in
+from tests.cies_app.classroom import RESULT, decide
 
 
 def test_the_migrations_match_the_models(db):
@@ -62,20 +60,3 @@ def test_a_grade_names_its_teacher_after_their_account_is_gone(teacher, assessed
     teacher.delete()
     decision.refresh_from_db()
     assert (decision.teacher, decision.teacher_name) == (None, "Ngozi Okafor")
-
-
-def test_the_admin_shows_every_record_to_superusers_alone(teacher, assessed):
-
-    decision = decide(teacher, assessed)
-    superuser = signed_in(person("root", is_superuser=True, is_staff=True))
-    clerk = person("clerk", is_staff=True)
-    clerk.user_permissions.set(Permission.objects.all())
-    for model in admin.site._registry:
-        if model._meta.app_label == "cies_app":
-            listing = f"/admin/cies_app/{model._meta.model_name}/"
-            for page in [listing, *(f"{listing}{row.pk}/change/" for row in model.objects.all())]:
-                assert superuser.get(page).status_code == 200, page
-                assert signed_in(clerk).get(page).status_code == 403, page
-    assert superuser.post(f"/admin/cies_app/decision/{decision.pk}/delete/").status_code == 403
-    superuser.post(f"/admin/auth/user/{assessed.student.pk}/delete/", {"post": "yes"})
-    assert not Submission.objects.exists()

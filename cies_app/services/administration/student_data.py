@@ -58,7 +58,7 @@ def roles_in(unit: TeachingUnit, user: User) -> set[str]:
     return {seat.role for seat in get_adapter().seats_of(user) if seat.unit == unit.slug}
 
 
-def _is_known(unit: TeachingUnit, user: User) -> bool:
+def is_known(unit: TeachingUnit, user: User) -> bool:
     return bool(
         roles_in(unit, user)
         or work_in(unit, user).exists()
@@ -69,7 +69,7 @@ def _is_known(unit: TeachingUnit, user: User) -> bool:
 
 def require_known(administrator: User, unit: TeachingUnit, user: User) -> None:
     units.require_administrator(administrator, unit)
-    if not _is_known(unit, user):
+    if not is_known(unit, user):
         raise Http404
 
 
@@ -79,7 +79,7 @@ def person_in(administrator: User, unit: TeachingUnit, login: str) -> User:
     users: Any = get_user_model()
     login = login.replace("\0", "").strip()
     namesakes = users._default_manager.filter(**{f"{users.USERNAME_FIELD}__iexact": login})
-    known = [user for user in namesakes if _is_known(unit, user)]
+    known = [user for user in namesakes if is_known(unit, user)]
     if len(known) > 1:
         known = [user for user in known if str(user.get_username()) == login]
     if not known:

@@ -113,3 +113,19 @@ def test_a_site_that_a_later_cies_has_upgraded_is_refused(released):
 
     assert (done.returncode, "newer CIES" in done.stderr) == (2, True)
     assert "newer CIES" in serve(released / "site").stderr
+
+
+def test_an_upgrade_forgets_the_names_that_earlier_erasures_left_in_the_admin(released):
+    with closing(sqlite3.connect(released / "site/site.sqlite3")) as database, database:
+        database.execute(
+            "INSERT INTO django_admin_log (object_id, object_repr, action_flag, change_message,"
+            " content_type_id, user_id, action_time) SELECT 999, 'erased-before', 3, '', id, 1,"
+            " '2026-01-01' FROM django_content_type WHERE model = 'user'"
+        )
+
+    def holds_the_name():
+        return any(b"erased-before" in each.read_bytes() for each in site.data.glob("site.sql*"))
+
+    with Site(released / "site", "--no-workers") as site:
+        assert site.query("SELECT object_repr FROM django_admin_log") == [("?",)]
+        site.wait_for(lambda: not holds_the_name())

@@ -249,8 +249,8 @@ def test_a_period_that_would_delete_work_is_saved_only_once_that_is_accepted(dea
 def test_the_log_says_who_saw_and_released_a_students_work(dean, teacher, released):
     signed_in(teacher).get(url("submission", released))
     entries = signed_in(dean).get(url("unit_audit", "school"), {"person": "wei"}).context["entries"]
-    assert {(line.actor, line.title) for line, _ in entries} == {("Ngozi Okafor", "Pendulums")}
-    assert {"viewed_desk", "decided", "released"} <= {line.entry.action for line, _ in entries}
+    assert {(line.actor, line.title) for line, *_ in entries} == {("Ngozi Okafor", "Pendulums")}
+    assert {"viewed_desk", "decided", "released"} <= {line.entry.action for line, *_ in entries}
 
 
 def test_an_export_names_a_lost_file_and_holds_the_rest(student, released):

@@ -1,5 +1,6 @@
 """Every URL, with every method, as everyone who has no business there."""
 
+import re
 from html import unescape
 
 import pytest
@@ -11,7 +12,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from cies_app.models import TeachingUnit
+from cies_app.models import Submission, TeachingUnit
 from cies_app.services.enrolment.courses import create_course, roster
 from cies_app.services.homework.assignments import set_assignment
 from tests.cies_app.classroom import TOO_SLOW, person, signed_in
@@ -149,3 +150,28 @@ def test_the_admin_opens_to_superusers_alone(school, is_superuser):
             pages = [reverse(f"{name}_change", args=[row.pk]) for row in rows]
             for address in (reverse(f"{name}_changelist"), *pages):
                 assert client.get(address).status_code == (200 if is_superuser else 403), address
+
+
+def admin_pages(client):
+    """Each list, each row's pages, and what asks before one row or all are deleted."""
+    yield client.get(reverse("admin:index"))
+    for model in admin.site._registry:
+        name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        keys = list(model._base_manager.values_list("pk", flat=True))
+        yield client.get(listing := reverse(f"{name}_changelist"))
+        if keys:
+            yield client.post(listing, {"action": "delete_selected", "_selected_action": keys})
+        for key in keys:
+            for page in ("change", "history", "delete"):
+                yield client.get(reverse(f"{name}_{page}", args=[key]))
+
+
+def test_the_admin_shows_no_work_to_a_superuser_who_teaches(school):
+    school.teacher.is_superuser = school.teacher.is_staff = True
+    school.teacher.save()
+    # A key would tie a name to a hand-in that is marked without one.
+    keys = map(str, Submission.objects.values_list("pk", flat=True))
+    of_the_work = re.compile("|".join([*keys, "qualified", r"0\.137", "swing", "look up"]), re.I)
+    pages = list(admin_pages(signed_in(school.teacher)))
+    assert {page.status_code for page in pages} == {200}
+    assert [page.request["PATH_INFO"] for page in pages if of_the_work.search(page.text)] == []
