@@ -16,6 +16,7 @@ from django.utils import timezone
 from cies_app.models import Course, Decision, Job, ModelReport, PastVideo, Submission
 from cies_app.services import jobs
 from cies_app.services.learning import forgetting  # noqa: F401 (it listens too)
+from cies_app.services.recordings.rebuilding import is_rebuilding
 from cies_app.signals import assessed, grade_released, housekeeping
 
 State = Submission.State
@@ -54,7 +55,10 @@ def start_where_stale(**_: Any) -> None:
     just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_A_FAILURE)
     under_way = Job.objects.filter(Q(state__in=Job.UNFINISHED) | just_failed, kind=Job.Kind.TRAIN)
     for home in {course.model_home for course in stale}:
-        if not under_way.filter(course=home).exists() and not _is_importing(home):
+        if under_way.filter(course=home).exists() or _is_importing(home):
+            continue
+        # On outdated features it would learn nothing of the parts that have changed.
+        if not is_rebuilding(home.pool()):
             jobs.enqueue_for_course(home, Job.Kind.TRAIN)
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 from django.core.files import File
 
-from cies_app.models import Course, Decision, Job, TrainingRun
+from cies_app.models import Course, Decision, Job, Submission, TrainingRun
 from cies_app.services import jobs
-from cies_app.services.learning import trained_models
+from cies_app.services.learning import starting, trained_models
 from cies_app.storage import private_storage
 from cies_app.workers.engine import engine_of
 from tests.cies_app.classroom import assess, signed_in, url
-from tests.cies_app.learning.term import analysed, graded, run_the_worker
+from tests.cies_app.learning.term import analysed, graded, past_video, run_the_worker
 from tests.synthetic_features import class_model, graded_class
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -108,3 +108,15 @@ def test_an_outdated_model_judges_on_until_a_new_one_beats_the_criteria(
     trained_models.use_version(teacher, course, run.model.pk)
     assert scored(turned_away) == ("unqualified", run.model.version)
     assert OUTDATED not in page(teacher, course)
+
+
+def test_training_waits_for_outdated_features_only_while_their_video_is_there(course, assignment):
+    old = Submission.objects.filter(pk=past_video(assignment).pk)
+    old.update(features_version="older")
+    starting.mark_stale([course])
+    starting.start_where_stale()
+    assert not Job.objects.filter(kind=Job.Kind.TRAIN).exists()
+
+    old.update(original="")
+    starting.start_where_stale()
+    assert Job.objects.filter(kind=Job.Kind.TRAIN).exists()
