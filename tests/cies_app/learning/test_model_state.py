@@ -111,7 +111,7 @@ def test_an_outdated_model_judges_on_until_a_new_one_beats_the_criteria(
 
 
 def test_training_waits_for_outdated_features_only_while_their_video_is_there(course, assignment):
-    old = Submission.objects.filter(pk=past_video(assignment).pk)
+    old = Submission.objects.filter(pk=assess(past_video(assignment)).pk)
     old.update(features_version="older")
     starting.mark_stale([course])
     starting.start_where_stale()
