@@ -6,6 +6,11 @@ from django.dispatch import Signal
 # transaction: what a receiver writes is committed with it, and its exception undoes the release.
 grade_released = Signal()
 
+# With `assignment_id`, `student_id` and `submission`, whose `decision` is now that student's grade.
+# `submission` is None once a teacher has taken the grade back. It is sent inside the transaction
+# of whatever changed the grade, but not when work is deleted.
+grade_changed = Signal()
+
 # With `submission`, inside the transaction that stores a new assessment of it.
 assessed = Signal()
 

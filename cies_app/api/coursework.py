@@ -26,6 +26,9 @@ class Terms(rest.Serializer):
     attempts = rest.IntegerField(allow_null=True)
     attempts_left = rest.IntegerField(allow_null=True)
     extended = rest.BooleanField()
+    request = rest.CharField(
+        help_text="Your teacher's request for a new recording, until it is in."
+    )
 
 
 class Asked(rest.Serializer):
@@ -37,6 +40,7 @@ class Asked(rest.Serializer):
 class Work(Asked):
     status = rest.ChoiceField(Status.values)
     attempt = Attempt(allow_null=True, help_text="The hand-in that counts.")
+    graded = Attempt(allow_null=True, help_text="The hand-in with your released grade.")
     feedback = rest.UUIDField(
         source="feedback_id", allow_null=True, help_text="The submission with a grade or an appeal."
     )

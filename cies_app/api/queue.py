@@ -13,18 +13,20 @@ from cies_app.api.gradings import BriefGrade
 from cies_app.api.operations import operation
 from cies_app.models import Assignment, Submission, Verdict
 from cies_app.models.standing import BLIND
+from cies_app.models.submissions import QUEUE_STATES
 from cies_app.services.names import name_for_markers
 from cies_app.services.queues import queue
 from cies_app.services.queues.missing import missing_from
 from cies_app.services.queues.selection import LONGEST_SEARCH, ORDERS, Selection
 
+STATES = [each.value for each in QUEUE_STATES]
 VERDICTS = [*Verdict.values, BLIND]
 FLAGS = ("look_closely", "has_problems", "late")
 
 
 class Filters(Strict):
     search = rest.CharField(required=False, allow_blank=True, max_length=LONGEST_SEARCH)
-    state = rest.ChoiceField(Submission.State.values, required=False)
+    state = rest.ChoiceField(STATES, required=False)
     verdict = rest.ChoiceField(VERDICTS, required=False)
     look_closely = rest.BooleanField(required=False)
     has_problems = rest.BooleanField(required=False)
@@ -58,7 +60,7 @@ class Listed(rest.Serializer):
 
 class QueueRow(Listed):
     handed_in_at = Time()
-    state = rest.ChoiceField(Submission.State.values)
+    state = rest.ChoiceField(STATES, source="standing.state")
     late = rest.BooleanField()
     counts = rest.BooleanField()
     synthetic = rest.BooleanField()
@@ -114,7 +116,7 @@ class Queue(Endpoint):
         return {
             **self.around(found.page, page),
             "counts": {
-                "state": {name: states[name] for name in Submission.State.values},
+                "state": {name: states[name] for name in STATES},
                 "verdict": {name: verdicts[name] for name in VERDICTS},
                 **{name: found.counts.by(name)[True] for name in FLAGS},
             },

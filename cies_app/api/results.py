@@ -91,7 +91,7 @@ class CourseGradebook(Endpoint):
 class AssignmentGradebook(Endpoint):
     @operation(Role.TEACHER, sends=SHEETS)
     def get(self, teacher: User, assignment: Assignment, kind: str) -> HttpResponse:
-        """A row for each attempt that counts, and for each student without one."""
+        """A row for each student: the attempt with their grade, or else the one that counts."""
         return sheet_download(
             gradebook.assignment_sheet(teacher, assignment, kind), "gradebook", kind
         )

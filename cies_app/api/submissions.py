@@ -46,6 +46,10 @@ class Attempt(Sent):
     late = rest.BooleanField()
     counts = rest.BooleanField()
     uses_an_attempt = rest.BooleanField()
+    has_the_grade = rest.BooleanField(help_text="Its grade is the one in the gradebook.")
+    withdrawn = rest.BooleanField(source="submission.withdrawn")
+    chosen = rest.BooleanField(source="submission.chosen", help_text="By a teacher, to count.")
+    request = rest.CharField(source="submission.request", help_text="For a new recording.")
     released = BriefGrade(source="decision", allow_null=True)
 
 
@@ -141,7 +145,7 @@ class OneSubmission(Endpoint):
 
     @operation(Role.STUDENT)
     def delete(self, student: User, submission: Submission) -> None:
-        """Delete a practice run. A hand-in is never taken back."""
+        """Delete a practice run. Only a teacher can withdraw a hand-in."""
         practice.delete_run(student, submission)
 
 

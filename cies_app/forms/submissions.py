@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
-from cies_app.forms.base import Form, StudentChoice
+from cies_app.forms.base import Form, StudentChoice, Text
+from cies_app.services.marking.hand_in_changes import MAX_REQUEST_CHARACTERS
 
 
 class HandInForm(Form):
@@ -33,3 +34,11 @@ class WhichStudentForm(Form):
     def __init__(self, students: QuerySet[User], *args: Any) -> None:
         super().__init__(*args)
         StudentChoice.offer_or_ask(self, students)
+
+
+class RecordingRequestForm(Form):
+    message = Text(
+        rows=3,
+        label=_("What should the student do differently?"),
+        max_length=MAX_REQUEST_CHARACTERS,
+    )

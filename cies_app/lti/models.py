@@ -90,8 +90,10 @@ class Passback(models.Model):
     leased_until = models.DateTimeField(null=True)
     # The timestamp of the latest try.
     stamped_at = models.DateTimeField(null=True)
-    # By the address of each column, the key of the decision that it has.
+    # By the address of each column, the key of the decision that it has, or 0 for none.
     arrived = models.JSONField(default=dict)
+    # By a teacher. A grade whose work was merely deleted stays in the LMS.
+    taken_back = models.BooleanField(default=False)
     failures = models.PositiveIntegerField(default=0)
     trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
 

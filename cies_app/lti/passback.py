@@ -5,9 +5,9 @@ import logging
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
-from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -19,15 +19,14 @@ from cies_app.lti.models import Activity, Context, Passback, Trouble
 from cies_app.models import (
     Assignment,
     Decision,
-    Extension,
     Grade,
     OutsideAccount,
     Submission,
     TeachingUnit,
 )
 from cies_app.services.clock import pull_back
-from cies_app.services.queues.standing import with_standing
-from cies_app.signals import grade_released, housekeeping, student_erased
+from cies_app.services.queues.standing import HAS_THE_GRADE
+from cies_app.signals import grade_changed, housekeeping, student_erased
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +38,8 @@ LEASE = timedelta(minutes=5)
 LONGEST_ROUND = timedelta(seconds=10)
 # Moodle compares timestamps in whole seconds, and refuses one that is not later than the last.
 STAMP_STEP = timedelta(seconds=1)
+# A score without points clears the LMS's.
+NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
 
 
 def wake(passbacks: QuerySet[Passback]) -> None:
@@ -46,24 +47,15 @@ def wake(passbacks: QuerySet[Passback]) -> None:
     passbacks.update(due_at=timezone.now(), version=F("version") + 1, failures=0)
 
 
-@receiver(grade_released)
-def _note_release(submission: Submission, **_: Any) -> None:
-    issuers = Context.objects.filter(course__assignments=submission.assignment_id).values("issuer")
-    if OutsideAccount.objects.filter(user=submission.student, source__in=issuers).exists():
-        owner = {"assignment_id": submission.assignment_id, "student": submission.student}
-        Passback.objects.get_or_create(**owner)
+@receiver(grade_changed)
+def _note_grade(
+    assignment_id: UUID, student_id: Any, submission: Submission | None, **_: Any
+) -> None:
+    issuers = Context.objects.filter(course__assignments=assignment_id).values("issuer")
+    if OutsideAccount.objects.filter(user=student_id, source__in=issuers).exists():
+        owner = {"assignment_id": assignment_id, "student_id": student_id}
+        Passback.objects.update_or_create({"taken_back": submission is None}, **owner)
         wake(Passback.objects.filter(**owner))
-
-
-@receiver([post_save, post_delete], sender=Extension)
-def _note_extension(instance: Extension, **_: Any) -> None:
-    """It can change which attempt counts, as a new due date can."""
-    wake(Passback.objects.filter(assignment=instance.assignment_id, student=instance.student_id))
-
-
-@receiver(post_save, sender=Assignment)
-def _note_due_date(instance: Assignment, **_: Any) -> None:
-    wake(Passback.objects.filter(assignment=instance))
 
 
 @receiver(student_erased)
@@ -120,35 +112,40 @@ def _spare_the_platform(failed: Passback, failure: ServiceFailed) -> None:
 
 
 def _send(passback: Passback, stamp: datetime) -> None:
-    released = Submission.objects.filter(
-        assignment=passback.assignment, student=passback.student, state=Submission.State.RELEASED
-    )
-    submission = with_standing(released).order_by("-counts", "late", "-attempt").first()
+    own = Submission.objects.filter(assignment=passback.assignment, student=passback.student)
+    submission = own.filter(HAS_THE_GRADE).first()
     context = Context.objects.filter(course=passback.assignment.course).first()
     account = OutsideAccount.objects.filter(user=passback.student).first()
-    if not (submission and context and account):
+    if not ((submission or passback.taken_back) and context and account):
         return
     score = {
-        **score_of(submission.decision),
+        **(_graded(submission) if submission else NO_GRADE),
         "userId": account.subject,
         "timestamp": stamp.isoformat(timespec="milliseconds"),
+    }
+    key = submission.decision_id if submission else 0
+    failures = []
+    for column in _columns(context, passback.assignment):
+        if passback.arrived.get(column) != key:
+            # A try whose answer is lost may still have changed the column.
+            passback.arrived.pop(column, None)
+            try:
+                _post(context, column, score)
+                passback.arrived[column] = key
+            except ServiceFailed as failure:
+                failures.append(failure)
+    if failures:
+        raise failures[0]
+
+
+def _graded(submission: Any) -> dict[str, Any]:
+    return {
+        **score_of(submission.decision),
         "activityProgress": "Completed",
         "gradingProgress": "FullyGraded",
         # Without it, Canvas would take the time of the release for that of the hand-in.
         "submission": {"submittedAt": submission.handed_in_at.isoformat(timespec="milliseconds")},
     }
-    failures = []
-    for column in _columns(context, passback.assignment):
-        if passback.arrived.get(column) != submission.decision_id:
-            # A try whose answer is lost may still have changed the column.
-            passback.arrived.pop(column, None)
-            try:
-                _post(context, column, score)
-                passback.arrived[column] = submission.decision_id
-            except ServiceFailed as failure:
-                failures.append(failure)
-    if failures:
-        raise failures[0]
 
 
 def score_of(decision: Decision) -> dict[str, Any]:

@@ -70,6 +70,13 @@ class MarkingEvent(AppendOnly):
         COMMENTS_RELEASED = "comments_released", _("New comments released")
         COMMENT_EDITED = "comment_edited", _("Comment edited")
         COMMENT_DELETED = "comment_deleted", _("Comment deleted")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        RESTORED = "restored", _("Put back")
+        MOVED = "moved", _("Moved here from another student")
+        CHOSEN = "chosen", _("Chosen as the attempt that counts")
+        UNCHOSEN = "unchosen", _("No longer chosen as the attempt that counts")
+        REQUESTED = "requested", _("New recording asked for")
+        REQUEST_CANCELLED = "request_cancelled", _("Request for a new recording cancelled")
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="marking_events")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -78,7 +85,7 @@ class MarkingEvent(AppendOnly):
     )
     teacher_id: Any
     teacher_name = models.CharField(max_length=400)
-    # The markers' names, or a comment's former text.
+    # The markers' names, a comment's former text, or the request for a new recording.
     detail = models.TextField(blank=True)
 
     def __str__(self) -> str:

@@ -43,6 +43,8 @@ class Standing(models.Model):
     code = models.CharField(max_length=40)
     handed_in_at = models.DateTimeField()
     counts = models.BooleanField()
+    # The key of the student's released grade at the assignment, on the one hand-in that has it.
+    grade_key = models.BigIntegerField(null=True, blank=True)
     late = models.BooleanField()
     rank = models.PositiveSmallIntegerField(choices=Rank)
     state = models.CharField(max_length=20)
@@ -54,6 +56,8 @@ class Standing(models.Model):
     second_marker = _person(null=True, blank=True, db_index=False)
     # The topic and key of each tally that it is counted in.
     tallied = models.JSONField(default=list)
+    # Of the rules by which it was derived.
+    version = models.PositiveSmallIntegerField(default=0)
 
     submission_id: uuid.UUID
     assignment_id: uuid.UUID

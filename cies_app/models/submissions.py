@@ -30,6 +30,13 @@ class Verdict(models.TextChoices):
     CANNOT_ASSESS = "cannot_assess", _("Cannot assess")
 
 
+class Hold(models.TextChoices):
+    """Why a teacher has taken a hand-in out of the marking. Queues show it as a state."""
+
+    RECORD_AGAIN = "record_again", _("New recording asked for")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+
+
 class ForbiddenChange(Exception):
     """A change of state that the table does not allow."""
 
@@ -48,7 +55,10 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
             # By key, so that no row changes unannounced.
             chosen = self.filter(pk__in=[row[0] for row in rows])
             changed = models.QuerySet.update(chosen, **changes)
-            submissions_changed.send(Submission, owners={row[1:] for row in rows})
+            owners = {row[1:] for row in rows}
+            if "student" in changes:
+                owners |= {(key, changes["student"].pk) for key, _ in owners}
+            submissions_changed.send(Submission, owners=owners)
         return changed
 
     def bulk_create(self, objs: Iterable["Submission"], *args: Any, **options: Any) -> list[Any]:
@@ -75,6 +85,7 @@ class Submission(models.Model):
         State.ANALYSING: {State.WAITING, State.ASSESSED, State.REFUSED, State.FAILED},
         State.ASSESSED: {State.DECIDED},
         State.DECIDED: {State.RELEASED},
+        # Only a withdrawal or a move takes a release back.
         State.RELEASED: set(),
         State.REFUSED: set(),
         State.FAILED: {State.WAITING, State.DECIDED},
@@ -97,6 +108,13 @@ class Submission(models.Model):
     early_problems = models.JSONField(null=True, blank=True)
     # By its problems alone, the quick check's and then the analysis's. So a student may know it.
     looks_unusable = models.BooleanField(default=False)
+
+    # By a teacher. It never counts, and its student reaches nothing of it.
+    withdrawn = models.BooleanField(default=False)
+    # By a teacher, to count in place of the student's other attempts.
+    chosen = models.BooleanField(default=False)
+    # What a teacher wrote to the student in asking for a new recording.
+    request = models.TextField(blank=True)
 
     # The teacher who uploaded it for the student. The name outlasts their account.
     sent_by = models.ForeignKey(
@@ -138,6 +156,7 @@ class Submission(models.Model):
     decision = models.ForeignKey(
         "Decision", models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    # It outlasts a withdrawal, so that undoing one releases the grade again.
     released_at = models.DateTimeField(null=True, blank=True)
     released_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
@@ -186,6 +205,14 @@ class Submission(models.Model):
         return not (self.practice or self.is_past_video)
 
     @property
+    def queue_state(self) -> "State | Hold":
+        if self.withdrawn:
+            return Hold.WITHDRAWN
+        if self.request and self.state != self.State.RELEASED:
+            return Hold.RECORD_AGAIN
+        return self.State(self.state)
+
+    @property
     def verdict_hidden(self) -> bool:
         """From teachers too, with all that gives it away: probability, reasons and doubt."""
         return self.blind and self.decision_id is None
@@ -198,6 +225,9 @@ class Submission(models.Model):
             raise ForbiddenChange(f"Submission {self.pk} cannot become {state}.")
         for name, value in {"state": state, **fields}.items():
             setattr(self, name, value)
+
+
+QUEUE_STATES = [*Submission.State, *Hold]
 
 
 @receiver(post_delete, sender=Submission)

@@ -118,7 +118,7 @@ def submissions_of(user: User) -> QuerySet[Submission]:
     taught = [key for key, seat in held.items() if seat.role == Role.TEACHER]
     return Submission.objects.filter(
         Q(HANDED_IN, assignment__course__key__in=taught)
-        | Q(assignment__course__key__in=held, student=user.pk)
+        | Q(assignment__course__key__in=held, student=user.pk, withdrawn=False)
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Max
 from django.http import Http404
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
@@ -132,7 +133,7 @@ def _register(submission: Submission, *, is_upload: bool) -> Submission:
         access.require(Role.STUDENT, student, assignment.course)
     elif not Upload.objects.filter(pk=submission.pk).exists():
         raise Http404
-    earlier = Submission.objects.filter(assignment=assignment, student=student)
+    earlier = Submission.objects.filter(assignment=assignment, student=student, withdrawn=False)
     latest = earlier.filter(practice=submission.practice).order_by("attempt").last()
     if latest and _is_sent_again(latest, submission):
         return latest
@@ -142,7 +143,7 @@ def _register(submission: Submission, *, is_upload: bool) -> Submission:
     else:
         if not submission.sent_by_name:
             require_open(student, assignment, submission.handed_in_at)
-        submission.attempt = latest.attempt + 1 if latest else 1
+        submission.attempt = next_attempt(student, assignment)
     # An upload, whose key the submission takes, was given its room when it began.
     if not is_upload:
         quotas.require_room(assignment, student, submission.size)
@@ -150,6 +151,12 @@ def _register(submission: Submission, *, is_upload: bool) -> Submission:
     jobs.enqueue_first(submission, JOBS_OF_A_HAND_IN)
     notices.handed_in(submission)
     return submission
+
+
+def next_attempt(student: User, assignment: Assignment) -> int:
+    """Ask with the assignment locked."""
+    earlier = Submission.objects.filter(assignment=assignment, student=student, practice=False)
+    return 1 + (earlier.aggregate(last=Max("attempt"))["last"] or 0)
 
 
 def _is_sent_again(latest: Submission, new: Submission) -> bool:

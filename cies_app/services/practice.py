@@ -11,7 +11,7 @@ from cies_app.models import Assignment, DeletedPracticeRun, Submission
 from cies_app.services import access
 from cies_app.services.recordings import removal
 
-# These gave no advice, so they use up no run.
+# These gave no advice. Like an unusable recording, they use up no run.
 FRUITLESS = (Submission.State.REFUSED, Submission.State.FAILED)
 
 
@@ -30,8 +30,8 @@ def _deleted(student: User, assignment: Assignment) -> QuerySet[DeletedPracticeR
 
 
 def runs_left(student: User, assignment: Assignment) -> int:
-    kept = _runs(student, assignment).exclude(state__in=FRUITLESS).count()
-    return max(0, assignment.practice_runs - kept - _deleted(student, assignment).count())
+    kept = _runs(student, assignment).filter(looks_unusable=False).exclude(state__in=FRUITLESS)
+    return max(0, assignment.practice_runs - kept.count() - _deleted(student, assignment).count())
 
 
 def obstacle_to_practising(student: User, assignment: Assignment) -> str:
@@ -76,6 +76,6 @@ def delete_runs(held: list[Submission]) -> None:
             assignment_id=run.assignment_id, student_id=run.student_id, attempt=run.attempt
         )
         for run in held
-        if run.state not in FRUITLESS
+        if not (run.looks_unusable or run.state in FRUITLESS)
     )
     removal.delete(held)

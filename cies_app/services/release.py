@@ -40,6 +40,8 @@ def release_to_student(
 
 
 def show_decision(teacher: User, submission: Submission, decision: Decision) -> None:
+    if Submission.objects.filter(pk=submission.pk, withdrawn=True).exists():
+        raise ValidationError(_("This hand-in is withdrawn, so it cannot be graded."))
     submission.move_to(
         State.RELEASED, decision=decision, released_at=timezone.now(), released_by=teacher
     )

@@ -74,6 +74,12 @@ def add_commands(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     )
     restore.set_defaults(run=_restore)
 
+    rebuild = subparsers.add_parser(
+        "rebuild-queues", help="work out the queues' rows and counts again from the hand-ins"
+    )
+    _add_data(rebuild, site)
+    rebuild.set_defaults(run=_manage, command=["cies_rebuild_queues"])
+
     manage = subparsers.add_parser("manage", help="run one of Django's commands on the site")
     _add_data(manage, site)
     manage.add_argument("command", nargs=REMAINDER, help="such as: changepassword NAME")

@@ -15,7 +15,7 @@ from cies_app.forms.submissions import HandInForm, HandInForStudentForm, WhichSt
 from cies_app.models import Assignment
 from cies_app.services import access, practice
 from cies_app.services.homework.terms import terms_for
-from cies_app.services.students.attempts import attempts_at
+from cies_app.services.students.attempts import attempts_at, graded_of, obstacle_to_counting
 from cies_app.views.pages import page
 from cies_app.views.upload_form import form_context, task_context, upload_page
 
@@ -37,6 +37,8 @@ def hand_in_context(
         "attempts": attempts,
         "terms": terms,
         "obstacle": terms.obstacle(now),
+        "graded": graded_of(attempts),
+        "will_not_count": obstacle_to_counting(attempts, terms.is_late(now)),
         "overdue": terms.is_late(now),
         "runs": practice.runs_of(student, assignment).count(),
         "runs_left": practice.runs_left(student, assignment),

@@ -60,8 +60,13 @@ def choose(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     with refusal_announced(request):
         checking.choose(request.user, assignment, form.choices())
         unsettled = checking.search(request.user, assignment, typed)
-        if last_seen := form.cleaned_data["go_on"]:
-            checking.go_on(request.user, assignment, last_seen)
+        last_seen, chosen = form.cleaned_data["go_on"], [*form.choices(), *typed]
+        if last_seen and checking.go_on(request.user, assignment, last_seen, chosen):
+            held = _(
+                "You chose a student who already has a hand-in, so that file is still under "
+                "Matched. Hand it in as their newest attempt, or change it."
+            )
+            messages.warning(request, held)
     for entry_key, match in unsettled.items():
         level = messages.INFO if match.candidates else messages.WARNING
         messages.add_message(request, level, _found(typed[entry_key], len(match.candidates)))

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_safe
 from cies_app.adapter import get_adapter
 from cies_app.models import Assignment, Submission, Verdict
 from cies_app.models.standing import BLIND
+from cies_app.models.submissions import QUEUE_STATES, Hold
 from cies_app.services import access
 from cies_app.services.marking import markers
 from cies_app.services.queues import missing
-from cies_app.services.queues.queue import Queue, next_to_review, queue_of
+from cies_app.services.queues.queue import Counts, Queue, next_to_review, queue_of
 from cies_app.services.queues.selection import LONGEST_SEARCH, Selection
 from cies_app.services.queues.tallies import NOBODY
 from cies_app.services.queues.workloads import handed_in
@@ -66,11 +67,14 @@ def _filters(
     request: HttpRequest, assignment: Assignment, queue: Queue, selection: Selection
 ) -> dict[str, Any]:
     states, verdicts = queue.counts.by("state"), queue.counts.by("verdict")
-    others = [s for s in State if s not in USUAL_STATES and (states[s] or s == selection.state)]
+    in_any_state = states.total()
+    # Withdrawn work never counts, and must be found all the same.
+    states[Hold.WITHDRAWN] = Counts(queue.counts.kinds, {}).by("state")[Hold.WITHDRAWN]
+    listed = [s for s in QUEUE_STATES if s in USUAL_STATES or states[s] or s == selection.state]
     name_of, teachers = get_adapter().name_of, markers.markers_of(request.user, assignment.course)
     return {
-        "states": [(each.value, each.label, states[each]) for each in USUAL_STATES + others],
-        "in_any_state": states.total(),
+        "states": [(each.value, each.label, states[each]) for each in listed],
+        "in_any_state": in_any_state,
         "verdicts": [
             (value, label, verdicts[value])
             for value, label in (*Verdict.choices, (BLIND, _("Blind")))

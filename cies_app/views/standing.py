@@ -4,7 +4,7 @@ from typing import Any
 
 from cies_app.adapter import User
 from cies_app.models import Submission
-from cies_app.services.students.attempts import attempts_beside
+from cies_app.services.students.attempts import attempts_beside, counting_of, graded_of
 
 
 def standing_of(user: User, submission: Submission) -> dict[str, Any]:
@@ -12,5 +12,6 @@ def standing_of(user: User, submission: Submission) -> dict[str, Any]:
     return {
         "attempts": attempts,
         "this": next(each for each in attempts if each.submission == submission),
-        "counting": next(each for each in attempts if each.counts),
+        "counting": counting_of(attempts),
+        "graded": graded_of(attempts),
     }

@@ -11,6 +11,7 @@ from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.homework.terms import terms_for
 from cies_app.services.recordings.progress import progress_of, when_to_ask_again
+from cies_app.services.students.attempts import obstacle_to_counting
 from cies_app.services.students.development import development_to
 from cies_app.services.students.feedback import feedback_on, recording_problems
 from cies_app.views.pages import page
@@ -45,6 +46,9 @@ def printable(request: HttpRequest, submission_id: UUID) -> HttpResponse:
 
 def _context(student: User, submission: Submission) -> dict[str, Any]:
     assignment, feedback = submission.assignment, feedback_on(student, submission)
+    terms, now = terms_for(student, assignment), timezone.now()
+    standing = standing_of(student, submission)
+    futile = obstacle_to_counting(standing["attempts"], terms.is_late(now))
     context = {
         "course": assignment.course,
         "assignment": assignment,
@@ -52,8 +56,9 @@ def _context(student: User, submission: Submission) -> dict[str, Any]:
         "progress": progress_of(student, submission),
         "problems": recording_problems(student, submission),
         "feedback": feedback,
-        "obstacle": terms_for(student, assignment).obstacle(timezone.now()),
-        **standing_of(student, submission),
+        "terms": terms,
+        "obstacle": terms.obstacle(now) or futile,
+        **standing,
     }
     if feedback:
         context["may_appeal"] = not obstacle_to_appealing(student, submission)

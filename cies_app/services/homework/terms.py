@@ -7,12 +7,14 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Extension, Submission
+from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, audit
-from cies_app.services.queues.standing import USES_AN_ATTEMPT
+from cies_app.services.queues.standing import UNUSABLE, USES_AN_ATTEMPT
 from cies_app.zones import when
 
 
@@ -25,6 +27,8 @@ class Terms:
     attempts: int | None
     attempts_used: int
     extended: bool
+    # A teacher's request for a new recording. Until one is in, no limit stops the student.
+    request: str = ""
 
     @property
     def attempts_left(self) -> int | None:
@@ -35,6 +39,8 @@ class Terms:
 
     def obstacle(self, at: datetime) -> str:
         """Why a hand-in at this time would be refused, if it would."""
+        if self.request:
+            return ""
         if self.closes_at and at > self.closes_at:
             closed = _("Hand-ins closed on %(time)s. Your teacher can give you an extension.")
             return closed % {"time": when(self.closes_at)}
@@ -60,13 +66,29 @@ def terms_for_each(student: User, assignments: Collection[Assignment]) -> dict[A
     used = Counter(
         Submission.objects.filter(USES_AN_ATTEMPT, **own).values_list("assignment", flat=True)
     )
+    requests = dict(open_requests().filter(**own).values_list("assignment", "request"))
     return {
-        each: _terms(each, extensions.get(each.pk, Extension()), used[each.pk])
+        each: _terms(
+            each, extensions.get(each.pk, Extension()), used[each.pk], requests.get(each.pk, "")
+        )
         for each in assignments
     }
 
 
-def _terms(assignment: Assignment, extension: Extension, attempts_used: int) -> Terms:
+def usable_after() -> Exists:
+    """Whether the hand-in's student has sent a usable one since."""
+    own = {"assignment": OuterRef("assignment"), "student": OuterRef("student")}
+    later = Submission.objects.filter(HANDED_IN, **own, attempt__gt=OuterRef("attempt"))
+    return Exists(later.filter(withdrawn=False).exclude(UNUSABLE))
+
+
+def open_requests() -> QuerySet[Submission]:
+    """The hand-ins whose replacement a teacher still waits for, oldest first."""
+    asked = Submission.objects.filter(withdrawn=False).exclude(request="")
+    return asked.exclude(usable_after()).order_by("attempt")
+
+
+def _terms(assignment: Assignment, extension: Extension, attempts_used: int, request: str) -> Terms:
     """An extension only ever adds time, and moves the cut-off along where it passes it."""
 
     def extended(time: datetime | None) -> datetime | None:
@@ -78,6 +100,7 @@ def _terms(assignment: Assignment, extension: Extension, attempts_used: int) -> 
         attempts=assignment.max_attempts and assignment.max_attempts + extension.extra_attempts,
         attempts_used=attempts_used,
         extended=extension.pk is not None,
+        request=request,
     )
 
 

@@ -1,14 +1,14 @@
 """The teacher sees how the files were matched to students, changes that, and goes on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -58,7 +58,6 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
     for entry in entries:
         by_state[entry.state].append(entry)
     owners = _owners_to_be(batch)
-    theirs = Submission.objects.filter(HANDED_IN, assignment=assignment, student__in=owners)
     absent = absent_from(teacher, assignment).exclude(pk__in=owners)
     without_file = absent.count()
     named = 0 < without_file <= MOST_NAMED_WITHOUT_FILE and not assignment.anonymous
@@ -66,7 +65,7 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
         expires_at=batch.expires_at,
         by_state=dict(by_state),
         unfinished=list(StagedFile.objects.filter(batch=batch, listed=False)),
-        with_hand_in=set(theirs.values_list("student", flat=True)),
+        with_hand_in=set(_with_hand_in(assignment, batch)),
         without_file=without_file,
         named_without_file=sorted(absent, key=searchable_name) if named else [],
         last_entry=max((entry.pk for entry in entries), default=0),
@@ -119,10 +118,24 @@ def search(teacher: User, assignment: Assignment, typed: Mapping[int, str]) -> d
     return unsettled
 
 
-def go_on(teacher: User, assignment: Assignment, last_seen: int) -> None:
-    """Queue the matched files, but none that came after the teacher's page was made."""
-    entries = entries_of(current_import(teacher, assignment))
-    entries.filter(state=State.MATCHED, pk__lte=last_seen).update(state=State.QUEUED)
+def go_on(
+    teacher: User, assignment: Assignment, last_seen: int, just_chosen: Collection[int] = ()
+) -> int:
+    """Queue the matched files, but none that came after the teacher's page was made.
+
+    A file just given to a student with a hand-in waits, since that page had no warning for it.
+    Returns how many do.
+    """
+    batch = current_import(teacher, assignment)
+    matched = entries_of(batch).filter(state=State.MATCHED, pk__lte=last_seen)
+    unwarned = Q(pk__in=just_chosen, student__in=_with_hand_in(assignment, batch))
+    matched.exclude(unwarned).update(state=State.QUEUED)
+    return matched.count()
+
+
+def _with_hand_in(assignment: Assignment, batch: Import | None) -> QuerySet[Any]:
+    theirs = Submission.objects.filter(HANDED_IN, assignment=assignment, withdrawn=False)
+    return theirs.filter(student__in=_owners_to_be(batch)).values_list("student", flat=True)
 
 
 def _path_of(entry: ImportEntry) -> str:
@@ -133,7 +146,7 @@ def _open_entries(teacher: User, assignment: Assignment) -> QuerySet[ImportEntry
     return entries_of(current_import(teacher, assignment)).filter(state__in=ImportEntry.OPEN)
 
 
-def _owners_to_be(batch: Import) -> QuerySet[Any]:
+def _owners_to_be(batch: Import | None) -> QuerySet[Any]:
     on_their_way = entries_of(batch).filter(state__in=[State.MATCHED, State.QUEUED])
     return on_their_way.values_list("student", flat=True)
 

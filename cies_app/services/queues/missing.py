@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Extension, Standing, Submission
+from cies_app.models.submissions import Hold
 from cies_app.services import access
 from cies_app.services.enrolment.people import page_by_name
 
@@ -30,7 +31,7 @@ class Missing:
 
 def absent_from(teacher: User, assignment: Assignment) -> QuerySet[User]:
     accepted = Standing.objects.filter(assignment=assignment).exclude(
-        state=Submission.State.REFUSED
+        state__in=[Submission.State.REFUSED, Hold.WITHDRAWN]
     )
     access.require(Role.TEACHER, teacher, assignment.course)
     return get_adapter().students_not_among(assignment.course.key, accepted.values("person"))
@@ -41,7 +42,7 @@ def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missin
     students = [] if assignment.anonymous else list(shown)
     theirs = Extension.objects.filter(assignment=assignment, student__in=students)
     extensions = {each.student_id: each for each in theirs.select_related("student")}
-    sent = Standing.objects.filter(assignment=assignment, person__in=students)
+    sent = Standing.objects.filter(assignment=assignment, person__in=students, counts=True)
     refused, email_of = set(sent.values_list("person", flat=True)), get_adapter().email_of
     return Missing(
         shown,

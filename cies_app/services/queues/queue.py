@@ -108,7 +108,7 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
 
 
 def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[Standing]]:
-    """What is undecided and assigned to them, and then what has a marker's place free.
+    """What is undecided and assigned to them, then what has a place free or awaits moderation.
 
     A teacher who leaves the course frees their place, and one who has the work open takes one.
     """
@@ -118,11 +118,16 @@ def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[Standing]]
     for place in places:
         own |= Q(**{place: teacher.pk})
         free |= Q(**{place: None}) if remaining is None else ~Q(**{f"{place}__in": remaining})
+    free &= ~own
     if assignment.double_marking:
-        rows = rows.exclude(Exists(Mark.objects.filter(submission=OuterRef("pk"), teacher=teacher)))
+        marks = Mark.objects.filter(submission=OuterRef("pk"))
+        both_in = Exists(marks.values("submission").annotate(n=MARKERS).filter(n__gte=2))
+        to_mark = ~Q(Exists(marks.filter(teacher=teacher))) & ~Q(both_in)
+        # Any teacher may moderate, the two markers too.
+        own, free = own & to_mark, (free & to_mark) | Q(both_in)
     visits = presence.open_elsewhere(teacher).values("submission").annotate(colleagues=Count("*"))
     taken = visits.filter(colleagues__gte=len(places)).values("submission")
-    return [rows.filter(own), rows.filter(free).exclude(own).exclude(pk__in=taken)]
+    return [rows.filter(own), rows.filter(free).exclude(pk__in=taken)]
 
 
 def _places(assignment: Assignment) -> tuple[str, ...]:

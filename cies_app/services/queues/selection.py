@@ -7,9 +7,9 @@ from typing import Any, Self
 from django.db.models import Q, QuerySet
 
 from cies_app.adapter import Role, User
-from cies_app.models import Appeal, Assignment, Mark, Standing, Submission, Verdict
+from cies_app.models import Appeal, Assignment, Mark, Standing, Verdict
 from cies_app.models.standing import BLIND
-from cies_app.models.submissions import of_work_on
+from cies_app.models.submissions import QUEUE_STATES, Hold, of_work_on
 from cies_app.services import access
 from cies_app.services.marking import markers
 from cies_app.services.marking.marks import MARKERS
@@ -32,7 +32,7 @@ ORDERS = {
     "state": "state",
 }
 _CHOICES = {
-    "state": Submission.State.values,
+    "state": [each.value for each in QUEUE_STATES],
     "verdict": [*Verdict.values, BLIND],
     "sort": [sign + name for name in ORDERS for sign in ("", "-")],
 }
@@ -78,7 +78,7 @@ class Selection:
         names = ("state", "verdict", "look_closely", "has_problems", "late")
         asked = {name: getattr(self, name) for name in names}
         # An appeal waits for its answer even after another attempt has come to count.
-        asked["counts"] = not (self.every_attempt or self.appealed)
+        asked["counts"] = not (self.every_attempt or self.appealed or self.state == Hold.WITHDRAWN)
         return {name: value for name, value in asked.items() if value}
 
     @property

@@ -1,4 +1,4 @@
-"""Which hand-ins are late, which use up an attempt, and which one counts.
+"""Which hand-ins are late, which use up an attempt, which one counts, and which has the grade.
 
 The answers are stored, for queues to sort and count. `refresh` works them out, and the receivers
 at the end call it in the transaction of every write that could change one.
@@ -18,10 +18,11 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from cies_app.adapter import User
-from cies_app.models import Assignment, Extension, Standing, Submission
+from cies_app.models import Assignment, Extension, Grade, Standing, Submission
 from cies_app.models.submissions import submissions_changed
 from cies_app.services.queues import tallies
 from cies_app.services.queues.standing_rows import READ, searchable_name, standing_row
+from cies_app.signals import grade_changed
 
 State = Submission.State
 Owner = tuple[UUID, Any]
@@ -31,8 +32,14 @@ BY_STUDENT = Q(sent_by_name="")
 # A recording is taken to be usable until the quick check or the analysis finds otherwise.
 # What the verdict is plays no part, or a student could read it from their attempts.
 _IN_HAND = Q(state__in=[State.WAITING, State.ANALYSING]) | ~Q(verdict="")
-USABLE = (_IN_HAND & Q(looks_unusable=False)) | Q(state=State.RELEASED)
-USES_AN_ATTEMPT = BY_STUDENT & USABLE & Q(practice=False)
+_RELEASED = Q(state=State.RELEASED)
+# A teacher who releases a pass has found the recording good enough.
+_PASSED = _RELEASED & Q(decision__grade=Grade.QUALIFIED)
+UNUSABLE = Q(state=State.REFUSED) | ~Q(request="") | (Q(looks_unusable=True) & ~_PASSED)
+USABLE = (_IN_HAND | _RELEASED) & ~UNUSABLE
+USES_AN_ATTEMPT = BY_STUDENT & USABLE & Q(practice=False, withdrawn=False)
+# The hand-in whose decision is its student's released grade at the assignment.
+HAS_THE_GRADE = Q(standing__grade_key__isnull=False)
 _COLUMNS = [field.attname for field in Standing._meta.fields if not field.primary_key]
 
 _put_off: ContextVar[set[Owner] | None] = ContextVar("put_off", default=None)
@@ -54,18 +61,32 @@ def _late() -> Expression:
 
 
 def with_standing(submissions: QuerySet[Submission]) -> QuerySet[Any]:
-    """Each with `late`, `uses_an_attempt` and `counts`. None holds for a practice run."""
+    """Each with `late`, `uses_an_attempt`, `counts` and `has_the_grade`."""
     return submissions.annotate(
         late=_whether(Q(standing__late=True)),
         uses_an_attempt=_whether(USES_AN_ATTEMPT),
         counts=_whether(Q(standing__counts=True)),
+        has_the_grade=_whether(HAS_THE_GRADE),
     )
 
 
-def _merit(attempt: Any) -> tuple[Any, ...]:
-    """Accepted beats refused, then on time beats late, then usable beats unusable, then newest."""
-    accepted = attempt.state != State.REFUSED
-    return accepted, not attempt.late, attempt.usable, attempt.handed_in_at, attempt.attempt
+def _best(attempts: list[Any]) -> Any:
+    """The one that counts, of one student's attempts. Each line of `merit` breaks a tie."""
+    last_request = max((each.attempt for each in attempts if each.request), default=0)
+
+    def merit(each: Any) -> tuple[Any, ...]:
+        return (
+            each.chosen,
+            # Asking for a new recording sets the earlier ones aside.
+            each.attempt >= last_request,
+            each.state != State.REFUSED,
+            not each.unusable,
+            not each.late,
+            each.usable,
+            each.attempt,
+        )
+
+    return max(attempts, key=merit, default=None)
 
 
 def refresh(owners: Collection[Owner]) -> None:
@@ -88,14 +109,22 @@ def _refresh(assignment_id: UUID, student_ids: list[Any]) -> None:
     hand_ins = Submission.objects.select_related("student").filter(
         assignment=assignment_id, student__in=student_ids, practice=False
     )
-    for each in hand_ins.annotate(late=_late(), usable=_whether(USABLE), **READ):
+    flags = {"late": _late(), "usable": _whether(USABLE), "unusable": _whether(UNUSABLE)}
+    for each in hand_ins.annotate(**flags, **READ):
         attempts[each.student_id].append(each)
+    there = {each.pk for own in attempts.values() for each in own}
+    earlier_grades = {
+        row.person_id: row.grade_key for row in stored.values() if row.grade_key and row.pk in there
+    }
     changes: Counter[tuple[str, ...]] = Counter()
-    written = []
-    for own in attempts.values():
-        best = max(own, key=_merit)
+    written, holders = [], {}
+    for student_id, own in attempts.items():
+        kept = [each for each in own if not each.withdrawn]
+        counting = _best(kept)
+        # A released grade stands until a better attempt's is released.
+        holder = holders[student_id] = _best([e for e in kept if e.state == State.RELEASED])
         for each in own:
-            new, old = standing_row(each, counts=each is best), stored.pop(each.pk, None)
+            new, old = standing_row(each, counting, holder), stored.pop(each.pk, None)
             if old is None or any(getattr(new, name) != getattr(old, name) for name in _COLUMNS):
                 written.append(new)
                 changes.update(map(tuple, new.tallied))
@@ -108,6 +137,21 @@ def _refresh(assignment_id: UUID, student_ids: list[Any]) -> None:
         written, update_conflicts=True, unique_fields=["submission"], update_fields=_COLUMNS
     )
     tallies.add(assignment_id, changes)
+    for student_id in student_ids:
+        _announce(
+            assignment_id, student_id, holders.get(student_id), earlier_grades.get(student_id)
+        )
+
+
+def _announce(
+    assignment_id: UUID, student_id: Any, holder: Submission | None, earlier_key: int | None
+) -> None:
+    # Django unlinks the decision of a hand-in that it is about to delete.
+    being_deleted = holder and holder.decision_id is None
+    if not being_deleted and (holder.decision_id if holder else None) != earlier_key:
+        grade_changed.send(
+            Submission, assignment_id=assignment_id, student_id=student_id, submission=holder
+        )
 
 
 @contextmanager

@@ -13,6 +13,9 @@ from cies_app.scheme import Scheme
 from cies_app.services.names import code_of
 from cies_app.services.queues import tallies
 
+# Raise it with any change to what is stored. The next migration then rebuilds every row.
+VERSION = 1
+
 State = Submission.State
 TO_REVIEW = (State.ASSESSED, State.FAILED)
 # What `standing_row` reads beside a submission's own fields. A whole result is too large to load.
@@ -37,8 +40,9 @@ def searchable_name(student: User) -> str:
     return folded(get_adapter().name_of(student))[:400]
 
 
-def standing_row(hand_in: Any, *, counts: bool) -> Standing:
-    """`hand_in` is a submission with `late` and with what `READ` names."""
+def standing_row(hand_in: Any, counting: Submission | None, holder: Submission | None) -> Standing:
+    """`hand_in` has `late` and what `READ` names. `holder` has its student's released grade."""
+    counts, state = hand_in is counting, hand_in.queue_state.value
     shown = not hand_in.verdict_hidden
     look_closely = shown and hand_in.look_closely
     rank = Standing.Rank.LOOK_CLOSELY if look_closely else Standing.Rank.TO_REVIEW
@@ -50,20 +54,24 @@ def standing_row(hand_in: Any, *, counts: bool) -> Standing:
         code=folded(code_of(hand_in.student_id, hand_in.assignment_id)),
         handed_in_at=hand_in.handed_in_at,
         counts=counts,
+        grade_key=hand_in.decision_id if hand_in is holder else None,
         late=hand_in.late,
-        rank=rank if hand_in.state in TO_REVIEW else Standing.Rank.OTHER,
-        state=hand_in.state,
+        rank=rank if state in TO_REVIEW else Standing.Rank.OTHER,
+        state=state,
         verdict=hand_in.verdict if shown else BLIND,
         doubt=hand_in.doubt if shown else 0,
         look_closely=look_closely,
         has_problems=hand_in.has_problems,
         marker_id=hand_in.marker_id,
         second_marker_id=hand_in.second_marker_id,
+        version=VERSION,
     )
     kind = [getattr(row, name) for name in tallies.Kind._fields]
     markers = {row.marker_id, row.second_marker_id} - {None} or {tallies.NOBODY}
     topics = [tallies.QUEUE, *sorted(map(tallies.marker_topic, markers))]
-    findings = dict.fromkeys(_findings(hand_in)) if counts and shown else {}
+    findings = dict.fromkeys(_checks(hand_in)) if counts and shown else {}
+    if hand_in is (holder or counting):
+        findings |= dict.fromkeys(_grades(hand_in))
     row.tallied = [
         *(tallies.entry(topic, *kind) for topic in topics),
         *(tallies.entry(tallies.OVERVIEW, *finding) for finding in findings),
@@ -71,13 +79,16 @@ def standing_row(hand_in: Any, *, counts: bool) -> Standing:
     return row
 
 
-def _findings(hand_in: Any) -> Iterator[tuple[Any, ...]]:
+def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
     for check in (*(hand_in.checks or ()), *(hand_in.advice or ())):
         if check["met"] is not None:
             yield "checked", check["measure"]
         if check["met"] is False:
             below = check["low"] is not None and check["value"] < check["low"]
             yield "missed", check["measure"], "low" if below else "high"
+
+
+def _grades(hand_in: Any) -> Iterator[tuple[Any, ...]]:
     if not hand_in.grade:
         return
     yield "grade", hand_in.grade

@@ -1,10 +1,10 @@
-"""Grades as a spreadsheet. It shows no more than the pages do of hidden names and verdicts."""
+"""Grades as a spreadsheet. Hidden names and verdicts stay hidden until the work is marked."""
 
 from datetime import datetime
 from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -13,6 +13,7 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Course, Submission
 from cies_app.services import access, audit
 from cies_app.services.names import name_for_markers
+from cies_app.services.queues.standing import HAS_THE_GRADE
 from cies_app.services.queues.standing_rows import folded
 from cies_app.services.results.spreadsheets import Table, exported
 
@@ -33,12 +34,15 @@ def assignment_sheet(teacher: User, assignment: Assignment, kind: str) -> bytes:
     return sheet
 
 
-def _counting(**which: Any) -> QuerySet[Submission]:
+def _for_each_student(**which: Any) -> list[Any]:
+    """At each assignment, the attempt with their released grade, or else the one that counts."""
+    rows = Submission.objects.filter(HAS_THE_GRADE | Q(standing__counts=True), **which)
     # Prefetched, so that each version of the criteria is read once and not once a row.
-    rows = Submission.objects.filter(standing__counts=True, **which)
-    return rows.select_related("standing", "student", "decision").prefetch_related(
+    rows = rows.select_related("standing", "student", "decision").prefetch_related(
         "decision__criteria"
     )
+    graded_last = sorted(rows, key=lambda each: each.state == State.RELEASED)
+    return list({each.owner: each for each in graded_last}.values())
 
 
 def _by_name(rows: list[list[Any]]) -> list[list[Any]]:
@@ -46,34 +50,32 @@ def _by_name(rows: list[list[Any]]) -> list[list[Any]]:
 
 
 def course_table(teacher: User, course: Course) -> Table:
-    """A row for each student, with the released grade of the attempt that counts."""
-    students, name_of = access.students_of(teacher, course), get_adapter().name_of
+    """A row for each student with their released grades, which stay when a student leaves."""
+    students = {each.pk: each for each in access.students_of(teacher, course)}
     assignments = list(Assignment.objects.filter(course=course).order_by("created_at"))
-    cells = {}
-    for each in _counting(assignment__course=course, assignment__anonymous=False):
-        if each.state == State.RELEASED and each.decision:
-            cells[each.owner] = each.decision.label
-        elif each.state != State.REFUSED:
+    # Without a released grade, even an empty cell would tell whose work is being marked.
+    hidden = {each.pk: _("Names hidden") for each in assignments if each.anonymous}
+    cells, name_of = {}, get_adapter().name_of
+    for each in _for_each_student(assignment__course=course):
+        if each.state == State.RELEASED:
+            cells[each.owner], students[each.student_id] = each.decision.label, each.student
+        elif each.state != State.REFUSED and each.assignment_id not in hidden:
             cells[each.owner] = _("Not released")
-    hidden = _("Names hidden")
     rows = [
         [
             name_of(student),
             student.get_username(),
-            *(
-                hidden if each.anonymous else cells.get((each.pk, student.pk))
-                for each in assignments
-            ),
+            *(cells.get((each.pk, student.pk), hidden.get(each.pk)) for each in assignments),
         ]
-        for student in students
+        for student in students.values()
     ]
     return [[_("Name"), _("Signs in as"), *(each.title for each in assignments)], *_by_name(rows)]
 
 
 def assignment_table(teacher: User, assignment: Assignment) -> Table:
-    """A row for each attempt that counts, decided or not, and for each student without one."""
+    """A row for each student, whether their work is released, decided, waiting or missing."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    submissions = list(_counting(assignment=assignment))
+    submissions = _for_each_student(assignment=assignment)
     # Rows that the rubric has lost keep their column, since earlier grades were given on them.
     versions = {each.decision.criteria for each in submissions if each.decision}
     versions.add(assignment.current_criteria())
@@ -103,10 +105,15 @@ def _time(time: datetime | None) -> str | None:
 
 
 def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[Any]:
+    student = submission.student
+    # A student's attempts share one code, so the name waits for the attempt that counts.
+    named = not assignment.anonymous or (
+        submission.state == State.RELEASED and submission.standing.counts
+    )
     row = [
-        name_for_markers(submission.student, assignment),
-        None if assignment.anonymous else submission.student.get_username(),
-        submission.get_state_display(),
+        get_adapter().name_of(student) if named else name_for_markers(student, assignment),
+        student.get_username() if named else None,
+        str(submission.queue_state.label),
         submission.attempt,
         _time(submission.handed_in_at),
         _("Late") if submission.standing.late else None,

@@ -27,7 +27,7 @@ class Weakness:
 
 @dataclass(frozen=True)
 class Results:
-    """Grades are teachers' decisions, released or not."""
+    """A student's grade is their released one, or else the decision that awaits release."""
 
     findings: Counter[tuple[Any, ...]]
 

@@ -41,6 +41,8 @@ class Work:
     terms: Terms
     # The hand-in that counts.
     attempt: Attempt | None
+    # The one with the released grade, which stands while a newer one is marked.
+    graded: Attempt | None
     # Where the grade or the open appeal is, which may be an earlier hand-in.
     feedback_id: UUID | None
     appeal_answered: bool = False
@@ -75,8 +77,10 @@ def coursework_of(student: User, course: Course) -> Coursework:
 
 def works_of(student: User, course: Course) -> list[Work]:
     access.require(Role.STUDENT, student, course)
-    own = Submission.objects.filter(student=student, assignment__course=course)
-    counting = {each.submission.assignment_id: each for each in as_attempts(own) if each.counts}
+    own = Submission.objects.filter(student=student, assignment__course=course, withdrawn=False)
+    attempts = as_attempts(own)
+    counting = {each.submission.assignment_id: each for each in attempts if each.counts}
+    holders = {each.submission.assignment_id: each for each in attempts if each.has_the_grade}
     appeals = Appeal.objects.filter(submission__in=own)
     appealed = set(appeals.values_list("submission", flat=True))
     still_open = dict(
@@ -85,23 +89,26 @@ def works_of(student: User, course: Course) -> list[Work]:
     assignments, now = list(access.assignments_of(student).filter(course=course)), timezone.now()
     works = []
     for assignment, terms in terms_for_each(student, assignments).items():
-        attempt = counting.get(assignment.pk)
+        attempt, graded = counting.get(assignment.pk), holders.get(assignment.pk)
         status = _status(attempt, terms, now)
-        graded = attempt.submission.pk if attempt and attempt.decision else None
+        key = graded.submission.pk if graded else None
         # A recording to be made again is the more pressing.
         if assignment.pk in still_open and status != Status.RECORD_AGAIN:
-            work = Work(assignment, Status.APPEAL_OPEN, terms, attempt, still_open[assignment.pk])
+            status, key, answered = Status.APPEAL_OPEN, still_open[assignment.pk], False
         else:
-            work = Work(assignment, status, terms, attempt, graded, graded in appealed)
-        works.append(work)
+            answered = key in appealed and assignment.pk not in still_open
+        works.append(Work(assignment, status, terms, attempt, graded, key, answered))
     return works
 
 
 def _status(attempt: Attempt | None, terms: Terms, now: datetime) -> Status:
+    if terms.request:
+        return Status.RECORD_AGAIN
     if attempt and attempt.decision:
         return Status.GRADED
     if attempt and needs_a_new_recording(attempt.submission):
-        return Status.UNUSABLE if terms.obstacle(now) else Status.RECORD_AGAIN
+        futile = terms.obstacle(now) or attempt.submission.chosen
+        return Status.UNUSABLE if futile else Status.RECORD_AGAIN
     if attempt:
         return Status.HANDED_IN
     if terms.obstacle(now):
