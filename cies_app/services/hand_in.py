@@ -160,5 +160,4 @@ def next_attempt(student: User, assignment: Assignment) -> int:
 
 
 def _is_sent_again(latest: Submission, new: Submission) -> bool:
-    worth_another_try = practice.FRUITLESS if new.practice else (Submission.State.REFUSED,)
-    return latest.sha256 == new.sha256 and latest.state not in worth_another_try
+    return latest.sha256 == new.sha256 and latest.state not in practice.FRUITLESS
