@@ -14,6 +14,7 @@ LISTENERS = (
     "services.learning.starting",
     "services.mail.notices",
     "services.mail.outbox",
+    "services.queues.rebuild",
     "services.queues.standing",
     "services.rates",
     "services.recordings.leftovers",

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import SUBMISSION
-from cies_app.views import comments, media, presence, review
+from cies_app.views import comments, hand_in_changes, media, presence, review
 
 urlpatterns = [
     path(SUBMISSION + "video/", media.video, name="video"),
@@ -15,4 +15,5 @@ urlpatterns = [
     path(SUBMISSION + "comments/delete/", comments.delete_comment, name="delete_comment"),
     path(SUBMISSION + "comment-bank/", comments.change_bank, name="comment_bank"),
     path(SUBMISSION + "presence/", presence.still_here, name="presence"),
+    path(SUBMISSION + "change/", hand_in_changes.change_hand_in, name="change_hand_in"),
 ]

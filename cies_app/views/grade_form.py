@@ -59,7 +59,7 @@ def grade_form_of(
     return {
         "form": refused or DecisionForm(scheme, initial=typed),
         "seen": review.Seen(submission.assessment_id, submission.decision_id, version.pk),
-        "decidable": submission.state in review.DECIDABLE,
+        "decidable": submission.state in review.DECIDABLE and not submission.withdrawn,
         "scale": scheme.scale,
         "options": _options(scheme, choice, proposal, verdict),
         "proposed_level": proposal.level_name,

@@ -35,7 +35,7 @@ def _graded_before(unit: TeachingUnit, cutoff: datetime) -> QuerySet[Submission]
     attempts = hand_ins.filter(**same)
     appeals = Appeal.objects.filter(**{f"submission__{name}": key for name, key in same.items()})
     return hand_ins.filter(
-        Exists(attempts.filter(state=Submission.State.RELEASED)),
+        Exists(attempts.filter(Q(state=Submission.State.RELEASED) | Q(withdrawn=True))),
         ~Exists(attempts.filter(Q(handed_in_at__gte=cutoff) | Q(released_at__gte=cutoff))),
         ~Exists(attempts.filter(standing__counts=True).exclude(state=Submission.State.RELEASED)),
         ~Exists(appeals.filter(Q(answered_at=None) | Q(answered_at__gte=cutoff))),

@@ -154,7 +154,8 @@ def _awaits_an_unswayed_mark(submission: Submission) -> bool:
 def _in_order(work: QuerySet[Submission]) -> QuerySet[Submission]:
     """Read at once, since a download is slow and work can be deleted meanwhile."""
     related = ("assignment__course", "assessment", "decision__criteria", "student")
-    return work.select_related(*related).order_by("handed_in_at")
+    # A withdrawn hand-in may be somebody else's recording.
+    return work.filter(withdrawn=False).select_related(*related).order_by("handed_in_at")
 
 
 def _account(student: User) -> dict[str, Any]:

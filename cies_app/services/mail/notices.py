@@ -85,6 +85,12 @@ def _released(submission: Submission, decision: Decision, **_: Any) -> None:
             _tell([submission.student], kind, submission, decision.pk)
 
 
+def recording_requested(submission: Submission, event_key: int) -> None:
+    if _is_news(submission):
+        with _never_failing():
+            _tell([submission.student], Kind.UNUSABLE, submission, event_key)
+
+
 def appeal_made(appeal: Appeal) -> None:
     submission = appeal.submission
     if _is_news(submission):

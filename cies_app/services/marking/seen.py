@@ -43,6 +43,8 @@ def locked(teacher: User, submission: Submission) -> Submission:
 
 
 def require_unchanged(current: Submission, seen: Seen) -> None:
+    if current.withdrawn:
+        raise StalePage(_("This hand-in is withdrawn, so it cannot be graded."))
     if current.decision_id != seen.decision:
         raise StalePage(_("A decision was saved since you opened this page. Look at it first."))
     # A hidden verdict played no part in the grade, so a new one changes nothing.

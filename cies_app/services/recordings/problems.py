@@ -19,6 +19,8 @@ def problems_of(submission: Submission) -> list[Problem]:
 
 
 def needs_a_new_recording(submission: Submission) -> bool:
+    if submission.request:
+        return True
     if submission.state == Submission.State.RELEASED:
         return False
     return submission.looks_unusable or submission.state == Submission.State.REFUSED

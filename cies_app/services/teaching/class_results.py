@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from cies_app.models import Course, Evaluation, Grade, Submission
-from cies_app.services.queues.standing import with_standing
+from cies_app.services.queues.standing import HAS_THE_GRADE
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
 
 # Each with its place in an assessment's result.
@@ -21,9 +21,7 @@ def snapshot(course: Course) -> list[dict[str, Any]]:
     )
     earlier = latest.values_list("class_results", flat=True).last() or []
     rows = {row["assignment"]: row for row in earlier}
-    released = with_standing(Submission.objects.filter(assignment__course=course)).filter(
-        counts=True, state=Submission.State.RELEASED
-    )
+    released = Submission.objects.filter(HAS_THE_GRADE, assignment__course=course)
     by_assignment = defaultdict(list)
     for key, title, *values in released.order_by("assignment__created_at").values_list(
         "assignment",
