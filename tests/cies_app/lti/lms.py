@@ -137,9 +137,12 @@ class Lms:
         return link
 
     def gradebook(self):
+        """A score without points clears the cell."""
+        latest = {(column, score["userId"]): score for column, score in self.scores}
         return {
-            (column, score["userId"]): score["scoreGiven"] / score["scoreMaximum"]
-            for column, score in self.scores
+            cell: score["scoreGiven"] / score["scoreMaximum"]
+            for cell, score in latest.items()
+            if "scoreGiven" in score
         }
 
 

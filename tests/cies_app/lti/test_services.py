@@ -15,6 +15,7 @@ from cies_app.services import review
 from cies_app.services.administration import erasure
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.homework.assignments import Schedule, set_assignment
+from cies_app.services.marking import hand_in_changes
 from cies_app.services.release import release_to_student
 from cies_app.signals import housekeeping, student_erased
 from tests.cies_app import classroom
@@ -210,6 +211,21 @@ def test_the_lms_has_the_attempt_that_counts(lms, room):
     assert lms.gradebook() == {("a1", "wei"): 0}
     more = {"due_at": due + timedelta(days=2)}
     Extension.objects.create(assignment=first.assignment, student=first.student, **more)
+    later()
+    assert lms.gradebook() == {("a1", "wei"): 1}
+
+
+def test_the_lms_follows_a_withdrawal_but_keeps_the_grade_of_deleted_work(lms, room):
+    release(room, submission := handed_in(lms, room), "qualified")
+    later()
+    hand_in_changes.withdraw(room.teacher, submission)
+    later()
+    assert lms.gradebook() == {}
+    hand_in_changes.restore(room.teacher, submission)
+    later()
+    assert lms.gradebook() == {("a1", "wei"): 1}
+    submission.delete()
+    passback.wake(Passback.objects.all())
     later()
     assert lms.gradebook() == {("a1", "wei"): 1}
 

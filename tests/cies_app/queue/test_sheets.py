@@ -160,7 +160,7 @@ def test_the_gradebook_has_released_grades_and_keeps_formulas_text(
     assert download(teacher, "gradebook", course, kind) == [
         ["Name", "Signs in as", "Pendulums", guard + "+Talk", "Secret"],
         [guard + "=Ada", guard + "=ada", "", "A", "Names hidden"],
-        ["Bo", "bo", "", "Not released", "Names hidden"],
+        ["Bo", "bo", "", "Not released", "Unqualified"],
         ["Cy", "cy", "", "Not released", "Names hidden"],
         ["Di", "di", "", "", "Names hidden"],
     ]

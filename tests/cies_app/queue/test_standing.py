@@ -31,14 +31,21 @@ def plain_rule(assignment):
 
     def usable(each):
         in_hand = each.state in ("waiting", "analysing") or each.verdict
-        return each.state == "released" or (in_hand and not each.looks_unusable)
+        return (in_hand or each.state == "released") and not each.looks_unusable
+
+    rules = (
+        lambda each: each.state != "refused",
+        lambda each: each.state != "refused" and not each.looks_unusable,
+        lambda each: not late(each),
+        lambda each: each.state != "refused" and usable(each),
+    )
 
     counting = set()
     for student in {each.student_id for each in hand_ins}:
         own = [each for each in hand_ins if each.student_id == student]
-        for better in (lambda each: each.state != "refused", lambda each: not late(each), usable):
+        for better in rules:
             own = list(filter(better, own)) or own
-        counting.add(max(own, key=lambda each: (each.handed_in_at, each.attempt)))
+        counting.add(max(own, key=lambda each: each.attempt))
     return {each: (each in counting, late(each)) for each in hand_ins}
 
 
