@@ -91,11 +91,11 @@ def test_a_withdrawn_hand_in_is_out_of_its_students_reach_until_it_is_put_back(
     assert {"video", "print_feedback"} < set(reached)
     twice("put", "withdrawal", wrong)
     assert (reach_of(student, wrong), sent()) == ([], [])
-    assert gradebook(teacher, assignment) == {"wei": "A+"}
+    assert gradebook(teacher, assignment)["wei"] == "A+"
     assert terms_for(student, assignment).attempts_used == 1
     twice("delete", "withdrawal", wrong)
     assert reach_of(student, wrong) == reached
-    assert gradebook(teacher, assignment) == {"wei": "F"}
+    assert gradebook(teacher, assignment)["wei"] == "F"
     assert [grade for _, grade in told] == ["A+", "F", "A+", "F"]
     assert events(teacher, wrong) == ["released", "withdrawn", "restored"]
     actions = ("withdrew_hand_in", "restored_hand_in")

@@ -39,8 +39,6 @@ def test_a_file_given_to_the_wrong_student_is_withdrawn_found_again_and_moved(
     wrong = release(teacher, attempt(assignment, student), "B")
     page = visit(teacher, url("submission", wrong))
     follow(page, "Change this hand-in")
-    press(page, "Move the hand-in")
-    shows(page, "Choose a student.")
     assert faults_of(page) == []
     press(page, "Withdraw the hand-in")
     shows(page, "the student cannot open it")

@@ -42,7 +42,7 @@ def test_each_assignment_is_listed_with_its_state(teacher, student, course):
     for title in ("graded", "appeal_open"):
         decide(teacher, released := assess(waiting(task(title), student)), and_release=True)
     appeals.appeal(student, released, "Why?")
-    # A newer attempt does not hide the appeal, but the grade shown is that of the one that counts.
+    # A newer attempt hides neither the appeal nor the grade.
     waiting(released.assignment, student)
 
     works = works_of(student, course)
@@ -50,7 +50,7 @@ def test_each_assignment_is_listed_with_its_state(teacher, student, course):
     to_do = [work.status for work in coursework_of(student, course).to_do]
     assert to_do == ["overdue", "due_soon", "to_do", "record_again"]
     page = text_of(student, "course", course)
-    assert (page.count(">Late<"), page.count(">Unqualified<")) == (1, 1)
+    assert (page.count(">Late<"), page.count(">Unqualified<")) == (1, 2)
     assert url("submission", released) in page
     assert "Needs a new recording" in page
 

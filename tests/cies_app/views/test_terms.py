@@ -127,6 +127,7 @@ def test_student_and_teacher_agree_on_the_one_attempt_that_counts(
             )
         for preferred in (
             [each for each in made if each.state != "refused"],
+            [each for each in made if not each.looks_unusable],
             [each for each in made if each.handed_in_at <= own_due],
             [each for each in made if (each.state, each.verdict) in usable],
         ):
