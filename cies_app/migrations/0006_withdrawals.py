@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0004_hidden_assignments_and_approved_comments"),
+        ("cies_app", "0005_turns_and_rebuilding"),
     ]
 
     operations = [
