@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0005_turns_and_rebuilding"),
+        ("cies_app", "0006_audit_details"),
     ]
 
     operations = [
