@@ -1,7 +1,7 @@
 """Every question about courses and people that a host may answer its own way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -59,6 +59,14 @@ class Adapter(ABC):
         """What pages call this person. Lists call it for each row, so it should make no query."""
         full_name = user.get_full_name() if hasattr(user, "get_full_name") else ""
         return full_name or str(user)
+
+    def identifier_of(self, user: User) -> str:
+        """Shown beside the name, to tell namesakes apart. It too should make no query."""
+        return str(user.get_username())
+
+    def student_ids_in(self, course_key: str) -> Mapping[Any, str]:
+        """By the user's primary key. Gradebooks show them, and imports match file names by them."""
+        return {}
 
     def email_of(self, user: User) -> str:
         """Where notices go. Empty for none."""

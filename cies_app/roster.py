@@ -1,14 +1,14 @@
 """The default adapter, which answers from CIES's own roster."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
 
 from cies_app.adapter import Adapter, Role, Seat, TaughtCourse, User
-from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
+from cies_app.models import Course, Enrolment, StudentId, TeachingUnit, UnitMember
 
 
 class RosterAdapter(Adapter):
@@ -32,6 +32,9 @@ class RosterAdapter(Adapter):
         # In order, the two indexes are merged in one pass. Django keeps a slice's order alone.
         others = enrolled.values("user").difference(keys).order_by("user")[: sys.maxsize]
         return get_user_model()._default_manager.filter(pk__in=others)
+
+    def student_ids_in(self, course_key: str) -> Mapping[Any, str]:
+        return dict(StudentId.objects.filter(course__key=course_key).values_list("student", "value"))
 
     def teachers_in(self, course_key: str) -> QuerySet[User]:
         return self._people(course_key, Role.TEACHER)

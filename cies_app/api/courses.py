@@ -1,8 +1,10 @@
 """Who is asking, and their courses."""
 
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as rest
@@ -10,10 +12,10 @@ from rest_framework import serializers as rest
 from cies_app import models
 from cies_app.adapter import Role, User
 from cies_app.api.base import Endpoint
-from cies_app.api.fields import Account, Sentences, Strict
+from cies_app.api.fields import Account, PersonKey, Sentences, Strict
 from cies_app.api.operations import operation
 from cies_app.services import access
-from cies_app.services.enrolment import courses
+from cies_app.services.enrolment import course_settings, courses
 
 
 class Caller(rest.Serializer):
@@ -25,7 +27,8 @@ class Course(rest.Serializer):
     id = rest.UUIDField(source="course.pk")
     name = rest.CharField(source="course.name")
     unit = rest.CharField(source="course.unit.slug")
-    role = rest.ChoiceField(Role.values)
+    archived = rest.BooleanField(source="course.archived")
+    role = rest.ChoiceField(Role.values, allow_null=True, help_text="Null if you only run its unit.")
 
 
 class CourseFilter(Strict):
@@ -35,6 +38,24 @@ class CourseFilter(Strict):
 class NewCourse(Strict):
     name = rest.CharField(max_length=255)
     unit = rest.CharField(required=False, help_text="A slug. Needed only if you have several.")
+
+
+class CourseChange(Strict):
+    name = rest.CharField(max_length=255, required=False)
+    archived = rest.BooleanField(required=False, help_text="It then takes no recordings.")
+
+
+class Successor(Strict):
+    teacher = PersonKey()
+
+
+def _managed(user: User, course_id: UUID) -> dict[str, Any]:
+    return {"course": course_settings.course_for(user, course_id)}
+
+
+def _with_role(user: User, course: models.Course) -> dict[str, Any]:
+    seat = access.seats(user).get(course.key)
+    return {"course": course, "role": seat and seat.role}
 
 
 def _require_a_unit(user: User) -> None:
@@ -71,4 +92,26 @@ class OneCourse(Endpoint):
     @operation(gives=Course)
     def get(self, user: User, course: models.Course) -> Any:
         """A course, and your role in it."""
-        return {"course": course, "role": access.seats(user)[course.key].role}
+        return _with_role(user, course)
+
+    @operation(finds=_managed, takes=CourseChange, gives=Course)
+    def patch(self, user: User, course: models.Course, **sent: Any) -> Any:
+        """Rename, archive or restore a course that you teach, or whose unit you run."""
+        with transaction.atomic():
+            if "name" in sent:
+                course_settings.rename(user, course, sent["name"])
+            if "archived" in sent:
+                course_settings.set_archived(user, course, sent["archived"])
+        return _with_role(user, course)
+
+
+class HandOver(Endpoint):
+    @operation(finds=_managed, pages=Account)
+    def get(self, user: User, course: models.Course) -> Any:
+        """Whom the course can be handed to."""
+        return sorted(course_settings.successors(user, course), key=lambda each: str(each.pk))
+
+    @operation(finds=_managed, takes=Successor)
+    def post(self, user: User, course: models.Course, teacher: str) -> None:
+        """Make another of the unit's teachers teach it. If you teach it, you leave it."""
+        course_settings.hand_over(user, course, teacher)

@@ -14,7 +14,8 @@ from cies_app.api.base import Endpoint
 from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
-from cies_app.services.enrolment import accounts, class_list, people
+from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
+from cies_app.services.enrolment import accounts, class_list, invitations, people, student_details
 from cies_app.services.enrolment.roster_preview import preview_roster
 from cies_app.services.enrolment.roster_sheet import refuse_if_too_large
 from cies_app.services.marking import markers
@@ -26,8 +27,8 @@ class StudentPage(Paged):
 
 class Member(rest.Serializer):
     person = Account(source="user")
+    student_id = rest.CharField()
     invited = rest.BooleanField(help_text="Their account is still unused.")
-    must_join = rest.BooleanField(help_text="They are not in the course until they use their link.")
     mail_failed = rest.BooleanField(help_text="The mail server did not take their invitation.")
 
 
@@ -41,6 +42,7 @@ class Newcomer(Strict):
     name = rest.CharField(max_length=300, allow_blank=True, default="")
     family_name = rest.CharField(max_length=150, allow_blank=True, default="")
     email = rest.CharField(max_length=254, allow_blank=True, default="")
+    student_id = rest.CharField(max_length=MAX_STUDENT_ID_LENGTH, allow_blank=True, default="")
 
     def validate_login(self, login: str) -> str:
         return class_list.checked_login(login.lower(), login)
@@ -58,11 +60,18 @@ class Newcomers(Strict):
 
 
 class Added(rest.Serializer):
-    person = Account(source="user")
+    login = rest.CharField(help_text="As the list gave it.")
+    person = Account(source="user", allow_null=True, help_text="Null while they await approval.")
     newly_enrolled = rest.BooleanField()
-    must_join = rest.BooleanField(help_text="They are not in the course until they use the link.")
-    invitation = rest.URLField(allow_null=True, help_text="Sets a password. It is shown once.")
+    awaits_approval = rest.BooleanField(help_text="An administrator has yet to make their account.")
+    invitation = rest.URLField(allow_null=True, help_text="Sets a password. For administrators.")
     mailed = rest.BooleanField(help_text="The link goes to their address, and is not shown.")
+
+
+class Correction(Strict):
+    given_name = rest.CharField(max_length=150, allow_blank=True, required=False)
+    family_name = rest.CharField(max_length=150, allow_blank=True, required=False)
+    student_id = rest.CharField(max_length=MAX_STUDENT_ID_LENGTH, allow_blank=True, required=False)
 
 
 class RosterFile(Strict):
@@ -89,9 +98,17 @@ class RosterPreview(rest.Serializer):
     left_out = RowLeftOut(many=True)
 
 
-def _with_links(endpoint: Endpoint, added: Iterable[accounts.Added]) -> list[dict[str, Any]]:
+def with_links(endpoint: Endpoint, added: Iterable[accounts.Added]) -> list[dict[str, Any]]:
     absolute = endpoint.request.build_absolute_uri
-    return [{**vars(each), "invitation": each.path and absolute(each.path)} for each in added]
+    return [
+        {
+            **vars(each),
+            "awaits_approval": each.user is None,
+            "invitation": absolute(each.link.path) if each.link and each.link.path else None,
+            "mailed": bool(each.link and each.link.state == invitations.State.MAILED),
+        }
+        for each in added
+    ]
 
 
 class Students(Endpoint):
@@ -122,11 +139,11 @@ class People(Endpoint):
     def post(
         self, teacher: User, course: Course, role: str, persons: Any = (), pasted: str = ""
     ) -> Any:
-        """Add all of these people, or nobody."""
+        """Add all of these people, or nobody. Only the unit's administrators make accounts."""
         if persons and pasted:
             raise ValidationError(_("Send a list of persons or pasted text, but not both."))
         persons = class_list.read_class_list(pasted) if pasted else persons
-        return _with_links(self, people.enrol_people(teacher, course, persons, Role(role)))
+        return with_links(self, people.enrol_people(teacher, course, persons, Role(role)))
 
 
 class Preview(Endpoint):
@@ -139,6 +156,12 @@ class Preview(Endpoint):
 
 
 class OneMember(Endpoint):
+    @operation(Role.TEACHER, takes=Correction, gives=Member)
+    def patch(self, teacher: User, course: Course, person_key: str, **sent: str) -> Any:
+        """Correct a student's name or ID."""
+        student_details.correct(teacher, course, person_key, **sent)
+        return people.member_for(teacher, course, person_key)
+
     @operation(Role.TEACHER)
     def delete(self, teacher: User, course: Course, person_key: str) -> None:
         """Remove someone from the course. Their hand-ins and grades stay."""
@@ -148,5 +171,7 @@ class OneMember(Endpoint):
 class Invitation(Endpoint):
     @operation(Role.TEACHER, gives=Added, creates=True)
     def post(self, teacher: User, course: Course, person_key: str) -> Any:
-        """A new link for an unused account, or for a student who has yet to join."""
-        return _with_links(self, [people.renew_link(teacher, course, person_key)])[0]
+        """A new link for an unused account, if you run the course's unit."""
+        user = people.member_for(teacher, course, person_key).user
+        link = invitations.renew(teacher, course.unit, user)
+        return with_links(self, [accounts.Added(user.get_username(), user, link=link)])[0]

@@ -8,7 +8,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from cies_app.adapter import User
-from cies_app.auth import attempts, directory
+from cies_app.auth import attempts, directory, outside
 from cies_app.auth.refusals import Refusal
 from cies_app.services.rates import RateLimited
 
@@ -31,16 +31,19 @@ class AccountBackend(ModelBackend):
         if not (login and password):
             return None
         outcome = attempts.outcome_of(request)
+        # So that an account's name and its address share one count of guesses.
+        called = outside.local_users_called(str(login))
+        account = str(called[0].get_username() if len(called) == 1 else login)
         try:
-            spent = attempts.begin(request, str(login))
-            user = super().authenticate(request, login, password)
+            spent = attempts.begin(request, account)
+            user = super().authenticate(request, account, password)
             user = user or directory.sign_in_by_password(str(login), password)
         except (RateLimited, Refusal) as refusal:
             outcome.refusal = refusal
             raise
         if user:
             spent.refund()
-            outcome.signed_in_as = str(login)
+            outcome.signed_in_as = account
         return user
 
     async def aauthenticate(self, *args: Any, **credentials: Any) -> User | None:

@@ -77,6 +77,15 @@ def _resume_teaching(user: User, unit: TeachingUnit) -> None:
     lapsed.delete()
 
 
+def local_role(user: User, unit: TeachingUnit) -> str:
+    """What they would keep without any grant. Empty for nothing."""
+    member = UnitMember.objects.filter(unit=unit, user=user).first()
+    if member is None:
+        return ""
+    old = Grant.objects.filter(member=member, role=member.role).first()
+    return old.local_role if old else member.role
+
+
 def appoint_locally(user: User, unit: TeachingUnit, role: str) -> bool:
     """They keep `role` when a grant ends, and a higher one while it lasts. True if they are new."""
     members = UnitMember.objects.select_for_update()

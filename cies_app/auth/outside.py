@@ -26,6 +26,23 @@ def local_users() -> QuerySet[User]:
     return get_user_model()._default_manager.exclude(pk__in=OutsideAccount.objects.values("user"))
 
 
+def fields_holding(login: str) -> list[str]:
+    """Those of the user model in which a list's name for somebody may stand."""
+    users: User = get_user_model()
+    fields = [users.USERNAME_FIELD]
+    if "@" in login and users.get_email_field_name() in {f.name for f in users._meta.fields}:
+        fields.append(users.get_email_field_name())
+    return fields
+
+
+def local_users_called(login: str) -> list[User]:
+    """By sign-in name or else by address, in any letter case. Two stand for any more."""
+    for field in fields_holding(login):
+        if matches := list(local_users().filter(**{f"{field}__iexact": login})[:2]):
+            return matches
+    return []
+
+
 def account_of(source: str, subject: str, login: str, profile: Profile) -> OutsideAccount:
     """Made if there is none. Its user is called `login` if that name is free."""
     known = OutsideAccount.objects.filter(source=source, subject=subject).select_related("user")

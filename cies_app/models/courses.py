@@ -30,6 +30,8 @@ class Course(models.Model):
     )
     # A teacher chose what is in use, so a better model is only offered.
     model_held = models.BooleanField(default=False)
+    # It takes no recordings, and is listed apart.
+    archived = models.BooleanField(_("archived"), default=False)
 
     unit_id: int
     model_id: uuid.UUID | None

@@ -1,21 +1,50 @@
-"""Accounts that a teacher created for somebody else."""
+"""Accounts that a teacher asks for and an administrator makes."""
 
 from django.conf import settings
 from django.db import models
 
+from cies_app.adapter import Role
 from cies_app.models.courses import Course
+from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
+from cies_app.models.units import TeachingUnit
+
+
+class AccountRequest(models.Model):
+    """Somebody on a teacher's list who has no account, until an administrator answers."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=20, choices=Role)
+    requested_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # The fields of `class_list.Person`.
+    login = models.CharField(max_length=254)
+    name = models.TextField(blank=True)
+    family_name = models.TextField(blank=True)
+    email = models.TextField(blank=True)
+    student_id = models.CharField(max_length=MAX_STUDENT_ID_LENGTH, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "login"], name="cies_one_request")]
+
+    def __str__(self) -> str:
+        return f"Account request {self.pk}"
 
 
 class Invitation(models.Model):
-    """An account that a teacher created and whose owner has not yet set a password."""
+    """An account whose owner has not yet set a password."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    # Only the hash, so that a copy of the database opens no account.
+    # Whose administrators may make a new link.
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, null=True, related_name="+")
+    # Who made the present link.
+    invited_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # The link follows from the seed and the secret key, so a copy of the database opens no account.
+    seed = models.CharField(max_length=64, blank=True)
     token_sha256 = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
-    # False once the account's address is only the word of an earlier inviter.
-    mailable = models.BooleanField(default=True)
     # Where the present link went. Empty if it was shown instead.
     mailed_to = models.TextField(blank=True)
 
@@ -23,33 +52,10 @@ class Invitation(models.Model):
         return f"Invitation of {self.user}"
 
 
-class Introduction(models.Model):
-    """Who could get the link to an account. It outlasts the link, which they may have used."""
+class UnconfirmedAddress(models.Model):
+    """An account whose email address is only the word of the teacher who once made it."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    inviter = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
-    )
-    # Whoever set the present password said that the address, which a teacher typed, is theirs.
-    address_confirmed = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return f"Introduction {self.pk}"
-
-
-class SeatOffer(models.Model):
-    """A link with which the owner of another teacher's account joins a course as its student."""
-
-    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
-    offered_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    token_sha256 = models.CharField(max_length=64, unique=True)
-    expires_at = models.DateTimeField()
-    # The row then stays, as that teacher's word for the account.
-    taken = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["course", "student"], name="cies_one_offer")]
-
-    def __str__(self) -> str:
-        return f"Seat offer {self.pk}"
+        return f"Unconfirmed address {self.pk}"

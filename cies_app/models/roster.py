@@ -8,6 +8,8 @@ from cies_app.adapter import Role
 from cies_app.models.courses import Course
 from cies_app.models.units import TeachingUnit
 
+MAX_STUDENT_ID_LENGTH = 64
+
 
 class UnitMember(models.Model):
     """Staff of a teaching unit, who may create courses in it."""
@@ -38,3 +40,17 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.course}"
+
+
+class StudentId(models.Model):
+    """What the school's office calls a student. Like their grades, it outlasts their seat."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
+    student = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    value = models.CharField(max_length=MAX_STUDENT_ID_LENGTH)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "student"], name="cies_one_id")]
+
+    def __str__(self) -> str:
+        return f"Student ID {self.pk}"

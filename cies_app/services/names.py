@@ -23,3 +23,19 @@ def name_for_markers(student: User, assignment: Assignment) -> str:
     if not assignment.anonymous:
         return get_adapter().name_of(student)
     return coded_name(code_of(student.pk, assignment.pk))
+
+
+def identifier_for_markers(student: User, assignment: Assignment) -> str:
+    """What tells namesakes apart. Empty where names are hidden, or it would repeat the name."""
+    if assignment.anonymous:
+        return ""
+    adapter = get_adapter()
+    identifier = adapter.identifier_of(student)
+    return "" if identifier == adapter.name_of(student) else identifier
+
+
+def label_for_markers(student: User, assignment: Assignment) -> str:
+    """The name and the identifier as one line of a list."""
+    name = name_for_markers(student, assignment)
+    identifier = identifier_for_markers(student, assignment)
+    return f"{name} ({identifier})" if identifier else name

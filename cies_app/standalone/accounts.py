@@ -3,21 +3,33 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
 from cies_app.conf import setting
-from cies_app.forms.passwords import OwnPasswordForm, offers_reset
-from cies_app.services.enrolment import recovery
+from cies_app.forms.base import Form
+from cies_app.forms.passwords import offers_reset
 from cies_app.standalone import demo_accounts, first_administrator
 
 
+class SignInForm(AuthenticationForm, Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = _("Username or email address")
+
+    def get_invalid_login_error(self) -> ValidationError:
+        wrong = _("No account has this username or address with this password.")
+        return ValidationError(wrong, code="invalid_login")
+
+
 class SignIn(LoginView):
+    form_class = SignInForm
     template_name = "cies_standalone/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -30,12 +42,8 @@ class SignIn(LoginView):
         )
 
 
-class ChangePasswordForm(OwnPasswordForm, PasswordChangeForm):
-    def save(self, commit: bool = True) -> User:
-        user = super().save(commit)
-        if self.confirms_address:
-            recovery.confirm_address(user)
-        return user
+class ChangePasswordForm(PasswordChangeForm, Form):
+    """Django's form, labelled as ours are."""
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):

@@ -1,5 +1,6 @@
 """A new site has no account and no default password: a link that works once makes the first."""
 
+from django import forms
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
@@ -8,11 +9,24 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from filelock import FileLock
 
 TOKEN = "welcome_token"
+
+
+class AdministratorForm(UserCreationForm):  # type: ignore[type-arg]
+    email = forms.EmailField(
+        label=_("Email address"),
+        max_length=254,
+        required=False,
+        help_text=_("Notices go here, and so does the link to a new password if you forget yours."),
+    )
+
+    class Meta(UserCreationForm.Meta):
+        fields = ("username", "email")
 
 
 def is_needed() -> bool:
@@ -30,7 +44,7 @@ def welcome_path() -> str | None:
 @sensitive_post_parameters()
 @never_cache
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    form = AdministratorForm(request.POST or None, label_suffix="")
     # So that of two uses at once the second finds nothing.
     with FileLock(settings.DATA_FOLDER.path / "welcome.lock"):
         if not (is_needed() and constant_time_compare(token, settings.DATA_FOLDER.secret(TOKEN))):

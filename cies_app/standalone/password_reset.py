@@ -75,10 +75,7 @@ class ChoosePassword(WithMail, PasswordResetConfirmView):
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
         return super().render_to_response(context, status=200 if self.validlink else 404, **options)
 
-    @transaction.atomic
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
-        # They have just read its mail.
-        recovery.confirm_address(form.user)
         announce_password(self.request, form.user)
         return response

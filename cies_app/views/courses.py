@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from cies_app.forms.courses import CourseForm
 from cies_app.services import access
-from cies_app.services.enrolment import courses
+from cies_app.services.enrolment import account_requests, courses
 from cies_app.services.enrolment.people import count_students
 from cies_app.services.queues.workloads import workloads
 from cies_app.views.pages import page, posted
@@ -14,8 +14,11 @@ from cies_app.views.queue import progress_bar
 
 @page("GET")
 def home(request: HttpRequest) -> HttpResponse:
+    held = access.courses_of(request.user)
     context = {
-        "courses": access.courses_of(request.user),
+        "courses": [each for each in held if not each.archived],
+        "archived": [each for each in held if each.archived],
+        "units": account_requests.counted_by_unit(request.user),
         "taught": access.keys_taught_by(request.user),
         "may_create": courses.units_open_to(request.user).exists(),
     }

@@ -1,35 +1,121 @@
-"""The one-time links that a teacher passes on: showing them, and the pages that they open."""
+"""The one-time links that an administrator passes on: showing them, and the page that they open."""
 
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from cies_app.adapter import User, get_adapter
 from cies_app.conf import setting
-from cies_app.forms.passwords import OwnPasswordForm
-from cies_app.services.enrolment import invitations, seat_offers
+from cies_app.forms.passwords import FirstPasswordForm
+from cies_app.models import Course, TeachingUnit
+from cies_app.punctuation import run_on
+from cies_app.services import access
+from cies_app.services.administration import units
+from cies_app.services.enrolment import invitations
 from cies_app.services.enrolment.accounts import Added
-from cies_app.views.pages import errors_shown_on, page, posted
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.results.downloads import sheet_download
+from cies_app.services.results.spreadsheets import exported
+from cies_app.views.pages import page, posted
+from cies_app.views.refusals import refusal_announced
+
+PAGE_SIZE = 200
 
 
-def invitation_links(request: HttpRequest, added: Sequence[Added]) -> dict[str, Any]:
-    """The context of `parts/invitation_links.html` and `parts/invitations_mailed.html`."""
-    links = [(each, request.build_absolute_uri(each.path)) for each in added if each.path]
-    return {
-        "links": [(each.user, link) for each, link in links if not each.must_join],
-        "offers": [(each.user, link) for each, link in links if each.must_join],
-        "mailed": [(each.user, get_adapter().email_of(each.user)) for each in added if each.mailed],
+def links_address(unit: TeachingUnit, course: Course | None = None) -> str:
+    address = reverse("cies:unit_links", args=[unit.slug])
+    return f"{address}?course={course.pk}" if course else address
+
+
+def announce_added(request: HttpRequest, unit: TeachingUnit, added: Sequence[Added]) -> bool:
+    """True if the reader should see the links next, as they should after a second click too."""
+    users = [each.user for each in added if each.user]
+    new = sum(each.newly_enrolled for each in added)
+    known, waiting = len(users) - new, len(added) - len(users)
+    sentences = [
+        (new, ngettext("%d person is added.", "%d people are added.", new)),
+        (known, ngettext("%d person was there already.", "%d people were there already.", known)),
+        (
+            waiting,
+            ngettext(
+                "%d person has no account, and waits for an administrator's approval.",
+                "%d people have no account, and wait for an administrator's approval.",
+                waiting,
+            ),
+        ),
+    ]
+    if added:
+        messages.success(request, run_on([text % count for count, text in sentences if count]))
+    if not units.administers(request.user, unit):
+        return False
+    return invitations.open_in(request.user, unit).filter(user__in=users).exists()
+
+
+def _course_asked_for(request: HttpRequest, unit: TeachingUnit) -> Course | None:
+    if not (key := request.GET.get("course")):
+        return None
+    try:
+        return get_object_or_404(Course, unit=unit, pk=UUID(key))
+    except ValueError:
+        raise Http404 from None
+
+
+@page("GET", "POST")
+def links(request: HttpRequest, unit_slug: str) -> HttpResponse:
+    user = request.user
+    unit = units.unit_for(user, unit_slug)
+    roster()
+    course = _course_asked_for(request, unit)
+    if request.method == "POST":
+        with refusal_announced(request):
+            if key := request.POST.get("renew"):
+                invitations.renew(user, unit, invitations.invitee_for(user, unit, key))
+                messages.success(request, _("There is a new link. The earlier one no longer works."))
+            else:
+                invitations.renew_ended(user, unit, course)
+        return redirect(request.get_full_path())
+    found = invitations.open_in(user, unit, course)
+    if kind := request.GET.get("as"):
+        return sheet_download(exported(user, lambda: _table(request, found), kind), "links", kind)
+    shown = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = _with_addresses(request, shown)
+    context = {
+        "unit": unit,
+        "course": course if course and access.teaches(user, course) else None,
+        "page": shown,
+        "rows": rows,
+        "to_pass_on": any(address for _link, address in rows),
+        "to_replace": any(link.needs_replacing for link, _address in rows),
         "days": setting("INVITATION_DAYS"),
     }
+    return render(request, "cies/units/links.html", context)
+
+
+def _with_addresses(request: HttpRequest, found: Any) -> list[tuple[invitations.Link, str | None]]:
+    read = (invitations.link_of(request.user, each) for each in found)
+    return [(link, link.path and request.build_absolute_uri(link.path)) for link in read]
+
+
+def _table(request: HttpRequest, found: Any) -> list[list[str]]:
+    adapter = get_adapter()
+    rows = [
+        [adapter.name_of(link.user), link.user.get_username(), adapter.email_of(link.user), address]
+        for link, address in _with_addresses(request, found)
+        if address
+    ]
+    return [[_("Name"), _("Signs in as"), _("Email address"), _("Link")], *rows]
 
 
 def announce_password(request: HttpRequest, user: User) -> None:
@@ -44,27 +130,9 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     user = invitations.invited_user(token)
     if user is None:
         return render(request, "cies/invitation.html", status=404)
-    form = OwnPasswordForm(user, posted(request))
+    form = FirstPasswordForm(user, posted(request))
     if form.is_valid():
-        password = form.cleaned_data["new_password1"]
-        invitations.accept(token, password, own_address=form.confirms_address)
+        invitations.accept(token, form.cleaned_data["new_password1"])
         announce_password(request, user)
         return redirect(settings.LOGIN_URL)
     return render(request, "cies/invitation.html", {"form": form, "invited": user})
-
-
-@sensitive_post_parameters()
-@page("GET", "POST")
-def seat_offer(request: HttpRequest, token: str) -> HttpResponse:
-    student: Any = request.user
-    offer = seat_offers.offer_to(student, token)
-    if offer is None:
-        return render(request, "cies/seat_offer.html", status=404)
-    form = OwnPasswordForm(student, posted(request))
-    if form.is_valid():
-        with errors_shown_on(form, "new_password1"):
-            password = form.cleaned_data["new_password1"]
-            course = seat_offers.take(student, token, password, own_address=form.confirms_address)
-            update_session_auth_hash(request, student)
-            return redirect("cies:course", course.pk)
-    return render(request, "cies/seat_offer.html", {"form": form, "offer": offer})

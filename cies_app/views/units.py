@@ -1,21 +1,16 @@
-"""A unit's usage, settings and staff."""
-
-from typing import Any
+"""A unit's usage and settings."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from cies_app.forms.units import DismissalForm, SettingsForm, StaffForm
+from cies_app.forms.units import SettingsForm
 from cies_app.models import TeachingUnit
 from cies_app.services.administration import unit_settings, units
 from cies_app.services.administration.quotas import GB
 from cies_app.services.administration.usage import usage_of
-from cies_app.services.enrolment import staff
-from cies_app.views.links import invitation_links
 from cies_app.views.pages import errors_shown_on, page, posted
-from cies_app.views.refusals import refusal_announced
 
 
 @page("GET")
@@ -53,26 +48,3 @@ def settings(request: HttpRequest, unit_slug: str) -> HttpResponse:
         "accepted": str(losses),
     }
     return render(request, "cies/units/settings.html", context)
-
-
-@page("GET", "POST")
-def members(request: HttpRequest, unit_slug: str) -> HttpResponse:
-    user = request.user
-    unit = units.unit_for(user, unit_slug)
-    context: dict[str, Any] = {"unit": unit, "members": staff.members_of(user, unit)}
-    if (dismissal := DismissalForm(request.POST)).is_valid():
-        with refusal_announced(request):
-            staff.dismiss(user, unit, dismissal.cleaned_data["remove"])
-            messages.success(request, _("They are no longer on the staff."))
-        return redirect("cies:unit_staff", unit.slug)
-    form = StaffForm(posted(request))
-    if form.is_valid():
-        with errors_shown_on(form, "names"):
-            added = staff.appoint(user, unit, **form.cleaned_data)
-            if added:
-                messages.success(request, _("The staff list is saved."))
-            # With no redirect, so that the links are stored nowhere.
-            context |= invitation_links(request, added)
-            form = StaffForm()
-    context |= {"form": form, "asks_for_check": form.has_error("names", "unchecked")}
-    return render(request, "cies/units/staff.html", context)

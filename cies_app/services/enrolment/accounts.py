@@ -5,30 +5,24 @@ from dataclasses import dataclass
 
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ValidationError
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.auth import outside, rostering
+from cies_app.models import TeachingUnit
+from cies_app.services.administration import units
 from cies_app.services.enrolment import invitations
 from cies_app.services.enrolment.class_list import Person
 
 
 @dataclass(frozen=True)
 class Added:
-    user: User
-    newly_enrolled: bool
-    # Of a link to pass on. It sets a first password, unless `must_join`.
-    token: str | None
-    # They are not in the course until they have used the link.
-    must_join: bool = False
-    # The link goes to their address, and so there is none to pass on.
-    mailed: bool = False
-
-    @property
-    def path(self) -> str | None:
-        page = "cies:seat_offer" if self.must_join else "cies:invitation"
-        return self.token and reverse(page, args=[self.token])
+    login: str
+    # None while they wait for an administrator.
+    user: User | None
+    newly_enrolled: bool = False
+    # Of an account that was made just now.
+    link: invitations.Link | None = None
 
 
 def looked_up(persons: Sequence[Person]) -> list[tuple[Person, User | None]]:
@@ -37,42 +31,40 @@ def looked_up(persons: Sequence[Person]) -> list[tuple[Person, User | None]]:
     return [(person, known[person.login]) for person in persons]
 
 
-def account_for(inviter: User, person: Person, known: User | None) -> tuple[User, str | None]:
-    """With the token of its link, if the account had to be created."""
-    # An earlier line of the same list may have created it.
+def account_for(
+    administrator: User, unit: TeachingUnit, person: Person, known: User | None
+) -> tuple[User, invitations.Link | None]:
+    """With its link, if the account had to be made."""
+    units.require_administrator(administrator, unit)
+    # An earlier line of the same list may have made it.
     if user := known or account_of(person.login):
         return user, None
+    user = new_account(person)
+    user.set_unusable_password()
+    user.save(force_insert=True)
+    return user, invitations.invite(administrator, unit, user)
+
+
+def account_of(login: str) -> User | None:
+    """Among local accounts alone, so that no other system gets a seat by claiming an address."""
+    matches = outside.local_users_called(login)
+    if len(matches) > 1:
+        raise ValidationError(
+            _("Several accounts match %(login)s. Ask an administrator which is meant."),
+            params={"login": login},
+        )
+    return matches[0] if matches else None
+
+
+def new_account(person: Person) -> User:
+    """Unsaved. Raises if it could not be saved."""
     users: User = get_user_model()
     if users._default_manager.filter(**{f"{users.USERNAME_FIELD}__iexact": person.login}).exists():
         raise ValidationError(
             _("An account called %(login)s exists but cannot be added. Ask an administrator."),
             params={"login": person.login},
         )
-    user = unsaved_account(person)
-    return user, invitations.create_account(inviter, user)
-
-
-def fields_holding(login: str) -> list[str]:
-    """Those of the user model in which a list's name for somebody may stand."""
-    users: User = get_user_model()
-    fields = [users.USERNAME_FIELD]
-    if "@" in login and users.get_email_field_name() in {f.name for f in users._meta.fields}:
-        fields.append(users.get_email_field_name())
-    return fields
-
-
-def account_of(login: str) -> User | None:
-    """Among local accounts alone, so that no other system gets a seat by claiming an address."""
-    for field in fields_holding(login):
-        matches = outside.local_users().filter(**{f"{field}__iexact": login})[:2]
-        if len(matches) > 1:
-            raise ValidationError(
-                _("Several accounts match %(login)s. Ask an administrator which is meant."),
-                params={"login": login},
-            )
-        if matches:
-            return matches[0]
-    return None
+    return unsaved_account(person)
 
 
 def unsaved_account(person: Person) -> User:

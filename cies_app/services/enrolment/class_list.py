@@ -31,6 +31,7 @@ class Person:
     # Where a sheet has columns for them. `name` ends with the family name.
     family_name: str = ""
     email: str = ""
+    student_id: str = ""
 
 
 def read_class_list(text: str) -> list[Person]:

@@ -20,6 +20,10 @@ def roster() -> RosterAdapter:
     return adapter
 
 
+def active_teachers(course: Course) -> set[User]:
+    return {each for each in roster().teachers_in(course.key) if each.is_active}
+
+
 def units_open_to(user: User) -> QuerySet[TeachingUnit]:
     if keeps_roster() and user.is_active:
         return roster().units_open_to(user)

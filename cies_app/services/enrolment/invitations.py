@@ -1,130 +1,194 @@
-"""One-time links with which the owner of a new account sets its first password."""
+"""One-time links with which the owner of a new account sets its first password.
 
+A link goes by email where it can. Otherwise it is shown to the administrator who made it, and to
+nobody else, for as long as it works.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from typing import Any
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
-from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Introduction, Invitation, Submission
-from cies_app.services import access
-from cies_app.services.administration.units import slugs_run_by
-from cies_app.services.enrolment import recovery
-from cies_app.services.enrolment.courses import units_open_to
-from cies_app.services.one_time_secrets import hashed, new_link
-
-
-def create_account(teacher: User, user: User) -> str:
-    """Save a new user without a password. The token is returned once and never stored."""
-    user.set_unusable_password()
-    user.save(force_insert=True)
-    token, fields = new_link()
-    Invitation.objects.create(user=user, invited_by=teacher, **fields)
-    Introduction.objects.create(user=user, inviter=teacher)
-    return token
+from cies_app.adapter import User, get_adapter
+from cies_app.conf import setting
+from cies_app.models import Course, Enrolment, Invitation, Notice, TeachingUnit, UnitMember
+from cies_app.services import audit, rates
+from cies_app.services.administration import units
+from cies_app.services.mail import outbox
+from cies_app.services.one_time_secrets import hashed, new_secret
 
 
-def _has_charge_of(inviter: User, user: User) -> bool:
-    """False once either has left the course, or the unit, that the invitation was to."""
-    if not inviter.is_active:
-        return False
-    courses, units = set(access.seats(user)), units_open_to(user)
-    if not getattr(inviter, "is_superuser", False):
-        courses.intersection_update(access.keys_taught_by(inviter))
-        units = units.filter(slug__in=slugs_run_by(inviter))
-    return bool(courses) or units.exists()
+class State(StrEnum):
+    TO_PASS_ON = "to_pass_on"
+    MAILED = "mailed"
+    MAIL_FAILED = "mail_failed"
+    # It works, but the reader is not the one to see it.
+    PASSED_ON = "passed_on"
+    ENDED = "ended"
 
 
-def _may_hold_link(inviter: User, user: User) -> bool:
-    """The inviter may get the link, so it must open no role or work that is not theirs already."""
-    if user.has_usable_password() or user.last_login or not user.is_active:
-        return False
-    if getattr(inviter, "is_superuser", False):
-        return True
-    taught, run = access.keys_taught_by(inviter), slugs_run_by(inviter)
-    # Whoever appointed them to a unit's staff expects its courses to take them on.
-    on_staff = set(units_open_to(user).values_list("slug", flat=True))
-    teaching_elsewhere = any(
-        seat.role == Role.TEACHER and key not in taught and seat.unit not in on_staff
-        for key, seat in access.seats(user).items()
+@dataclass(frozen=True)
+class Link:
+    user: User
+    state: State
+    # Only of one to pass on.
+    token: str | None = None
+
+    @property
+    def path(self) -> str | None:
+        return self.token and reverse("cies:invitation", args=[self.token])
+
+    @property
+    def needs_replacing(self) -> bool:
+        return self.state in (State.MAIL_FAILED, State.ENDED)
+
+
+def unused() -> QuerySet[Any]:
+    """Of accounts that belong somewhere and that nobody has entered yet."""
+    own = {"user": OuterRef("user")}
+    run = UnitMember.objects.filter(
+        user=OuterRef("invited_by"), unit=OuterRef("unit"), role=UnitMember.UnitRole.ADMINISTRATOR
     )
-    work = Submission.objects.filter(student=user).exclude(assignment__course__key__in=taught)
-    return not (
-        getattr(user, "is_staff", False) or on_staff - run or teaching_elsewhere or work.exists()
+    letters = Notice.objects.filter(recipient=OuterRef("user"), kind=Notice.Kind.INVITED)
+    return (
+        Invitation.objects.filter(
+            Q(Exists(Enrolment.objects.filter(**own))) | Exists(UnitMember.objects.filter(**own)),
+            user__last_login=None,
+            user__password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        )
+        .select_related("user", "invited_by")
+        .annotate(inviter_runs_unit=Exists(run), letter=Subquery(letters.values("state")[:1]))
     )
 
 
-def renew(teacher: User, user: User) -> str | None:
-    """A new link to an unused account, for its inviter or for whoever has taken their place."""
-    return take_over(teacher, user) if _has_charge_of(teacher, user) else None
+def _may_open(administrator: User, user: User) -> bool:
+    """A link must not give a unit's administrator the whole site."""
+    runs_site = getattr(user, "is_staff", False) or getattr(user, "is_superuser", False)
+    return user.is_active and (getattr(administrator, "is_superuser", False) or not runs_site)
+
+
+def _works(invitation: Any) -> bool:
+    user, inviter = invitation.user, invitation.invited_by
+    if invitation.expires_at <= timezone.now() or not _may_open(inviter, user):
+        return False
+    if invitation.mailed_to:
+        return invitation.mailed_to == get_adapter().email_of(user)
+    in_charge = invitation.inviter_runs_unit or getattr(inviter, "is_superuser", False)
+    return in_charge and inviter.is_active
+
+
+def _token_of(seed: str) -> str:
+    return salted_hmac("cies.invitation", seed, algorithm="sha256").hexdigest()
+
+
+def _stored(token: str) -> dict[str, Any]:
+    expires_at = timezone.now() + timedelta(days=setting("INVITATION_DAYS"))
+    return {"token_sha256": hashed(token), "expires_at": expires_at}
+
+
+def invite(administrator: User, unit: TeachingUnit, user: User) -> Link:
+    """It ends any earlier link. Call it in a transaction."""
+    earlier = Notice.objects.filter(recipient=user, kind=Notice.Kind.INVITED)
+    if states := set(earlier.values_list("state", flat=True)):
+        # One that is still waiting would replace the new link.
+        earlier.delete()
+    can_mail = outbox.is_set_up() and get_adapter().email_of(user)
+    by_mail = can_mail and Notice.State.FAILED not in states
+    seed = "" if by_mail else new_secret()
+    token = new_secret() if by_mail else _token_of(seed)
+    fields = {"unit": unit, "invited_by": administrator, "seed": seed, "mailed_to": ""}
+    Invitation.objects.update_or_create(fields | _stored(token), user=user)
+    if not by_mail:
+        audit.record(administrator, "saw_invitation", unit, user)
+        return Link(user, State.TO_PASS_ON, token)
+    if states:
+        rates.spend("invitation", user.pk)
+    Notice.objects.create(recipient=user, kind=Notice.Kind.INVITED)
+    audit.record(administrator, "mailed_invitation", unit, user)
+    return Link(user, State.MAILED)
+
+
+def open_in(administrator: User, unit: TeachingUnit, course: Course | None = None) -> QuerySet[Any]:
+    """Those that the unit made, by sign-in name. `link_of` reads each."""
+    units.require_administrator(administrator, unit)
+    found = unused().filter(unit=unit).order_by(f"user__{administrator.USERNAME_FIELD}")
+    if course:
+        return found.filter(user__in=Enrolment.objects.filter(course=course).values("user"))
+    return found
+
+
+def link_of(administrator: User, invitation: Any) -> Link:
+    user, token = invitation.user, _token_of(invitation.seed)
+    if invitation.letter == Notice.State.FAILED:
+        return Link(user, State.MAIL_FAILED)
+    if invitation.letter == Notice.State.DROPPED or not _works(invitation):
+        return Link(user, State.ENDED)
+    if invitation.letter or invitation.mailed_to:
+        return Link(user, State.MAILED)
+    if invitation.invited_by == administrator and hashed(token) == invitation.token_sha256:
+        return Link(user, State.TO_PASS_ON, token)
+    return Link(user, State.PASSED_ON)
 
 
 @transaction.atomic
-def take_over(teacher: User, user: User) -> str | None:
-    """As `renew`, for a teacher who is about to enrol them."""
-    invitation = Invitation.objects.select_for_update().filter(user=user).first()
-    if not (invitation and _may_hold_link(teacher, user)):
-        return None
-    if invitation.invited_by != teacher and _has_charge_of(invitation.invited_by, user):
-        return None
-    if access.seats(user).keys() - access.keys_taught_by(teacher):
-        return None
-    token, fields = new_link()
-    # An address that the sign-in name does not show may be the earlier inviter's own.
-    if invitation.invited_by != teacher and get_adapter().email_of(user) != user.get_username():
-        fields["mailable"] = False
-    Invitation.objects.filter(pk=invitation.pk).update(invited_by=teacher, mailed_to="", **fields)
-    Introduction.objects.filter(user=user).update(inviter=teacher)
-    return token
+def renew(administrator: User, unit: TeachingUnit, user: User) -> Link:
+    units.lock(administrator, unit)
+    if not (open_in(administrator, unit).filter(user=user) and _may_open(administrator, user)):
+        raise ValidationError(
+            _(
+                "This account is in use, or was not made in this unit. "
+                "The site's administrator can set its password."
+            )
+        )
+    return invite(administrator, unit, user)
 
 
-def is_mailable(user: User) -> bool:
-    mailable = Invitation.objects.filter(user=user, mailable=True)
-    return bool(get_adapter().email_of(user)) and mailable.exists()
+def invitee_for(administrator: User, unit: TeachingUnit, user_key: str) -> User:
+    try:
+        return open_in(administrator, unit).get(user=user_key).user
+    except (Invitation.DoesNotExist, ValueError, ValidationError):
+        raise Http404 from None
+
+
+@transaction.atomic
+def renew_ended(administrator: User, unit: TeachingUnit, course: Course | None = None) -> None:
+    units.lock(administrator, unit)
+    for each in open_in(administrator, unit, course):
+        if link_of(administrator, each).needs_replacing and _may_open(administrator, each.user):
+            invite(administrator, unit, each.user)
 
 
 def to_mail(user: User) -> Invitation | None:
-    """None if their link would no longer work, or is not to be mailed."""
-    invitation = Invitation.objects.filter(user=user, mailable=True).first()
-    return invitation if invitation and _stands(invitation) else None
+    """None if their link would no longer work."""
+    invitation = unused().filter(user=user).first()
+    return invitation if invitation and _works(invitation) else None
 
 
 def token_for_letter(user: User, address: str) -> str:
     """Made as the letter leaves, so that the outbox holds no link. It replaces any earlier one."""
-    token, fields = new_link()
-    Invitation.objects.filter(user=user, mailable=True).update(mailed_to=address, **fields)
+    token = new_secret()
+    Invitation.objects.filter(user=user).update(mailed_to=address, **_stored(token))
     return token
 
 
-def end_if_lapsed(user: User) -> bool:
-    """After a removal or a corrected address. Or a new seat would make the old link work again."""
-    invitation = Invitation.objects.select_related("user", "invited_by").filter(user=user).first()
-    if invitation is None:
-        return False
-    if lapsed := _went_astray(invitation) or not _has_charge_of(invitation.invited_by, user):
-        Invitation.objects.filter(pk=invitation.pk).update(expires_at=timezone.now())
-    return lapsed
-
-
-def _went_astray(invitation: Invitation) -> bool:
-    return invitation.mailed_to not in ("", get_adapter().email_of(invitation.user))
-
-
-def _stands(invitation: Invitation) -> bool:
-    inviter, user = invitation.invited_by, invitation.user
-    return _has_charge_of(inviter, user) and _may_hold_link(inviter, user)
-
-
 def invited_user(token: str) -> User | None:
-    invitations = Invitation.objects.filter(expires_at__gt=timezone.now())
-    invitation = invitations.filter(token_sha256=hashed(token)).first()
-    if invitation is None or _went_astray(invitation):
-        return None
-    return invitation.user if _stands(invitation) else None
+    invitation = unused().filter(token_sha256=hashed(token)).first()
+    return invitation.user if invitation and _works(invitation) else None
 
 
 @transaction.atomic
-def accept(token: str, password: str, *, own_address: bool = False) -> None:
+def accept(token: str, password: str) -> None:
     user = invited_user(token)
     # Of two uses at once, only one deletes the row.
     if user is None or not Invitation.objects.filter(token_sha256=hashed(token)).delete()[0]:
@@ -132,5 +196,3 @@ def accept(token: str, password: str, *, own_address: bool = False) -> None:
     validate_password(password, user)
     user.set_password(password)
     user.save(update_fields=["password"])
-    if own_address:
-        recovery.confirm_address(user)

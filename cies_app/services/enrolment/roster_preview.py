@@ -36,6 +36,14 @@ class Preview:
     def joining(self) -> int:
         return len(self.lines) - self.enrolled
 
+    @property
+    def unknown(self) -> int:
+        return sum(line.account is None for line in self.lines)
+
+    @property
+    def has_student_ids(self) -> bool:
+        return any(line.person.student_id for line in self.lines)
+
 
 def preview_roster(teacher: User, course: Course, file: "File[Any]") -> Preview:
     """Changes nothing. `people.enrol_people` takes the person of each line."""

@@ -17,7 +17,8 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from cies_app.engine_sentences import translated
-from cies_app.services.enrolment.class_list import ADDRESS, Person, check_size, checked_login
+from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
+from cies_app.services.enrolment.class_list import ADDRESS, SIGN_IN_NAME, Person, check_size, checked_login
 from cies_app.services.queues.standing_rows import folded
 from grading.errors import BadInput
 from grading.sheets import MOST_ROWS_ABOVE_HEADER, Reading, readings_of
@@ -170,19 +171,31 @@ def _find_table(readings: list[Reading]) -> tuple[Reading, int, Columns]:
 def _entry(number: int, cells: dict[str, str]) -> Entry:
     if STAFF.search(folded(cells.get("role", ""))):
         raise ValidationError(_("Their role is not a student's."))
-    given = {kind: _login(kind, cells[kind]) for kind in LOGINS if cells.get(kind)}
+    student_id = _unformatted(cells.get("number", ""))
+    if len(student_id) > MAX_STUDENT_ID_LENGTH:
+        raise ValidationError(_("Its student ID is too long."))
+    given = {kind: _login(kind, cells[kind]) for kind in ("login", "email") if cells.get(kind)}
+    # Beside a better name, an ID such as 2024/017 need not be one to sign in with.
+    if student_id and (not given or SIGN_IN_NAME.fullmatch(student_id)):
+        given["number"] = _login("number", student_id)
     if not given:
         raise ValidationError(_("It has no email address or sign-in name."))
     logins = tuple(dict.fromkeys(given.values()))
-    return Entry(number, Person(logins[0], *_names(cells), given.get("email", "")), logins)
+    person = Person(logins[0], *_names(cells), given.get("email", ""), student_id)
+    return Entry(number, person, logins)
+
+
+def _unformatted(cell: str) -> str:
+    # Spreadsheets put an apostrophe before a number that is text, and ".0" after one that is not.
+    text = re.sub(r"^(\d+)\.0$", r"\1", cell.strip("'<>"))
+    if ROUNDED.fullmatch(text.lower()):
+        rounded = _("A spreadsheet has rounded “%(cell)s”. Format the column as text.")
+        raise ValidationError(rounded % {"cell": cell})
+    return text
 
 
 def _login(kind: str, cell: str) -> str:
-    # Spreadsheets put an apostrophe before a number that is text, and ".0" after one that is not.
-    login = re.sub(r"^(\d+)\.0$", r"\1", cell.lower().removeprefix("mailto:").strip("'<>"))
-    if ROUNDED.fullmatch(login):
-        rounded = _("A spreadsheet has rounded “%(cell)s”. Format the column as text.")
-        raise ValidationError(rounded % {"cell": cell})
+    login = _unformatted(cell.lower().removeprefix("mailto:"))
     return checked_login(login, cell, address_only=kind == "email")
 
 

@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.auth import grants
-from cies_app.models import Enrolment, TeachingUnit, UnitMember
+from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
+from cies_app.punctuation import listed
 from cies_app.services import audit
 from cies_app.services.administration import units
-from cies_app.services.enrolment import accounts, introductions, invitations
+from cies_app.services.enrolment import accounts
 from cies_app.services.enrolment.class_list import read_class_list
-from cies_app.services.enrolment.courses import roster
-from cies_app.services.enrolment.delivery import delivered
+from cies_app.services.enrolment.courses import active_teachers, roster
 
 
 def members_of(administrator: User, unit: TeachingUnit) -> QuerySet[UnitMember]:
@@ -24,42 +24,63 @@ def members_of(administrator: User, unit: TeachingUnit) -> QuerySet[UnitMember]:
     return members.order_by("role", "pk")
 
 
-def appoint(
-    administrator: User, unit: TeachingUnit, names: str, role: str, checked: bool = False
-) -> list[accounts.Added]:
-    """All of them or nobody. Someone on the staff gets the new role, and a new link if need be.
-
-    `checked` is the administrator's word that each person signs in with their account.
-    """
+def appoint(administrator: User, unit: TeachingUnit, names: str, role: str) -> list[accounts.Added]:
+    """All of them or nobody. It never lowers a role."""
     members_of(administrator, unit)
-    if role not in UnitMember.UnitRole.values:
-        raise ValidationError(_("Staff are teachers or administrators."))
+    _check_role(role)
     found, added = accounts.looked_up(read_class_list(names)), []
     with transaction.atomic():
+        units.lock(administrator, unit)
         for person, known in found:
-            user, token = accounts.account_for(administrator, person, known)
-            if user.pk == administrator.pk:
-                continue
-            introductions.require_fit_for_staff(user, unit, checked=checked)
-            if token is None:
-                invitations.end_if_lapsed(user)
-            new = grants.appoint_locally(user, unit, role)
-            token = token or invitations.renew(administrator, user)
-            added.append(delivered(administrator, unit, accounts.Added(user, new, token)))
+            user, link = accounts.account_for(administrator, unit, person, known)
+            held = grants.local_role(user, unit)
+            new = grants.appoint_locally(user, unit, grants.higher(held, role))
+            added.append(accounts.Added(person.login, user, new, link))
             audit.record(administrator, "changed_staff", unit, user)
     return added
 
 
 @transaction.atomic
+def change_role(administrator: User, unit: TeachingUnit, member_id: int, role: str) -> None:
+    _check_role(role)
+    user = _colleague(administrator, unit, member_id).user
+    grants.appoint_locally(user, unit, role)
+    audit.record(administrator, "changed_staff", unit, user)
+
+
+@transaction.atomic
 def dismiss(administrator: User, unit: TeachingUnit, member_id: int) -> None:
     """They stop teaching the unit's courses too. Grades that they gave stay."""
+    member = _colleague(administrator, unit, member_id)
+    teaching = Enrolment.objects.filter(course__unit=unit, role=Role.TEACHER)
+    own = teaching.filter(user=member.user)
+    taught = Course.objects.filter(pk__in=own.values("course"), archived=False)
+    if alone := [each.name for each in taught if not active_teachers(each) - {member.user}]:
+        raise ValidationError(
+            _(
+                "They are the only teacher of %(courses)s. "
+                "Under Courses, first hand each to another teacher or archive it."
+            ),
+            params={"courses": listed(alone)},
+        )
+    own.delete()
+    member.delete()
+    audit.record(administrator, "changed_staff", unit, member.user)
+
+
+def _check_role(role: str) -> None:
+    if role not in UnitMember.UnitRole.values:
+        raise ValidationError(_("Staff are teachers or administrators."))
+
+
+def _colleague(administrator: User, unit: TeachingUnit, member_id: int) -> UnitMember:
+    """The right is checked under the lock, so that two administrators cannot remove each other."""
+    unit.locked()
     member = get_object_or_404(members_of(administrator, unit), pk=member_id)
     if member.user.pk == administrator.pk:
-        raise ValidationError(_("You cannot remove yourself. Another administrator can."))
+        raise ValidationError(_("Only another administrator can change your own role."))
     if hasattr(member, "grant"):
         raise ValidationError(
             _("A directory group gives them this role. Remove them from the group there.")
         )
-    Enrolment.objects.filter(user=member.user, course__unit=unit, role=Role.TEACHER).delete()
-    member.delete()
-    audit.record(administrator, "changed_staff", unit, member.user)
+    return member

@@ -31,7 +31,7 @@ def account_letter(notice: Notice, address: str) -> EmailMessage | None:
 def _invitation(key: str, invitation: Invitation, address: str) -> EmailMessage:
     days = setting("INVITATION_DAYS")
     # They have opened no page yet, so their own language is unknown.
-    with translation.override(language_of(invitation.invited_by)):
+    with translation.override(language_of(invitation.invited_by or invitation.user)):
         paragraphs = [
             _("Your school has made you an account on its site for video homework."),
             ngettext(
