@@ -34,7 +34,9 @@ class RosterAdapter(Adapter):
         return get_user_model()._default_manager.filter(pk__in=others)
 
     def student_ids_in(self, course_key: str) -> Mapping[Any, str]:
-        return dict(StudentId.objects.filter(course__key=course_key).values_list("student", "value"))
+        return dict(
+            StudentId.objects.filter(course__key=course_key).values_list("student", "value")
+        )
 
     def teachers_in(self, course_key: str) -> QuerySet[User]:
         return self._people(course_key, Role.TEACHER)

@@ -34,8 +34,13 @@ class Link(rest.Serializer):
     invitation = rest.URLField(allow_null=True, help_text="Only of one to pass on.")
 
 
-def _unit(administrator: User, unit_slug: str) -> dict[str, Any]:
-    return {"unit": units.unit_for(administrator, unit_slug)}
+def _unit(administrator: User, unit_slug: str, **keys: str) -> dict[str, Any]:
+    return {"unit": units.unit_for(administrator, unit_slug), **keys}
+
+
+def _shown(endpoint: Endpoint, link: invitations.Link) -> dict[str, Any]:
+    address = link.path and endpoint.request.build_absolute_uri(link.path)
+    return {**vars(link), "invitation": address}
 
 
 class CourseRequests(Endpoint):
@@ -78,6 +83,12 @@ class Links(Endpoint):
     def get(self, administrator: User, unit: TeachingUnit) -> Any:
         """The unit's unused accounts, with each link that you made and have to pass on."""
         found = invitations.open_in(administrator, unit)
-        absolute = self.request.build_absolute_uri
-        links = (invitations.link_of(administrator, each) for each in found)
-        return [{**vars(each), "invitation": each.path and absolute(each.path)} for each in links]
+        return [_shown(self, invitations.link_of(administrator, each)) for each in found]
+
+
+class NewLink(Endpoint):
+    @operation(finds=_unit, gives=Link, creates=True)
+    def post(self, administrator: User, unit: TeachingUnit, person_key: str) -> Any:
+        """A new link for an unused account. It ends the earlier one."""
+        user = invitations.invitee_for(administrator, unit, person_key)
+        return _shown(self, invitations.renew(administrator, unit, user))

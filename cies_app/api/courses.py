@@ -28,7 +28,9 @@ class Course(rest.Serializer):
     name = rest.CharField(source="course.name")
     unit = rest.CharField(source="course.unit.slug")
     archived = rest.BooleanField(source="course.archived")
-    role = rest.ChoiceField(Role.values, allow_null=True, help_text="Null if you only run its unit.")
+    role = rest.ChoiceField(
+        Role.values, allow_null=True, help_text="Null if you only run its unit."
+    )
 
 
 class CourseFilter(Strict):

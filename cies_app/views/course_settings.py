@@ -42,7 +42,11 @@ def settings(request: HttpRequest, course_id: UUID) -> HttpResponse:
             successor = course_settings.hand_over(user, course, handing.cleaned_data["teacher"])
             names = {"name": get_adapter().name_of(successor), "course": course.name}
             messages.success(request, _("%(name)s now teaches %(course)s.") % names)
-            return redirect("cies:home") if teaches else redirect("cies:unit_courses", course.unit.slug)
+            return (
+                redirect("cies:home")
+                if teaches
+                else redirect("cies:unit_courses", course.unit.slug)
+            )
     context = {
         "course": course,
         "teaches": teaches,

@@ -82,7 +82,9 @@ def links(request: HttpRequest, unit_slug: str) -> HttpResponse:
         with refusal_announced(request):
             if key := request.POST.get("renew"):
                 invitations.renew(user, unit, invitations.invitee_for(user, unit, key))
-                messages.success(request, _("There is a new link. The earlier one no longer works."))
+                messages.success(
+                    request, _("There is a new link. The earlier one no longer works.")
+                )
             else:
                 invitations.renew_ended(user, unit, course)
         return redirect(request.get_full_path())

@@ -10,7 +10,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, get_adapter
-from cies_app.forms.courses import PeopleForm, PreviewedForm, RosterFileForm, StudentForm, ticked_keys
+from cies_app.forms.courses import (
+    PeopleForm,
+    PreviewedForm,
+    RosterFileForm,
+    StudentForm,
+    ticked_keys,
+)
 from cies_app.models import Course
 from cies_app.services import access
 from cies_app.services.administration import units

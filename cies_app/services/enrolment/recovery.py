@@ -22,7 +22,9 @@ def may_reset(user: User) -> bool:
 def unconfirmed_in(administrator: User, unit: TeachingUnit) -> QuerySet[UnconfirmedAddress]:
     units.require_administrator(administrator, unit)
     enrolled = Enrolment.objects.filter(course__unit=unit).values("user")
-    return UnconfirmedAddress.objects.filter(user__in=enrolled).select_related("user").order_by("pk")
+    return (
+        UnconfirmedAddress.objects.filter(user__in=enrolled).select_related("user").order_by("pk")
+    )
 
 
 @transaction.atomic

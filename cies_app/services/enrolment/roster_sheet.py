@@ -18,7 +18,13 @@ from django.utils.translation import gettext as _
 
 from cies_app.engine_sentences import translated
 from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
-from cies_app.services.enrolment.class_list import ADDRESS, SIGN_IN_NAME, Person, check_size, checked_login
+from cies_app.services.enrolment.class_list import (
+    ADDRESS,
+    SIGN_IN_NAME,
+    Person,
+    check_size,
+    checked_login,
+)
 from cies_app.services.queues.standing_rows import folded
 from grading.errors import BadInput
 from grading.sheets import MOST_ROWS_ABOVE_HEADER, Reading, readings_of
