@@ -9,7 +9,7 @@ LISTENERS = (
     "services.administration.erasure",
     "services.administration.quotas",
     "services.administration.retention",
-    "services.enrolment.recovery",
+    "services.enrolment.account_requests",
     "services.learning.forgetting",
     "services.learning.starting",
     "services.mail.notices",

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from cies_app.api import (
+    accounts,
     allowances,
     appeals,
     assignments,
@@ -23,6 +24,7 @@ from cies_app.api import (
     submissions,
 )
 
+_UNIT = "units/<slug:unit_slug>/"
 _COURSE = "courses/<uuid:course_id>/"
 _ASSIGNMENT = "assignments/<uuid:assignment_id>/"
 _SUBMISSION = "submissions/<uuid:submission_id>/"
@@ -36,8 +38,16 @@ urlpatterns = [
             ("presets/", assignments.Presets, "presets"),
             ("comment-bank/", comments.Bank, "bank"),
             ("comment-bank/<int:saved_id>/", comments.OneInBank, "saved_comment"),
+            (_UNIT + "account-requests/", accounts.UnitRequests, "unit_requests"),
+            (_UNIT + "account-requests/approve/", accounts.Approve, "approve_requests"),
+            (_UNIT + "account-requests/decline/", accounts.Decline, "decline_requests"),
+            (_UNIT + "invitations/", accounts.Links, "links"),
+            (_UNIT + "invitations/<str:person_key>/", accounts.NewLink, "new_link"),
             ("courses/", courses.Courses, "courses"),
             (_COURSE, courses.OneCourse, "course"),
+            (_COURSE + "hand-over/", courses.HandOver, "hand_over"),
+            (_COURSE + "account-requests/", accounts.CourseRequests, "course_requests"),
+            (_COURSE + "account-requests/cancel/", accounts.Cancel, "cancel_requests"),
             (_COURSE + "students/", people.Students, "students"),
             (_COURSE + "markers/", people.Markers, "markers"),
             (_COURSE + "roster-preview/", people.Preview, "roster_preview"),

@@ -5,7 +5,7 @@ from cies_app.models.audit import AuditEntry
 from cies_app.models.courses import Course
 from cies_app.models.directory import ErasedAccount, Grant, LapsedSeat, OutsideAccount
 from cies_app.models.imports import Import, ImportEntry, StagedFile, StagedPiece
-from cies_app.models.invitations import Introduction, Invitation, SeatOffer
+from cies_app.models.invitations import AccountRequest, Invitation, UnconfirmedAddress
 from cies_app.models.jobs import Job
 from cies_app.models.learning import CourseModel, GroupMember, ModelReport, PastVideo, TrainingRun
 from cies_app.models.leftovers import Leftover
@@ -14,7 +14,7 @@ from cies_app.models.notices import Notice, ReadingLanguage
 from cies_app.models.operations import Worker
 from cies_app.models.practice import DeletedPracticeRun
 from cies_app.models.rates import RateCount
-from cies_app.models.roster import Enrolment, UnitMember
+from cies_app.models.roster import Enrolment, StudentId, UnitMember
 from cies_app.models.standing import Standing, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
@@ -33,6 +33,7 @@ from cies_app.models.usage import AnalysedTime, Turn
 
 __all__ = [
     "Accommodation",
+    "AccountRequest",
     "AnalysedTime",
     "Appeal",
     "Appraisal",
@@ -59,7 +60,6 @@ __all__ = [
     "Import",
     "ImportEntry",
     "IndexVersion",
-    "Introduction",
     "Invitation",
     "Job",
     "LapsedSeat",
@@ -75,16 +75,17 @@ __all__ = [
     "ReadingLanguage",
     "Round",
     "SavedComment",
-    "SeatOffer",
     "StagedFile",
     "StagedPiece",
     "Standing",
+    "StudentId",
     "Submission",
     "Tally",
     "TeachingUnit",
     "Token",
     "TrainingRun",
     "Turn",
+    "UnconfirmedAddress",
     "UnitMember",
     "Upload",
     "Verdict",

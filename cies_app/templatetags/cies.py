@@ -17,7 +17,7 @@ from cies_app.punctuation import dated, listed
 from cies_app.services.administration import units
 from cies_app.services.enrolment.courses import keeps_roster
 from cies_app.services.hand_in import recording_limits
-from cies_app.services.names import name_for_markers
+from cies_app.services.names import identifier_for_markers, label_for_markers, name_for_markers
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
 from grading.units import clock
@@ -30,12 +30,19 @@ register.filter(when)
 register.filter(listed)
 register.filter(translated)
 register.filter(name_for_markers)
+register.filter(identifier_for_markers)
+register.filter(label_for_markers)
 register.simple_tag(recording_limits)
 
 
 @register.filter
 def person(user: User) -> str:
     return get_adapter().name_of(user)
+
+
+@register.filter
+def email(user: User) -> str:
+    return get_adapter().email_of(user)
 
 
 @register.filter(expects_localtime=True)
@@ -102,9 +109,14 @@ def seek_button(seconds: float) -> SafeString:
 
 @register.simple_tag
 def unit_tabs(unit: TeachingUnit) -> list[tuple[str, str]]:
+    roster = {
+        "unit_staff": _("Staff"),
+        "unit_accounts": _("Accounts"),
+        "unit_courses": _("Courses"),
+    }
     labels = {
         "unit": _("Usage"),
-        **({"unit_staff": _("Staff")} if keeps_roster() else {}),
+        **(roster if keeps_roster() else {}),
         "unit_models": _("Models"),
         "unit_audit": _("Audit log"),
         "unit_student": _("A student's data"),

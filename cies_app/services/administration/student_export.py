@@ -13,6 +13,7 @@ from django.db.models.fields.files import FieldFile
 from django.utils.text import get_valid_filename
 
 from cies_app.adapter import User, get_adapter
+from cies_app.auth.outside import fields_holding
 from cies_app.engine_sentences import in_sentences
 from cies_app.models import (
     Appeal,
@@ -26,7 +27,6 @@ from cies_app.models import (
 from cies_app.scheme import RubricRow
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
-from cies_app.services.enrolment.accounts import fields_holding
 from cies_app.services.learning.sheets import folded, names_of
 from cies_app.services.students.attempts import released_decision
 

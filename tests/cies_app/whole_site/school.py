@@ -31,7 +31,7 @@ from cies_app.models import (
     Upload,
 )
 from cies_app.services import appeals
-from cies_app.services.enrolment import invitations, people
+from cies_app.services.enrolment import invitations, people, staff
 from cies_app.services.enrolment.courses import create_course, roster
 from cies_app.services.homework import terms
 from cies_app.services.homework.accommodations import accommodate
@@ -98,7 +98,7 @@ class School:
 
     def opened_links(self, visitor):
         """As `addresses`, for the pages that only a link from an email opens to this client."""
-        (added,) = people.add_people(self.teacher, self.course, "newcomer@school.test")
+        (added,) = staff.appoint(self.dean, self.unit, "newcomer@school.test", "teacher")
         token = invitations.token_for_letter(added.user, added.user.email)
         yield "cies:invitation", {"token"}, reverse("cies:invitation", args=[token])
         self.student.refresh_from_db()
@@ -133,6 +133,8 @@ def furnish():
     assignment = set_assignment(teacher, course, f"{OF_THE_COURSE} talk", schedule=Schedule(due))
     terms.extend(teacher, student, assignment, due + timedelta(days=1), 0)
     accommodate(teacher, course, student, ["facing_camera"])
+    people.add_people(teacher, course, f"awaited, Ana {OF_THE_STUDENT}")
+    (invited,) = staff.appoint(dean, unit, "invited", "teacher")
 
     released = classroom.assess(classroom.waiting(assignment, student))
     comment = comments.add_comment(teacher, released, 3, f"{OF_THE_STUDENT}, look up.")
@@ -178,7 +180,7 @@ def furnish():
         "appraisal_id": [appraisal.pk],
         "comment_key": [Comment.objects.get(pk=comment.pk).key],
         "appeal_id": [appeal.pk],
-        "person_key": [student.pk],
+        "person_key": [student.pk, invited.user.pk],
         "extension_id": [Extension.objects.get().pk],
         "accommodation_id": [Accommodation.objects.get().pk],
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
