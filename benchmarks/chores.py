@@ -58,6 +58,8 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
     def import_roster() -> None:
         preview = preview_roster(teacher, course, ContentFile(roster))
         people.enrol_people(teacher, course, [line.person for line in preview.lines])
+        while waiting := account_requests.of_unit(dean, unit)[: account_requests.MAX_AT_ONCE]:
+            account_requests.approve(dean, unit, [each.pk for each in waiting])
 
     def restore() -> None:
         command = [sys.executable, "-m", "cies_app.standalone", "restore", str(folder / "backup")]

@@ -11,7 +11,7 @@ from cies_app.api.operations import operation
 from cies_app.api.people import Added, with_links
 from cies_app.models import Course, TeachingUnit
 from cies_app.services.administration import units
-from cies_app.services.enrolment import account_requests, invitations
+from cies_app.services.enrolment import account_requests, links
 
 
 class AccountRequest(rest.Serializer):
@@ -30,7 +30,7 @@ class ChosenRequests(Strict):
 
 class Link(rest.Serializer):
     person = Account(source="user")
-    state = rest.ChoiceField([state.value for state in invitations.State])
+    state = rest.ChoiceField([state.value for state in links.State])
     invitation = rest.URLField(allow_null=True, help_text="Only of one to pass on.")
 
 
@@ -38,7 +38,7 @@ def _unit(administrator: User, unit_slug: str, **keys: str) -> dict[str, Any]:
     return {"unit": units.unit_for(administrator, unit_slug), **keys}
 
 
-def _shown(endpoint: Endpoint, link: invitations.Link) -> dict[str, Any]:
+def _shown(endpoint: Endpoint, link: links.Link) -> dict[str, Any]:
     address = link.path and endpoint.request.build_absolute_uri(link.path)
     return {**vars(link), "invitation": address}
 
@@ -82,13 +82,13 @@ class Links(Endpoint):
     @operation(finds=_unit, pages=Link)
     def get(self, administrator: User, unit: TeachingUnit) -> Any:
         """The unit's unused accounts, with each link that you made and have to pass on."""
-        found = invitations.open_in(administrator, unit)
-        return [_shown(self, invitations.link_of(administrator, each)) for each in found]
+        found = links.open_in(administrator, unit)
+        return [_shown(self, links.link_of(administrator, each)) for each in found]
 
 
 class NewLink(Endpoint):
     @operation(finds=_unit, gives=Link, creates=True)
     def post(self, administrator: User, unit: TeachingUnit, person_key: str) -> Any:
         """A new link for an unused account. It ends the earlier one."""
-        user = invitations.invitee_for(administrator, unit, person_key)
-        return _shown(self, invitations.renew(administrator, unit, user))
+        user = links.invitee_for(administrator, unit, person_key)
+        return _shown(self, links.renew(administrator, unit, user))

@@ -28,9 +28,7 @@ class Course(rest.Serializer):
     name = rest.CharField(source="course.name")
     unit = rest.CharField(source="course.unit.slug")
     archived = rest.BooleanField(source="course.archived")
-    role = rest.ChoiceField(
-        Role.values, allow_null=True, help_text="Null if you only run its unit."
-    )
+    role = rest.ChoiceField(Role.values, allow_null=True, help_text="Null if you have none.")
 
 
 class CourseFilter(Strict):

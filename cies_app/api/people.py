@@ -15,7 +15,13 @@ from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
 from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
-from cies_app.services.enrolment import accounts, class_list, invitations, people, student_details
+from cies_app.services.enrolment import (
+    accounts,
+    class_list,
+    links,
+    people,
+    student_details,
+)
 from cies_app.services.enrolment.roster_preview import preview_roster
 from cies_app.services.enrolment.roster_sheet import refuse_if_too_large
 from cies_app.services.marking import markers
@@ -105,7 +111,7 @@ def with_links(endpoint: Endpoint, added: Iterable[accounts.Added]) -> list[dict
             **vars(each),
             "awaits_approval": each.user is None,
             "invitation": absolute(each.link.path) if each.link and each.link.path else None,
-            "mailed": bool(each.link and each.link.state == invitations.State.MAILED),
+            "mailed": bool(each.link and each.link.state == links.State.MAILED),
         }
         for each in added
     ]
@@ -173,5 +179,5 @@ class Invitation(Endpoint):
     def post(self, teacher: User, course: Course, person_key: str) -> Any:
         """A new link for an unused account, if you run the course's unit."""
         user = people.member_for(teacher, course, person_key).user
-        link = invitations.renew(teacher, course.unit, user)
+        link = links.renew(teacher, course.unit, user)
         return with_links(self, [accounts.Added(user.get_username(), user, link=link)])[0]

@@ -36,7 +36,7 @@ class Invitation(models.Model):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     # Whose administrators may make a new link.
-    unit = models.ForeignKey(TeachingUnit, models.CASCADE, null=True, related_name="+")
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
     # Who made the present link.
     invited_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
@@ -53,7 +53,7 @@ class Invitation(models.Model):
 
 
 class UnconfirmedAddress(models.Model):
-    """An account whose email address is only the word of the teacher who once made it."""
+    """An account from when teachers made them, whose address nobody has confirmed since."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 

@@ -23,7 +23,7 @@ from cies_app.models import Course, TeachingUnit
 from cies_app.punctuation import run_on
 from cies_app.services import access
 from cies_app.services.administration import units
-from cies_app.services.enrolment import invitations
+from cies_app.services.enrolment import invitations, links
 from cies_app.services.enrolment.accounts import Added
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.results.downloads import sheet_download
@@ -60,7 +60,7 @@ def announce_added(request: HttpRequest, unit: TeachingUnit, added: Sequence[Add
         messages.success(request, run_on([text % count for count, text in sentences if count]))
     if not units.administers(request.user, unit):
         return False
-    return invitations.open_in(request.user, unit).filter(user__in=users).exists()
+    return links.open_in(request.user, unit).filter(user__in=users).exists()
 
 
 def _course_asked_for(request: HttpRequest, unit: TeachingUnit) -> Course | None:
@@ -73,7 +73,7 @@ def _course_asked_for(request: HttpRequest, unit: TeachingUnit) -> Course | None
 
 
 @page("GET", "POST")
-def links(request: HttpRequest, unit_slug: str) -> HttpResponse:
+def to_pass_on(request: HttpRequest, unit_slug: str) -> HttpResponse:
     user = request.user
     unit = units.unit_for(user, unit_slug)
     roster()
@@ -81,14 +81,12 @@ def links(request: HttpRequest, unit_slug: str) -> HttpResponse:
     if request.method == "POST":
         with refusal_announced(request):
             if key := request.POST.get("renew"):
-                invitations.renew(user, unit, invitations.invitee_for(user, unit, key))
-                messages.success(
-                    request, _("There is a new link. The earlier one no longer works.")
-                )
+                links.renew(user, unit, links.invitee_for(user, unit, key))
+                messages.success(request, _("A new link has replaced the earlier one."))
             else:
-                invitations.renew_ended(user, unit, course)
+                links.renew_ended(user, unit, course)
         return redirect(request.get_full_path())
-    found = invitations.open_in(user, unit, course)
+    found = links.open_in(user, unit, course)
     if kind := request.GET.get("as"):
         return sheet_download(exported(user, lambda: _table(request, found), kind), "links", kind)
     shown = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
@@ -105,8 +103,8 @@ def links(request: HttpRequest, unit_slug: str) -> HttpResponse:
     return render(request, "cies/units/links.html", context)
 
 
-def _with_addresses(request: HttpRequest, found: Any) -> list[tuple[invitations.Link, str | None]]:
-    read = (invitations.link_of(request.user, each) for each in found)
+def _with_addresses(request: HttpRequest, found: Any) -> list[tuple[links.Link, str | None]]:
+    read = (links.link_of(request.user, each) for each in found)
     return [(link, link.path and request.build_absolute_uri(link.path)) for link in read]
 
 

@@ -11,7 +11,7 @@ from cies_app.adapter import User
 from cies_app.auth import outside, rostering
 from cies_app.models import TeachingUnit
 from cies_app.services.administration import units
-from cies_app.services.enrolment import invitations
+from cies_app.services.enrolment import links
 from cies_app.services.enrolment.class_list import Person
 
 
@@ -22,7 +22,7 @@ class Added:
     user: User | None
     newly_enrolled: bool = False
     # Of an account that was made just now.
-    link: invitations.Link | None = None
+    link: links.Link | None = None
 
 
 def looked_up(persons: Sequence[Person]) -> list[tuple[Person, User | None]]:
@@ -33,7 +33,7 @@ def looked_up(persons: Sequence[Person]) -> list[tuple[Person, User | None]]:
 
 def account_for(
     administrator: User, unit: TeachingUnit, person: Person, known: User | None
-) -> tuple[User, invitations.Link | None]:
+) -> tuple[User, links.Link | None]:
     """With its link, if the account had to be made."""
     units.require_administrator(administrator, unit)
     # An earlier line of the same list may have made it.
@@ -42,7 +42,7 @@ def account_for(
     user = new_account(person)
     user.set_unusable_password()
     user.save(force_insert=True)
-    return user, invitations.invite(administrator, unit, user)
+    return user, links.invite(administrator, unit, user)
 
 
 def account_of(login: str) -> User | None:

@@ -1,11 +1,11 @@
 """Who may get a link to a new password by email."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from cies_app.adapter import User
 from cies_app.auth.outside import local_users
-from cies_app.models import Enrolment, TeachingUnit, UnconfirmedAddress
+from cies_app.models import Enrolment, TeachingUnit, UnconfirmedAddress, UnitMember
 from cies_app.services import audit
 from cies_app.services.administration import units
 
@@ -21,10 +21,10 @@ def may_reset(user: User) -> bool:
 
 def unconfirmed_in(administrator: User, unit: TeachingUnit) -> QuerySet[UnconfirmedAddress]:
     units.require_administrator(administrator, unit)
+    staff = UnitMember.objects.filter(unit=unit).values("user")
     enrolled = Enrolment.objects.filter(course__unit=unit).values("user")
-    return (
-        UnconfirmedAddress.objects.filter(user__in=enrolled).select_related("user").order_by("pk")
-    )
+    found = UnconfirmedAddress.objects.filter(Q(user__in=staff) | Q(user__in=enrolled))
+    return found.select_related("user").order_by("pk")
 
 
 @transaction.atomic

@@ -1,19 +1,19 @@
 from datetime import datetime, timedelta
 
 import pytest
-from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from cies_app.models import Notice, OutsideAccount, ReadingLanguage, UnitMember
+from cies_app.adapter import Role
+from cies_app.models import Notice, OutsideAccount, ReadingLanguage, UnconfirmedAddress
 from cies_app.services import tokens
 from cies_app.services.enrolment import people
 from cies_app.services.enrolment.class_list import Person
-from cies_app.services.enrolment.courses import create_course
-from tests.cies_app.accounts.links import path_in, twice, use
-from tests.cies_app.classroom import person, signed_in
+from cies_app.services.enrolment.courses import roster
+from tests.cies_app.accounts.links import path_in, use
+from tests.cies_app.classroom import person, signed_in, url
 
 ADDRESS, FIRST, NEW = "ada@school.test", "the first of them", "a pendulum swings"
 
@@ -114,60 +114,29 @@ def test_without_mail_the_sign_in_page_says_whom_to_ask(link, settings, missing)
     assert ask().status_code == Client().get(link).status_code == 404
 
 
-class TestAnAddressThatATeacherTyped:
-    @pytest.fixture
-    def invitation(self, teacher, course, sent):
-        people.enrol_people(teacher, course, [Person("s1024", email=ADDRESS)])
-        return path_in(*sent())
+def test_an_invited_student_resets_their_password_and_no_later_roster_moves_it(
+    head, teacher, course, sent
+):
+    roster().enrol(course, head, Role.TEACHER)
+    people.enrol_people(head, course, [Person("s1024", email=ADDRESS)])
+    assert "Sign in as s1024." in use(path_in(*sent()), FIRST).text
+    people.enrol_people(teacher, course, [Person("s1024", email="okafor@school.test")])
+    ask("okafor@school.test")
+    assert not sent()
+    ask()
+    assert "Sign in as s1024." in use(path_in(*sent()), NEW).text
 
-    @pytest.fixture
-    def confirmed(self, invitation, django_user_model):
-        use(invitation, FIRST, own_address="yes")
-        return django_user_model.objects.get(username="s1024")
 
-    @pytest.fixture
-    def is_reset(self, sent):
-        return lambda: ask().status_code == 302 and bool(sent())
-
-    @pytest.mark.parametrize("answer", ["yes", "no"])
-    def test_it_counts_if_the_accounts_owner_calls_it_theirs(self, invitation, is_reset, answer):
-        assert f"Is {ADDRESS} your own email address?" in use(invitation, FIRST).text
-        assert "Sign in as s1024." in use(invitation, FIRST, own_address=answer).text
-        assert is_reset() == (answer == "yes")
-
-    def test_it_still_counts_after_a_reset(self, confirmed, sent, is_reset):
-        ask()
-        assert "Sign in as s1024." in use(path_in(*sent()), NEW).text
-        assert is_reset()
-
-    @pytest.mark.parametrize("answer", ["yes", "no"])
-    def test_whoever_changes_the_password_is_asked_again(self, confirmed, is_reset, answer):
-        form = twice(NEW, old_password=FIRST, own_address=answer)
-        assert signed_in(confirmed).post(reverse("password_change"), form).status_code == 302
-        assert is_reset() == (answer == "yes")
-
-    @pytest.mark.parametrize("answer", ["yes", "no"])
-    def test_whoever_joins_another_course_is_asked_again(self, confirmed, unit, is_reset, answer):
-        UnitMember.objects.create(unit=unit, user=(chemist := person("ito")))
-        (offer,) = people.add_people(chemist, create_course(chemist, unit, "Chemistry"), "s1024")
-        joined = signed_in(confirmed).post(offer.path, twice(NEW, own_address=answer))
-        assert joined.status_code == 302
-        assert is_reset() == (answer == "yes")
-
-    def test_a_password_from_an_administrator_ends_it(self, confirmed, is_reset):
-        root = signed_in(person("root", is_staff=True, is_superuser=True))
-        page = reverse("admin:auth_user_password_change", args=[confirmed.pk])
-        assert root.post(page, {"password1": NEW, "password2": NEW}).status_code == 302
-        assert not is_reset()
-
-    def test_a_stronger_hash_of_the_same_password_does_not(self, confirmed, is_reset):
-        confirmed.password = weak = make_password(FIRST, salt="short")
-        confirmed.save()
-        assert confirmed.check_password(FIRST)
-        assert confirmed.password != weak
-        assert is_reset()
-
-    def test_no_later_roster_changes_it(self, confirmed, teacher, course):
-        people.enrol_people(teacher, course, [Person("s1024", email="okafor@school.test")])
-        confirmed.refresh_from_db()
-        assert confirmed.email == ADDRESS
+def test_an_unconfirmed_address_gets_no_link_until_an_administrator_confirms_it(
+    ada, head, teacher, course, sent
+):
+    roster().enrol(course, ada, Role.STUDENT)
+    form = {"step": "confirm", "key": UnconfirmedAddress.objects.create(user=ada).pk}
+    page = url("unit_accounts", course.unit.slug)
+    assert signed_in(teacher).post(page, form).status_code == 404
+    ask()
+    assert not sent()
+    assert ADDRESS in signed_in(head).get(page).text
+    signed_in(head).post(page, form)
+    ask()
+    assert len(sent()) == 1

@@ -62,7 +62,7 @@ def test_a_misspelt_field_names_no_rater_for_the_whole_round(head, unit, course)
 
 def test_somebody_listed_twice_is_added_once(marker, course):
     (added,) = marker.post("people", course, persons=[{"login": "ada"}, {"login": "ADA"}])
-    assert (added["must_join"], "/welcome/" in added["invitation"]) == (False, True)
+    assert (added["login"], len(marker.rows("course_requests", course))) == ("ada", 1)
 
 
 def test_extensions_add_no_query_to_the_missing_list(marker, teacher, course, assignment):

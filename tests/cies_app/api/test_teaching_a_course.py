@@ -18,7 +18,8 @@ SCHEME = {
 }
 
 
-def test_a_roster_file_is_previewed_and_then_added(marker):
+def test_a_roster_file_is_previewed_and_then_added(head):
+    marker = Caller(head)
     course = marker.post("courses", name="Optics")["id"]
     sheet = "Class list\nName;E-Mail\nZoë Ångström;ZOE@example.edu\nNobody;not an address\n"
     file = SimpleUploadedFile("class.csv", sheet.encode())

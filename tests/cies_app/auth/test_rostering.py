@@ -14,13 +14,14 @@ pytestmark = pytest.mark.ldap
 
 @pytest.fixture
 def add(teacher, course):
+    UnitMember.objects.filter(user=teacher).update(role="administrator")
     return lambda class_list: people.add_people(teacher, course, class_list)
 
 
 def test_a_student_is_enrolled_before_their_first_sign_in(directory, course, add):
     directory.group("students", directory.person("wei"), directory.person("ada"))
     wei, ada, guest = add("wei\nAda <ada@example.edu>\nguest")
-    assert (wei.token, ada.token, bool(guest.token)) == (None, None, True)
+    assert (wei.link, ada.link, bool(guest.link)) == (None, None, True)
     for login, added in (("wei", wei), ("ada", ada)):
         session = sign_in(login)
         assert user_after(session) == added.user
@@ -72,7 +73,7 @@ def test_staff_are_found_in_the_directory_and_keep_what_was_given_here(directory
     directory.group("students", ito), directory.group("physicists", ito)
     physics = TeachingUnit.with_slug("physics")
     (added,) = staff.appoint(root, physics, "ito", "teacher")
-    assert (added.user, added.token) == (user_after(sign_in("ito")), None)
+    assert (added.user, added.link) == (user_after(sign_in("ito")), None)
     with pytest.raises(ValidationError, match="Remove them from the group"):
         staff.dismiss(root, physics, UnitMember.objects.get(user=added.user).pk)
     directory.group("physicists")

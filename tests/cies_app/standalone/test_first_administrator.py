@@ -41,3 +41,12 @@ def test_a_used_link_stays_dead_when_the_administrator_is_deleted(client):
 
     assert client.get(link).status_code == 404
     assert client.get(welcome_path()).status_code == 200
+
+
+def test_the_first_administrator_is_asked_for_an_address(client):
+    link = welcome_path()
+
+    assert 'type="email"' in client.get(link).text
+    assert "valid email" in client.post(link, details() | {"email": "head@"}).text
+    client.post(link, details() | {"email": "head@school.test"})
+    assert User.objects.get().email == "head@school.test"

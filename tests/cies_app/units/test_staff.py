@@ -1,16 +1,23 @@
 import re
 
+import pytest
 from django.test import Client
 
+from cies_app.adapter import Role
 from cies_app.models import UnitMember
-from cies_app.services.enrolment import invitations, people, staff
-from tests.cies_app.classroom import signed_in, url
+from cies_app.services.enrolment import course_settings
+from cies_app.services.enrolment.courses import roster
+from tests.cies_app.classroom import person, signed_in, url
 
 PASSWORD = "eleven plums in a row"
 
 
+def change(administrator, **form):
+    return signed_in(administrator).post(url("unit_staff", "school"), form, follow=True)
+
+
 def test_a_new_teacher_sets_a_password_and_can_create_a_course(dean):
-    page = signed_in(dean).post(url("unit_staff", "school"), {"names": "ito", "role": "teacher"})
+    page = change(dean, names="ito", role="teacher")
     link = re.search(r"data-invitation>([^<]+)", page.text)[1]
     newcomer = Client()
     newcomer.post(link, {"new_password1": PASSWORD, "new_password2": PASSWORD})
@@ -19,31 +26,31 @@ def test_a_new_teacher_sets_a_password_and_can_create_a_course(dean):
     assert newcomer.get(url("unit", "school")).status_code == 404
 
 
-def test_a_removed_teacher_loses_the_units_courses(dean, teacher, course):
-    for user in (teacher, dean):
-        member = UnitMember.objects.get(user=user)
-        signed_in(dean).post(url("unit_staff", "school"), {"remove": member.pk})
+@pytest.mark.parametrize("way_out", ["a colleague", "handed over", "archived"])
+def test_a_courses_only_teacher_stays_until_it_is_provided_for(dean, teacher, course, way_out):
+    member = UnitMember.objects.get(user=teacher)
+    roster().enrol(course, person("retired", is_active=False), Role.TEACHER)
+    assert "the only teacher of Physics" in change(dean, remove=member.pk).text
+    assert signed_in(teacher).get(url("course", course)).status_code == 200
+    {
+        "a colleague": lambda: roster().enrol(course, person("ito"), Role.TEACHER),
+        "handed over": lambda: course_settings.hand_over(dean, course, str(dean.pk)),
+        "archived": lambda: course_settings.set_archived(dean, course, True),
+    }[way_out]()
+    for each in (member, UnitMember.objects.get(user=dean)):
+        change(dean, remove=each.pk)
     assert signed_in(teacher).get(url("course", course)).status_code == 404
     assert UnitMember.objects.get().user == dean
 
 
-def test_an_account_that_a_teacher_created_joins_the_staff_only_once_it_is_checked(
-    dean, teacher, course
-):
-    (invited,) = people.add_people(teacher, course, "head@example.edu")
-    client, form = signed_in(dean), {"names": "head@example.edu", "role": "administrator"}
-
-    def appoint(**more):
-        return client.post(url("unit_staff", "school"), form | more).text
-
-    assert "has not set a password yet" in appoint(checked="on")
-    invitations.accept(invited.token, PASSWORD)
-    assert 'name="checked"' in appoint()
-    assert not UnitMember.objects.filter(user=invited.user).exists()
-    appoint(checked="on")
-    assert UnitMember.objects.get(user=invited.user).role == "administrator"
+def test_adding_an_administrator_again_does_not_demote_them(dean, head):
+    change(dean, names="head\ndean", role="teacher")
+    assert set(UnitMember.objects.values_list("role", flat=True)) == {"administrator"}
 
 
-def test_adding_someone_again_replaces_a_lost_link(dean, unit):
-    lost, new = (staff.appoint(dean, unit, "ito", "teacher")[0] for _ in range(2))
-    assert [invitations.invited_user(each.token) for each in (lost, new)] == [None, new.user]
+def test_a_role_is_changed_by_its_own_button_and_never_ones_own(dean, teacher):
+    member, own = (UnitMember.objects.get(user=user) for user in (teacher, dean))
+    for role in ("administrator", "teacher"):
+        change(dean, **{role: member.pk})
+        assert UnitMember.objects.get(user=teacher).role == role
+    assert "Only another administrator" in change(dean, teacher=own.pk).text

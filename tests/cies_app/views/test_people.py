@@ -3,15 +3,15 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user_model
-from django.core.exceptions import ValidationError
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from cies_app.adapter import Adapter, Role, Seat
-from cies_app.models import Assignment, Course, Enrolment, Invitation, TeachingUnit, UnitMember
-from cies_app.services.enrolment import people
+from cies_app.models import Course, Enrolment, Invitation, TeachingUnit, UnitMember
+from cies_app.services.enrolment import people, staff
 from cies_app.services.enrolment.courses import create_course, roster
-from tests.cies_app.classroom import person, signed_in, url, waiting
+from tests.cies_app.classroom import person, signed_in, url
 
 PASSWORD = {"new_password1": "a pendulum swings", "new_password2": "a pendulum swings"}
 Users = get_user_model()
@@ -22,22 +22,21 @@ def links(response):
 
 
 @pytest.fixture
-def add(teacher, course):
+def add(head, course):
+    """As a teacher who runs the unit."""
+    roster().enrol(course, head, Role.TEACHER)
+
     def add(class_list):
         form = {"class_list": class_list, "role": "student"}
-        return signed_in(teacher).post(url("people", course), form)
+        return signed_in(head).post(url("people", course), form, follow=True)
 
     return add
 
 
 @pytest.fixture
-def change(teacher, course):
-    return lambda **form: signed_in(teacher).post(url("change_member", course), form, follow=True)
-
-
-@pytest.fixture
-def other_course(unit):
-    return create_course(person("root", is_superuser=True), unit, "Chemistry")
+def renew(head):
+    page = url("unit_links", "school")
+    return lambda user: signed_in(head).post(page, {"renew": user.pk}, follow=True)
 
 
 def test_only_a_units_staff_and_superusers_create_courses(teacher, student, unit):
@@ -65,70 +64,60 @@ def test_a_new_student_sets_a_password_through_a_link_that_works_once(add, clien
     assert Client().post(link, PASSWORD).status_code == 404
 
 
-def test_an_existing_account_is_enrolled_and_never_given_a_link(add, change):
-    head = person("Head", email="head@example.edu")
+def test_an_existing_account_is_enrolled_and_never_given_a_link(add, renew):
+    dean = person("Dean", email="dean@example.edu")
     from_directory = Users.objects.create_user("directory")
-    assert links(add("HEAD@example.edu, A New Name\nhead\ndirectory")) == []
-    for user in (head, from_directory):
-        assert links(change(renew=user.pk)) == []
+    assert links(add("DEAN@example.edu, A New Name\ndean\ndirectory")) == []
+    for user in (dean, from_directory):
+        assert renew(user).status_code == 404
         assert Enrolment.objects.get(user=user).role == "student"
-    head.refresh_from_db()
-    assert (head.check_password("an old password"), head.first_name) == (True, "")
+    dean.refresh_from_db()
+    assert (dean.check_password("an old password"), dean.first_name) == (True, "")
 
 
-def test_a_new_link_replaces_an_old_or_expired_one(add, change, client):
+def test_a_new_link_replaces_an_old_or_expired_one(add, renew, client):
     (old,) = links(add("ada"))
     Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client.get(old).status_code == 404
-    (new,) = links(change(renew=Users.objects.get(username="ada").pk))
+    (new,) = links(renew(Users.objects.get(username="ada")))
     assert [client.get(link).status_code for link in (old, new)] == [404, 200]
 
 
-@pytest.mark.parametrize("how", ["password", "signed in", "staff", "unit", "teaches", "work"])
-def test_a_link_dies_when_the_account_becomes_more_than_the_teacher_made(
-    add, change, client, unit, other_course, how
-):
+@pytest.mark.parametrize("how", ["password", "signed in", "staff", "superuser", "removed"])
+def test_a_link_ends_when_the_account_is_no_longer_what_was_made(add, renew, client, course, how):
     (link,) = links(add("ada"))
     ada = Users.objects.get(username="ada")
     {
         "password": lambda: ada.set_password("set by an administrator"),
         "signed in": lambda: setattr(ada, "last_login", timezone.now()),
         "staff": lambda: setattr(ada, "is_staff", True),
-        "unit": lambda: UnitMember.objects.create(unit=unit, user=ada),
-        "teaches": lambda: roster().enrol(other_course, ada, Role.TEACHER),
-        "work": lambda: waiting(Assignment.objects.create(course=other_course), ada),
+        "superuser": lambda: setattr(ada, "is_superuser", True),
+        "removed": lambda: roster().withdraw(course, ada),
     }[how]()
     ada.save()
     assert client.post(link, PASSWORD).status_code == 404
-    assert links(change(renew=ada.pk)) == []
+    assert links(renew(ada)) == []
 
 
-def test_no_new_link_is_made_for_another_teachers_student(add, change, other_course):
-    add("ada")
-    ada = Users.objects.get(username="ada")
-    roster().enrol(other_course, ada, Role.STUDENT)
-    assert "An administrator can set its password" in change(renew=ada.pk).text
-
-
-def test_a_removed_teachers_links_die_and_a_colleague_makes_new_ones(add, teacher, course, client):
+def test_a_former_administrators_links_end_and_a_colleague_makes_new_ones(add, head, unit, client):
     (old,) = links(add("ada"))
-    ada, colleague = Users.objects.get(username="ada"), person("ito")
-    roster().enrol(course, colleague, Role.TEACHER)
-    with pytest.raises(ValidationError):
-        people.renew_link(colleague, course, str(ada.pk))
-    people.withdraw(colleague, course, str(teacher.pk))
+    UnitMember.objects.create(unit=unit, user=(dean := person("dean")), role="administrator")
+    colleague, page = signed_in(dean), url("unit_links", unit.slug)
+    assert links(colleague.get(page)) == []
+    staff.change_role(dean, unit, UnitMember.objects.get(user=head).pk, "teacher")
     assert client.get(old).status_code == 404
-    new = people.renew_link(colleague, course, str(ada.pk)).token
-    assert client.get(url("invitation", new)).status_code == 200
+    (new,) = links(colleague.post(page, follow=True))
+    assert client.get(new).status_code == 200
 
 
-def test_an_account_that_one_teacher_made_teaches_no_course_of_another(add, client, other_course):
-    (link,) = links(add("head@example.edu"))
-    client.post(link, PASSWORD)
-    root = Users.objects.get(username="root")
-    with pytest.raises(ValidationError, match="add it to the staff first"):
-        people.add_people(root, other_course, "head@example.edu", Role.TEACHER)
-    assert Enrolment.objects.get(course=other_course).user == root
+def test_another_units_administrator_enrols_an_unused_account_but_gets_no_link(add, client):
+    (link,) = links(add("ada"))
+    arts, tutor = TeachingUnit.with_slug("arts"), person("tutor")
+    UnitMember.objects.create(unit=arts, user=tutor, role="administrator")
+    (added,) = people.add_people(tutor, create_course(tutor, arts, "Poetry"), "ada")
+    assert (added.newly_enrolled, added.link) == (True, None)
+    asked = signed_in(tutor).post(url("unit_links", "arts"), {"renew": added.user.pk})
+    assert (asked.status_code, client.get(link).status_code) == (404, 200)
 
 
 def test_a_list_with_a_bad_entry_adds_nobody_and_stays_in_the_form(add):
@@ -138,10 +127,10 @@ def test_a_list_with_a_bad_entry_adds_nobody_and_stays_in_the_form(add):
     assert not Invitation.objects.exists()
 
 
-def test_a_teacher_removes_a_student_but_not_themselves(teacher, student, add, change):
-    add("okafor")
-    change(remove=student.pk)
-    change(remove=teacher.pk)
+def test_a_teacher_removes_a_student_but_not_themselves(teacher, student, course):
+    people.add_people(teacher, course, "okafor")
+    for user in (student, teacher):
+        signed_in(teacher).post(reverse("cies:remove_person", args=[course.pk, user.pk]))
     assert list(Enrolment.objects.values_list("user", "role")) == [(teacher.pk, "teacher")]
 
 
