@@ -29,7 +29,7 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
     from django.db import transaction
 
     from cies_app.services.administration import student_export
-    from cies_app.services.enrolment import people
+    from cies_app.services.enrolment import account_requests, people
     from cies_app.services.enrolment.roster_preview import preview_roster
     from cies_app.services.results import gradebook
     from cies_app.standalone.backup.writing import back_up
@@ -56,6 +56,7 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
     ]
 
     def import_roster() -> None:
+        dean, unit = school.dean, school.unit
         preview = preview_roster(teacher, course, ContentFile(roster))
         people.enrol_people(teacher, course, [line.person for line in preview.lines])
         while waiting := account_requests.of_unit(dean, unit)[: account_requests.MAX_AT_ONCE]:

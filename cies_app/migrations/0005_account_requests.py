@@ -12,7 +12,10 @@ def _key() -> tuple[str, "models.BigAutoField[int, int]"]:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cies_app", "0004_hidden_assignments_and_approved_comments"), migrations.swappable_dependency(USER)]
+    dependencies = [
+        ("cies_app", "0004_hidden_assignments_and_approved_comments"),
+        migrations.swappable_dependency(USER),
+    ]
 
     operations = [
         migrations.AddField(
