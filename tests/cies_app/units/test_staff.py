@@ -12,7 +12,7 @@ from tests.cies_app.classroom import person, signed_in, url
 PASSWORD = "eleven plums in a row"
 
 
-def change(administrator, **form):
+def change(administrator, /, **form):
     return signed_in(administrator).post(url("unit_staff", "school"), form, follow=True)
 
 
