@@ -13,7 +13,7 @@ def _key() -> tuple[str, "models.BigAutoField[int, int]"]:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0004_hidden_assignments_and_approved_comments"),
+        ("cies_app", "0005_turns_and_rebuilding"),
         migrations.swappable_dependency(USER),
     ]
 
