@@ -16,7 +16,7 @@ from cies_app.api.operations import operation
 from cies_app.api.queue import Filters
 from cies_app.models import Assignment, Grade, Submission
 from cies_app.services.marking import batches, bulk, markers
-from cies_app.services.names import name_for_markers
+from cies_app.services.names import identifier_for_markers, name_for_markers
 from cies_app.services.queues.selection import Selection
 
 MOST_MARKERS = 100
@@ -43,6 +43,7 @@ class Line(Strict):
     id = rest.UUIDField()
     seen = Seen()
     student = rest.CharField(read_only=True)
+    identifier = rest.CharField(read_only=True)
     grade = rest.ChoiceField(Grade.values, read_only=True)
     label = rest.CharField(read_only=True, help_text="The level of the scale, or else the grade.")
 
@@ -50,6 +51,7 @@ class Line(Strict):
 class LeftOut(rest.Serializer):
     id = rest.UUIDField()
     student = rest.CharField()
+    identifier = rest.CharField()
     cause = rest.CharField()
 
 
@@ -90,7 +92,8 @@ class Assigned(rest.Serializer):
 
 def _named(submission: Submission) -> dict[str, Any]:
     name = name_for_markers(submission.student, submission.assignment)
-    return {"id": submission.pk, "student": name}
+    identifier = identifier_for_markers(submission.student, submission.assignment)
+    return {"id": submission.pk, "student": name, "identifier": identifier}
 
 
 def _with_causes(rows: Sequence[tuple[Submission, str]]) -> list[dict[str, Any]]:

@@ -42,7 +42,7 @@ class NewCourse(Strict):
 
 class CourseChange(Strict):
     name = rest.CharField(max_length=255, required=False)
-    archived = rest.BooleanField(required=False, help_text="It then takes no recordings.")
+    archived = rest.BooleanField(required=False, help_text="Students then cannot hand in.")
 
 
 class Successor(Strict):

@@ -6,7 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.adapter import User, get_adapter
+from cies_app.adapter import User
+from cies_app.services.names import label_of
 
 MOST_LISTED = 500
 
@@ -65,10 +66,5 @@ def can_be_listed(students: QuerySet[User]) -> bool:
 
 
 def labelled_people(people: Iterable[User]) -> list[tuple[str, str]]:
-    """By name, and with the sign-in name that tells namesakes apart."""
-    name_of = get_adapter().name_of
-    labels = {}
-    for person in people:
-        name, login = name_of(person), person.get_username()
-        labels[str(person.pk)] = name if name == login else f"{name} ({login})"
+    labels = {str(person.pk): label_of(person) for person in people}
     return [("", ""), *sorted(labels.items(), key=lambda pair: pair[1].casefold())]

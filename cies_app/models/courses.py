@@ -30,7 +30,7 @@ class Course(models.Model):
     )
     # A teacher chose what is in use, so a better model is only offered.
     model_held = models.BooleanField(default=False)
-    # It takes no recordings, and is listed apart.
+    # It is listed apart, and its students send no recordings.
     archived = models.BooleanField(_("archived"), default=False)
 
     unit_id: int

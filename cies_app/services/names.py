@@ -25,17 +25,22 @@ def name_for_markers(student: User, assignment: Assignment) -> str:
     return coded_name(code_of(student.pk, assignment.pk))
 
 
-def identifier_for_markers(student: User, assignment: Assignment) -> str:
-    """What tells namesakes apart. Empty where names are hidden, or it would repeat the name."""
-    if assignment.anonymous:
-        return ""
+def identifier_of(user: User) -> str:
+    """What tells namesakes apart. Empty where it would repeat the name."""
     adapter = get_adapter()
-    identifier = adapter.identifier_of(student)
-    return "" if identifier == adapter.name_of(student) else identifier
+    identifier = adapter.identifier_of(user)
+    return "" if identifier == adapter.name_of(user) else identifier
+
+
+def identifier_for_markers(student: User, assignment: Assignment) -> str:
+    return "" if assignment.anonymous else identifier_of(student)
+
+
+def label_of(user: User) -> str:
+    """The name and the identifier as one line of a list."""
+    name, identifier = get_adapter().name_of(user), identifier_of(user)
+    return f"{name} ({identifier})" if identifier else name
 
 
 def label_for_markers(student: User, assignment: Assignment) -> str:
-    """The name and the identifier as one line of a list."""
-    name = name_for_markers(student, assignment)
-    identifier = identifier_for_markers(student, assignment)
-    return f"{name} ({identifier})" if identifier else name
+    return name_for_markers(student, assignment) if assignment.anonymous else label_of(student)

@@ -57,7 +57,7 @@ def rename(user: User, course: Course, name: str) -> None:
 
 @transaction.atomic
 def set_archived(user: User, course: Course, archived: bool) -> None:
-    """An archived course takes no recordings. All that it holds stays open."""
+    """Students send nothing to an archived course. All that it holds stays open."""
     course.unit.locked()
     course_for(user, course.pk)
     if not archived and keeps_roster() and not active_teachers(course):
