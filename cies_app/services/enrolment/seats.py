@@ -22,3 +22,7 @@ def set_student_id(course: Course, student: User, value: str) -> None:
         StudentId.objects.update_or_create({"value": value}, course=course, student=student)
     else:
         StudentId.objects.filter(course=course, student=student).delete()
+
+
+def student_ids_of(student: User) -> list[str]:
+    return sorted(set(StudentId.objects.filter(student=student).values_list("value", flat=True)))

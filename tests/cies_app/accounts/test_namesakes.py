@@ -58,7 +58,7 @@ def test_gradebooks_have_the_rosters_ids(teacher, course, assignment, work):
 
 
 def test_file_names_are_matched_by_student_id(teacher, assignment, work):
-    names = ["Sam Lee 20240017 talk.mp4", "B-2024-18.mov"]
+    names = ["Sam Lee - 20240017 - talk.mp4", "B-2024-18.mov"]
     for name in names:
         staging.add_whole(teacher, assignment, ContentFile(b"video", name))
     matched = dict(ImportEntry.objects.values_list("name", "student"))
