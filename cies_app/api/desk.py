@@ -20,7 +20,7 @@ from cies_app.services.marking.grades import proposal_for
 from cies_app.services.marking.key_moments import Why, key_moments
 from cies_app.services.marking.marker_evidence import evidence_for
 from cies_app.services.marking.marks import marks_on
-from cies_app.services.names import name_for_markers
+from cies_app.services.names import identifier_for_markers, name_for_markers
 from cies_app.services.queues.queue import next_to_review
 from cies_app.services.recordings import progress
 from cies_app.services.scoring import is_outdated
@@ -49,6 +49,7 @@ class Marked(rest.Serializer):
 
 class Desk(Marked):
     student = rest.CharField(help_text="A name, or a code where names are hidden.")
+    identifier = rest.CharField(help_text="Tells namesakes apart, unless names are hidden.")
     receipt = Receipt()
     marker = Person(source="submission.marker", allow_null=True)
     second_marker = Person(source="submission.second_marker", allow_null=True)
@@ -88,6 +89,7 @@ class OneDesk(Endpoint):
         return {
             **marking,
             "student": name_for_markers(submission.student, submission.assignment),
+            "identifier": identifier_for_markers(submission.student, submission.assignment),
             "receipt": receipt_of(teacher, submission),
             "proposal": proposal_for(submission, marking["scheme"]),
             "outdated": bool(result) and not submission.verdict_hidden and is_outdated(submission),

@@ -14,7 +14,7 @@ from cies_app.api.operations import operation
 from cies_app.models import Assignment, Submission, Verdict
 from cies_app.models.standing import BLIND
 from cies_app.models.submissions import QUEUE_STATES
-from cies_app.services.names import name_for_markers
+from cies_app.services.names import identifier_for_markers, name_for_markers
 from cies_app.services.queues import queue
 from cies_app.services.queues.missing import missing_from
 from cies_app.services.queues.selection import LONGEST_SEARCH, ORDERS, Selection
@@ -52,10 +52,16 @@ class QueueQuery(PageNumber, Filters):
 class Listed(rest.Serializer):
     id = rest.UUIDField()
     student = rest.SerializerMethodField(help_text="A name, or a code where names are hidden.")
+    identifier = rest.SerializerMethodField(
+        help_text="Tells namesakes apart, unless names are hidden."
+    )
     attempt = rest.IntegerField()
 
     def get_student(self, submission: Submission) -> str:
         return name_for_markers(submission.student, submission.assignment)
+
+    def get_identifier(self, submission: Submission) -> str:
+        return identifier_for_markers(submission.student, submission.assignment)
 
 
 class QueueRow(Listed):

@@ -14,10 +14,10 @@ from cies_app.engine_sentences import translated
 from cies_app.measures import MEASURES
 from cies_app.models import TeachingUnit
 from cies_app.punctuation import dated, listed
+from cies_app.services import names
 from cies_app.services.administration import units
 from cies_app.services.enrolment.courses import keeps_roster
 from cies_app.services.hand_in import recording_limits
-from cies_app.services.names import identifier_for_markers, label_for_markers, name_for_markers
 from cies_app.zones import when, zone_label
 from grading.criteria import Criteria
 from grading.units import clock
@@ -29,9 +29,10 @@ register.filter(clock)
 register.filter(when)
 register.filter(listed)
 register.filter(translated)
-register.filter(name_for_markers)
-register.filter(identifier_for_markers)
-register.filter(label_for_markers)
+register.filter(names.name_for_markers)
+register.filter(names.identifier_for_markers)
+register.filter(names.label_for_markers)
+register.filter("label", names.label_of)
 register.simple_tag(recording_limits)
 
 

@@ -18,7 +18,7 @@ from cies_app.forms.batches import read_keys, read_seen, write_seen
 from cies_app.models import Assignment
 from cies_app.services import access
 from cies_app.services.marking import batches, bulk, markers
-from cies_app.services.names import name_for_markers
+from cies_app.services.names import label_for_markers
 from cies_app.services.queues.selection import Selection
 from cies_app.views.pages import page
 from cies_app.views.refusals import refusal_announced
@@ -61,7 +61,7 @@ def in_bulk(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
 def _tickable(line: batches.Line) -> tuple[Any, ...]:
     """Flat, since a template's lookups would be the larger part of each row's time."""
     row = line.submission
-    name = name_for_markers(row.student, row.assignment)
+    name = label_for_markers(row.student, row.assignment)
     return write_seen(row.pk, line.seen), name, row.attempt, line.grade, line.label
 
 

@@ -27,6 +27,7 @@ from cies_app.models import (
 from cies_app.scheme import RubricRow
 from cies_app.services import access, audit, rates
 from cies_app.services.administration import audit_log, student_data
+from cies_app.services.enrolment import account_requests, seats
 from cies_app.services.learning.sheets import folded, names_of
 from cies_app.services.students.attempts import released_decision
 
@@ -59,7 +60,7 @@ def own_data(student: User) -> Iterator[Folder]:
 
 
 def _own(student: User) -> Iterator[Folder]:
-    yield Folder("account", _account(student))
+    yield Folder("account", _account(student) | {"student_ids": seats.student_ids_of(student)})
     for submission in _in_order(Submission.objects.filter(student=student)):
         audit.record(student, "exported_own_work", submission)
         name = get_valid_filename(f"original-{submission.file_name[-100:]}")
@@ -106,7 +107,8 @@ def data_held_on(administrator: User, unit: TeachingUnit, student: User) -> Iter
 
 def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     record, taught = _account(student), access.keys_taught_by(reader)
-    for rows in student_data.rows_of(student, unit):
+    requests = account_requests.naming(student).filter(course__unit=unit)
+    for rows in (*student_data.rows_of(student, unit), requests):
         record |= _table(rows)
     seen = AuditEntry.objects.filter(unit=unit, student=student).order_by("pk")
     seen = audit_log.without_unmasking(seen, reader, student)

@@ -106,7 +106,7 @@ def search(teacher: User, assignment: Assignment, typed: Mapping[int, str]) -> d
     if not typed:
         return {}
     students = students_of(assignment.course)
-    matcher = Matcher.of(students.values())
+    matcher = Matcher.of(students.values(), assignment.course)
     matches = {key: matcher.search(text) for key, text in typed.items()}
     choose(teacher, assignment, {key: m.student for key, m in matches.items() if m.student})
     unsettled = {key: match for key, match in matches.items() if not match.student}
@@ -163,7 +163,7 @@ def _match_new(batch: Import, course: Course) -> None:
     if not (entries := list(unsearched)):
         return
     students = students_of(course)
-    matcher = Matcher.of(students.values())
+    matcher = Matcher.of(students.values(), course)
     matches = {entry: matcher.match(_path_of(entry)) for entry in entries}
     files = Counter(match.student for entry, match in matches.items() if entry.state == State.NEW)
     files.update(map(str, _owners_to_be(batch)))

@@ -65,7 +65,8 @@ def _entries_in(staged: StagedFile) -> list[ImportEntry]:
         # Office documents are ZIPs too.
         if DOCUMENTS.search(staged.name) or not (named_as_zip or archives.starts_as_zip(file)):
             return [_entry(staged, staged.name)]
-        matcher = Matcher.of(students_of(staged.batch.assignment.course).values())
+        course = staged.batch.assignment.course
+        matcher = Matcher.of(students_of(course).values(), course)
 
         def names_a_student(name: str) -> bool:
             return matcher.match(tidy(name)).note not in (Note.NOBODY, Note.PARTIAL)

@@ -88,9 +88,13 @@ class Matcher:
             self._searched[student.key] = " ".join(_words(" ".join(own)))
 
     @classmethod
-    def of(cls, users: Iterable[User]) -> Self:
+    def of(cls, users: Iterable[User], course: Course) -> Self:
         adapter = get_adapter()
-        return cls(Student(str(user.pk), adapter.name_of(user), _logins(user)) for user in users)
+        ids = adapter.student_ids_in(course.key)
+        return cls(
+            Student(str(user.pk), adapter.name_of(user), (*_logins(user), ids.get(user.pk, "")))
+            for user in users
+        )
 
     def match(self, path: str) -> Match:
         parts = [re.sub(r"\.zip$", "", part, flags=re.IGNORECASE) for part in path.split("/")]
@@ -130,6 +134,10 @@ class Matcher:
     def _whole(self, texts: list[str]) -> Match | None:
         by_name = _owners(self._names, (form for text in texts for form in _orders(text)))
         joined = ["".join(_words(text)) for text in texts]
+        # Of namesakes, a sign-in name or an ID beside the name says which is meant.
+        by_code = _owners(self._logins, filter(self._is_code, joined))
+        if len(by_code) == 1 and by_code < by_name:
+            return Match(Note.LOGIN, by_code)
         known = [form for form in joined if form in self._logins or form in self._names]
         # "wei" is one student's sign-in name, and may be another's first name.
         found = by_name | _owners(self._logins, known) | _owners(self._name_words, known)

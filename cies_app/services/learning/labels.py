@@ -159,7 +159,7 @@ def _accounts(course: Course, students: set[str]) -> dict[str, str]:
         return {}
     users = {key: user for each in course.pool() for key, user in students_of(each).items()}
     left = get_user_model()._default_manager.filter(pk__in=students.difference(past, users))
-    matcher = Matcher.of([*users.values(), *left])
+    matcher = Matcher.of([*users.values(), *left], course)
     return {each: key for each in past if (key := matcher.named(each.removeprefix(PAST)))}
 
 

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook, load_workbook
 
-from cies_app.models import AuditEntry
+from cies_app.models import AuditEntry, UnitMember
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.enrolment.roster_sheet import read_roster
@@ -116,6 +116,7 @@ def test_the_preview_adds_nobody_and_its_form_adds_whom_it_showed(teacher, cours
     known = person("alove", "Ada Lovelace", email="ada@example.edu")
     content = "username,email,first name,last name\nwei\ns1,ada@example.edu\n"
     content += "s2,mj@example.edu,<b>Mary Jo,de la Cruz"
+    UnitMember.objects.filter(user=teacher).update(role="administrator")
     client, address = signed_in(teacher), url("roster_file", course)
     page = client.post(address, {"file": upload(content)})
     assert "Add 2 students" in page.text
@@ -123,7 +124,7 @@ def test_the_preview_adds_nobody_and_its_form_adds_whom_it_showed(teacher, cours
     assert list(roster().students_in(course.key)) == [student]
     people = page.context["form"]["people"].value()
     assert "was damaged" in client.post(address, {"people": people + "x"}).text
-    assert client.post(address, {"people": people}).text.count("data-invitation") == 1
+    assert client.post(address, {"people": people}, follow=True).text.count("data-invitation") == 1
     new = get_user_model().objects.get(username="s2")
     assert (new.last_name, new.email) == ("de la Cruz", "mj@example.edu")
     assert set(roster().students_in(course.key)) == {student, known, new}

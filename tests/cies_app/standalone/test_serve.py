@@ -89,7 +89,7 @@ def test_a_student_changes_their_password_and_signs_out(school):
     student.press("Change password", old_password=PASSWORD, new_password1=new, new_password2=new)
     student.press("Sign out")
 
-    assert "correct username and password" in student.sign_in(school.site.url, name).page.text
+    assert "No account has this username" in student.sign_in(school.site.url, name).page.text
     assert "Physics" in student.sign_in(school.site.url, name, new).page.text
 
 
