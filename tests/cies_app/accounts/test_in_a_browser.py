@@ -25,8 +25,7 @@ def test_no_link_is_lost_to_a_double_click_a_reload_or_another_language(visit, h
     file = {"name": "class.csv", "mimeType": "text/csv", "buffer": rows.encode()}
     page.get_by_label("Roster").set_input_files(file)
     press(page, "Preview")
-    with page.expect_navigation():
-        page.get_by_role("button", name="Add 30 students").dblclick(delay=30)
+    page.get_by_role("button", name="Add 30 students").dblclick(delay=30)
     expect(page.locator("[data-invitation]")).to_have_count(30)
     links = links_on(page)
     page.reload()

@@ -10,7 +10,7 @@ from cies_app.models import Assignment, ImportEntry
 from cies_app.roster import RosterAdapter
 from cies_app.services.enrolment import people
 from cies_app.services.enrolment.roster_preview import preview_roster
-from cies_app.services.imports import staging
+from cies_app.services.imports import checking, staging
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.classroom import assess, person, signed_in, url, waiting
 
@@ -61,6 +61,7 @@ def test_file_names_are_matched_by_student_id(teacher, assignment, work):
     names = ["Sam Lee - 20240017 - talk.mp4", "B-2024-18.mov"]
     for name in names:
         staging.add_whole(teacher, assignment, ContentFile(b"video", name))
+    checking.overview(teacher, assignment)
     matched = dict(ImportEntry.objects.values_list("name", "student"))
     assert [matched[name] for name in names] == [each.student_id for each in work]
 
