@@ -13,7 +13,7 @@ def _key() -> tuple[str, "models.BigAutoField[int, int]"]:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0005_turns_and_rebuilding"),
+        ("cies_app", "0006_audit_details"),
         migrations.swappable_dependency(USER),
     ]
 
