@@ -4,7 +4,8 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -27,7 +28,7 @@ from cies_app.services.enrolment.class_list import (
 )
 from cies_app.services.queues.standing_rows import folded
 from grading.errors import BadInput
-from grading.sheets import MOST_ROWS_ABOVE_HEADER, Reading, readings_of
+from grading.sheets import Reading, best_header, readings_of, top_rows
 
 MOST_MEGABYTES = 2
 MOST_UNPACKED_MEGABYTES = 10
@@ -72,7 +73,9 @@ def read_roster(file: "File[Any]") -> tuple[list[Entry], list[LeftOut]]:
     """Each person once. A row that names nobody clearly is left out, with the cause."""
     try:
         reading, above, columns = _find_table(_readings(file))
-        rows = list(islice(enumerate(_records(reading), 1), MOST_ROWS + 1))
+        rows = list(islice(enumerate(reading.records(), 1), MOST_ROWS + 1))
+    except BadInput as error:
+        raise ValidationError(translated(error.cause)) from error
     except csv.Error as error:
         raise ValidationError(_("This is not a table. Save it as CSV or xlsx.")) from error
     if len(rows) > MOST_ROWS:
@@ -113,10 +116,7 @@ def _readings(file: "File[Any]") -> list[Reading]:
     refuse_if_too_large(_unpacked(data := file.read()), MOST_UNPACKED_MEGABYTES)
     with TemporaryDirectory() as folder:
         (path := Path(folder, "roster")).write_bytes(data)
-        try:
-            return readings_of(path)
-        except BadInput as error:
-            raise ValidationError(translated(error.cause)) from error
+        return readings_of(path)
 
 
 def _unpacked(data: bytes) -> int:
@@ -148,24 +148,21 @@ def _columns(cells: list[str]) -> Columns:
     return columns
 
 
+def _rank(cells: list[str]) -> int:
+    columns = _columns(cells)
+    return 0 if columns.keys().isdisjoint(LOGINS) else len(columns)
+
+
 def _find_table(readings: list[Reading]) -> tuple[Reading, int, Columns]:
     """The way to read the file, how many rows come before the people, and their columns."""
-    top = [
-        (reading, number, cells)
-        for reading in readings
-        for number, cells in enumerate(islice(_records(reading), MOST_ROWS_ABOVE_HEADER), 1)
-    ]
-    named = [(reading, number, _columns(cells)) for reading, number, cells in top]
-    headers = [each for each in named if not each[2].keys().isdisjoint(LOGINS)]
-    if len(tabs := list(dict.fromkeys(reading.tab for reading, *_rest in headers))) > 1:
-        several = _("The tabs “%(one)s” and “%(other)s” both list people. Send one at a time.")
-        raise ValidationError(several % {"one": tabs[0], "other": tabs[1]})
-    if headers:
-        return max(headers, key=lambda each: len(each[2]))
+    top = top_rows([replace(each, records=partial(_records, each)) for each in readings])
+    if header := best_header("roster", top, _rank):
+        return header.reading, header.number, _columns(header.cells)
     # An address speaks for itself. Without a heading, only a lone other cell is surely a name.
     for reading, number, cells in top:
         if found := [at for at, cell in enumerate(cells) if ADDRESS.fullmatch(cell)]:
-            above = next((c for r, n, c in named if r is reading and n < number and c), {})
+            named = (_columns(c) for r, n, c in top if r is reading and n < number)
+            above = next(filter(None, named), {})
             others = [at for at, cell in enumerate(cells) if cell and at != found[0]]
             lone = {"name": others[0]} if len(others) == 1 and not above else {}
             return reading, number - 1, {**above, **lone, "email": found[0]}
