@@ -44,6 +44,11 @@ class Course(models.Model):
         return self.name
 
     @property
+    def obstacle(self) -> str:
+        """Why its students can send no recording. Empty if they can."""
+        return str(_("This course is archived, and takes no recordings.")) if self.archived else ""
+
+    @property
     def model_home(self) -> "Course":
         """The course that keeps the versions and the record of training."""
         return self.shares_with or self
