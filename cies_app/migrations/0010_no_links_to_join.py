@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cies_app", "0008_seat_invited_people")]
+    dependencies = [("cies_app", "0009_seat_invited_people")]
 
     operations = [
         migrations.AlterField(

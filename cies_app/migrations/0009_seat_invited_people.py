@@ -51,7 +51,7 @@ def keep_unconfirmed_addresses(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cies_app", "0007_account_requests")]
+    dependencies = [("cies_app", "0008_account_requests")]
 
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop)

@@ -13,7 +13,7 @@ def _key() -> tuple[str, "models.BigAutoField[int, int]"]:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0006_audit_details"),
+        ("cies_app", "0007_withdrawals"),
         migrations.swappable_dependency(USER),
     ]
 
