@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZipFile
 
 from grading.code_pages import text_of
@@ -51,6 +52,12 @@ class Reading:
     records: Callable[[], Iterator[list[str]]]
     separator: str = ""
     tab: str = ""
+
+
+class TopRow(NamedTuple):
+    reading: Reading
+    number: int
+    cells: list[str]
 
 
 def readings_of(path: str | PathLike[str]) -> list[Reading]:
@@ -130,31 +137,45 @@ def _tabs(path: str | PathLike[str], data: bytes) -> list[Reading]:
     return readings
 
 
+def top_rows(readings: list[Reading]) -> list[TopRow]:
+    """Each row that could be the header."""
+    return [
+        TopRow(reading, number, cells)
+        for reading in readings
+        for number, cells in enumerate(islice(reading.records(), MOST_ROWS_ABOVE_HEADER), 1)
+    ]
+
+
+def best_header(
+    path: str | PathLike[str], rows: list[TopRow], rank: Callable[[list[str]], int]
+) -> TopRow | None:
+    """The first row of the highest rank. A rank of 0 is no header."""
+    headers = [row for row in rows if rank(row.cells)]
+    if len(tabs := list(dict.fromkeys(row.reading.tab for row in headers))) > 1:
+        raise BadInput(path, Template.TWO_TABS.fill(name=repr(tabs[0]), other=repr(tabs[1])))
+    return max(headers, key=lambda row: rank(row.cells), default=None)
+
+
 def _find_header(
     path: str | PathLike[str], readings: list[Reading], required: Sequence[str]
-) -> tuple[Reading, int, list[str]]:
+) -> TopRow:
     def missing(cells: list[str]) -> list[str]:
         headings = {heading(cell) for cell in cells}
         return [name for name in required if heading(name) not in headings]
 
-    candidates = [
-        (reading, number, cells)
-        for reading in readings
-        for number, cells in enumerate(islice(reading.records(), MOST_ROWS_ABOVE_HEADER), 1)
-    ]
-    whole = [candidate for candidate in candidates if not missing(candidate[2])]
-    if not whole:
+    def rank(cells: list[str]) -> int:
+        # A title may be the name of a column, alone in its row.
+        return 0 if missing(cells) else 1 + (sum(map(bool, cells)) > 1)
+
+    candidates = top_rows(readings)
+    if (best := best_header(path, candidates, rank)) is None:
         rows = [(missing(cells), number) for _, number, cells in candidates]
         lacking, number = min(rows, key=lambda row: len(row[0]), default=(list(required), 0))
         cause = Template.NO_HEADER.fill(names=", ".join(lacking))
         if len(lacking) < len(required):
             cause = joined(cause, Template.NEARLY_A_HEADER.fill(row=number))
         raise BadInput(path, cause)
-    if len(tabs := list(dict.fromkeys(reading.tab for reading, _, _ in whole))) > 1:
-        raise BadInput(path, Template.TWO_TABS.fill(name=repr(tabs[0]), other=repr(tabs[1])))
-    # A title may be the name of a column, alone in its row.
-    best = next((each for each in whole if sum(map(bool, each[2])) > 1), whole[0])
     for name in required:
-        if [heading(cell) for cell in best[2]].count(heading(name)) > 1:
-            raise BadInput(path, Template.TWO_COLUMNS.fill(row=best[1], name=name))
+        if [heading(cell) for cell in best.cells].count(heading(name)) > 1:
+            raise BadInput(path, Template.TWO_COLUMNS.fill(row=best.number, name=name))
     return best

@@ -6,9 +6,9 @@ from django.forms.models import fields_for_model
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.forms.base import Form, Text
+from cies_app.forms.base import Form
 from cies_app.forms.changes import ChangesOnly
-from cies_app.models import TeachingUnit, UnitMember
+from cies_app.models import TeachingUnit
 
 EDITABLE = ("name", *TeachingUnit.UNIT_QUOTAS, *TeachingUnit.STUDENT_QUOTAS, *TeachingUnit.PERIODS)
 # For wherever a setting stands without the headings of the Settings page.
@@ -45,25 +45,6 @@ class SettingsForm(ChangesOnly, Form):
 
     def group(self, names: Sequence[str]) -> list[forms.BoundField]:
         return [self[name] for name in names]
-
-
-class StaffForm(Form):
-    names = Text(
-        label=_("People"),
-        help_text=_(
-            "One on each line: a sign-in name or an email address, then a comma and their name."
-        ),
-        rows=5,
-        max_length=100_000,
-    )
-    role = forms.ChoiceField(label=_("Role"), choices=UnitMember.UnitRole.choices)
-    checked = forms.BooleanField(
-        label=_("Each has told me that they sign in with this account."), required=False
-    )
-
-
-class DismissalForm(Form):
-    remove = forms.IntegerField(min_value=1)
 
 
 class PersonForm(Form):

@@ -36,6 +36,8 @@ def runs_left(student: User, assignment: Assignment) -> int:
 
 def obstacle_to_practising(student: User, assignment: Assignment) -> str:
     """Empty if they can. The due date and the cut-off are for hand-ins alone."""
+    if obstacle := assignment.course.obstacle:
+        return obstacle
     if not assignment.practice_runs:
         return _("This assignment has no practice runs.")
     return "" if runs_left(student, assignment) else _("You have used all your practice runs.")

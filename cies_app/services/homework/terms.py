@@ -29,6 +29,8 @@ class Terms:
     extended: bool
     # A teacher's request for a new recording. Until one is in, no limit stops the student.
     request: str = ""
+    # Why the whole course takes nothing, which no extension or request changes.
+    course_obstacle: str = ""
 
     @property
     def attempts_left(self) -> int | None:
@@ -39,8 +41,8 @@ class Terms:
 
     def obstacle(self, at: datetime) -> str:
         """Why a hand-in at this time would be refused, if it would."""
-        if self.request:
-            return ""
+        if self.course_obstacle or self.request:
+            return self.course_obstacle
         if self.closes_at and at > self.closes_at:
             closed = _("Hand-ins closed on %(time)s. Your teacher can give you an extension.")
             return closed % {"time": when(self.closes_at)}
@@ -56,6 +58,7 @@ def terms_for(student: User, assignment: Assignment) -> Terms:
 def require_open(student: User, assignment: Assignment, at: datetime) -> None:
     """Asked for each piece of an upload, so it reads their terms only if a limit can apply."""
     may_be_shut = assignment.max_attempts or (assignment.closes_at and at > assignment.closes_at)
+    may_be_shut = may_be_shut or assignment.course.archived
     if may_be_shut and (obstacle := terms_for(student, assignment).obstacle(at)):
         raise ValidationError(obstacle, code="closed")
 
@@ -101,6 +104,7 @@ def _terms(assignment: Assignment, extension: Extension, attempts_used: int, req
         attempts_used=attempts_used,
         extended=extension.pk is not None,
         request=request,
+        course_obstacle=assignment.course.obstacle,
     )
 
 

@@ -1,7 +1,6 @@
 """Grades as a spreadsheet. Hidden names and verdicts stay hidden until the work is marked."""
 
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from django.db.models import Q
@@ -16,20 +15,24 @@ from cies_app.services.names import name_for_markers
 from cies_app.services.queues.standing import HAS_THE_GRADE
 from cies_app.services.queues.standing_rows import folded
 from cies_app.services.results.spreadsheets import Table, exported
+from cies_app.services.results.student_ids import with_student_ids
 
 State = Submission.State
 
 
 def course_sheet(teacher: User, course: Course, kind: str) -> bytes:
     access.require(Role.TEACHER, teacher, course)
-    sheet = exported(teacher, partial(course_table, teacher, course), kind)
+    sheet = exported(teacher, lambda: with_student_ids(course_table(teacher, course), course), kind)
     audit.record(teacher, "exported_gradebook", course)
     return sheet
 
 
 def assignment_sheet(teacher: User, assignment: Assignment, kind: str) -> bytes:
     access.require(Role.TEACHER, teacher, assignment.course)
-    sheet = exported(teacher, partial(assignment_table, teacher, assignment), kind)
+    course = assignment.course
+    sheet = exported(
+        teacher, lambda: with_student_ids(assignment_table(teacher, assignment), course), kind
+    )
     audit.record(teacher, "exported_gradebook", assignment)
     return sheet
 

@@ -86,7 +86,8 @@ def works_of(student: User, course: Course) -> list[Work]:
     still_open = dict(
         appeals.filter(answered_at=None).values_list("submission__assignment", "submission")
     )
-    assignments, now = list(access.assignments_of(student).filter(course=course)), timezone.now()
+    shown = access.assignments_of(student).filter(course=course).select_related("course")
+    assignments, now = list(shown), timezone.now()
     works = []
     for assignment, terms in terms_for_each(student, assignments).items():
         attempt, graded = counting.get(assignment.pk), holders.get(assignment.pk)

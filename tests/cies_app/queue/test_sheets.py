@@ -100,7 +100,7 @@ REFUSED = {
     "No column is headed": "name\nAda Lovelace",
     "nobody in it": "email\n",
     "at most 1000 people": "username\n" + "\n".join(f"s{n}" for n in range(1001)),
-    "both list people": workbook([["email"], ["a@example.edu"]], [["email"], ["b@example.edu"]]),
+    "Keep one of them": workbook([["email"], ["a@example.edu"]], [["email"], ["b@example.edu"]]),
     "MB at most": bomb(),
     "not a sound xlsx": b"PK\x03\x04 cut off",
 }

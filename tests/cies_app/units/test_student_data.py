@@ -277,6 +277,7 @@ def test_a_former_teacher_neither_exports_past_videos_nor_is_erased_from_the_log
     dean, unit, teacher, assignment, released
 ):
     past_video(assignment)
+    roster().enrol(assignment.course, dean, Role.TEACHER)
     staff.dismiss(dean, unit, UnitMember.objects.get(user=teacher).pk)
     assert list(unzipped(signed_in(teacher).post(url("my_data")))) == ["account/record.json"]
     erase(dean, "okafor")
