@@ -27,7 +27,8 @@ def source(tmp_path_factory):
 
 def test_the_sample_reaches_the_form_the_desk_rest_and_an_accommodation(source):
     checks = ROOT / "tests/measures/with_the_sample.py"
-    printed = python_in(source, "-m", "pytest", checks, "-o", f"pythonpath={source} {ROOT}")
+    copy_first = ("-o", f"pythonpath={source} {ROOT}", "-o", "django_find_project=false")
+    printed = python_in(source, "-m", "pytest", checks, *copy_first)
     assert re.search(r"=+ \d+ passed in", printed)
 
 

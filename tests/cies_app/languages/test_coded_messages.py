@@ -1,4 +1,3 @@
-# ruff: noqa: RUF001
 """The migration from stored English to codes, on what the released site does not hold."""
 
 import re
