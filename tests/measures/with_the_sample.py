@@ -38,7 +38,7 @@ def test_the_form_and_rest_set_its_band(teacher, assignment):
 
 def test_the_desk_and_rest_show_it(teacher, student, assignment):
     submission = analysed(waiting(assignment, student), FAR_AWAY)
-    page = signed_in(teacher).get(url("review", submission)).text
+    page = signed_in(teacher).get(url("submission", submission)).text
     assert f"<dt>{LABEL}</dt><dd>12%</dd>" in page
     assert "Move closer to the camera." in page
     shown = Caller(teacher).get("desk", submission)["assessment"]
