@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Case, Exists, JSONField, OuterRef, Q, When
-from django.db.models.fields.json import KeyTransform
+from django.db.models import Case, Exists, OuterRef, Q, When
 
 from cies_app.grade_value import GradeValue
 from cies_app.models import Course, CriteriaVersion, Decision, Grade, Mark, Submission
+from cies_app.models.findings import finding
 from cies_app.scheme import Scheme
 from cies_app.services.learning.labels import bulk_decisions
 
@@ -49,12 +49,7 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
         )
         .exclude(Exists(bulk_decisions().filter(pk=OuterRef("pk"))))
         # A result is large, so it is opened only where there are levels to compare.
-        .annotate(
-            proposals=Case(
-                When(finer, then=KeyTransform("levels", "assessment__result")),
-                output_field=JSONField(),
-            )
-        )
+        .annotate(proposals=Case(When(finer, then=finding("levels", "assessment"))))
         .order_by("pk")
     )
     blind: dict[Any, Pair] = {}
@@ -64,7 +59,7 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
         *("criteria", *GradeValue.columns(), "proposals"),
         *("assessment__verdict", "assessment__probability", "assessment__model_version"),
     ):
-        proposed = {key: each["level"] for key, each in (row["proposals"] or {}).items()}
+        proposed = {key: each.level for key, each in (row["proposals"] or {}).items()}
         pair = Pair(
             student=str(row["submission__student"]),
             given=_levels(row, schemes),

@@ -5,11 +5,12 @@ from statistics import fmean
 from typing import Any
 
 from cies_app.models import Course, Evaluation, Grade, Submission
+from cies_app.models.findings import finding
 from cies_app.services.queues.standing import HAS_THE_GRADE
 from cies_app.services.teaching.scale import FEWEST_STUDENTS
+from grading.registry import REGISTRY
 
-# Each with its place in an assessment's result.
-MEASURES = {"words_per_minute": "measures", "fluency": "oral"}
+MEASURES = ("words_per_minute", "fluency")
 
 Figure = dict[str, Any]
 
@@ -28,12 +29,15 @@ def snapshot(course: Course) -> list[dict[str, Any]]:
         "assignment__title",
         "synthetic",
         "decision__grade",
-        *(f"assessment__result__{place}__{name}" for name, place in MEASURES.items()),
+        *(finding(REGISTRY[name].kept_in, "assessment") for name in MEASURES),
     ):
         by_assignment[str(key), title].append(values)
     for (key, title), students in by_assignment.items():
         synthetic, grades, *measured = zip(*students, strict=True)
-        fresh = {"grades": _split(grades), **dict(zip(MEASURES, map(_mean, measured), strict=True))}
+        fresh = {
+            "grades": _split(grades),
+            **dict(zip(MEASURES, map(_mean, MEASURES, measured), strict=True)),
+        }
         before = rows.get(key, {})
         shown = {name: _safe(figure, before.get(name)) for name, figure in fresh.items()}
         if shown["grades"]:
@@ -61,6 +65,6 @@ def _split(grades: tuple[str, ...]) -> Figure:
     }
 
 
-def _mean(values: tuple[float | None, ...]) -> Figure:
-    known = [value for value in values if value is not None]
+def _mean(measure: str, records: tuple[object, ...]) -> Figure:
+    known = [value for each in records if (value := getattr(each, measure, None)) is not None]
     return {"students": len(known), "mean": round(fmean(known), 1) if known else None}
