@@ -36,8 +36,9 @@ class Measured(rest.DictField):
 class Record(rest.Serializer):
     def to_representation(self, record: Any) -> dict[str, Any]:
         """Past the fields, which would take a second over an hour's words."""
-        shown = {name: as_json(getattr(record, name)) for name in self.fields}
-        by_measure = (name for name, field in self.fields.items() if isinstance(field, Measured))
+        fields = self._declared_fields
+        shown = {name: as_json(getattr(record, name)) for name in fields}
+        by_measure = (name for name, field in fields.items() if isinstance(field, Measured))
         return shown | {name: shown[name] or {} for name in by_measure}
 
 
