@@ -9,6 +9,7 @@ import pytest
 from django.db.migrations.loader import MigrationLoader
 
 from tests.processes import CIES, ROOT, Site, query, run
+from tests.servers import Postgres
 
 # What no upgrade may change.
 KEPT = (
@@ -86,6 +87,20 @@ def test_its_backup_is_restored_through_changed_data_and_removed_fields(released
     assert kept_in(new) == kept_in(released / "site")
     assert query(new / "site.sqlite3", "SELECT * FROM cies_app_savedcomment") == [(1, "Moved on.")]
     assert query(new / "site.sqlite3", "PRAGMA foreign_key_check") == []
+
+
+@pytest.mark.cluster
+def test_its_backup_is_restored_and_upgraded_on_postgresql(released):
+    key = (released / "backup/secret_key").read_text()
+    with Postgres() as server:
+        site = {"CIES_DATABASE_URL": server.url, "CIES_SECRET_KEY": key}
+        done = run(*CIES, "restore", released / "backup", "--data", released / "new", **site)
+
+        assert done.returncode == 0, done.stderr
+        applied = server.query("SELECT app, name FROM django_migrations")
+        counts = [len(server.query(rows)) for rows in KEPT]
+    assert set(applied) == MigrationLoader(None).graph.nodes.keys()
+    assert counts == [len(rows) for rows in kept_in(released / "site")]
 
 
 def test_an_upgrade_that_fails_leaves_a_site_that_the_release_can_open(released, later_cies):

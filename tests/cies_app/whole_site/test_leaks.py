@@ -175,3 +175,11 @@ def test_the_admin_shows_no_work_to_a_superuser_who_teaches(school):
     pages = list(admin_pages(signed_in(school.teacher)))
     assert {page.status_code for page in pages} == {200}
     assert [page.request["PATH_INFO"] for page in pages if of_the_work.search(page.text)] == []
+
+
+def test_a_superuser_who_teaches_opens_no_practice_run(school):
+    school.teacher.is_superuser = school.teacher.is_staff = True
+    school.teacher.save()
+    school.keys["submission_id"] = [Submission.objects.get(practice=True).pk]
+    for request, rows, status, _ in answers(signed_in(school.teacher), school, ("GET",)):
+        assert "submission_id" not in rows or status in (404, 405), request
