@@ -26,7 +26,7 @@ class UnitMember(models.Model):
         constraints = [models.UniqueConstraint(fields=["unit", "user"], name="cies_one_unit_role")]
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.unit}"
+        return f"{self.user} · {self.unit}"
 
 
 class Enrolment(models.Model):
@@ -39,7 +39,7 @@ class Enrolment(models.Model):
         indexes = [models.Index(fields=["course", "role", "user"], name="cies_class_list")]
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.course}"
+        return f"{self.user} · {self.course}"
 
 
 class StudentId(models.Model):

@@ -38,5 +38,5 @@ def delete_assignment(teacher: User, assignment: Assignment) -> None:
     held = get_object_or_404(Assignment.objects.select_for_update(), pk=assignment.pk)
     if obstacle := obstacle_to_deleting(teacher, held):
         raise ValidationError(obstacle, code="conflict")
-    audit.record(teacher, "deleted_assignment", held)
+    audit.record(teacher, "deleted_assignment", held, name=held.title)
     held.delete()
