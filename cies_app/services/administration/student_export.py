@@ -171,7 +171,8 @@ def _account(student: User) -> dict[str, Any]:
 
 def _receipt(submission: Submission) -> dict[str, Any]:
     names = ("id", "attempt", "practice", "handed_in_at", "file_name", "size", "sha256")
-    return _place(submission) | {name: getattr(submission, name) for name in names}
+    asked = {"request_for_a_new_recording": submission.request} if submission.request else {}
+    return _place(submission) | {name: getattr(submission, name) for name in names} | asked
 
 
 def _place(submission: Submission) -> dict[str, Any]:

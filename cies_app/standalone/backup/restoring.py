@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import Storage
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DataError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from cies_app.faults import describe
@@ -139,7 +139,12 @@ def _load_rows(backup: Path, manifest: Manifest, models: dict[str, Any]) -> None
         for table in SCAFFOLDING:
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
         for table in manifest.rows:
-            tables.load(models[table], backup / TABLES / f"{table}.jsonl")
+            try:
+                tables.load(models[table], rows := backup / TABLES / f"{table}.jsonl")
+            except DataError as error:
+                # SQLite takes a text of any length, which PostgreSQL then does not.
+                cause = str(error).splitlines()[0]
+                raise BadInput(rows, f"does not fit this database: {cause}") from None
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
     connection.check_constraints()

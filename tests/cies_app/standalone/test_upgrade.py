@@ -1,13 +1,16 @@
 """What the first release stored, opened by this CIES and by a later one."""
 
+import re
 import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
+from hashlib import sha256
 
 import pytest
 from django.db.migrations.loader import MigrationLoader
 
+from cies_app.standalone.backup.manifest import Manifest
 from tests.processes import CIES, ROOT, Site, query, run
 from tests.servers import Postgres
 
@@ -91,10 +94,21 @@ def test_its_backup_is_restored_through_changed_data_and_removed_fields(released
 
 @pytest.mark.cluster
 def test_its_backup_is_restored_and_upgraded_on_postgresql(released):
-    key = (released / "backup/secret_key").read_text()
+    backup, accounts = released / "backup", "tables/auth_user.jsonl"
+    restore = (*CIES, "restore", backup, "--data", released / "new")
+    key = (backup / "secret_key").read_text()
     with Postgres() as server:
         site = {"CIES_DATABASE_URL": server.url, "CIES_SECRET_KEY": key}
-        done = run(*CIES, "restore", released / "backup", "--data", released / "new", **site)
+        # Its accounts are the demo's, whose password hashes are longer than their column.
+        refused = run(*restore, **site)
+        assert (refused.returncode, f"{accounts}: does not fit" in refused.stderr) == (2, True)
+        shortened = re.sub('pbkdf2[^"]+', "!", (backup / accounts).read_text()).encode()
+        (backup / accounts).write_bytes(shortened)
+        manifest = Manifest.read(backup)
+        manifest.files[accounts] = sha256(shortened).hexdigest()
+        manifest.write(backup)
+
+        done = run(*restore, **site)
 
         assert done.returncode == 0, done.stderr
         applied = server.query("SELECT app, name FROM django_migrations")

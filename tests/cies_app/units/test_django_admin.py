@@ -94,6 +94,8 @@ def test_the_admin_names_its_models_and_fields_in_chinese(root, assignment, stud
             listing = reverse(f"admin:cies_app_{model._meta.model_name}_changelist")
             for page in (listing, f"{listing}add/", *map(page_of, model.objects.all())):
                 texts |= set(Wording(client.get(page).text).texts)
+    # Django's own template leaves the name of this icon untranslated.
+    texts.discard("Search")
     typed = r"Ruth|root|wei|okafor|Physics|Pendulums|[Ss]chool|CIES|Django|GB|[0-9a-f]{32}|403 \w+"
     assert {text for text in texts if re.search("[A-Za-z]{2}", re.sub(typed, "", text))} == set()
     assert {"教学单位", "课程"} <= texts

@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from cies_app.models import Submission
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import appeals
 from cies_app.services.marking import comments
@@ -28,6 +29,7 @@ def graded(teacher, course, student):
     first.refresh_from_db()
     appeals.appeal(student, first, "Please watch it again.")
     decide(teacher, assess(waiting(assignment, student)), level=0, comment="Not yet told.")
+    Submission.objects.filter(attempt=2).update(request="Use a lamp.")
     practice_run(assignment, student)
     return first
 
@@ -59,6 +61,7 @@ def test_each_assignment_has_a_page_that_opens_from_the_disk(
     expect(tab.locator("[data-grade]")).to_have_text("B")
     for told in ("Structure", "Sound", "0:12", "<i>Look up.</i>", "Please watch it again."):
         expect(tab.locator("main")).to_contain_text(told)
+    expect(tab.locator("section").nth(1)).to_contain_text("Use a lamp.")
     expect(tab.locator("main")).not_to_contain_text("Not yet told.")
     links = {link.get_attribute("href") for link in tab.get_by_role("link").all()}
     assert {name for name in files if str(graded.pk) in name} <= links <= files.keys()
