@@ -133,7 +133,8 @@ if _public.scheme == "https":
     SECURE_SSL_HOST = _public.netloc
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # For this host alone: subdomains and preloading would bind the school's other sites too.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
 globals().update(variables.mail(_given))

@@ -170,7 +170,7 @@ def test_behind_an_https_proxy_it_insists_on_https_and_ctrl_c_ends_it_quietly(tm
 
     assert plain.headers["Location"] == "https://videos.school.example/accounts/sign-in/"
     assert "Secure" in secure.headers["Set-Cookie"]
-    assert "max-age" in secure.headers["Strict-Transport-Security"]
+    assert secure.headers["Strict-Transport-Security"] == "max-age=31536000"
     assert (health.status, theme.status) == (200, 200)
     assert "https://videos.school.example/first-administrator/" in site.output
     assert (status, "Traceback" in site.output) == (0, False)

@@ -31,7 +31,7 @@ def test_djangos_deployment_check_is_clean(tmp_path, on_a_cluster):
         **(cluster_on(free_port()) if on_a_cluster else {}),
     )
 
-    assert done.stdout == "System check identified no issues (0 silenced).\n", done.stderr
+    assert done.stdout == "System check identified no issues (2 silenced).\n", done.stderr
 
 
 @pytest.mark.parametrize(
