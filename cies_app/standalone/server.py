@@ -2,23 +2,24 @@
 
 import socket
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread, Timer
-from typing import Any
-from weakref import WeakSet
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from cheroot.server import HTTPConnection
 from cheroot.wsgi import Server
 
+from cies_app.standalone.slow_clients import MAX_SECONDS_BEHIND, Clients
 from grading.errors import BadInput
 
 # Each upload and each playing video holds a thread, and a whole class hands in at the deadline.
 THREADS = 400
+# Further connections wait for a thread, and past so many they get a 503.
+MAX_WAITING = 1000
 # Each thread's socket, file and database. Many systems start a program with 1,024 or fewer.
-OPEN_FILES = 8 * THREADS
-SILENT_CONNECTION_SECONDS = 120
+OPEN_FILES = 6 * THREADS + MAX_WAITING
+WATCH_SECONDS = 0.5
 LARGEST_HEADERS_BYTES = 64 * 1024
 DISCARD_BLOCK_BYTES = 64 * 1024
 SECONDS_TO_FINISH = 2
@@ -38,10 +39,13 @@ def listening(application: WSGIApplication, host: str, port: int) -> Iterator[in
         numthreads=THREADS,
         server_name="CIES",
         request_queue_size=socket.SOMAXCONN,
-        timeout=SILENT_CONNECTION_SECONDS,
+        accepted_queue_size=MAX_WAITING,
+        accepted_queue_timeout=0,
+        timeout=MAX_SECONDS_BEHIND,
         shutdown_timeout=SECONDS_TO_FINISH,
     )
-    server.ConnectionClass = _Connection
+    clients = Clients()
+    server.ConnectionClass = clients.connection  # type: ignore[assignment]
     server.max_request_header_size = LARGEST_HEADERS_BYTES
     try:
         server.prepare()
@@ -52,11 +56,12 @@ def listening(application: WSGIApplication, host: str, port: int) -> Iterator[in
             authority(host, port), f"cannot listen here ({cause}); choose another with --port"
         ) from None
     Thread(target=server.serve, name="web", daemon=True).start()
+    Thread(target=_watch, args=(server, clients), name="slow clients", daemon=True).start()
     try:
         yield int(server.bind_addr[1])
     finally:
         # Cheroot would wait for a paused video's connection for as long as it may stay silent.
-        cutting = Timer(SECONDS_TO_FINISH, _Connection.cut_all)
+        cutting = Timer(SECONDS_TO_FINISH, clients.cut_all)
         cutting.start()
         server.stop()
         cutting.cancel()
@@ -70,18 +75,10 @@ def _allow_open_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(OPEN_FILES, most)), most))
 
 
-class _Connection(HTTPConnection):
-    _all: "WeakSet[_Connection]" = WeakSet()
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._all.add(self)
-
-    @classmethod
-    def cut_all(cls) -> None:
-        for connection in list(cls._all):
-            with suppress(OSError):
-                connection.socket.shutdown(socket.SHUT_RDWR)
+def _watch(server: Server, clients: Clients) -> None:
+    while server.ready:
+        clients.cut_slowest(server.requests.qsize)
+        time.sleep(WATCH_SECONDS)
 
 
 def _discarding_unread_bodies(application: WSGIApplication) -> WSGIApplication:
