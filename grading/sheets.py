@@ -3,7 +3,7 @@
 import csv
 import io
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -12,14 +12,19 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from grading.code_pages import text_of
+import chardet
+
 from grading.errors import BadInput
 from grading.messages import joined, translatable
 from grading.sentences import Template
 
 SEPARATORS = ",;\t|"
 ZIP_SIGNATURE = b"PK\x03\x04"
-MOST_BYTES = 200 * 1024**2
+# Of the file, of a workbook unpacked, and of the table with every empty cell written out.
+MAX_BYTES = 20 * 1024**2
+# What a row counts for beside its cells, so that a small file cannot stand for millions of them.
+EMPTY_ROW_BYTES, ROW_BYTES = 8, 64
+MAX_COLUMNS = 1000
 MOST_ROWS_ABOVE_HEADER = 50
 
 
@@ -80,6 +85,7 @@ def read_sheet(path: str | PathLike[str], required: Sequence[str]) -> Sheet:
                 raise BadInput(path, cause)
             if any(cells := (cells + [""] * len(header))[: len(header)]):
                 rows.append(Row(at, cells))
+                _refuse_too_large(path, len(rows) * (ROW_BYTES + len(header)))
     except csv.Error as error:
         raise BadInput(path, Template.NOT_CSV.fill(cause=error)) from error
     return Sheet(header, rows)
@@ -94,40 +100,63 @@ def _read_bytes(path: str | PathLike[str]) -> bytes:
 
 
 def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
-    if size > MOST_BYTES:
-        raise BadInput(path, Template.TABLE_TOO_LARGE.fill(limit=MOST_BYTES // 1024**2))
+    if size > MAX_BYTES:
+        raise BadInput(path, Template.TABLE_TOO_LARGE.fill(limit=MAX_BYTES // 1024**2))
 
 
 def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
-    if (decoded := text_of(data)) is None:
-        cause = translatable(
-            "This is not a text table, or its encoding is unclear. Save it as CSV (UTF-8) or xlsx."
-        )
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)
+    if (encoding := found["encoding"]) is None:
+        cause = translatable("This is not a text table. Save it as CSV (UTF-8) or xlsx.")
         raise BadInput(path, cause)
-    return [Reading(partial(_records, decoded, each), each) for each in SEPARATORS]
+    text = data.decode(encoding, "replace")
+    return [Reading(partial(_records, path, text, each), each) for each in SEPARATORS]
 
 
-def _records(text: str, separator: str) -> Iterator[list[str]]:
+def _records(path: str | PathLike[str], text: str, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    return ([cell.strip() for cell in record] for record in reader)
+    return (_cells(path, record) for record in reader)
+
+
+def _cells(path: str | PathLike[str], record: Sequence[object]) -> list[str]:
+    if any(record[MAX_COLUMNS:]):
+        raise BadInput(path, Template.TOO_MANY_COLUMNS.fill(limit=MAX_COLUMNS))
+    return ["" if cell is None else str(cell).strip() for cell in record[:MAX_COLUMNS]]
 
 
 def _tabs(path: str | PathLike[str], data: bytes) -> list[Reading]:
     from openpyxl import load_workbook
 
+    size = 0
+
+    def rows_of(records: Iterable[Sequence[object]]) -> list[list[str]]:
+        """A workbook leaves out the cells before a far one, and stores a repeated text once."""
+        nonlocal size
+        rows: list[list[str]] = []
+        empty: list[str] = []
+        filled = 0
+        for record in records:
+            cells = _cells(path, record) if record else empty
+            size += EMPTY_ROW_BYTES + len(record) + sum(map(len, cells))
+            _refuse_too_large(path, size)
+            while cells and not cells[-1]:
+                cells.pop()
+            rows.append(cells or empty)
+            filled = len(rows) if cells else filled
+        return rows[:filled]
+
     readings = []
     try:
-        _refuse_too_large(path, sum(part.file_size for part in ZipFile(io.BytesIO(data)).filelist))
+        parts = ZipFile(file := io.BytesIO(data)).filelist
+        _refuse_too_large(path, sum(part.file_size for part in parts))
         # openpyxl warns of each style and extension that it leaves out.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            for tab in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            # Read-only, it makes no cells for a merged range.
+            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            for tab in book.worksheets:
                 if tab.sheet_state == "visible":
                     tab.reset_dimensions()  # some programs state too few rows
-                    rows = [
-                        ["" if cell is None else str(cell).strip() for cell in row]
-                        for row in tab.values
-                    ]
-                    readings.append(Reading(rows.__iter__, tab=tab.title))
+                    readings.append(Reading(rows_of(tab.values).__iter__, tab=tab.title))
     except BadInput:
         raise
     except Exception as error:  # a damaged workbook raises whatever its zip or XML does

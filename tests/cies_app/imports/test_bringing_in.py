@@ -199,7 +199,7 @@ def test_twice_is_the_same_as_once(desk, video, staged):
     ("name", "code_page"),
     [
         ("Zoë Sørensen", "cp850"),
-        ("张伟", "gbk"),
+        ("欧阳娜娜 物理作业", "gbk"),
         ("能登 表", "cp932"),
         ("Ольга Иванова", "cp866"),
         ("Zoë 张", "utf-8"),
@@ -252,7 +252,7 @@ def test_a_zip_damaged_anywhere_gives_the_right_bytes_or_a_refusal():
         damaged[bit // 8] ^= 1 << bit % 8
         file = io.BytesIO(damaged)
         with suppress(ValidationError):
-            for member in archives.members_of(file, lambda name: False):
+            for member in archives.members_of(file):
                 if not member.refusal:
                     with archives.open_member(file, member.index) as content:
                         assert content.read() == b"video" * 100

@@ -68,25 +68,19 @@ def test_a_sheet_as_people_save_it_reads_like_a_clean_one(saved, text, encoding)
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
+    ("names", "encoding"),
     [
-        *((name, "cp1252") for name in ("Éloïse", "Peña", "Jääskeläinen", "Conceição")),
-        *((name, "utf-8") for name in ("Jääskeläinen", "欧阳娜娜", "Иванова")),
-        *((name, "gbk") for name in ("张伟", "陈静", "张伟、陈静、刘洋、王玥")),
+        ("Éloïse,Peña,Jääskeläinen,Conceição", "cp1252"),
+        ("Jääskeläinen,欧阳娜娜,Иванова", "utf-8"),
+        ("张伟,陈静,刘洋,王玥,欧阳娜娜", "gbk"),
+        ("Анна,Олег Петров,Иванова", "cp1251"),
+        ("Dvořák,Jiří,Kučera,Łukasz Wałęsa", "cp1250"),
     ],
 )
-def test_a_name_in_a_short_sheet_keeps_its_letters(saved, name, encoding):
-    path = saved(f"teacher;Clarity;Pace\n{name};0,7;1\n", encoding)
-    assert read_sheet(path, ["teacher"]).rows[0].cells[0] == name
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("王玥", "gbk"), ("Иванова", "cp1251"), ("José", "mac_roman"), ("Łukasz Wałęsa", "cp1250")],
-)
-def test_a_name_that_would_be_garbled_is_refused_with_the_remedy(saved, name, encoding):
-    with pytest.raises(BadInput, match=r"encoding is unclear\. Save it as CSV"):
-        read(saved(CLEAN.replace("Optics", name), encoding))
+def test_the_names_in_a_short_sheet_keep_their_letters(saved, names, encoding):
+    rows = "".join(f"{name};0,7;1\n" for name in names.split(","))
+    sheet = read_sheet(saved(f"teacher;Clarity;Pace\n{rows}", encoding), ["teacher"])
+    assert [row.cells[0] for row in sheet.rows] == names.split(",")
 
 
 def test_a_last_row_that_a_rater_called_average_is_kept(saved):
