@@ -19,7 +19,7 @@ from cies_app.services.administration import units
 from cies_app.services.enrolment.courses import keeps_roster
 from cies_app.services.hand_in import recording_limits
 from cies_app.zones import when, zone_label
-from grading.criteria import Criteria
+from grading.criteria import SHORTEST_SECONDS, Criteria
 from grading.units import clock
 
 LEAD_IN_SECONDS = 0.7
@@ -34,6 +34,11 @@ register.filter(names.identifier_for_markers)
 register.filter(names.label_for_markers)
 register.filter("label", names.label_of)
 register.simple_tag(recording_limits)
+
+
+@register.simple_tag
+def min_recording_seconds() -> float:
+    return SHORTEST_SECONDS
 
 
 @register.filter

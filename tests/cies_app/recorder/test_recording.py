@@ -68,7 +68,7 @@ def test_a_take_outlasts_a_closed_tab_a_retake_and_a_failed_upload(visit, course
     for finding in ("The microphone hears you", "enough light", "in the middle of the picture"):
         says(page, finding)
     press(page, "Start recording")
-    wait_for(lambda: sum(kept(page)) > 3)
+    wait_for(lambda: sum(kept(page)) > 10)
     other_tab = visit()
     expect(other_tab.get_by_role("radio", name="Take 1")).to_have_count(0)
     other_tab.close()
@@ -102,7 +102,7 @@ def test_a_take_outlasts_a_closed_tab_a_retake_and_a_failed_upload(visit, course
     found = probe(submission.original.path)
     assert (found.has_video, found.has_audio) == (True, True)
     assert found.seconds > 1
-    assert kept(visit()) == []
+    assert len(kept(visit())) == 1
     page.context.clear_permissions()
 
 
@@ -128,7 +128,7 @@ def test_the_inset_moves_in_a_hidden_tab_until_sharing_is_stopped(visit, with_de
     press(page, "Start recording")
     title = page.title()
     slides.bring_to_front()
-    tabs = with_devices.leave_alone(seconds=7)
+    tabs = with_devices.leave_alone(seconds=11)
     page = tabs[title]
     started, hidden, shown = wait_for(lambda: page.evaluate("changes.length > 2 && changes"))
     # A throttled timer would paint once a second. The file has fewer frames on a busy machine.
@@ -151,7 +151,7 @@ def test_the_inset_moves_in_a_hidden_tab_until_sharing_is_stopped(visit, with_de
 def test_with_storage_full_the_take_is_still_whole_and_stops_at_the_limit(
     visit, settings, live_server
 ):
-    settings.CIES = {**settings.CIES, "MAX_RECORDING_SECONDS": 7}
+    settings.CIES = {**settings.CIES, "MAX_RECORDING_SECONDS": 14}
     page = visit(site=live_server.url.replace("localhost", "127.0.0.1"))
     quota = {"origin": page.evaluate("origin"), "quotaSize": 1}
     page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
@@ -160,7 +160,7 @@ def test_with_storage_full_the_take_is_still_whole_and_stops_at_the_limit(
     press(page, "Start recording")
     says(page, "reached this site's limit")
     says(page, "storage is full")
-    assert 2 < probe(handed_in(page).original.path).seconds <= 7
+    assert 9 < probe(handed_in(page).original.path).seconds <= 14
 
 
 def test_each_obstacle_is_explained(visit, without_camera, live_server):

@@ -77,7 +77,7 @@ def test_a_kept_take_is_offered_only_as_the_kind_that_it_was_recorded_as(
     keep = """async (content) => {
         const shelf = await import("/static/cies/recorder/shelf.js");
         const { owner } = document.querySelector("[data-recorder]").dataset;
-        const take = { id: content, owner, started: Date.now(), type: "audio/webm", seconds: 1 };
+        const take = { id: content, owner, started: Date.now(), type: "audio/webm", seconds: 20 };
         await shelf.addChunk(take, 0, new Blob([content]));
     }"""
     visit(student, url("assignment", assignment)).evaluate(keep, "for a grade")

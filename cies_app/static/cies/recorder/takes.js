@@ -3,6 +3,7 @@
 import { clock } from "../player/playback.js";
 import { handIn } from "../upload.js";
 import { enter, form, part, root, tell, text } from "./page.js";
+import { deleteSpares, keepUntilChecked } from "./spares.js";
 import { Take } from "./take.js";
 
 const player = part("playback");
@@ -48,6 +49,7 @@ export async function showTakes(fresh) {
 }
 
 export async function offerKeptTakes() {
+  await deleteSpares();
   // Where storage is blocked, recording still works, and says that it is not being kept.
   takes = await Take.keptFor(root.dataset.owner).catch(() => []);
   if (takes.length) tell("recovered", "caution");
@@ -74,6 +76,7 @@ part("delete").addEventListener("click", async () => {
 
 part("hand-in").addEventListener("click", async () => {
   if (!file) return;
+  if (chosen.facts.seconds < Number(root.dataset.minSeconds)) return tell("too-short");
   player.pause();
   tell(null);
   enter("sending");
@@ -86,9 +89,11 @@ part("hand-in").addEventListener("click", async () => {
     enter("review");
     return part("hand-in").focus();
   }
-  // A hand-in ends the matter. After a practice run, another take may be the next one.
-  const spent = "practice" in root.dataset ? [chosen] : takes;
-  takes = takes.filter((take) => !spent.includes(take));
-  await Promise.allSettled(spent.map((take) => take.remove()));
+  takes = takes.filter((take) => take !== chosen);
+  // After a practice run, another take may be the next one.
+  if (!("practice" in root.dataset)) keepUntilChecked(receipt, takes);
+  await chosen.remove().catch(() => {});
+  // Takes that are only in this tab make the browser ask first, and the student may stay.
+  if (anyUnsaved()) await showTakes();
   location.assign(receipt);
 });
