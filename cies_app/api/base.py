@@ -20,6 +20,7 @@ from cies_app.api.errors import explain
 from cies_app.api.formats import AlwaysJson, JsonIn, JsonOut
 from cies_app.conf import setting
 from cies_app.services import access, rates
+from cies_app.services.recordings.disk import skipped_if_disk_full
 
 
 class Paging(PageNumberPagination):
@@ -58,7 +59,8 @@ class Endpoint(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if self.rate_limited:
-            rates.spend("api", request.user.pk)
+            with skipped_if_disk_full():
+                rates.spend("api", request.user.pk)
         if "\0" in request.path:
             raise Http404
 

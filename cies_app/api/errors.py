@@ -10,7 +10,9 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler
 
+from cies_app.faults import lacks_room
 from cies_app.services.marking.seen import StalePage
+from cies_app.services.recordings.disk import NOTHING_SAVED, DiskFull
 
 STATUS_OF_CODE = {
     "conflict": status.HTTP_409_CONFLICT,
@@ -25,6 +27,8 @@ MOST_FIELDS_NAMED = 50
 
 def explain(error: Exception, context: Mapping[str, Any]) -> Response | None:
     """A service's refusal reads like a serializer's, and every 404 reads the same."""
+    if not isinstance(error, ValidationError) and lacks_room(error):
+        error = DiskFull(str(NOTHING_SAVED))
     if isinstance(error, ValidationError):
         causes = error.update_error_dict({})
         faults = {field: ValidationError(each).messages for field, each in causes.items()}

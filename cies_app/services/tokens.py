@@ -6,6 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
@@ -14,6 +16,7 @@ from cies_app.models import OutsideAccount, TeachingUnit, Token
 from cies_app.services import access, audit
 from cies_app.services.administration import units
 from cies_app.services.one_time_secrets import hashed, new_secret
+from cies_app.services.recordings.disk import skipped_if_disk_full
 from cies_app.services.typed_text import checked_text
 
 # So that a scanner can tell a leaked one.
@@ -21,6 +24,7 @@ PREFIX = "cies_"
 MOST_TOKENS = 20
 MOST_DAYS = 365
 LONGEST_NAME = 100
+SHOWN_MINUTES = 10
 
 
 def tokens_of(user: User) -> QuerySet[Token]:
@@ -36,8 +40,8 @@ def obstacle_to_tokens(user: User) -> str:
 
 @sensitive_variables()
 @transaction.atomic
-def make_token(user: User, name: str, days: int) -> str:
-    """The secret is returned once and never stored."""
+def make_token(user: User, name: str, days: int, seed: str = "") -> str:
+    """The secret is never stored. With the `seed`, `just_made` can give it again."""
     if obstacle := obstacle_to_tokens(user):
         raise ValidationError(obstacle)
     if not (name := checked_text("name", name, LONGEST_NAME)):
@@ -48,7 +52,7 @@ def make_token(user: User, name: str, days: int) -> str:
     if tokens_of(user).count() >= MOST_TOKENS:
         too_many = _("You can have at most %(most)d tokens. Revoke one first.")
         raise ValidationError(too_many % {"most": MOST_TOKENS})
-    secret, expires_at = PREFIX + new_secret(), timezone.now() + timedelta(days=days)
+    secret, expires_at = _secret_from(seed or new_secret()), timezone.now() + timedelta(days=days)
     Token.objects.create(
         owner=user,
         name=name,
@@ -58,6 +62,20 @@ def make_token(user: User, name: str, days: int) -> str:
     )
     audit.record_each(user, "made_token", _units_reached_by(user))
     return secret
+
+
+@sensitive_variables()
+def just_made(user: User, seed: str) -> str:
+    """The secret, while the user's token is new, and otherwise nothing."""
+    secret, since = _secret_from(seed), timezone.now() - timedelta(minutes=SHOWN_MINUTES)
+    is_new = tokens_of(user).filter(secret_sha256=hashed(secret), created_at__gt=since).exists()
+    return secret if is_new else ""
+
+
+def _secret_from(seed: str) -> str:
+    """With the site's key, so that a seed in a log or in a browser's history opens nothing."""
+    digest = salted_hmac("cies.tokens", seed, algorithm="sha256").digest()
+    return PREFIX + urlsafe_base64_encode(digest)
 
 
 @transaction.atomic
@@ -73,7 +91,8 @@ def owner_of(secret: str) -> User | None:
     if token is None or token.has_expired or not token.owner.is_active:
         return None
     if token.last_used_on != (today := timezone.now().date()):
-        Token.objects.filter(pk=token.pk).update(last_used_on=today)
+        with skipped_if_disk_full():
+            Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return token.owner
 
 

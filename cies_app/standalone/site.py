@@ -2,12 +2,14 @@
 
 import gc
 import socket
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from threading import Event
 from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.urls import reverse
 
 from cies_app.models import Job
@@ -25,6 +27,7 @@ def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -
     settings.DATA_FOLDER.mark_served()
     samples = _prepare_demo() if settings.DATA_FOLDER.is_demo else nullcontext()
     with (
+        _database_held_open(),
         server.listening(_ready_application(), host, port) as bound_port,
         samples,
     ):
@@ -34,6 +37,17 @@ def run(host: str, port: int, public_url: str | None, *, workers: bool = True) -
             # Only this machine has the bytes of an upload that awaits its receipt.
             keep_house(Event())
         supervise(_worker_name(), Job.Queue.values if workers else ())
+
+
+@contextmanager
+def _database_held_open() -> Iterator[None]:
+    """SQLite's last connection deletes the files that readers need, and a full disk has no room
+    to make them again.
+    """
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as held:
+        if held.vendor == "sqlite":
+            held.introspection.table_names()
+        yield
 
 
 def _ready_application() -> WSGIApplication:

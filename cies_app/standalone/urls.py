@@ -3,7 +3,9 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from cies_app.standalone import accounts, first_administrator, health, password_reset
+from cies_app.standalone import accounts, error_pages, first_administrator, health, password_reset
+
+handler500 = error_pages.server_error
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),

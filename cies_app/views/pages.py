@@ -2,24 +2,29 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
+from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
+from rest_framework.views import set_rollback
 
 from cies_app import zones
+from cies_app.faults import lacks_room
 from cies_app.services import access
 from cies_app.services.mail.letters import remember_language
 from cies_app.services.rates import RateLimited
+from cies_app.services.recordings.disk import skipped_if_disk_full
+from cies_app.views.idempotency import once
+from cies_app.views.refusals import disk_full_page, refusal_page
 
 View = Callable[..., Any]
 
@@ -59,14 +64,27 @@ def _as_they_read(view: View) -> View:
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         # Only a request that changes nothing can keep its first answer about who may see what.
         permissions = access.asked_once() if request.method == "GET" else nullcontext()
+        carry_out = partial(view, request, *args, **kwargs)
+        # The CSRF check has read the body, unless the view takes a file and calls `once` itself.
+        is_a_form = request.method == "POST" and getattr(request, "csrf_processing_done", False)
         with permissions, own_zone(request):
             try:
-                response = view(request, *args, **kwargs)
+                response = once(request, carry_out) if is_a_form else carry_out()
             except RateLimited as refusal:
-                told = render_to_string("cies/too_many.html", {"refusal": refusal}, request)
-                return HttpResponse(told, status=status_of(refusal), headers=refusal.headers)
+                title = _("Please wait a little")
+                response = refusal_page(request, title, refusal.messages[0], status_of(refusal))
+                response["Retry-After"] = refusal.retry_after
+                return response
+            except Exception as error:
+                if not lacks_room(error):
+                    raise
+                response = disk_full_page(request)
+                # A host's ATOMIC_REQUESTS would keep half of the change.
+                set_rollback()
+                return response
             if request.method == "GET" and response.get("Content-Type", "").startswith("text/html"):
-                remember_language(request.user)
+                with skipped_if_disk_full():
+                    remember_language(request.user)
             return response
 
     return respond

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from cies_app.punctuation import run_on
+from cies_app.services.recordings.disk import NOTHING_SAVED
 
 
 @contextmanager
@@ -17,3 +20,11 @@ def refusal_announced(request: HttpRequest, *opening: str) -> Iterator[None]:
         yield
     except ValidationError as refusal:
         messages.error(request, run_on([*opening, refusal.messages[0]]))
+
+
+def refusal_page(request: HttpRequest, title: str, cause: str, status: int) -> HttpResponse:
+    return render(request, "cies/refusal.html", {"title": title, "cause": cause}, status=status)
+
+
+def disk_full_page(request: HttpRequest) -> HttpResponse:
+    return refusal_page(request, _("The disk is full"), str(NOTHING_SAVED), 507)

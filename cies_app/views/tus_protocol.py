@@ -11,6 +11,7 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.utils.translation import gettext as _
 
+from cies_app.services.recordings.disk import full_disk_explained
 from cies_app.services.recordings.upload_bytes import Checksum, Piece
 from cies_app.views.pages import View, page, status_of
 
@@ -30,7 +31,8 @@ def endpoint(view: View) -> View:
     @wraps(view)
     def respond(request: HttpRequest, **keys: Any) -> HttpResponse:
         try:
-            response = view(request, **keys)
+            with full_disk_explained():
+                response = view(request, **keys)
         except Http404:
             response = JsonResponse({"error": _("There is no such upload.")}, status=404)
         except ValidationError as error:

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_protect
 
 from cies_app.services.recordings.disk import DiskFull, full_disk_explained
+from cies_app.views.idempotency import once
 from cies_app.views.pages import status_of
 
 # The form's other fields and the multipart boundaries.
@@ -44,4 +45,4 @@ def receive_upload(
         response = respond(form)
         response.status_code = status_of(error) if isinstance(error, DiskFull) else 413
         return response
-    return csrf_protect(lambda _: respond(form))(request)
+    return csrf_protect(lambda _: once(request, lambda: respond(form)))(request)

@@ -1,18 +1,22 @@
-"""A full disk, told to the person whose file did not fit."""
+"""A full disk, told to the person whose file or change did not fit."""
 
-import errno
 import logging
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 from django.db import OperationalError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from cies_app.faults import lacks_room
 
 logger = logging.getLogger(__name__)
 
-NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+NOTHING_SAVED = gettext_lazy(
+    "The site's disk is full, so nothing can be saved at the moment. "
+    "Tell the site's administrator, and try again later."
+)
 
 
 class DiskFull(ValidationError):
@@ -29,8 +33,17 @@ def full_disk_explained() -> Iterator[None]:
     try:
         yield
     except (OSError, OperationalError) as error:
-        sqlite_code = getattr(error.__cause__, "sqlite_errorcode", None)
-        if getattr(error, "errno", None) not in NO_ROOM and sqlite_code != sqlite3.SQLITE_FULL:
+        if not lacks_room(error):
             raise
         logger.error("A file was not stored for lack of room: %s", error)
         raise DiskFull from error
+
+
+@contextmanager
+def skipped_if_disk_full() -> Iterator[None]:
+    """Round bookkeeping that must not stop anyone from reading."""
+    try:
+        yield
+    except OperationalError as error:
+        if not lacks_room(error):
+            raise

@@ -1,5 +1,6 @@
 import re
 from base64 import b64encode
+from datetime import timedelta
 
 import pytest
 from django.test import Client
@@ -16,12 +17,16 @@ def ask(secret):
     return Client().get(address("me"), headers={"Authorization": f"Bearer {secret}"})
 
 
-def test_a_token_is_shown_once_and_works_until_its_owner_revokes_it(teacher, student):
+def test_a_token_is_shown_briefly_and_works_until_its_owner_revokes_it(teacher, student):
     browser, page = signed_in(teacher), url("tokens")
-    made = browser.post(page, {"name": "<b>Export</b>", "days": 7})
+    made = browser.post(page, {"name": "<b>Export</b>", "days": 7}, follow=True)
     [secret] = re.findall(r'value="(cies_[\w-]{43})"', made.text)
     assert "<b>Export" not in made.text
     assert secret not in browser.get(page).text + str(Token.objects.values().get())
+    [(shown_at, _)] = made.redirect_chain
+    assert secret not in shown_at + signed_in(student).get(shown_at).text
+    Token.objects.update(created_at=timezone.now() - timedelta(minutes=11))
+    assert secret not in browser.get(shown_at).text
     assert ask(secret).json()["person"]["login"] == "okafor"
     assert "Never used" not in browser.get(page).text
 
