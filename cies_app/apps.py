@@ -19,6 +19,7 @@ LISTENERS = (
     "services.rates",
     "services.recordings.leftovers",
     "services.recordings.uploads",
+    "services.sent_forms",
 )
 
 

@@ -171,7 +171,11 @@ class Template(StrEnum):
     SCALE_DOWN = translatable("Export it at a lower resolution, such as 720p, and hand that in.")
 
     # Refusals of a sheet.
-    TABLE_TOO_LARGE = translatable("The table is over the limit of %(limit)s MB.")
+    TABLE_TOO_LARGE = translatable(
+        "The table is over the limit of %(limit)s MB when it is unpacked and its empty cells are "
+        "counted. Copy only the rows and columns that you need into a new file."
+    )
+    TOO_MANY_COLUMNS = translatable("A table can have at most %(limit)s columns.")
     NOT_CSV = translatable("This is not a table in CSV form (%(cause)s).")
     TOO_MANY_CELLS = translatable(
         "Row %(row)s has more cells than the header. Quote any with “%(separator)s”."

@@ -15,6 +15,7 @@ from cies_app.models.operations import Worker
 from cies_app.models.practice import DeletedPracticeRun
 from cies_app.models.rates import RateCount
 from cies_app.models.roster import Enrolment, StudentId, UnitMember
+from cies_app.models.sent_forms import SentForm
 from cies_app.models.standing import Standing, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
@@ -75,6 +76,7 @@ __all__ = [
     "ReadingLanguage",
     "Round",
     "SavedComment",
+    "SentForm",
     "StagedFile",
     "StagedPiece",
     "Standing",

@@ -10,6 +10,7 @@ from cies_app.models import Submission
 from cies_app.services import access
 from cies_app.services.appeals import obstacle_to_appealing
 from cies_app.services.homework.terms import terms_for
+from cies_app.services.recordings.problems import passed_the_check
 from cies_app.services.recordings.progress import progress_of, when_to_ask_again
 from cies_app.services.students.attempts import obstacle_to_counting
 from cies_app.services.students.development import development_to
@@ -80,6 +81,7 @@ def status(request: HttpRequest, submission_id: UUID) -> HttpResponse:
             "share": progress.share,
             "in_analysis": progress.in_analysis,
             "checking": progress.checking,
+            "usable": passed_the_check(submission),
             "has_poster": bool(submission.poster),
             "playable": progress.playable,
             "sound_only": progress.sound_only,

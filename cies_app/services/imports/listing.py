@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from cies_app.models import ImportEntry, StagedFile
 from cies_app.services import hand_in
 from cies_app.services.imports import archives, limits
-from cies_app.services.imports.matching import Matcher, Note, students_of
+from cies_app.services.imports.matching import Note
 from cies_app.services.imports.pieces import open_staged
 
 State = ImportEntry.State
@@ -65,13 +65,7 @@ def _entries_in(staged: StagedFile) -> list[ImportEntry]:
         # Office documents are ZIPs too.
         if DOCUMENTS.search(staged.name) or not (named_as_zip or archives.starts_as_zip(file)):
             return [_entry(staged, staged.name)]
-        course = staged.batch.assignment.course
-        matcher = Matcher.of(students_of(course).values(), course)
-
-        def names_a_student(name: str) -> bool:
-            return matcher.match(tidy(name)).note not in (Note.NOBODY, Note.PARTIAL)
-
-        members = archives.members_of(file, names_a_student)
+        members = archives.members_of(file)
     members = [member for member in members if not is_junk(tidy(member.name))]
     if not members:
         raise ValidationError(_("This ZIP has no files in it."))

@@ -18,6 +18,13 @@ def problems_of(submission: Submission) -> list[Problem]:
     return [problem for problem in early if criteria.minds(problem.code)]
 
 
+def passed_the_check(submission: Submission) -> bool | None:
+    """None until the recording has been checked."""
+    if submission.looks_unusable or submission.state == Submission.State.REFUSED:
+        return False
+    return True if submission.assessment_id or submission.early_problems is not None else None
+
+
 def needs_a_new_recording(submission: Submission) -> bool:
     if submission.request:
         return True

@@ -16,8 +16,8 @@ from django.db.migrations.loader import MigrationLoader
 from cies_app.standalone.backup.manifest import flush
 
 ROWS_AT_ONCE = 200
-# Neither means anything on another machine, and a session is a key to an account.
-NOT_KEPT = {"django_session", "cies_app_worker"}
+# None means anything on another machine, and a session is a key to an account.
+NOT_KEPT = {"django_session", "cies_app_sentform", "cies_app_worker"}
 
 Node = tuple[str, str]
 

@@ -1,5 +1,7 @@
 // Follows a submission's analysis and playback copy until both are there.
 
+import { deleteSpares } from "./recorder/spares.js";
+
 // After its first answer, the site says how long to wait.
 const FIRST_POLL_MS = 500;
 const VIDEO = ".cies [data-player] video";
@@ -44,6 +46,7 @@ async function showCheck() {
   check.hidden = !fresh || fresh.hidden;
   check.replaceChildren(...(fresh?.children ?? []));
   check = null;
+  deleteSpares();
 }
 
 async function follow(desk) {
@@ -84,3 +87,4 @@ async function awaitNewCopy(video) {
 document.addEventListener("error", ({ target }) => target.matches(VIDEO) && awaitNewCopy(target), true);
 for (const desk of document.querySelectorAll(".cies [data-status]")) follow(desk);
 for (const video of document.querySelectorAll(VIDEO)) if (video.error) awaitNewCopy(video);
+if (document.querySelector(".cies [data-status]")) deleteSpares();
