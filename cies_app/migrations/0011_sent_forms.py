@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0001_initial"),
+        ("cies_app", "0010_no_links_to_join"),
     ]
 
     operations = [
