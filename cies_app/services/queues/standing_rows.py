@@ -8,6 +8,7 @@ from django.db.models import F
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Standing, Submission
+from cies_app.models.findings import finding
 from cies_app.models.standing import BLIND
 from cies_app.scheme import Scheme
 from cies_app.services.names import code_of
@@ -20,8 +21,8 @@ State = Submission.State
 TO_REVIEW = (State.ASSESSED, State.FAILED)
 # What `standing_row` reads beside a submission's own fields. A whole result is too large to load.
 READ = {
-    "checks": F("assessment__result__checks"),
-    "advice": F("assessment__result__advice"),
+    "checks": finding("checks", "assessment"),
+    "advice": finding("advice", "assessment"),
     "grade": F("decision__grade"),
     "level": F("decision__level"),
     "rubric": F("decision__rubric"),
@@ -81,11 +82,11 @@ def standing_row(hand_in: Any, counting: Submission | None, holder: Submission |
 
 def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
     for check in (*(hand_in.checks or ()), *(hand_in.advice or ())):
-        if check["met"] is not None:
-            yield "checked", check["measure"]
-        if check["met"] is False:
-            below = check["low"] is not None and check["value"] < check["low"]
-            yield "missed", check["measure"], "low" if below else "high"
+        if check.met is not None:
+            yield "checked", check.measure
+        if check.met is False:
+            below = check.low is not None and check.value < check.low
+            yield "missed", check.measure, "low" if below else "high"
 
 
 def _grades(hand_in: Any) -> Iterator[tuple[Any, ...]]:
