@@ -34,7 +34,7 @@ def hand_in(page):
 
 
 def end_check(unusable):
-    Submission.objects.filter(early_problems=None).update(
+    Submission.objects.filter(early_problems__isnull=True).update(
         early_problems=[], looks_unusable=unusable
     )
     Job.objects.filter(kind=Job.Kind.PREVIEW).update(state=Job.State.DONE)
