@@ -10,7 +10,7 @@ from cies_app.models import Assessment, Assignment, Submission
 from cies_app.services import appeals
 from cies_app.services.marking import comments
 from tests.cies_app.api.caller import Caller, address
-from tests.cies_app.classroom import DARK, assess, decide, engine
+from tests.cies_app.classroom import DARK, assess, decide, engine, waiting
 
 OTHER_RESULT = {
     "verdict": "qualified",
@@ -81,17 +81,22 @@ def test_nothing_differs_with_a_blind_verdict(marker, assessed):
     assert marker.get("desk", assessed)["assessment"]["verdict"] == "qualified"
 
 
-def test_hidden_names_are_only_on_the_roster(teacher, marker, student, assessed):
+def test_hidden_names_are_only_on_the_roster_and_beside_released_grades(
+    teacher, marker, student, assessed
+):
     change(assessed.assignment, anonymous=True)
     Submission.objects.update(file_name="Zhang.mp4")
     decide(teacher, assessed, and_release=True)
     appeals.appeal(student, assessed, "I had a cold.")
-    naming = {
-        route for route, text in all_that_is_read(marker, assessed).items() if "Zhang" in text
-    }
-    assert naming == {
-        f"/courses/{{course_id}}/{part}" for part in ("students/", "people/", "gradebook.{kind}")
-    }
+
+    def naming():
+        return {at for at, text in all_that_is_read(marker, assessed).items() if "Zhang" in text}
+
+    parts = ("students/", "people/", "gradebook.{kind}")
+    of_the_class = {f"/courses/{{course_id}}/{part}" for part in parts}
+    assert naming() == of_the_class | {"/assignments/{assignment_id}/gradebook.{kind}"}
+    assess(waiting(assessed.assignment, student))
+    assert naming() == of_the_class
     assert marker.rows("queue", assessed.assignment, search="zhang") == []
     chosen = {"action": "release", "submissions": [assessed.pk], "status": 200}
     [left_out] = marker.post("bulk_summary", assessed.assignment, **chosen)["left_out"]
