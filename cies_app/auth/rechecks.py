@@ -11,6 +11,7 @@ from cies_app.auth import directory
 from cies_app.auth.directory_options import directory_options
 from cies_app.auth.refusals import DirectoryDown
 from cies_app.models import OutsideAccount
+from cies_app.services.clock import pull_back
 from cies_app.signals import housekeeping
 
 CHECKED_AT_ONCE = 200
@@ -22,8 +23,12 @@ RETRY_AFTER = timedelta(minutes=1)
 @receiver(housekeeping)
 def recheck(**_: Any) -> None:
     options, now = directory_options(), timezone.now()
+    if options is None:
+        return
+    interval = max(RETRY_AFTER, timedelta(seconds=options.recheck_seconds))
+    pull_back(OutsideAccount.objects.all(), "next_check_at", interval)
     due = OutsideAccount.objects.filter(next_check_at__lte=now)
-    if options is None or not due.exists():
+    if not due.exists():
         return
     with transaction.atomic():
         free = due.select_for_update(skip_locked=True).order_by("next_check_at")

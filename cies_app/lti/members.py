@@ -15,6 +15,7 @@ from cies_app.lti import claims
 from cies_app.lti.failures import ServiceFailed, client_for
 from cies_app.lti.models import LONGEST_ID, Context, Trouble
 from cies_app.models import Enrolment, ErasedAccount, OutsideAccount
+from cies_app.services.clock import pull_back
 from cies_app.signals import housekeeping
 
 logger = logging.getLogger(__name__)
@@ -75,6 +76,7 @@ def _is_member(member: object) -> bool:
 def sync_due(**_: Any) -> None:
     if setting("LTI") is None:
         return
+    pull_back(Context.objects.all(), "next_sync_at", AFTERWARDS)
     began = timezone.now()
     due = Context.objects.filter(next_sync_at__lte=began).order_by("next_sync_at")
     while timezone.now() < began + LONGEST_ROUND and (context := due.first()):
