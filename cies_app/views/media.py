@@ -58,7 +58,7 @@ def _is_there(submission: Submission, file: FieldFile, size: int | None = None) 
     if not file:
         raise Http404
     if not (whole := rebuilding.is_whole(file, size)):
-        rebuilding.rebuild_playback(submission)
+        rebuilding.rebuild_playback(submission, file)
     return whole
 
 

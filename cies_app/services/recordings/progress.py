@@ -10,6 +10,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Job, Submission
 from cies_app.services import access, jobs, scheduling
 from cies_app.services.administration import quotas
+from cies_app.services.recordings import rebuilding
 
 State = Submission.State
 
@@ -110,7 +111,6 @@ def progress_of(user: User, submission: Submission) -> Progress:
     access.require_sight(user, submission)
     latest = _latest_jobs(submission)
     analysis, preview = latest.get(Job.Kind.ANALYSE), latest.get(Job.Kind.PREVIEW)
-    playback = latest.get(Job.Kind.PLAYBACK)
     delay = quotas.cause_of_wait(submission) if submission.state == State.WAITING else ""
     in_line = submission.state == State.WAITING and submission.student_id == user.pk and not delay
     return Progress(
@@ -120,8 +120,7 @@ def progress_of(user: User, submission: Submission) -> Progress:
         delay=delay,
         place=scheduling.place_of(analysis) if analysis and in_line else None,
         checking=preview is not None and _is_under_way(preview),
-        # A copy that is being made again was lost.
-        playable=bool(submission.playback) and (not playback or playback.state == Job.State.DONE),
+        playable=bool(submission.playback) and submission.playback_size != rebuilding.LOST,
         sound_only=submission.playback_type.startswith("audio/"),
         playback_failed=Job.Kind.PLAYBACK in _failed_kinds(latest),
         deleted=not submission.original,

@@ -14,24 +14,31 @@ from cies_app.storage import UNREADABLE, private_storage
 from grading import provenance
 
 REST_AFTER_A_FAILURE = timedelta(days=1)
+# The size on record of a playback copy that is to be made again.
+LOST = 0
 
 
 def is_whole(file: FieldFile, size: int | None = None) -> bool:
     """`size` is what it had when it was stored, where that is known."""
     try:
         with private_storage.open(str(file)) as stored:
-            return stored.size == size if size else stored.size > 0
+            return stored.size > 0 and size in (None, stored.size)
     except UNREADABLE:
         return False
 
 
 @transaction.atomic
-def rebuild_playback(submission: Submission) -> None:
+def rebuild_playback(submission: Submission, lost: FieldFile) -> None:
     """The copy and the poster. A job that has failed waits for a teacher or an administrator."""
     # Of a player's several requests at once, the later ones then find the job.
     current = Submission.objects.select_for_update(no_key=True).filter(pk=submission.pk)
     latest = submission.jobs.filter(kind=Job.Kind.PLAYBACK).order_by("-pk").values_list("state")
-    if current.exclude(original="").first() and latest.first() in (None, (Job.State.DONE,)):
+    # A worker may have replaced the file meanwhile.
+    if not current.filter(**{lost.field.name: lost.name}).exclude(original="").first():
+        return
+    if lost == submission.playback:
+        current.update(playback_size=LOST)
+    if latest.first() in (None, (Job.State.DONE,)):
         jobs.enqueue(submission, Job.Kind.PLAYBACK)
 
 

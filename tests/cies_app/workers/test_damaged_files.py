@@ -94,7 +94,7 @@ def test_a_lost_copy_is_made_again_once(student, playable, stored, page, field, 
     harm(getattr(playable, field).path)
 
     assert [client.get(address).status_code for _ in range(2)] == [404, 404]
-    assert client.get(url("status", playable)).json()["awaits_playback"]
+    assert client.get(url("status", playable)).json()["playable"] == (page == "poster")
     assert Job.objects.filter(state="waiting").count() == 1
     attempt_next(PLAYBACK, "one")
 
