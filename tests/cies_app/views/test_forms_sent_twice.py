@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from cies_app.models import Assignment, Course, SentForm, Submission, Token
+from cies_app.models import Assignment, Course, SentForm, Submission, Token, Upload
 from cies_app.services import sent_forms
 from cies_app.signals import housekeeping
 from tests.cies_app.classroom import signed_in, url
@@ -94,6 +94,7 @@ def test_a_file_sent_twice_is_one_hand_in(student, assignment, unscreened):
     send = opened(student, url("assignment", assignment))
     receipts = {send(recording=SimpleUploadedFile("talk.mp4", b"talk")).url for _ in range(2)}
     assert receipts == {url("submission", Submission.objects.get())}
+    assert Upload.objects.count() == 1
 
 
 def click_again_before_the_answer(page, label, made):
