@@ -15,6 +15,7 @@ from cies_app.api.fields import Account, Paged, PageNumber, Person, Strict
 from cies_app.api.operations import operation
 from cies_app.models import Course
 from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
+from cies_app.services.administration import units
 from cies_app.services.enrolment import (
     accounts,
     class_list,
@@ -179,5 +180,7 @@ class Invitation(Endpoint):
     def post(self, teacher: User, course: Course, person_key: str) -> Any:
         """A new link for an unused account, if you run the course's unit."""
         user = people.member_for(teacher, course, person_key).user
+        if not units.administers(teacher, course.unit):
+            raise ValidationError(_("Only an administrator of the unit can make a new link."))
         link = links.renew(teacher, course.unit, user)
         return with_links(self, [accounts.Added(user.get_username(), user, link=link)])[0]

@@ -108,7 +108,7 @@ def test_rest_asks_approves_and_lists_the_links(head, teacher, course):
     administrator.post("decline_requests", "school", requests=[cy], status=204)
     (made,) = administrator.post("approve_requests", "school", requests=[ada, bo, cy])
     key = made["person"]["key"]
-    marker.post("invitation", course, key, status=404)
+    marker.post("invitation", course, key, status=400)
     assert administrator.rows("links", "school")[0]["invitation"] == made["invitation"]
     new = administrator.post("new_link", "school", key)["invitation"]
     assert [Client().get(each).status_code for each in (made["invitation"], new)] == [404, 200]
