@@ -18,6 +18,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from cies_app.api.schema import FILE
 from cies_app.models import Accommodation, Appraisal, UnitMember
 from cies_app.services import appeals
+from cies_app.services.enrolment import people
 from cies_app.services.homework import accommodations, terms
 from cies_app.services.homework.assignments import Schedule, set_assignment
 from cies_app.services.marking import comment_bank, comments
@@ -73,6 +74,7 @@ def keys(unit, teacher, course, student):
     appeal = appeals.appeal(student, released, "I had a cold.")
     accommodations.accommodate(teacher, course, student, ["gesturing"])
     enrol(course, 7)
+    (invited,) = people.add_people(teacher, course, "newcomer")
     past = bring_in(teacher, unit, [row()]).round
     rounds = [open_round(teacher, unit, name, [course.key]) for name in ("Autumn", "Spring")]
     evaluations = [each.evaluations.get() for each in rounds]
@@ -84,13 +86,14 @@ def keys(unit, teacher, course, student):
         "assignment_id": [assignment.pk],
         "submission_id": [undecided.pk, released.pk, run.pk],
         "upload_id": [uploads.begin(student, student, assignment, 9, {}).pk],
-        "person_key": [student.pk],
+        "person_key": [student.pk, invited.user.pk],
         "accommodation_id": [Accommodation.objects.get().pk],
         "extension_id": [terms.extend(teacher, student, assignment, extra_attempts=1).pk],
         "comment_key": [comments.add_comment(teacher, undecided, 1, "Slow.").key],
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "appeal_id": [appeal.pk],
         "slug": [unit.slug],
+        "unit_slug": [unit.slug],
         "round_id": [each.pk for each in (*rounds, past)],
         "evaluation_id": [each.pk for each in evaluations],
         "appraisal_id": [Appraisal.objects.get(evaluation=evaluations[0]).pk],
@@ -98,6 +101,7 @@ def keys(unit, teacher, course, student):
         # These are keys in a body.
         "student": str(student.pk),
         "marker": str(teacher.pk),
+        "teacher": str(expert.pk),
         "markers": [str(teacher.pk)],
         "submissions": [str(undecided.pk)],
         "seen": {"assessment": undecided.assessment_id, "decision": None, "criteria": None},
