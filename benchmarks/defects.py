@@ -18,10 +18,10 @@ import numpy as np
 
 import grading
 from grading.features import Channel
+from grading.features.reliability import faults_of
 from grading.media.probe import probe
 from grading.media.sound import SAMPLE_RATE, read_sound
 from grading.network.model import Model
-from grading.reliability import faults_of
 
 SECONDS = 20
 # Thresholds were set on the other faces, and on the even speakers in sorted order.

@@ -18,11 +18,11 @@ import numpy as np
 from benchmarks.splices import KINDS, Clip, Recipe, Splice, joined, lecture, speakers, splice
 from grading.features import HeardWord
 from grading.media.sound import SAMPLE_RATE
-from grading.speech.activity import find_speech
+from grading.speech.acoustics.activity import find_speech
+from grading.speech.acoustics.level import set_level
 from grading.speech.disfluencies import mark
-from grading.speech.level import set_level
 from grading.speech.reading import compare
-from grading.speech.transcript import Listener
+from grading.speech.transcription.transcript import Listener
 
 TOLERANCE_SECONDS = 0.3
 # Room tone spliced in beside a breath makes one pause with it.

@@ -6,8 +6,8 @@ from pathlib import Path
 from rich.progress import track
 
 import grading
-from grading.labels import LabelScale, read_labels
-from grading.train_from_sheet import SCALE_KEY
+from grading.pipeline.training import SCALE_KEY
+from grading.tables.labels import LabelScale, read_labels
 
 FOLDER_HELP = "the folder with labels.csv and, in oral/, a scorer that left out its speakers"
 

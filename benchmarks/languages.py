@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.splices import espeak, joined, speakers
-from grading.speech.activity import find_speech
-from grading.speech.decoding import encode
-from grading.speech.language import spoken_language
-from grading.speech.level import set_level
-from grading.speech.passages import pack
+from grading.speech.acoustics.activity import find_speech
+from grading.speech.acoustics.level import set_level
+from grading.speech.transcription.decoding import encode
+from grading.speech.transcription.language_detection import spoken_language
+from grading.speech.transcription.passages import pack
 
 TEXTS = {
     "de": "Meine Stadt liegt an einem großen Fluss. Im Sommer fahren wir oft mit dem Fahrrad zum "

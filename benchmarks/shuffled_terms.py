@@ -12,10 +12,10 @@ from rich.progress import track
 
 import grading
 from benchmarks.graded_class import parser_for, read_class
-from grading.network.examples import Graded
-from grading.network.folds import Folds
-from grading.network.threads import torch_threads
-from grading.takeover import Case, contest, next_try_at, still_needed
+from grading.network.training.examples import Graded
+from grading.network.training.folds import Folds
+from grading.network.training.promotion import Case, contest, next_try_at, still_needed
+from grading.runtime.threads import torch_threads
 
 VERDICTS = {"qualified": True, "unqualified": False, "cannot_assess": None}
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from grading.speech.whisper import fetch_whisper
+from grading.speech.transcription.whisper import fetch_whisper
 
 BASELINE = Path(__file__).resolve().parents[2] / "shared/bench/baseline.py"
 

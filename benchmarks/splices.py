@@ -19,9 +19,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import resample, resample_poly
 
 from grading.media.sound import SAMPLE_RATE
-from grading.speech.activity import find_speech
-from grading.speech.level import SPEECH_DB, STEP, STEPS_PER_SECOND, loudness_db, set_level
-from grading.speech.pitch import track_pitch
+from grading.speech.acoustics.activity import find_speech
+from grading.speech.acoustics.level import SPEECH_DB, STEP, STEPS_PER_SECOND, loudness_db, set_level
+from grading.speech.acoustics.pitch import track_pitch
 from scripts.samples import voice
 
 KINDS = (

@@ -13,10 +13,10 @@ from scipy.stats import ttest_rel
 from sklearn.ensemble import ExtraTreesRegressor
 
 from grading.commands.teaching_report import print_card, print_comparison
-from grading.teaching.comparison import REGULARISED_ELM, SEARCHES, compare
+from grading.teaching.experiments.comparison import REGULARISED_ELM, SEARCHES, compare
 from grading.teaching.figures import figures
-from grading.teaching.linear import ridge
-from grading.teaching.methods import CS_ELM, PLAIN_ELM
+from grading.teaching.methods.catalogue import CS_ELM, PLAIN_ELM
+from grading.teaching.methods.linear import ridge
 from grading.teaching.model import fit
 from grading.teaching.rows import Rows
 from grading.teaching.training_sheet import read_training_sheet

@@ -8,13 +8,13 @@ from sklearn.model_selection import train_test_split
 import grading
 from benchmarks.five_levels import GRADES
 from benchmarks.graded_class import parser_for, read_class
-from grading.agreement import agreement, calibration
 from grading.commands.train_report import print_card
-from grading.labels import LabelScale
-from grading.network.comparison import compare
-from grading.network.examples import Graded
-from grading.takeover import Case, contest
-from grading.train_from_sheet import SCALE_KEY
+from grading.network.agreement import agreement, calibration
+from grading.network.training.comparison import compare
+from grading.network.training.examples import Graded
+from grading.network.training.promotion import Case, contest
+from grading.pipeline.training import SCALE_KEY
+from grading.tables.labels import LabelScale
 
 FIVE_LEVELS = LabelScale(tuple(reversed(GRADES)), "C")
 SMALL_CLASS = 24

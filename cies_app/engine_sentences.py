@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 from cies_app.punctuation import run_on
 from grading.assessment import Problem
 from grading.messages import Message, Part, parts_of
-from grading.stored_assessments import as_json, from_json, read_assessment
-from grading.stored_messages import StoredMessage, from_text, read_message
+from grading.stored.assessments import as_json, from_json, read_assessment
+from grading.stored.messages import StoredMessage, from_text, read_message
 
 
 def translated(message: StoredMessage) -> Message:

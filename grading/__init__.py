@@ -12,32 +12,32 @@ from grading.criteria import Band, Criteria
 from grading.errors import BadInput, ModelsUnavailable, RefusedRecording
 
 if TYPE_CHECKING:
-    from grading.analysis import analyse, assess, prepare
     from grading.features import Features
-    from grading.first_look import preview
-    from grading.network.examples import Example
+    from grading.judging.verdict import judge
     from grading.network.model import Model, load_model
-    from grading.network.training import Training, fit, run_training
-    from grading.train_from_sheet import train
-    from grading.verdict import judge
+    from grading.network.training.examples import Example
+    from grading.network.training.fitting import Training, fit, run_training
+    from grading.pipeline.analysis import analyse, assess, prepare
+    from grading.pipeline.preview import preview
+    from grading.pipeline.training import train
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
-    "analyse": "analysis",
-    "assess": "analysis",
-    "prepare": "analysis",
+    "analyse": "pipeline.analysis",
+    "assess": "pipeline.analysis",
+    "prepare": "pipeline.analysis",
     "Features": "features",
-    "preview": "first_look",
+    "preview": "pipeline.preview",
     "Model": "network.model",
     "load_model": "network.model",
-    "Example": "network.examples",
-    "Training": "network.training",
-    "fit": "network.training",
-    "run_training": "network.training",
-    "train": "train_from_sheet",
-    "judge": "verdict",
+    "Example": "network.training.examples",
+    "Training": "network.training.fitting",
+    "fit": "network.training.fitting",
+    "run_training": "network.training.fitting",
+    "train": "pipeline.training",
+    "judge": "judging.verdict",
 }
 
 __all__ = [

@@ -92,7 +92,7 @@ class Criteria:
     def hides(self, measure: str) -> bool:
         return measure in self.off or self.waives(measure)
 
-    def minds(self, problem_code: str) -> bool:
+    def considers(self, problem_code: str) -> bool:
         if problem_code in SOUND_FAULTS | UNHEARD_PROBLEMS:
             return "sound" not in self.waived
         if problem_code not in PICTURE_FAULTS | UNSEEN_PROBLEMS:

@@ -1,16 +1,6 @@
-"""The languages that a transcript can be made in."""
-
-from faster_whisper.tokenizer import _LANGUAGE_CODES
-
-from grading.language_tags import primary_language
-
-# Cantonese came with a later Whisper than the one in use.
-LANGUAGES = frozenset(_LANGUAGE_CODES) - {"yue"}
+"""Reading a language's tag, apart from the transcriber, so that judging does not load it."""
 
 
-def language_code(name: str) -> str:
+def primary_language(tag: str) -> str:
     """`en` for `en`, `EN` and `en-GB`."""
-    code = primary_language(name)
-    if code not in LANGUAGES:
-        raise ValueError(f"{name!r} is not a known language; give its code, such as en, de or zh")
-    return code
+    return tag.strip().lower().replace("_", "-").partition("-")[0]

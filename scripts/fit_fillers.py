@@ -1,4 +1,4 @@
-"""Make grading/speech/fillers.safetensors, which tells a filler from a word.
+"""Make grading/speech/transcription/fillers.safetensors, which tells a filler from a word.
 
     python -m scripts.fit_fillers DATA
 
@@ -20,12 +20,12 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.splices import TUNING, Clip, espeak, joined, lecture, piper, speakers, splice
 from grading import spans
 from grading.media.sound import SAMPLE_RATE
-from grading.speech.activity import find_speech
-from grading.speech.decoding import encode
-from grading.speech.fillers import STATES_PER_SECOND, WEIGHTS, describe
-from grading.speech.level import loudness_db, set_level
-from grading.speech.passages import pack
-from grading.speech.timbre import timbre
+from grading.speech.acoustics.activity import find_speech
+from grading.speech.acoustics.level import loudness_db, set_level
+from grading.speech.acoustics.timbre import timbre
+from grading.speech.transcription.decoding import encode
+from grading.speech.transcription.fillers import STATES_PER_SECOND, WEIGHTS, describe
+from grading.speech.transcription.passages import pack
 
 RECIPE = replace(
     TUNING,

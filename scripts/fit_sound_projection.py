@@ -1,4 +1,4 @@
-"""Fit grading/network/sound_projection.safetensors from a folder of speech recordings.
+"""Fit grading/network/embedding/sound_projection.safetensors from a folder of speech recordings.
 
 The reference profile's map is the principal components of its own embeddings. The default
 profile's is the ridge regression from its embeddings onto those components.
@@ -14,12 +14,12 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import RidgeCV
 from sklearn.metrics import r2_score
 
-from grading import network
 from grading.media.probe import probe
 from grading.media.sound import SAMPLE_RATE, read_sound
-from grading.network.sound_channel import PROJECTION_FILE, backbone_answer
-from grading.profiles import DEFAULT, REFERENCE
-from grading.speech.level import set_level
+from grading.network import embedding
+from grading.network.embedding.profiles import DEFAULT, REFERENCE
+from grading.network.embedding.sound_channel import PROJECTION_FILE, backbone_answer
+from grading.speech.acoustics.level import set_level
 
 COMPONENTS = 16
 HELD_OUT_SHARE = 0.15
@@ -73,7 +73,7 @@ def main() -> None:
     }
     save_file(
         {name: np.ascontiguousarray(array, np.float16) for name, array in maps.items()},
-        Path(network.__file__).with_name(PROJECTION_FILE),
+        Path(embedding.__file__).with_name(PROJECTION_FILE),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from grading import Example, Features, fit
 from grading.assessment import Media, Problem
 from grading.features import HeardWord, rows_of
-from grading.provenance import current_parts
+from grading.versions import current_parts
 
 
 def features(seconds=60.0, speech=None, words_per_minute=130, text="word", problems=(), **fields):

@@ -10,7 +10,7 @@ from rest_framework import serializers as rest
 from cies_app.models import Verdict
 from grading import assessment as engine
 from grading.audiences import SeenBy, open_fields
-from grading.stored_assessments import as_json
+from grading.stored.assessments import as_json
 
 SCALARS = {
     bool: rest.BooleanField,

@@ -14,7 +14,7 @@ from cies_app.models.assignments import CriteriaVersion
 from cies_app.models.jobs import Job
 from cies_app.models.submissions import Submission, Verdict
 from cies_app.scheme import RubricRow
-from grading.stored_assessments import StoredAssessment, read_assessment
+from grading.stored.assessments import StoredAssessment, read_assessment
 
 
 class Grade(models.TextChoices):

@@ -5,7 +5,7 @@ from typing import Any, get_type_hints
 from django.db.models import Expression, ExpressionWrapper, JSONField
 from django.db.models.fields.json import KeyTransform
 
-from grading.stored_assessments import StoredAssessment, from_json
+from grading.stored.assessments import StoredAssessment, from_json
 
 KINDS = get_type_hints(StoredAssessment)
 

@@ -133,7 +133,7 @@ class Submission(models.Model):
     playback_size = models.PositiveBigIntegerField(null=True, blank=True)
     poster = PrivateFileField(upload_to=submission_path, blank=True)
     features = PrivateFileField(upload_to=submission_path, blank=True)
-    # `grading.provenance.stamp` of what made them. Empty for those of the first release.
+    # `grading.features.provenance.stamp` of what made them. Empty for those of the first release.
     features_version = models.CharField(max_length=20, blank=True)
 
     # The assessment and the decision that stand. The verdict is copied so that an index holds it.

@@ -24,7 +24,7 @@ from cies_app.services import jobs
 from cies_app.signals import assessed
 from grading import assessment as engine
 from grading.criteria import Criteria
-from grading.stored_assessments import store_assessment
+from grading.stored.assessments import store_assessment
 
 State = Submission.State
 
@@ -67,7 +67,7 @@ def record_assessment(
 ) -> Assessment:
     """Keep what a worker found by that standard. A decision, and released work, stay as is."""
     # Here, so that the web process, which records none, loads no numpy for it.
-    from grading.verdict import misses_the_task
+    from grading.judging.verdict import misses_the_task
 
     submission = Submission.objects.select_for_update(no_key=True).get(
         pk=job.serializable_value("submission")

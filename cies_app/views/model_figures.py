@@ -14,7 +14,7 @@ from cies_app.services.learning.pairs import GRADE
 from cies_app.services.learning.reports import Overview
 from cies_app.templatetags.cies_learning import ratio, signed
 from cies_app.views import model_plots
-from grading.agreement import LEAST_WEIGHTED_KAPPA
+from grading.network.agreement import MIN_WEIGHTED_KAPPA
 
 BASES = {
     "version": gettext_lazy("The version in use"),
@@ -107,7 +107,7 @@ def _against_the_standard(kind: Figures, caveats: list[str]) -> Finding:
         )
     if kind["flags"]:
         return Finding("poor", _("Below the standard"), [*map(_flag, kind["flags"]), *caveats])
-    if (low := kind[kind["judged_on"]]["weighted_kappa"]["low"]) < LEAST_WEIGHTED_KAPPA:
+    if (low := kind[kind["judged_on"]]["weighted_kappa"]["low"]) < MIN_WEIGHTED_KAPPA:
         unsure = _("With so few grades, weighted kappa could be as low as %(low)s.")
         caveats.append(unsure % {"low": ratio(low)})
     unchecked = []

@@ -11,7 +11,7 @@ from cies_app.services.learning.figures import Figures
 from cies_app.templatetags.cies import percent
 from cies_app.templatetags.cies_learning import ratio, ratio_within, share_within, signed
 from cies_app.views.plots import Axis, Point, Points, Row, Rows
-from grading.agreement import LEAST_WEIGHTED_KAPPA, MOST_GROUP_DIFFERENCE
+from grading.network.agreement import MAX_GROUP_DIFFERENCE, MIN_WEIGHTED_KAPPA
 
 NARROWEST_GAP_AXIS = 0.3
 GUESSING = 0.5
@@ -23,8 +23,8 @@ def kappas(samples: Sequence[tuple[str, Figures]]) -> Rows | None:
         for title, sample in samples
         if (kappa := sample["weighted_kappa"])
     ]
-    axis = Axis(0, 1, [(value, ratio(value)) for value in (0, LEAST_WEIGHTED_KAPPA, 1)])
-    return Rows(rows, axis, limits=[LEAST_WEIGHTED_KAPPA]) if rows else None
+    axis = Axis(0, 1, [(value, ratio(value)) for value in (0, MIN_WEIGHTED_KAPPA, 1)])
+    return Rows(rows, axis, limits=[MIN_WEIGHTED_KAPPA]) if rows else None
 
 
 def calibration(bins: Sequence[Figures]) -> Points | None:
@@ -86,14 +86,14 @@ def gaps(groups: Sequence[Figures]) -> Rows | None:
             group["group"],
             difference,
             signed(difference),
-            tone="poor" if abs(difference) > MOST_GROUP_DIFFERENCE else "",
+            tone="poor" if abs(difference) > MAX_GROUP_DIFFERENCE else "",
         )
         for group in groups
         if (difference := group["difference"]) is not None
     ]
     end = max([NARROWEST_GAP_AXIS, *(abs(row.value) for row in rows)])
     axis = Axis(-end, end, [(-end, _("Harsher")), (0, "0"), (end, _("More lenient"))])
-    limits = [-MOST_GROUP_DIFFERENCE, MOST_GROUP_DIFFERENCE]
+    limits = [-MAX_GROUP_DIFFERENCE, MAX_GROUP_DIFFERENCE]
     return Rows(rows, axis, limits=limits) if rows else None
 
 

@@ -84,5 +84,5 @@ def task_context(student: User, assignment: Assignment) -> dict[str, Any]:
     return {
         "task": task,
         "criteria": task.criteria,
-        "sound_is_enough": not task.criteria.minds("no_video"),
+        "sound_is_enough": not task.criteria.considers("no_video"),
     }

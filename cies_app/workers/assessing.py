@@ -21,7 +21,8 @@ from cies_app.workers.engine_child import EngineFault
 from cies_app.workers.files import kept_original, original
 from cies_app.workers.leases import Lease
 from cies_app.workers.storing import finishing_with, stored
-from grading import provenance
+from grading import versions
+from grading.features import provenance
 
 STANDSTILL_SECONDS = 15 * 60
 
@@ -138,7 +139,7 @@ def rebuild(lease: Lease, on_progress: OnProgress) -> None:
     if not submission.original:
         with lease.finishing():
             return
-    if features is None or provenance.outdated(features.made_by):
+    if features is None or versions.outdated(features.made_by):
         features = _analyse_again(lease, on_progress, features)
     with _finishing_with_features(lease, features):
         scoring.rescore_unreleased(Submission.objects.filter(pk=submission.pk))

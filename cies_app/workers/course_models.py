@@ -6,7 +6,7 @@ import grading
 from cies_app.models import CourseModel
 from cies_app.services.learning.model_state import State, record_state
 from cies_app.workers.files import on_disk
-from grading.provenance import current_parts
+from grading.versions import current_parts
 
 MODELS_KEPT_IN_MEMORY = 4
 

@@ -13,9 +13,9 @@ from threading import Thread
 from typing import Any
 
 from cies_app.faults import Explained, describe, lacks_room, trace
-from grading.cache import damage_explained
 from grading.errors import BadInput, ModelsUnavailable
-from grading.memory import give_memory_back, share_one_heap
+from grading.runtime.memory import give_memory_back, share_one_heap
+from grading.runtime.model_cache import damage_explained
 
 ANALYSIS_NICENESS = 13
 
@@ -71,11 +71,11 @@ def _end_with_parent() -> None:
 
 def prepare_preview() -> None:
     """Load what the quick check needs, so that the first student does not wait for it."""
-    import_module("grading.first_look")
+    import_module("grading.pipeline.preview")
     with damage_explained():
-        import_module("grading.vision.models").load()
+        import_module("grading.vision.detection.models").load()
     import_module("faster_whisper.vad").get_vad_model()
 
 
 def prepare_sound() -> None:
-    import_module("grading.loading").prepare(channels=["sound"])
+    import_module("grading.blocks.loading").prepare(channels=["sound"])

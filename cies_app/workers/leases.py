@@ -18,7 +18,7 @@ from cies_app.models import Job, Submission
 from cies_app.services import scheduling
 from cies_app.services.mail import notices
 from cies_app.workers import turns
-from grading.stored_messages import to_text
+from grading.stored.messages import to_text
 
 logger = logging.getLogger(__name__)
 

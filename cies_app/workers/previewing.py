@@ -10,9 +10,9 @@ from cies_app.workers.files import original
 from cies_app.workers.leases import Lease
 from grading.assessment import Problem
 from grading.errors import RefusedRecording
-from grading.stored_assessments import as_json
-from grading.stored_messages import store_message
-from grading.verdict import BARRING_PROBLEMS, PARTIAL_PROBLEMS
+from grading.features.reliability import BARRING_PROBLEMS, PARTIAL_PROBLEMS
+from grading.stored.assessments import as_json
+from grading.stored.messages import store_message
 
 PATIENCE_SECONDS = 120
 UNREADABLE = "unreadable"

@@ -20,8 +20,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     Thread(target=_end_with_supervisor, daemon=True).start()
     # Imported only now, since these libraries start threads, which keep the priority of the time.
-    from grading.network.backbone import load_backbone
-    from grading.network.remote import serve
+    from grading.network.embedding.backbone import load_backbone
+    from grading.runtime.backbone_server import serve
 
     serve(socket.socket(fileno=int(sys.argv[1])), load_backbone)
 

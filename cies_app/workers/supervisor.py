@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 from cies_app.models import Job
 from cies_app.workers import files
-from grading.device import SHARED_BACKBONE_SETTING, analyses_at_once
+from grading.runtime.device import SHARED_BACKBONE_SETTING, analyses_at_once
 
 logger = logging.getLogger(__name__)
 

@@ -25,7 +25,7 @@ from cies_app.workers.engine import engine_for
 from cies_app.workers.files import on_disk, scratch_folder
 from cies_app.workers.leases import Lease
 from cies_app.workers.training_child import Candidate, Lesson
-from grading.takeover import contest
+from grading.network.training.promotion import contest
 
 STANDSTILL_SECONDS = 15 * 60
 

@@ -9,11 +9,11 @@ from safetensors import SafetensorError
 
 import grading
 from grading.criteria import Criteria
-from grading.provenance import current_parts
-from grading.takeover import Case, still_needed
+from grading.network.training.promotion import Case, still_needed
+from grading.versions import current_parts
 
 if TYPE_CHECKING:
-    from grading.network.training import HeldOut, Training
+    from grading.network.training.fitting import HeldOut, Training
 
 READING_SHARE = 0.2
 
@@ -94,7 +94,7 @@ def _trained(
     on_progress: Callable[[float], None],
 ) -> "Training | None":
     # Not at the top: the worker imports this module too, and needs no torch for the figures.
-    from grading.network.examples import TooFewStudents
+    from grading.network.training.examples import TooFewStudents
 
     try:
         return grading.run_training(
@@ -110,7 +110,7 @@ def _trained(
 def _as_judged_now(
     lesson: Lesson, features: "grading.Features", rival: "grading.Model | None"
 ) -> tuple[bool | None, bool]:
-    from grading.verdict import misses_the_task
+    from grading.judging.verdict import misses_the_task
 
     assessment = grading.judge(features, lesson.criteria, rival)
     on_task = not misses_the_task(assessment.checks)

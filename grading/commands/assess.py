@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import partial
 
 import grading
-from grading.ahead import started_ahead
 from grading.commands.options import add_analysis_options
 from grading.commands.terminal import printable, progress_bar
+from grading.runtime.parallel import started_ahead
 
 
 def add_to(subparsers: _SubParsersAction) -> None:

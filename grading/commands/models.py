@@ -16,7 +16,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from grading.cache import cache_folder
+    from grading.runtime.model_cache import cache_folder
 
     grading.prepare()
     print(cache_folder())

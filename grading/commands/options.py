@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
-from grading.profiles import PROFILES
+from grading.network.embedding.profiles import PROFILES
 
-MOST_SEED = 2**32 - 1
+MAX_SEED = 2**32 - 1
 
 
 def add_analysis_options(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_json_option(parser: ArgumentParser) -> None:
 
 def add_seed_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--seed", type=whole_number(0, MOST_SEED), default=0, help="one seed gives one result"
+        "--seed", type=whole_number(0, MAX_SEED), default=0, help="one seed gives one result"
     )
 
 
@@ -44,7 +44,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def _language(name: str) -> str:
-    from grading.languages import language_code
+    from grading.speech.transcription.languages import language_code
 
     try:
         return language_code(name)

@@ -10,7 +10,7 @@ from grading.commands.options import add_json_option
 from grading.commands.terminal import note_left_out, print_table, printable, progress_bar
 
 if TYPE_CHECKING:
-    from grading.oral.agreement import Agreement
+    from grading.oral.learning.agreement import Agreement
     from grading.oral.training import Card
 
 

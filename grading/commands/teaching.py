@@ -16,8 +16,8 @@ from grading.teaching.settings import ACTIVATIONS, SEEDS, ElmSettings
 if TYPE_CHECKING:
     from grading.teaching.training_sheet import TrainingSheet
 
-MOST_HIDDEN = 1000
-MOST_TRIES = 100_000
+MAX_HIDDEN = 1000
+MAX_TRIES = 100_000
 
 
 def add_to(subparsers: _SubParsersAction) -> None:
@@ -42,7 +42,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
     )
     parser.add_argument(
         "--hidden",
-        type=whole_number(1, MOST_HIDDEN),
+        type=whole_number(1, MAX_HIDDEN),
         default=ElmSettings.hidden,
         metavar="N",
         help="nodes in the ELM (default: %(default)s)",
@@ -57,7 +57,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
     _add_learning_options(parser)
     parser.add_argument(
         "--seeds",
-        type=whole_number(1, MOST_TRIES),
+        type=whole_number(1, MAX_TRIES),
         default=SEEDS,
         metavar="N",
         help="runs of each search (default: %(default)s)",
@@ -90,7 +90,7 @@ def _add_learning_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--budget",
-        type=whole_number(1, MOST_TRIES),
+        type=whole_number(1, MAX_TRIES),
         default=ElmSettings.budget,
         metavar="N",
         help="hidden layers that a search tries (default: %(default)s)",
@@ -154,15 +154,15 @@ def run_compare(arguments: Namespace) -> int:
     import numpy as np
 
     from grading.commands.teaching_report import print_comparison
-    from grading.teaching.comparison import LEAST_COMPARED_ROWS, compare, hold_out
+    from grading.teaching.experiments.comparison import MIN_COMPARED_ROWS, compare, hold_out
+    from grading.teaching.experiments.plots import charts
     from grading.teaching.files import write_into
-    from grading.teaching.plots import charts
     from grading.teaching.rows import Rows
 
     with _training_sheet(arguments) as sheet, progress_bar("Comparing") as on_progress:
         rows = Rows.of(sheet.ratings, sheet.overall)
-        if len(rows) < LEAST_COMPARED_ROWS:
-            cause = f"A comparison needs {LEAST_COMPARED_ROWS} rows, and there are {len(rows)}."
+        if len(rows) < MIN_COMPARED_ROWS:
+            cause = f"A comparison needs {MIN_COMPARED_ROWS} rows, and there are {len(rows)}."
             raise BadInput(arguments.table, cause)
         comparison = compare(
             *hold_out(rows, np.random.default_rng(arguments.seed)),

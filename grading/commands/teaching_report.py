@@ -10,7 +10,7 @@ from grading.teaching.figures import Figures
 from grading.teaching.model import Prediction
 
 if TYPE_CHECKING:
-    from grading.teaching.comparison import Comparison
+    from grading.teaching.experiments.comparison import Comparison
 
 
 def print_card(card: TeachingCard) -> None:

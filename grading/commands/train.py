@@ -12,7 +12,7 @@ from grading.commands.options import add_analysis_options, add_seed_option
 from grading.commands.terminal import note_left_out, printable, progress_bar
 
 if TYPE_CHECKING:
-    from grading.labels import LabelScale
+    from grading.tables.labels import LabelScale
 
 NO_BETTER_THAN_CHANCE = (
     "This model is not shown to beat chance, so do not grade with it. It needs more graded videos."
@@ -79,7 +79,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _scale(arguments: Namespace) -> "LabelScale | None":
-    from grading.labels import LabelScale
+    from grading.tables.labels import LabelScale
 
     given = arguments.best_to_worst, arguments.lowest_pass
     if given == (None, None):

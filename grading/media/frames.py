@@ -13,7 +13,6 @@ import av
 from av.container import InputContainer
 from av.video.frame import PictureType
 
-from grading.cores import DECODER_THREADS
 from grading.media.colour import UNTAGGED_MATRIX
 from grading.media.container import (
     FilePath,
@@ -26,6 +25,7 @@ from grading.media.container import (
 )
 from grading.media.description import Probe
 from grading.media.picture import Picture
+from grading.runtime.cores import DECODER_THREADS
 
 # Matroska rounds timestamps to this.
 ROUNDING_SECONDS = 0.001
@@ -35,7 +35,7 @@ LEAD_SECONDS = 0.25
 REORDER_SECONDS = 1.0
 # Twice as far as H.264 and HEVC may store a frame from its place on screen.
 REORDER_PACKETS = 32
-MOST_PIXELS_FOR_ONE_THREAD = 1280 * 720
+MAX_PIXELS_FOR_ONE_THREAD = 1280 * 720
 
 
 class Frame(Picture):
@@ -162,7 +162,7 @@ def _decoded(
     matrix = stream.colorspace if decoder.name == "vp8" else UNTAGGED_MATRIX
     restamp = not stores_screen_order(container)
     # Threads hold frames back, and restamping counts on how many the decoder holds.
-    if (probe.width or 0) * (probe.height or 0) > MOST_PIXELS_FOR_ONE_THREAD and not restamp:
+    if (probe.width or 0) * (probe.height or 0) > MAX_PIXELS_FOR_ONE_THREAD and not restamp:
         decoder.thread_type, decoder.thread_count = "FRAME", DECODER_THREADS
     stamps: deque[int | None] = deque()
     for step in steps:

@@ -36,7 +36,7 @@ PACKETS_PAST_LIMIT = 5000
 # A bit rate counts as the peak if so many seconds reach it.
 PEAK_SECONDS = 3
 # A slow capture has few bits a second but sharp frames, so its bit rate is reckoned at this.
-LEAST_FRAME_RATE = 15
+MIN_FRAME_RATE = 15
 
 
 @dataclass
@@ -138,7 +138,7 @@ def _with_picture(
         flipped_y=(b if transposed else d) < 0,
         picture_bits_per_second=extent.bits.total()
         / extent.packets
-        * max(frame_rate, LEAST_FRAME_RATE),
+        * max(frame_rate, MIN_FRAME_RATE),
     )
 
 

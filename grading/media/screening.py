@@ -17,7 +17,7 @@ from typing import Any
 
 from grading.errors import RefusedRecording
 from grading.media.description import Limits, Probe
-from grading.stored_messages import read_message
+from grading.stored.messages import read_message
 
 __all__ = ["Limits", "Probe", "screen"]
 

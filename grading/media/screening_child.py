@@ -8,7 +8,7 @@ from typing import Any
 
 from grading.errors import RefusedRecording
 from grading.media.probe import Limits, probe
-from grading.stored_messages import store_message
+from grading.stored.messages import store_message
 
 # Behind the pages, and ahead of the workers' engines.
 NICENESS = 5

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 # A network that did worse than guessing is flattened, and never turned round.
-LEAST_SLOPE = 0.01
+MIN_SLOPE = 0.01
 # The network weighs both grades alike, so the offset is expected near the course's own log-odds.
 OFFSET_PRIOR_SPREAD = 1.0
 
@@ -32,7 +32,7 @@ class Calibrator:
             gradient = np.array([errors @ logits, errors.sum() + shift / OFFSET_PRIOR_SPREAD])
             return (np.logaddexp(0, odds) - targets * odds).sum() + shift**2 / 2, gradient
 
-        best = minimize(loss, [1.0, usual], jac=True, bounds=[(LEAST_SLOPE, None), (None, None)])
+        best = minimize(loss, [1.0, usual], jac=True, bounds=[(MIN_SLOPE, None), (None, None)])
         return cls(*best.x.tolist())
 
     def log_odds(self, logits: np.ndarray) -> np.ndarray:

@@ -8,11 +8,11 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
-from grading import packing
-from grading.agreement import Bin
 from grading.errors import BadInput
+from grading.features.provenance import RELEASED_INPUTS, RELEASED_PARTS, MadeBy
 from grading.messages import translatable
-from grading.provenance import RELEASED_INPUTS, RELEASED_PARTS, MadeBy
+from grading.network.agreement import Bin
+from grading.runtime import serialization
 
 MODEL_FILE = "model.safetensors"
 MODEL_FORMAT = 3
@@ -118,6 +118,6 @@ def read_card(path: str | PathLike[str]) -> ModelCard:
             raise BadInput(
                 path, translatable("This model was made by an older CIES. Train it again.")
             )
-        return packing.from_plain(fields, ModelCard)
+        return serialization.from_plain(fields, ModelCard)
     except (SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
         raise BadInput(path, translatable("This is not a model made by `cies train`.")) from error

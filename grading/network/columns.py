@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from grading.provenance import PARTS, RELEASED_INPUTS
+from grading.features.provenance import PARTS, RELEASED_INPUTS
+from grading.features.reliability import channel_of
 from grading.registry import PROXY_FOR
-from grading.reliability import channel_of
 
 EMBEDDING_WIDTHS: dict[str, int] = {"picture": 64, "sound": 16}
 # Of each embedding, the network reads this many principal components.

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from grading.features import Features
+from grading.features.provenance import MadeBy
 from grading.network.columns import EMBEDDING_WIDTHS, INPUTS, Columns
-from grading.provenance import MadeBy
 
 SEGMENT_SECONDS = 8
 DIGEST_COLUMNS = Columns(INPUTS)

@@ -14,8 +14,8 @@ COLUMNS = DIGEST_COLUMNS.reduced
 # As many of each video, so that each counts the same however long it is.
 SAMPLED_SECONDS = 16
 # An input further from the training mean than this many spreads counts as only this far.
-MOST_SPREADS = 3.0
-LEAST_SPREAD = 1e-3
+MAX_SPREADS = 3.0
+MIN_SPREAD = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Inputs:
         centred = rows - self.centre
         # Zero is the training mean: what was not measured speaks neither for nor against.
         centred[np.isnan(centred)] = 0
-        return (centred @ self.projection).clip(-MOST_SPREADS, MOST_SPREADS)
+        return (centred @ self.projection).clip(-MAX_SPREADS, MAX_SPREADS)
 
 
 def _whitening(centred: np.ndarray) -> np.ndarray:
@@ -69,4 +69,4 @@ def _whitening(centred: np.ndarray) -> np.ndarray:
 
 def _inverse(spreads: np.ndarray) -> np.ndarray:
     """Zero for an input that never varied in training, of which nothing can have been learnt."""
-    return 1 / np.where(spreads > LEAST_SPREAD, spreads, np.inf)
+    return 1 / np.where(spreads > MIN_SPREAD, spreads, np.inf)

@@ -15,18 +15,18 @@ from grading.assessment import Influence, ProposedLevel, SegmentScore
 from grading.criteria import Criteria
 from grading.errors import BadInput
 from grading.features import Features
+from grading.features.provenance import MadeBy
 from grading.network.card import CARD_KEY, MODEL_FILE, ModelCard, model_file, read_card
 from grading.network.columns import INPUTS, Columns, incomparable, removed_by
 from grading.network.digest import SEGMENT_SECONDS, Digest
-from grading.network.influences import segment_effects, strongest
-from grading.network.shortfalls import find_shortfalls
+from grading.network.explain.influences import segment_effects, strongest
+from grading.network.explain.shortfalls import find_shortfalls
 from grading.network.weights import Weights
-from grading.provenance import MadeBy
 
 # How far from the course's mean a poor or a good picture lies.
 EXTREME_SPREADS = 2
 # With less than this share of what a head goes by, it has nothing to say.
-LEAST_SHARE_LEFT = 1 / 3
+MIN_SHARE_LEFT = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Model:
 
     def _enough_is_left(self, sensitivity: np.ndarray, removed: frozenset[str]) -> bool:
         left = sensitivity[~self._columns.reduced.among(removed)]
-        return bool(np.linalg.norm(left) >= LEAST_SHARE_LEFT * np.linalg.norm(sensitivity))
+        return bool(np.linalg.norm(left) >= MIN_SHARE_LEFT * np.linalg.norm(sensitivity))
 
     @cached_property
     def _columns(self) -> Columns:

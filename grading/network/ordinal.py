@@ -12,7 +12,7 @@ from grading.network.relevance import relevance
 
 WEIGHT_PRIOR_SPREAD = 2.0
 # Keeps the cuts around a level that nobody was given finite and apart.
-CUT_PRIOR_SPREAD, LEAST_GAP = 10.0, 0.05
+CUT_PRIOR_SPREAD, MIN_GAP = 10.0, 0.05
 TINY = 1e-9
 
 
@@ -44,7 +44,7 @@ class OrdinalHead:
         # The first cut and then the gaps are sought, which keeps the cuts in order.
         shares = (np.bincount(levels, minlength=count) + 1) / (len(levels) + count)
         start = np.r_[np.zeros(len(gain)), np.diff(logit(shares.cumsum()[:-1]), prepend=0)]
-        bounds = [(None, None)] * (len(gain) + 1) + [(LEAST_GAP, None)] * (count - 2)
+        bounds = [(None, None)] * (len(gain) + 1) + [(MIN_GAP, None)] * (count - 2)
         best = minimize(loss, start, jac=True, bounds=bounds).x
         return cls(best[: len(gain)] * gain, best[len(gain) :].cumsum())
 

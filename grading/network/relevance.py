@@ -7,9 +7,9 @@ from grading.network.inputs import COLUMNS
 # An embedding's components mostly tell people and rooms apart, so beside the measured signals they
 # need stronger evidence.
 CHANCE_Z, CHANCE_Z_EMBEDDING = 1.0, 3.0
-LEAST_RELEVANCE = 0.02
+MIN_RELEVANCE = 0.02
 # A column with less than this share of its spread left only repeats the strongest one.
-LEAST_OWN_SPREAD = 0.3
+MIN_OWN_SPREAD = 0.3
 TINY = 1e-6
 
 
@@ -28,10 +28,10 @@ def relevance(means: np.ndarray, grades: np.ndarray) -> np.ndarray:
     strongest = strongest / (np.linalg.norm(strongest) + TINY)
     rest = means - strongest[:, None] * (strongest @ means)
     besides = _z(rest, grades - strongest * (strongest @ grades), len(grades) - 4) / chance
-    besides *= np.linalg.norm(rest, axis=0) > LEAST_OWN_SPREAD * np.linalg.norm(means, axis=0)
+    besides *= np.linalg.norm(rest, axis=0) > MIN_OWN_SPREAD * np.linalg.norm(means, axis=0)
 
     evidence = np.maximum(alone, besides).clip(min=TINY)
-    return (1 - evidence**-2).clip(min=LEAST_RELEVANCE).astype(np.float32)
+    return (1 - evidence**-2).clip(min=MIN_RELEVANCE).astype(np.float32)
 
 
 def _z(columns: np.ndarray, grades: np.ndarray, freedom: int) -> np.ndarray:

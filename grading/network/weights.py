@@ -8,7 +8,7 @@ import numpy as np
 
 from grading.network.calibration import Calibrator
 from grading.network.columns import Columns
-from grading.network.familiarity import Familiarity
+from grading.network.explain.novelty import Familiarity
 from grading.network.head import Head, Network, weight_shapes
 from grading.network.inputs import Inputs
 from grading.network.ordinal import OrdinalHead

@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 from torch import nn
 
-from grading.oral.examples import Example, as_rated, scores_of
-from grading.oral.learning import Method
+from grading.oral.learning.examples import Example, as_rated, scores_of
+from grading.oral.learning.validation import Method
 from grading.oral.published.cepstra import with_differences
 from grading.oral.published.method import published_method
 

@@ -6,21 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from grading.cache import damage_explained
-from grading.cores import CALLS_AT_ONCE
 from grading.errors import RefusedRecording
+from grading.features.phrases import LONGEST_PHRASE_SECONDS
 from grading.media.probe import probe
-from grading.media.quality.sound import mend_sound
 from grading.media.sound import SAMPLE_RATE, read_sound
 from grading.oral.evidence import describe_phrases
-from grading.oral.examples import Example
-from grading.oral.phrases import LONGEST_PHRASE_SECONDS
-from grading.oral.ratings import Rating
-from grading.oral.recordings import Recording, end_to_end, joined_phrases, moved, starts_of
-from grading.speech.encoder import load_encoder
-from grading.speech.pitch import track_pitch
-from grading.speech.transcript import Listener
-from grading.speech.whisper import load_whisper
+from grading.oral.learning.examples import Example
+from grading.oral.learning.ratings import Rating
+from grading.oral.learning.recordings import Recording, end_to_end, joined_phrases, moved, starts_of
+from grading.runtime.cores import CALLS_AT_ONCE
+from grading.runtime.model_cache import damage_explained
+from grading.speech.acoustics.pitch import track_pitch
+from grading.speech.quality.sound import mend_sound
+from grading.speech.transcription.encoder import load_encoder
+from grading.speech.transcription.transcript import Listener
+from grading.speech.transcription.whisper import load_whisper
 
 # Of one speaker's recordings, held in memory at once.
 BATCH_SECONDS = 300

@@ -7,17 +7,17 @@ from itertools import compress
 
 import numpy as np
 
-from grading.cores import CALLS_AT_ONCE
 from grading.features import HeardWord
+from grading.features.phrases import Evidence, Phrase, split_phrases
 from grading.media.sound import SAMPLE_RATE
 from grading.oral.expressiveness import expressiveness
-from grading.oral.phrases import Evidence, Phrase, split_phrases
 from grading.oral.prosody import Contours, prosody
-from grading.speech.encoder import later_layers
-from grading.speech.level import loudness_db
-from grading.speech.passages import MARGIN_SECONDS
+from grading.runtime.cores import CALLS_AT_ONCE
+from grading.speech.acoustics.level import loudness_db
+from grading.speech.transcription.encoder import later_layers
+from grading.speech.transcription.passages import MARGIN_SECONDS
 
-LEAST_PROBABILITY = 0.02
+MIN_PROBABILITY = 0.02
 
 
 def describe_phrases(
@@ -66,7 +66,7 @@ def _pace(words: Sequence[HeardWord], seconds: float) -> np.ndarray:
 
 def _recognition(words: Sequence[HeardWord]) -> np.ndarray:
     probabilities = np.array([word.confidence for word in words])
-    return np.array([probabilities.mean(), np.log(probabilities + LEAST_PROBABILITY).mean()])
+    return np.array([probabilities.mean(), np.log(probabilities + MIN_PROBABILITY).mean()])
 
 
 def _with_margins(stretches: np.ndarray) -> tuple[float, float]:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grading.oral.phrases import TOP_SCORE
+from grading.features.phrases import TOP_SCORE
 from grading.oral.prosody import Contours, spread
 
-LEAST_VOICED_STEPS = 20
-LEAST_SYLLABLES = 3
+MIN_VOICED_STEPS = 20
+MIN_SYLLABLES = 3
 
 
 class Part(NamedTuple):
@@ -29,9 +29,7 @@ PACE_LOG_RATIO = Part(0.2, flat=0.15, lively=0.55)
 
 def expressiveness(phrase: Contours, recording: Contours) -> float:
     """A phrase with too little voice to measure takes the recording's. NaN if that has none."""
-    measurable = (
-        phrase.voiced.sum() >= LEAST_VOICED_STEPS and len(phrase.syllables) >= LEAST_SYLLABLES
-    )
+    measurable = phrase.voiced.sum() >= MIN_VOICED_STEPS and len(phrase.syllables) >= MIN_SYLLABLES
     voice = phrase if measurable else recording
     if not voice.voiced.any():
         return np.nan

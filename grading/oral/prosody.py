@@ -9,11 +9,11 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
 from grading import spans
-from grading.speech.level import STEPS_PER_SECOND
+from grading.speech.acoustics.level import STEPS_PER_SECOND
 
 SMOOTHING_STEPS = 1.5
-LEAST_SYLLABLE_STEPS = 8
-LEAST_SYLLABLE_DIP_DB = 2.0
+MIN_SYLLABLE_STEPS = 8
+MIN_SYLLABLE_DIP_DB = 2.0
 # Below this, a levelled recording holds the room and not the voice.
 FLOOR_DB = -50.0
 
@@ -44,9 +44,7 @@ class Contours:
     def syllables(self) -> np.ndarray:
         """The steps at which a voiced sound is loudest."""
         smooth = gaussian_filter1d(self.loudness, SMOOTHING_STEPS)
-        peaks, _ = find_peaks(
-            smooth, distance=LEAST_SYLLABLE_STEPS, prominence=LEAST_SYLLABLE_DIP_DB
-        )
+        peaks, _ = find_peaks(smooth, distance=MIN_SYLLABLE_STEPS, prominence=MIN_SYLLABLE_DIP_DB)
         return peaks[self.voiced[peaks]]
 
     @cached_property

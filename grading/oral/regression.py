@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from grading.oral.phrases import TOP_SCORE, Evidence
+from grading.features.phrases import TOP_SCORE, Evidence
 
 KERNEL_GAMMA = 0.07
 

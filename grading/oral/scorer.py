@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from grading.oral.phrases import Phrase, PhraseScore, stacked
+from grading.features.phrases import Phrase, PhraseScore, stacked
 from grading.oral.regression import Regression
 from grading.oral.weights import SHIPPED, WEIGHTS_FILE, read_weights
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from grading import spans
 from grading.assessment import OralScores
-from grading.oral.phrases import SCORES, PhraseScore, overall
+from grading.features.phrases import SCORES, PhraseScore, overall
 
-MOST_LOST_SHARE = 0.25
+MAX_LOST_SHARE = 0.25
 
 
 def heard_whole(phrases: Sequence[PhraseScore], lost: np.ndarray) -> list[PhraseScore]:
@@ -17,7 +17,7 @@ def heard_whole(phrases: Sequence[PhraseScore], lost: np.ndarray) -> list[Phrase
         phrase
         for phrase in phrases
         if np.ptp(spans.time_before(lost, np.array([phrase.start, phrase.end])))
-        <= MOST_LOST_SHARE * (phrase.end - phrase.start)
+        <= MAX_LOST_SHARE * (phrase.end - phrase.start)
     ]
 
 

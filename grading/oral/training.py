@@ -8,20 +8,20 @@ from os import PathLike
 from pathlib import Path
 
 from grading.errors import BadInput
-from grading.folders import check_writable
-from grading.oral.agreement import Agreement
 from grading.oral.corpus import hear_examples
-from grading.oral.examples import Example, as_rated
-from grading.oral.learning import Method, cross_validate, learn, shipped_method
-from grading.oral.ratings import Rating, read_ratings
+from grading.oral.learning.agreement import Agreement
+from grading.oral.learning.examples import Example, as_rated
+from grading.oral.learning.ratings import Rating, read_ratings
+from grading.oral.learning.validation import Method, cross_validate, learn, shipped_method
 from grading.oral.weights import write_weights
+from grading.runtime.output_folders import check_writable
 
 CARD_FILE = "card.json"
 SCORER_ROW = "CIES"
 # Folds within folds need speakers on both sides of each.
-LEAST_SPEAKERS = 5
+MIN_SPEAKERS = 5
 # The fit's memory grows with their square.
-MOST_RECORDINGS = 10_000
+MAX_RECORDINGS = 10_000
 LISTENING_SHARE = 0.9
 
 
@@ -44,8 +44,8 @@ def train_scorer(
     on_left_out: Callable[[Path, str], None] = lambda file, cause: None,
 ) -> Card:
     ratings = read_ratings(sheet, leave_out)
-    if len(ratings) > MOST_RECORDINGS:
-        cause = f"Training takes at most {MOST_RECORDINGS:,} recordings, and has {len(ratings):,}."
+    if len(ratings) > MAX_RECORDINGS:
+        cause = f"Training takes at most {MAX_RECORDINGS:,} recordings, and has {len(ratings):,}."
         raise BadInput(sheet, cause)
     _check_enough(sheet, ratings)
     methods = {SCORER_ROW: shipped_method} | (_rivals(sheet) if compare else {})
@@ -76,8 +76,8 @@ def write_scorer(
 
 def _check_enough(sheet: str | PathLike[str], ratings: Sequence[Rating]) -> None:
     speakers = len({rating.speaker for rating in ratings})
-    if speakers < LEAST_SPEAKERS:
-        cause = f"Training needs {LEAST_SPEAKERS} speakers who can be heard, and has {speakers}."
+    if speakers < MIN_SPEAKERS:
+        cause = f"Training needs {MIN_SPEAKERS} speakers who can be heard, and has {speakers}."
         raise BadInput(sheet, cause)
     for name in ratings[0].scores:
         if len({rating.scores[name] for rating in ratings}) == 1:

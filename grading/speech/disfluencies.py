@@ -21,8 +21,8 @@ FILLERS = {
     "zh": "嗯|呃",
 }
 # A longer phrase is said again for effect.
-MOST_WORDS_REPEATED = 3
-MOST_WORDS_RESTARTED = 4
+MAX_WORDS_REPEATED = 3
+MAX_WORDS_RESTARTED = 4
 RIGHTLY_DOUBLED = re.compile(
     r"had|very|really|many|much|long|far|no|yes|bye|ha|"
     r"[\d.]+|oh|zero|one|two|three|four|five|six|seven|eight|nine"
@@ -68,7 +68,7 @@ def long_pauses(speech: np.ndarray, lost: np.ndarray | None = None) -> np.ndarra
 def _repeats(texts: Sequence[str]) -> Iterator[int]:
     """The words that say again what was just said."""
     keys = [letters(text) for text in texts]
-    for count in range(1, MOST_WORDS_REPEATED + 1):
+    for count in range(1, MAX_WORDS_REPEATED + 1):
         for again in range(count, len(keys) - count + 1):
             phrase = keys[again : again + count]
             if phrase != keys[again - count : again] or all(map(RIGHTLY_DOUBLED.fullmatch, phrase)):
@@ -84,7 +84,7 @@ def _restarts(texts: Sequence[str]) -> Iterator[int]:
     for last, text in enumerate(texts[:-1]):
         if not text.endswith(BROKEN_OFF):
             continue
-        for first in range(last, max(last - MOST_WORDS_RESTARTED, -1), -1):
+        for first in range(last, max(last - MAX_WORDS_RESTARTED, -1), -1):
             anew = keys[last + 1 : 2 * last + 2 - first]
             if keys[first : last + 1] == anew:
                 break

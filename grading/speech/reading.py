@@ -17,11 +17,11 @@ from grading.speech.wording import english_forms, letters
 _Step = tuple[Status, int, int]
 
 # "1,234" is read as seven words.
-MOST_WORDS_FOR_ONE = 8
+MAX_WORDS_FOR_ONE = 8
 # "$5 million" is read as "five million dollars".
-MOST_WORDS_FOR_SEVERAL = 3
+MAX_WORDS_FOR_SEVERAL = 3
 # A longer stretch with no word in common is another text, and not worth a search.
-MOST_WORDS_SEARCHED = 24
+MAX_WORDS_SEARCHED = 24
 
 
 def compare(text: str, words: Sequence[HeardWord]) -> tuple[ReadWord, ...]:
@@ -66,7 +66,7 @@ def _steps(written: list[str], heard: list[str]) -> Iterator[_Step]:
         theirs = heard[blocks[0].dest_start : blocks[-1].dest_end]
         if equal:
             yield from (("kept", 1, 1) for _ in ours)
-        elif ours and theirs and len(ours) + len(theirs) <= MOST_WORDS_SEARCHED:
+        elif ours and theirs and len(ours) + len(theirs) <= MAX_WORDS_SEARCHED:
             yield from _cheapest(ours, theirs)
         else:
             for one, other in zip_longest(ours, theirs):
@@ -86,7 +86,7 @@ def _cheapest(written: list[str], heard: list[str]) -> tuple[_Step, ...]:
 
     def options(i: int, j: int) -> Iterator[tuple[float, _Step]]:
         for (m, forms), (n, others) in product(ours[i], theirs[j]):
-            if (min(m, n) == 1 or max(m, n) <= MOST_WORDS_FOR_SEVERAL) and forms & others:
+            if (min(m, n) == 1 or max(m, n) <= MAX_WORDS_FOR_SEVERAL) and forms & others:
                 yield 0, ("kept", m, n)
         if ours[i] and theirs[j]:
             unlike = Indel.normalized_distance(letters(written[i]), letters(heard[j]))
@@ -112,7 +112,7 @@ def _phrases(words: list[str]) -> list[list[tuple[int, frozenset[str]]]]:
     return [
         [
             (count, english_forms(" ".join(words[first : first + count])))
-            for count in range(1, min(MOST_WORDS_FOR_ONE, len(words) - first) + 1)
+            for count in range(1, min(MAX_WORDS_FOR_ONE, len(words) - first) + 1)
         ]
         for first in range(len(words) + 1)
     ]

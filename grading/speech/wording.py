@@ -10,7 +10,7 @@ from pathlib import Path
 
 # The CMU Pronouncing Dictionary, as its makers ship it.
 DICTIONARY = "pocketsphinx", "pocketsphinx/model/en-us/cmudict-en-us.dict"
-MOST_PRONUNCIATIONS = 16
+MAX_PRONUNCIATIONS = 16
 # Written without spaces: a transcript's pieces are characters or scraps, and cannot be counted.
 UNSPACED_LANGUAGES = frozenset({"bo", "ja", "km", "lo", "my", "th", "zh"})
 
@@ -29,7 +29,7 @@ def english_forms(text: str) -> frozenset[str]:
     spellings = {plain, plain.replace("'s", " has").replace("'d", " had"), standard_english(plain)}
     entries = _dictionary()
     sounds = product(*(entries.get(part, ()) for part in re.findall(r"\w+(?:'\w+)?", plain)))
-    spoken = (" ".join(parts) for parts in islice(sounds, MOST_PRONUNCIATIONS))
+    spoken = (" ".join(parts) for parts in islice(sounds, MAX_PRONUNCIATIONS))
     return frozenset({*map(letters, spellings), *spoken} - {""})
 
 

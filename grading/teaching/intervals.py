@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 COVERAGE = 0.9
-MOST_GROUPS = 6
-LEAST_ROWS_A_GROUP = 100
+MAX_GROUPS = 6
+MIN_ROWS_A_GROUP = 100
 # Rows of one answer throughout are so easy that they would narrow the others' intervals, so they
 # stand apart as soon as both sides have a quantile at all.
-LEAST_ROWS_APART = 10
+MIN_ROWS_APART = 10
 # As a share of the scores' range. Equal rows have equal errors, so a quantile alone can claim a
 # precision that the next fit does not keep.
-LEAST_HALF_WIDTH = 0.02
+MIN_HALF_WIDTH = 0.02
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,15 @@ class Intervals:
     def of(cls, scatter: np.ndarray, errors: np.ndarray, span: float) -> "Intervals":
         """`errors` must come from models that did not see their rows."""
         edges: list[float] = []
-        for edge in (0, *np.quantile(scatter, np.arange(1, MOST_GROUPS) / MOST_GROUPS)):
+        for edge in (0, *np.quantile(scatter, np.arange(1, MAX_GROUPS) / MAX_GROUPS)):
             below = (scatter <= edge) & (scatter > (edges[-1] if edges else -1))
-            least = LEAST_ROWS_A_GROUP if edge else LEAST_ROWS_APART
+            least = MIN_ROWS_A_GROUP if edge else MIN_ROWS_APART
             if min(below.sum(), (scatter > edge).sum()) >= least:
                 edges.append(edge)
         group_of = np.searchsorted(edges, scatter)
         groups = [np.sort(np.abs(errors[group_of == at])) for at in range(len(edges) + 1)]
         widths = [group[math.ceil(COVERAGE * (len(group) + 1)) - 1] for group in groups]
-        return cls(np.array(edges, float), np.maximum(widths, LEAST_HALF_WIDTH * span))
+        return cls(np.array(edges, float), np.maximum(widths, MIN_HALF_WIDTH * span))
 
     def half_width(self, scatter: np.ndarray) -> np.ndarray:
         return self.half_widths[np.searchsorted(self.edges, scatter)]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from grading.teaching.card import TeachingCard
-from grading.teaching.choice import LevelChoice
 from grading.teaching.figures import figures
 from grading.teaching.grades import Grading
 from grading.teaching.intervals import COVERAGE, Intervals, checked_coverage, scatter_of
-from grading.teaching.methods import Learnt, mean_over, methods_for
+from grading.teaching.methods.catalogue import Learnt, mean_over, methods_for
+from grading.teaching.methods.choice import LevelChoice
 from grading.teaching.rows import FOLDS, Rows, deal, deal_by_teacher, varied
 from grading.teaching.scales import describe_stray, find_scales, outside, with_leeway
 from grading.teaching.settings import ElmSettings
@@ -18,7 +18,7 @@ from grading.teaching.storage import pack, unpack
 from grading.teaching.threads import one_thread
 from grading.teaching.validation import validate
 
-LEAST_ROWS = 50
+MIN_ROWS = 50
 DEFAULT_ELM = ElmSettings()
 
 
@@ -94,8 +94,8 @@ def fit(
     `teachers` says whom each row rates, so that the card holds for a teacher not yet seen.
     Without `settle`, no score jumps at a grade's edge: for scores that are averaged or compared.
     """
-    if len(ratings) < LEAST_ROWS:
-        raise ValueError(f"A model needs {LEAST_ROWS} rated rows, and there are {len(ratings)}.")
+    if len(ratings) < MIN_ROWS:
+        raise ValueError(f"A model needs {MIN_ROWS} rated rows, and there are {len(ratings)}.")
     ratings, overall = _checked(ratings, columns), np.asarray(overall, float)
     if overall.shape != (len(ratings),) or not np.isfinite(overall).all():
         raise ValueError("Each row needs one overall rating.")

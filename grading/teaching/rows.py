@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 FOLDS = 5
-MOST_IN_A_FOLD = 0.5  # as a share of the rows
+MAX_IN_A_FOLD = 0.5  # as a share of the rows
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def deal_by_teacher(teachers: Sequence[Hashable]) -> np.ndarray | None:
     for teacher, rows in Counter(teachers).most_common():
         fold_of[teacher] = sizes.argmin()
         sizes[fold_of[teacher]] += rows
-    if not sizes.all() or sizes.max() > MOST_IN_A_FOLD * len(teachers):
+    if not sizes.all() or sizes.max() > MAX_IN_A_FOLD * len(teachers):
         return None
     return np.array([fold_of[teacher] for teacher in teachers])
 

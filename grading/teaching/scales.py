@@ -4,11 +4,11 @@ import numpy as np
 
 # Narrowest first.
 USUAL_SCALES = ((0.1, 1), (0, 1), (1, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 100))
-MOST_STRAYS_IN_A_COLUMN = 0.1  # as shares of the cells
-MOST_STRAYS_IN_ALL = 0.01
+MAX_STRAYS_IN_A_COLUMN = 0.1  # as shares of the cells
+MAX_STRAYS_IN_ALL = 0.01
 # A measured column that passes a scale's end by under this share of it is not on that scale.
 SPILL = 0.1
-MOST_VALUES_OF_A_RATING = 20
+MAX_VALUES_OF_A_RATING = 20
 LEEWAY = 2  # in widths of the scale
 
 
@@ -48,13 +48,13 @@ def describe_stray(row: int, column: str, value: float, scale: np.ndarray) -> st
 
 def _shared_scale(table: np.ndarray) -> tuple[tuple[float, float], np.ndarray] | None:
     """The narrowest scale that most columns are on, and which those are."""
-    measured = np.array([len(np.unique(column)) > MOST_VALUES_OF_A_RATING for column in table.T])
+    measured = np.array([len(np.unique(column)) > MAX_VALUES_OF_A_RATING for column in table.T])
     for low, high in USUAL_SCALES:
         beyond = np.maximum(low - table, table - high) / (high - low)
         spills = measured & ((beyond > 0) & (beyond < SPILL)).any(axis=0)
         strays = (beyond > 0).sum(axis=0)
-        on_it = (strays <= max(1, MOST_STRAYS_IN_A_COLUMN * len(table))) & ~spills
-        few = max(1, MOST_STRAYS_IN_ALL * len(table) * on_it.sum())
+        on_it = (strays <= max(1, MAX_STRAYS_IN_A_COLUMN * len(table))) & ~spills
+        few = max(1, MAX_STRAYS_IN_ALL * len(table) * on_it.sum())
         if on_it.mean() > 0.5 and strays[on_it].sum() <= few:
             return (low, high), on_it
     return None

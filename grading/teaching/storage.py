@@ -7,13 +7,13 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from grading import packing
+from grading.runtime import serialization
 
 MODEL_FORMAT = 1
 
 
 def pack(contents: Any) -> bytes:
-    packed = packing.to_bytes(contents)
+    packed = serialization.to_bytes(contents)
     return save(
         {
             "format": np.array([MODEL_FORMAT], np.uint8),
@@ -34,4 +34,4 @@ def unpack(data: bytes, kind: type) -> Any:
         raise ValueError("This model was made by a newer CIES. Upgrade to use it.")
     if digest != hashlib.sha256(packed).digest():
         raise ValueError("This model's file is damaged. Fit or copy it again.")
-    return packing.from_bytes(packed, kind)
+    return serialization.from_bytes(packed, kind)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from grading.errors import BadInput
 from grading.messages import translatable
-from grading.sheets import Row, Sheet, heading, read_sheet
+from grading.tables.sheets import Row, Sheet, heading, read_sheet
 from grading.teaching.scales import describe_stray, outside
 
 NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)

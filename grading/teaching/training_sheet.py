@@ -9,8 +9,8 @@ from os import PathLike
 import numpy as np
 
 from grading.errors import BadInput
-from grading.sheets import Sheet, heading
-from grading.teaching.scales import MOST_VALUES_OF_A_RATING, find_scales
+from grading.tables.sheets import Sheet, heading
+from grading.teaching.scales import MAX_VALUES_OF_A_RATING, find_scales
 from grading.teaching.table import number, numbers, read_rated_sheet, refuse_strays
 
 IDENTIFIER = re.compile(
@@ -23,8 +23,8 @@ GROUP = re.compile(
     r"teacher|instr(uctor)?|student|course|class|rater|respondent|term|semester|(.* )?code"
 )
 # Fewer numbers than this, as a share of the cells that are not blank, make a column of text.
-LEAST_NUMBERS = 0.5
-LEAST_DISTINCT_IN_AN_IDENTIFIER = 0.9
+MIN_NUMBERS = 0.5
+MIN_DISTINCT_IN_AN_IDENTIFIER = 0.9
 ADVICE = "Correct it, or use --scale or --leave-out."
 
 
@@ -101,12 +101,12 @@ def _why_not_ratings(name: str, cells: list[str]) -> str | None:
     found = found[~np.isnan(found)]
     if not cells:
         return "it is empty"
-    if len(found) < LEAST_NUMBERS * len(cells):
+    if len(found) < MIN_NUMBERS * len(cells):
         return "it holds text"
     if not name:
         return "it has no name"
-    distinct = len(np.unique(found)) >= LEAST_DISTINCT_IN_AN_IDENTIFIER * len(found)
-    counts_rows = distinct and len(found) > MOST_VALUES_OF_A_RATING and not (found % 1).any()
+    distinct = len(np.unique(found)) >= MIN_DISTINCT_IN_AN_IDENTIFIER * len(found)
+    counts_rows = distinct and len(found) > MAX_VALUES_OF_A_RATING and not (found % 1).any()
     if counts_rows or IDENTIFIER.fullmatch(heading(name)):
         return "it numbers or identifies the rows"
     return None

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grading.teaching.choice import LevelChoice
 from grading.teaching.figures import Figures, figures
 from grading.teaching.grades import Grading
-from grading.teaching.methods import BLEND, Learnt, Method, blend_shares, mean_over
+from grading.teaching.methods.catalogue import BLEND, Learnt, Method, blend_shares, mean_over
+from grading.teaching.methods.choice import LevelChoice
 from grading.teaching.rows import FOLDS, Rows
 
-MOST_COST_OF_SETTLING = 0.01  # as a share of the RMSE
+MAX_COST_OF_SETTLING = 0.01  # as a share of the RMSE
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def validate(
         shares = {name: share for name, share in blended if share}
     settled = grading.settle(chosen, chances) if settlers else chosen
     after = figures(method, settled, rows.overall, grading)
-    if after.accuracy > best.accuracy and after.rmse <= best.rmse * (1 + MOST_COST_OF_SETTLING):
+    if after.accuracy > best.accuracy and after.rmse <= best.rmse * (1 + MAX_COST_OF_SETTLING):
         chosen = settled
     else:
         settlers = []

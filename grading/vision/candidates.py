@@ -3,15 +3,15 @@
 import math
 from collections.abc import Collection
 
+from grading.vision.detection.faces import Face
+from grading.vision.detection.search import Search
 from grading.vision.exposure import exposed, into_shadows
-from grading.vision.faces import Face
 from grading.vision.geometry import Box
 from grading.vision.liveness import STILLNESS_SECONDS
-from grading.vision.search import Search
 from grading.vision.tracking import Sighting, Track, alike_in_size
 from grading.vision.view import View
 
-MOST_TRACKS = 8
+MAX_TRACKS = 8
 SAME_PLACE_WIDTHS = 0.6
 STEP_WIDTHS = 3.0  # how far a lost face may have moved
 GLANCE_SECONDS = 5.0  # between searches while a presenter is in view
@@ -49,7 +49,7 @@ class Candidates:
         self._tracks.sort(
             key=lambda track: (not track.is_live(view.time), -track.liveness.last_reshaped)
         )
-        del self._tracks[MOST_TRACKS:]
+        del self._tracks[MAX_TRACKS:]
         return {track: track.sighting for track in self._tracks if track.sighting}
 
     def _face_in_shadows(self, view: View) -> Box | None:

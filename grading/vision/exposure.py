@@ -11,12 +11,12 @@ INNER_FACE_WIDTHS = 0.55  # eyes, nose and mouth, without the background at the 
 # Highlights below the first level are raised to the second.
 DIM_PICTURE_LEVEL, PICTURE_LEVEL = 150, 220
 DIM_FACE_LEVEL, FACE_LEVEL = 48, 150
-MOST_GAIN = 12.0
+MAX_GAIN = 12.0
 # A change of gain changes the whole picture, so it is held until it is this far off.
 SLACK = 1.3
 
 SHADOW_LEVELS, SHADOW_GAIN = (3, 48), 5.0
-LEAST_SHADOW_SHARE = 0.02
+MIN_SHADOW_SHARE = 0.02
 
 
 def level_at(grey: np.ndarray, percentile: float) -> int:
@@ -42,12 +42,12 @@ def exposed(view: View, face: Box | None = None, gain_before: float = 1.0) -> Vi
 def into_shadows(view: View) -> View | None:
     """A brighter view, if there are shadows large enough to hide a face."""
     shadows = cv2.inRange(view.grey, *map(np.array, SHADOW_LEVELS))
-    if view.gain >= SHADOW_GAIN or cv2.countNonZero(shadows) < LEAST_SHADOW_SHARE * shadows.size:
+    if view.gain >= SHADOW_GAIN or cv2.countNonZero(shadows) < MIN_SHADOW_SHARE * shadows.size:
         return None
-    return view.with_gain(min(view.gain * SHADOW_GAIN, MOST_GAIN))
+    return view.with_gain(min(view.gain * SHADOW_GAIN, MAX_GAIN))
 
 
 def _gain(light: int, dim: int, wanted: int, gain_before: float) -> float:
     # Light that hovers at the limit must not switch the gain on and off.
     limit = dim * (SLACK if gain_before > 1 else 1)
-    return min(wanted / max(light, 1), MOST_GAIN) if light < limit else 1.0
+    return min(wanted / max(light, 1), MAX_GAIN) if light < limit else 1.0

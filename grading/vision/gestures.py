@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
+from grading.vision.detection.models import network
 from grading.vision.geometry import Box, cut
-from grading.vision.models import network
 from grading.vision.tracking import Sighting
 from grading.vision.view import View
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grading.assessment import Region
+from grading.media.condition import Condition
 from grading.media.frames import Frame
-from grading.media.quality.condition import Condition
-from grading.media.quality.freezing import Freezes, Stillness, frozen_stretches
-from grading.media.quality.picture import FAULTS, face_fault, picture_condition, scene_fault
 from grading.vision.candidates import Candidates, Choice
 from grading.vision.framing import CROP_PIXELS
 from grading.vision.geometry import Box
 from grading.vision.gestures import Gestures
 from grading.vision.liveness import EVIDENCE_SECONDS, LONGEST_FRAME_SECONDS, STILLNESS_SECONDS
+from grading.vision.quality.freezing import Freezes, Stillness, frozen_stretches
+from grading.vision.quality.picture import FAULTS, face_fault, picture_condition, scene_fault
 from grading.vision.seconds import Look, signals_by_second
 from grading.vision.signals import LOOKS_PER_SECOND
 from grading.vision.slides import Slides

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import binary_opening
 
-from grading.vision.head import FACING_DEGREES, Head
+from grading.vision.detection.head import FACING_DEGREES, Head
 from grading.vision.signals import PICTURE_SIGNALS
 from grading.vision.tracking import Sighting
 

@@ -16,9 +16,9 @@ from grading.vision.view import CHANGED_LEVELS
 STILL_LOOKS, FADE_LOOKS = 3, 2
 CONTRAST_LEVELS = 24
 # Of a thumbnail: more than a pointer or a clock, and less than a few large letters.
-LEAST_CHANGED_SHARE = 0.0008
+MIN_CHANGED_SHARE = 0.0008
 # Of what changed. Someone who walks in and stops is never as still as this.
-LEAST_STILL_SHARE = 0.9
+MIN_STILL_SHARE = 0.9
 DETAIL_PIXELS, DETAIL_LEVELS = 7, 10
 SAME_DETAIL_CORRELATION = 0.6
 INSET_SHARE = 0.3  # of the picture
@@ -69,12 +69,12 @@ def _is_change(shown: list[_Shown]) -> bool:
         if each.presenter:
             each.presenter.part_of(free)[:] = False
     changed = free & (cv2.absdiff(old.thumbnail, new.thumbnail) > CONTRAST_LEVELS)
-    least = LEAST_CHANGED_SHARE * changed.size
+    least = MIN_CHANGED_SHARE * changed.size
     # A change is within reach of several looks, and counts at the one where it ends.
     if np.count_nonzero(changed & new.moved) < least:
         return False
     restless = np.any([s.moved for s in (*shown[1:STILL_LOOKS], *shown[1 - STILL_LOOKS :])], axis=0)
-    if (~restless)[changed].mean() < LEAST_STILL_SHARE:
+    if (~restless)[changed].mean() < MIN_STILL_SHARE:
         return False
     before, after = _detail(old.thumbnail) * free, _detail(new.thumbnail) * free
     drawn = changed & (np.maximum(np.abs(before), np.abs(after)) > DETAIL_LEVELS)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grading.vision.faces import Face, detect_faces
+from grading.vision.detection.faces import Face, detect_faces
+from grading.vision.detection.head import Head, read_head
 from grading.vision.framing import frame_presenter, steadied
 from grading.vision.geometry import Box
-from grading.vision.head import Head, read_head
 from grading.vision.liveness import SAME_FACE_SHARE, Liveness, face_patch, reshaping
 from grading.vision.panel import fills_picture, find_panel
 from grading.vision.view import View

@@ -16,7 +16,7 @@ READ = """
 import json
 from django.utils import translation
 from cies_app.models import Assessment
-from grading.stored_assessments import as_json
+from grading.stored.assessments import as_json
 for language in ("en", "zh-hans"):
     with translation.override(language):
         print(json.dumps([as_json(each.findings) for each in Assessment.objects.order_by("pk")]))

@@ -5,7 +5,7 @@ import pytest
 
 from cies_app.models import Assignment
 from grading import Band
-from grading.stored_assessments import read_assessment, store_assessment
+from grading.stored.assessments import read_assessment, store_assessment
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.classroom import RESULT, signed_in, url, waiting
 from tests.cies_app.conftest import course, student, teacher, unit  # noqa: F401

@@ -28,7 +28,7 @@ from cies_app.services.enrolment.class_list import (
 )
 from cies_app.services.queues.standing_rows import folded
 from grading.errors import BadInput
-from grading.sheets import Reading, best_header, readings_of, top_rows
+from grading.tables.sheets import Reading, best_header, readings_of, top_rows
 
 MOST_MEGABYTES = 2
 MOST_UNPACKED_MEGABYTES = 10

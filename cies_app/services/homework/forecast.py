@@ -92,7 +92,7 @@ def _judge_a_sample(outlook: Forecast, assignment: Assignment, criteria: Criteri
     from safetensors import SafetensorError
 
     from grading.features import Features
-    from grading.verdict import judge
+    from grading.judging.verdict import judge
 
     granted = Accommodation.objects.filter(course=assignment.course)
     waivers = dict(granted.values_list("student", "waived"))

@@ -25,7 +25,7 @@ from cies_app.services.imports.pieces import open_staged
 from cies_app.services.imports.staging import current_import
 from cies_app.services.recordings.disk import DiskFull
 from grading.messages import joined
-from grading.stored_messages import to_text
+from grading.stored.messages import to_text
 
 State = ImportEntry.State
 

@@ -12,7 +12,7 @@ from cies_app.models import Course
 from cies_app.scheme import Scheme
 from cies_app.services.learning import groups, pairs
 from cies_app.services.learning.pairs import GRADE, Pair
-from grading import agreement as measuring
+from grading.network import agreement as measuring
 
 # With fewer, a flag or its absence would mostly be luck.
 LEAST_STUDENTS_TO_TELL = 20

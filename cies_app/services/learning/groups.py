@@ -19,7 +19,7 @@ from cies_app.services.learning.readers import require_reader
 from cies_app.services.learning.starting import mark_stale
 
 LEAST_STUDENTS_SHOWN = 10
-MOST_GROUPS = 30
+MAX_GROUPS = 30
 MOST_ROWS = 50_000
 LONGEST_NAME = 100
 
@@ -87,8 +87,8 @@ def supply_groups(user: User, course: Course, file: "File[Any]") -> Supplied:
         raise ValidationError(
             _("No row gives a group to a student of this course. Name them by sign-in name.")
         )
-    if len(spelling) > MOST_GROUPS:
-        raise ValidationError(_("A course has at most %(most)d groups.") % {"most": MOST_GROUPS})
+    if len(spelling) > MAX_GROUPS:
+        raise ValidationError(_("A course has at most %(most)d groups.") % {"most": MAX_GROUPS})
     _replace(course, {student: group for student, (_row, group) in chosen.items()})
     audit.record(user, "supplied_groups", course)
     return Supplied(len(chosen), strangers)

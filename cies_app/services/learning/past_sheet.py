@@ -13,8 +13,8 @@ from cies_app.scheme import Scale, Scheme
 from cies_app.services.imports import limits
 from cies_app.services.learning import sheets
 from cies_app.services.learning.sheets import folded
-from grading.labels import LABELS
-from grading.sheets import Row, Sheet, heading
+from grading.tables.labels import LABELS
+from grading.tables.sheets import Row, Sheet, heading
 
 GRADE_COLUMNS = ("grade", "label")
 LONGEST_NAME = 200

@@ -11,7 +11,7 @@ from cies_app.services import audit
 from cies_app.services.learning import trained_models
 from cies_app.services.learning.labels import Label
 from cies_app.services.learning.starting import mark_stale
-from grading import takeover
+from grading.network.training import promotion
 
 Outcome = TrainingRun.Outcome
 
@@ -21,7 +21,7 @@ class Contest:
     """A candidate's card, and how it did against what was in use."""
 
     card: Mapping[str, Any]
-    outcome: takeover.Outcome
+    outcome: promotion.Outcome
     held_out: Mapping[str, bool]
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import User, get_adapter
 from cies_app.engine_sentences import translated
 from grading.errors import BadInput
-from grading.sheets import Sheet, read_sheet
+from grading.tables.sheets import Sheet, read_sheet
 
 MOST_BYTES = 5 * 1024**2
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cies_app.models import Course, TrainingRun
 from cies_app.services.learning.labels import MOST_LABELS, PAST, Label
-from grading.takeover import next_try_at, still_needed
+from grading.network.training.promotion import next_try_at, still_needed
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from cies_app.engine_sentences import translated
 from cies_app.models import Submission
 from cies_app.services.scoring import standard_for
 from grading.assessment import Problem
-from grading.stored_assessments import from_json
+from grading.stored.assessments import from_json
 
 
 def problems_of(submission: Submission) -> list[Problem]:
@@ -15,7 +15,7 @@ def problems_of(submission: Submission) -> list[Problem]:
         return []
     criteria = standard_for(submission).criteria
     early = from_json(submission.early_problems, tuple[Problem, ...], translated)
-    return [problem for problem in early if criteria.minds(problem.code)]
+    return [problem for problem in early if criteria.considers(problem.code)]
 
 
 def passed_the_check(submission: Submission) -> bool | None:

@@ -11,7 +11,8 @@ from django.utils import timezone
 from cies_app.models import Course, Job, Submission
 from cies_app.services import jobs
 from cies_app.storage import UNREADABLE, private_storage
-from grading import provenance
+from grading import versions
+from grading.features import provenance
 
 REST_AFTER_A_FAILURE = timedelta(days=1)
 # The size on record of a playback copy that is to be made again.
@@ -59,9 +60,9 @@ def rebuild_features(submissions: QuerySet[Submission]) -> None:
 
 def outdated() -> QuerySet[Submission]:
     """Those that await a job. For workers alone, since it loads the oral scorer."""
-    current = provenance.current_parts()
-    versions = [provenance.stamp(current), *([""] if current == provenance.RELEASED_PARTS else [])]
-    return _rebuildable(Submission.objects.exclude(features_version__in=versions))
+    current = versions.current_parts()
+    stamps = [provenance.stamp(current), *([""] if current == provenance.RELEASED_PARTS else [])]
+    return _rebuildable(Submission.objects.exclude(features_version__in=stamps))
 
 
 def is_rebuilding(courses: Collection[Course] | QuerySet[Course]) -> bool:

@@ -39,7 +39,7 @@ from cies_app.services.recordings.upload_bytes import (
 )
 from cies_app.signals import housekeeping
 from cies_app.storage import PrivateFolder, Unchanging
-from grading.stored_messages import to_text
+from grading.stored.messages import to_text
 
 logger = logging.getLogger(__name__)
 

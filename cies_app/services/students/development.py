@@ -16,7 +16,7 @@ from cies_app.services import access
 from grading.registry import REGISTRY
 
 # As many as a phone can show side by side.
-MOST_RECORDINGS = 4
+MAX_RECORDINGS = 4
 PLACES = sorted({measure.kept_in for measure in REGISTRY.values()})
 
 State = Submission.State
@@ -49,7 +49,7 @@ def development_to(student: User, submission: Submission, left_out: Set[str]) ->
         )
         .exclude(practice=True, looks_unusable=True)
         .select_related("decision__criteria")
-        .order_by("-handed_in_at")[:MOST_RECORDINGS]
+        .order_by("-handed_in_at")[:MAX_RECORDINGS]
     )
     recordings = list(latest)[::-1]
     if len(recordings) < 2 or submission not in recordings:

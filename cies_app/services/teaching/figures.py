@@ -20,7 +20,7 @@ Groups = Mapping[str, Sequence[Rating]]
 
 # Raters who pick the same level can still differ by up to a step of 0.2, so agreement among a few
 # never shrinks an interval to nothing.
-LEAST_SPREAD = 0.2 / sqrt(12)
+MIN_SPREAD = 0.2 / sqrt(12)
 MOST_GAINS = 3
 LEAST_GAIN = 0.001
 
@@ -99,7 +99,7 @@ def _interval(scores: Floats, margins: Floats, weights: Floats) -> dict[str, flo
     """Where other raters like these would put the score. One rating cannot tell."""
     if len(scores) == 1:
         return {"low": None, "high": None}
-    spread = max(float(scores.std(ddof=1)), LEAST_SPREAD)
+    spread = max(float(scores.std(ddof=1)), MIN_SPREAD)
     between_raters = stdtrit(len(scores) - 1, (1 + COVERAGE) / 2) * spread
     margin = hypot(between_raters * np.linalg.norm(weights), np.linalg.norm(weights * margins))
     score = weights @ scores

@@ -17,7 +17,7 @@ from cies_app.models.teaching import Rating
 from cies_app.services.teaching.rating import OVERALL
 from cies_app.services.teaching.scale import LEVELS
 from grading.errors import BadInput
-from grading.sheets import heading
+from grading.tables.sheets import heading
 from grading.teaching.table import number, read_rated_sheet
 
 MOST_ROWS = 5000

@@ -12,7 +12,7 @@ from cies_app.models import Appraisal, Evaluation, IndexVersion, RatingPool, Rou
 from cies_app.models.teaching import Rating
 from cies_app.services.teaching.figures import Floats, Scorer
 from cies_app.services.teaching.scale import LEVELS
-from grading.teaching.model import LEAST_ROWS, TeachingModel, fit
+from grading.teaching.model import MIN_ROWS, TeachingModel, fit
 
 # Bounds the time that closing takes. The newest rounds' ratings are taken first.
 MOST_TRAINING_ROWS = 4000
@@ -21,9 +21,9 @@ MOST_TRAINING_ROWS = 4000
 def scorer_for(round: Round) -> tuple[Scorer, dict[str, Any]]:
     """Also what reports say about it, to be stored as the round's `method`."""
     examples = list(islice(_examples(round), MOST_TRAINING_ROWS))
-    method = {"overall_ratings": len(examples), "needed": LEAST_ROWS}
+    method = {"overall_ratings": len(examples), "needed": MIN_ROWS}
     overall = np.array([level for (_, level), *_ in examples])
-    if len(examples) < LEAST_ROWS or not np.ptp(overall):
+    if len(examples) < MIN_ROWS or not np.ptp(overall):
         mean = {"basis": "weighted_mean", "synthetic": False, "card": None}
         return partial(_weighted_mean, round.index), {**method, **mean}
     # A rating that names nobody stands alone.

@@ -5,7 +5,7 @@ import torch
 from torchaudio.functional import compute_deltas
 from torchaudio.transforms import MFCC
 
-from grading.network.threads import torch_threads
+from grading.runtime.threads import torch_threads
 
 COEFFICIENTS = 13
 FRAME_VALUES = 3 * COEFFICIENTS

@@ -9,19 +9,19 @@ from sklearn.preprocessing import StandardScaler
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
-from grading.device import device_of
-from grading.network.threads import torch_threads
-from grading.oral.examples import Example, as_rated, scores_of, speakers_of
-from grading.oral.learning import speaker_folds
+from grading.oral.learning.examples import Example, as_rated, scores_of, speakers_of
+from grading.oral.learning.validation import speaker_folds
 from grading.oral.published.cepstra import with_differences
 from grading.oral.published.network import LEVELS, Batch, Cell, Network
 from grading.oral.published.word_vectors import DIMENSIONS, WordVectors
+from grading.runtime.device import device_of
+from grading.runtime.threads import torch_threads
 
 BATCH_SIZE = 32
 LEARNING_RATE = 0.002
-MOST_EPOCHS = 60
+MAX_EPOCHS = 60
 PATIENCE_EPOCHS = 8
-MOST_GRADIENT_NORM = 1.0
+MAX_GRADIENT_NORM = 1.0
 
 
 @torch_threads()
@@ -87,12 +87,12 @@ def _train(
 
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE)
     least, best_epoch, best = float("inf"), 0, network.state_dict()
-    for epoch in range(MOST_EPOCHS):
+    for epoch in range(MAX_EPOCHS):
         network.train()
         for rows in _batches(inputs, learning):
             optimiser.zero_grad()
             loss(network(inputs.batch(rows)), rows).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), MOST_GRADIENT_NORM)
+            nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT_NORM)
             optimiser.step()
         checked = float(loss(_logits(network, inputs, checking), checking))
         if checked < least:

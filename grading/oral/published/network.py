@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from grading.oral.phrases import TOP_SCORE
+from grading.features.phrases import TOP_SCORE
 from grading.oral.published.cepstra import FRAME_VALUES
 
 UNITS = 200

@@ -8,13 +8,13 @@ from gensim.models import Word2Vec
 from gensim.parsing.preprocessing import STOPWORDS
 
 DIMENSIONS = 400
-MOST_WORDS = 256
+MAX_WORDS = 256
 EPOCHS = 20
 
 
 def content_words(transcript: str) -> list[str]:
     words = re.findall(r"\w+(?:'\w+)?", transcript.casefold())
-    return [word for word in words if word not in STOPWORDS][:MOST_WORDS]
+    return [word for word in words if word not in STOPWORDS][:MAX_WORDS]
 
 
 class WordVectors:

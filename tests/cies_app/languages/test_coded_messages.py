@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from cies_app import migrations
 from cies_app.engine_sentences import in_sentences, translated
 from cies_app.models import Assessment, Submission
-from grading.stored_messages import CATALOGUE, read_message
+from grading.stored.messages import CATALOGUE, read_message
 from tests.cies_app.classroom import RESULT, assess, waiting
 
 (FILE,) = Path(migrations.__file__).parent.glob("*_coded_messages.py")

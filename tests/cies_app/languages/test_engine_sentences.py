@@ -9,24 +9,25 @@ from django.utils import translation
 import grading
 from cies_app.engine_sentences import translated
 from grading.assessment import Measures, OralScores
-from grading.checks import check_advice, check_criteria
 from grading.criteria import Band, Criteria
 from grading.errors import BadInput
+from grading.judging.checks import check_advice, check_criteria
+from grading.judging.verdict import judge
 from grading.media.probe import Limits, probe
 from grading.media.screening import screen
 from grading.messages import joined
 from grading.registry import BOUNDS
 from grading.sentences import Template
-from grading.sheets import read_sheet
-from grading.stored_messages import CATALOGUE, from_text, to_text
-from grading.verdict import judge
+from grading.stored.messages import CATALOGUE, from_text, to_text
+from grading.tables.sheets import read_sheet
 from tests.cies_app.languages.english import english_words
 from tests.synthetic_features import features
 
 # Whatever a student, or a teacher with a sheet, can be told is written in one of these.
 SPEAKING = (
-    *("checks", "moments", "problems", "verdict", "network/shortfalls", "first_look"),
-    *("media/container", "media/probe", "sheets", "registry"),
+    *("judging/checks", "judging/moments", "judging/verdict", "features/problems", "registry"),
+    *("network/explain/shortfalls", "pipeline/preview", "media/container", "media/probe"),
+    "tables/sheets",
 )
 MAXIMA = {name: bounds.maximum for name, bounds in BOUNDS.items()}
 SENTENCE = re.compile(r"[a-z]+ [a-z]+.*\.$")

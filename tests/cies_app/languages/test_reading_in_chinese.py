@@ -14,8 +14,8 @@ from cies_app.services.marking.marker_evidence import evidence_for
 from cies_app.services.students.feedback import feedback_on
 from cies_app.zones import when
 from grading.criteria import Band, Criteria
-from grading.stored_assessments import read_assessment
-from grading.verdict import judge
+from grading.judging.verdict import judge
+from grading.stored.assessments import read_assessment
 from tests.cies_app import classroom
 from tests.cies_app.languages.english import english_words
 from tests.synthetic_features import features

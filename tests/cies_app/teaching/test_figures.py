@@ -13,7 +13,7 @@ from cies_app.services.teaching.figures import figures_of
 from cies_app.services.teaching.our_index import DEFINITION
 from cies_app.services.teaching.reports import change_in
 from cies_app.services.teaching.scale import LEVELS, grade_of
-from grading.teaching.model import LEAST_ROWS
+from grading.teaching.model import MIN_ROWS
 from tests.cies_app.classroom import signed_in
 from tests.cies_app.teaching.rounds import CODES, answer, appraise, bring_in, levels, row, url
 
@@ -88,11 +88,11 @@ def test_seven_students_count_as_much_as_one_expert(head, expert, evaluation, st
 def test_the_model_takes_over_and_learns_what_this_unit_values(
     head, unit, expert, evaluation, closed
 ):
-    drawn = np.random.default_rng(0).choice(LEVELS, (2 * LEAST_ROWS, 25))
+    drawn = np.random.default_rng(0).choice(LEVELS, (2 * MIN_ROWS, 25))
     rows = [["", "", "expert", *each, each[CODES.index("D4")]] for each in drawn]
     abroad = TeachingUnit.with_slug("abroad")
     UnitMember.objects.create(unit=abroad, user=head, role="administrator")
-    bring_in(head, abroad, rows[: LEAST_ROWS - 1])
+    bring_in(head, abroad, rows[: MIN_ROWS - 1])
     assert bring_in(head, unit, rows[:1], "One").round.method["overall_ratings"] == 1
     bring_in(head, unit, rows[1:], synthetic=True)
 
@@ -104,8 +104,8 @@ def test_the_model_takes_over_and_learns_what_this_unit_values(
 
 
 def test_equal_overall_ratings_leave_the_weighted_mean(head, unit):
-    method = bring_in(head, unit, [row()] * LEAST_ROWS).round.method
-    assert (method["basis"], method["overall_ratings"]) == ("weighted_mean", LEAST_ROWS)
+    method = bring_in(head, unit, [row()] * MIN_ROWS).round.method
+    assert (method["basis"], method["overall_ratings"]) == ("weighted_mean", MIN_ROWS)
 
 
 def test_a_change_is_named_only_when_the_intervals_part(head, unit, course):
@@ -143,7 +143,7 @@ def test_a_gain_is_what_the_score_gains_and_a_loss_is_no_advice():
 
 
 def test_the_lowest_mark_is_named_though_the_model_gives_it_no_weight(head, unit):
-    rows = [row(1, "", "", A1=level, overall=level) for level in LEVELS] * (LEAST_ROWS // 5)
+    rows = [row(1, "", "", A1=level, overall=level) for level in LEVELS] * (MIN_ROWS // 5)
     report = bring_in(head, unit, [*rows, row(1, E5=0.1)]).round.evaluations.get()
     assert report.figures["gains"] == []
     assert "The lowest mark, 0.10" in signed_in(head).get(url("teaching_report", report)).text
@@ -183,6 +183,6 @@ def test_a_new_model_alone_makes_no_trend(head, unit, course):
         rows += [row(1, "", "")] * 10
         return bring_in(head, unit, rows, str(year), year).round.evaluations.get()
 
-    before, now = report(2019, 0.3, LEAST_ROWS), report(2020, 1, 4 * LEAST_ROWS)
+    before, now = report(2019, 0.3, MIN_ROWS), report(2020, 1, 4 * MIN_ROWS)
     assert now.figures["low"] > before.figures["high"]
     assert change_in(now) == "unclear"

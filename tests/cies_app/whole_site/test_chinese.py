@@ -8,8 +8,8 @@ from django.db.models import CharField, TextField
 from django.utils import translation
 
 from grading.assessment import Problem
-from grading.problems import message_for
-from grading.verdict import judge
+from grading.features.problems import message_for
+from grading.judging.verdict import judge
 from tests.cies_app import classroom
 from tests.cies_app.whole_site.school import OF_THE_STUDENT
 from tests.synthetic_features import features

@@ -17,7 +17,7 @@ from cies_app.workers import leases, parts
 from cies_app.workers.attempts import attempt_next
 from cies_app.workers.leases import MAX_ATTEMPTS, Lease, LeaseLost
 from cies_app.workers.storing import discard_strays, stored
-from grading import packing
+from grading.runtime import serialization
 
 GRADING, SOUND = Job.Queue.GRADING, Job.Queue.SOUND
 PLAN = {
@@ -34,7 +34,7 @@ def take(queue):
 
 
 def finish(lease):
-    with stored(lease, ContentFile(packing.to_bytes("what was found"), name="block")) as name:
+    with stored(lease, ContentFile(serialization.to_bytes("what was found"), name="block")) as name:
         parts.finish_block(lease, name)
 
 

@@ -17,7 +17,7 @@ from cies_app.workers.attempts import attempt_next
 from cies_app.workers.leases import Lease
 from cies_app.workers.stored_features import UpdateChore
 from cies_app.workers.turns import next_job
-from grading import provenance
+from grading.features import provenance
 from tests.cies_app.classroom import assess, signed_in, url, waiting
 from tests.cies_app.learning.term import new_student, release
 from tests.recordings import ffmpeg

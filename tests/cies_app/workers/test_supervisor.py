@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from cies_app.models import Job
 from cies_app.services.jobs import enqueue
 from cies_app.workers import supervisor
-from grading.network.backbone import load_backbone
+from grading.network.embedding.backbone import load_backbone
 from tests.processes import Program
 
 SETTINGS = """

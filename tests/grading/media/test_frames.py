@@ -65,7 +65,7 @@ def test_skipping_and_seeking_give_exactly_the_frames_of_a_full_decode(
     instants = [k / per_second for k in range(250) if start <= k / per_second < end]
     with pytest.MonkeyPatch.context() as patch:
         if threaded:
-            patch.setattr("grading.media.frames.MOST_PIXELS_FOR_ONE_THREAD", 0)
+            patch.setattr("grading.media.frames.MAX_PIXELS_FOR_ONE_THREAD", 0)
             patch.setattr("grading.media.frames.DECODER_THREADS", 3)
         read = list(read_frames(path, found, per_second, start, start + length))
     assert [frame.time for frame in read] == instants

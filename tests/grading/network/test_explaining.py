@@ -7,8 +7,8 @@ import pytest
 
 from grading import Criteria, fit, judge
 from grading.criteria import MEASURES, Band
+from grading.features.reliability import channel_of
 from grading.registry import PROXY_FOR
-from grading.reliability import channel_of
 from tests.synthetic_features import class_model, graded_class, student
 
 

@@ -7,7 +7,7 @@ import torch
 
 from grading.network.head import Head
 from grading.network.inputs import COLUMNS
-from grading.network.learning import TrainableHead
+from grading.network.training.learning import TrainableHead
 from tests.synthetic_features import class_model, features
 
 

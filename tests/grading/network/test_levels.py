@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading import Criteria, fit, judge, load_model, run_training
-from grading.agreement import agreement
 from grading.commands.train_report import print_card
+from grading.network.agreement import agreement
 from grading.network.card import read_card
-from grading.network.comparison import METHODS, compare
-from grading.network.examples import Graded
 from grading.network.inputs import COLUMNS
 from grading.network.ordinal import OrdinalHead
+from grading.network.training.comparison import METHODS, compare
+from grading.network.training.examples import Graded
 from tests.synthetic_features import class_on_a_scale, graded_class
 
 

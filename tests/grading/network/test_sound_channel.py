@@ -6,8 +6,8 @@ import pytest
 import torch
 from torchaudio.transforms import Spectrogram
 
-from grading.network.sound_channel import BRIGHTEST_DB, DARKEST_DB, spectrograms
-from grading.profiles import PROFILES
+from grading.network.embedding.profiles import PROFILES
+from grading.network.embedding.sound_channel import BRIGHTEST_DB, DARKEST_DB, spectrograms
 
 
 @pytest.mark.parametrize("size", [profile.spectrogram_size for profile in PROFILES.values()])
@@ -21,5 +21,5 @@ def test_spectrograms_are_those_of_torchaudio(size):
 
 
 def test_an_analysis_loads_no_torch():
-    check = "import sys, grading.analysis; sys.exit('torch' in sys.modules)"
+    check = "import sys, grading.pipeline.analysis; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

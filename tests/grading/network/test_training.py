@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from grading import BadInput, Example, fit, judge, load_model, run_training
-from grading.agreement import calibration
+from grading.network.agreement import calibration
 from grading.network.card import read_card
-from grading.network.examples import Graded
-from grading.network.folds import Folds
-from grading.network.threads import torch_threads
+from grading.network.training.examples import Graded
+from grading.network.training.folds import Folds
+from grading.runtime.threads import torch_threads
 from tests.synthetic_features import class_model, features, graded_class, student
 
 

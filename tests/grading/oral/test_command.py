@@ -56,7 +56,7 @@ def test_too_few_speakers_and_an_unwritable_folder_are_refused(sheet, tmp_path):
 
 
 def test_more_recordings_than_the_fit_can_hold_are_refused(sheet, tmp_path, monkeypatch):
-    monkeypatch.setattr("grading.oral.training.MOST_RECORDINGS", 5)
+    monkeypatch.setattr("grading.oral.training.MAX_RECORDINGS", 5)
     with pytest.raises(BadInput, match="at most 5 recordings"):
         cies("oral", "train", sheet, "--out", tmp_path)
 

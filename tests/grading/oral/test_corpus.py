@@ -4,10 +4,10 @@ import pytest
 
 import grading
 from grading.oral.corpus import hear_examples
-from grading.oral.examples import as_rated
-from grading.oral.ratings import read_ratings
+from grading.oral.learning.examples import as_rated
+from grading.oral.learning.ratings import read_ratings
 from grading.oral.scorer import load_scorer
-from grading.speech.transcript import Listener
+from grading.speech.transcription.transcript import Listener
 
 
 def left_out(rating, cause):

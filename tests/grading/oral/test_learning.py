@@ -8,16 +8,16 @@ import pytest
 import torch
 
 from grading.errors import BadInput
-from grading.oral.agreement import agreement
+from grading.features.phrases import Evidence, Phrase, stacked
 from grading.oral.comparison import RIVALS
-from grading.oral.examples import Example, scores_of
-from grading.oral.fitting import LEAST_GROUP_SPEAKERS
-from grading.oral.learning import cross_validate, learn, shipped_method
-from grading.oral.phrases import Evidence, Phrase, stacked
+from grading.oral.learning.agreement import agreement
+from grading.oral.learning.examples import Example, scores_of
+from grading.oral.learning.fitting import MIN_GROUP_SPEAKERS
+from grading.oral.learning.ratings import Rating
+from grading.oral.learning.validation import cross_validate, learn, shipped_method
 from grading.oral.published.method import training_device
 from grading.oral.published.network import Batch, Network
 from grading.oral.published.word_vectors import DIMENSIONS, WordVectors
-from grading.oral.ratings import Rating
 from grading.oral.weights import WEIGHTS_FILE, read_weights, write_weights
 
 
@@ -54,7 +54,7 @@ def test_neither_age_group_is_marked_down():
 
 
 def test_ages_change_nothing_while_either_group_is_small():
-    examples = synthetic(2 * LEAST_GROUP_SPEAKERS - 1, 2, child_bonus=2)
+    examples = synthetic(2 * MIN_GROUP_SPEAKERS - 1, 2, child_bonus=2)
     ageless = [replace(e, rating=replace(e.rating, child=None)) for e in examples]
     assert shipped_method(examples, examples) == pytest.approx(shipped_method(ageless, examples))
 
@@ -120,7 +120,7 @@ def test_word_vectors_drop_stop_words_and_stop_at_256():
 
 
 def test_the_published_network_keeps_off_a_gpu_that_the_setting_forbids(monkeypatch):
-    monkeypatch.setattr("grading.device.has_gpu", lambda: True)
+    monkeypatch.setattr("grading.runtime.device.has_gpu", lambda: True)
     monkeypatch.setattr("torch.cuda.is_available", lambda: True)
     monkeypatch.setenv("CIES_DEVICE", "auto")
     assert training_device().type == "cuda"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from grading import spans
 from grading.assessment import OralScores
-from grading.oral.phrases import (
+from grading.features.phrases import (
     LONGEST_PAUSE_SECONDS,
     LONGEST_PHRASE_SECONDS,
     PhraseScore,

@@ -1,7 +1,7 @@
 import pytest
 
 from grading.errors import BadInput
-from grading.oral.ratings import read_ratings
+from grading.oral.learning.ratings import read_ratings
 
 
 @pytest.fixture

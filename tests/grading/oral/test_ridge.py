@@ -3,7 +3,7 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from grading.oral.ridge import STRENGTHS, best_ridge, fit_ridge
+from grading.oral.learning.ridge import STRENGTHS, best_ridge, fit_ridge
 
 
 @pytest.mark.parametrize("seed", range(10))

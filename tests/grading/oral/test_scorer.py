@@ -7,15 +7,15 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
+from grading.features.phrases import overall
 from grading.media.probe import probe
-from grading.media.quality.sound import mend_sound
 from grading.media.sound import SAMPLE_RATE, read_sound
 from grading.oral.evidence import describe_phrases
-from grading.oral.phrases import overall
 from grading.oral.scorer import load_scorer
-from grading.speech.level import STEP, loudness_db
-from grading.speech.pitch import track_pitch
-from grading.speech.transcript import Listener
+from grading.speech.acoustics.level import STEP, loudness_db
+from grading.speech.acoustics.pitch import track_pitch
+from grading.speech.quality.sound import mend_sound
+from grading.speech.transcription.transcript import Listener
 from tests.recordings import ffmpeg
 
 LECTURE = "data/lecture/physics.webm"

@@ -3,8 +3,8 @@ from ctranslate2 import StorageView
 
 from grading.media.probe import probe
 from grading.media.sound import read_sound
-from grading.speech.encoder import window_spectrogram, window_states
-from grading.speech.whisper import load_whisper
+from grading.speech.transcription.encoder import window_spectrogram, window_states
+from grading.speech.transcription.whisper import load_whisper
 
 
 def test_the_encoder_agrees_with_the_one_that_a_gpu_runs(shared):

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading import spans
-from grading.speech.passages import pack
+from grading.speech.transcription.passages import pack
 
 SOUND = np.random.default_rng(0).normal(0, 0.1, 16_000 * 300).astype(np.float32)
 

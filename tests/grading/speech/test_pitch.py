@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grading.speech.pitch import track_pitch
+from grading.speech.acoustics.pitch import track_pitch
 
 TIME = np.arange(16_000) / 16_000
 ALL = np.array([[0.0, 1.0]])

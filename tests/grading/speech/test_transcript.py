@@ -8,11 +8,11 @@ import pytest
 from faster_whisper import decode_audio
 from scipy.signal import lfilter
 
-from grading.speech.activity import find_speech
+from grading.speech.acoustics.activity import find_speech
+from grading.speech.acoustics.level import set_level
 from grading.speech.disfluencies import mark
-from grading.speech.level import set_level
 from grading.speech.reading import compare
-from grading.speech.transcript import Listener
+from grading.speech.transcription.transcript import Listener
 from tests.recordings import require
 
 RATE = 16_000

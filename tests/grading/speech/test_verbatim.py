@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading.features import HeardWord
-from grading.speech.echoes import Echo, find_echoes
-from grading.speech.level import loudness_db
-from grading.speech.timbre import timbre
-from grading.speech.verbatim import with_filler, with_repeat
+from grading.speech.acoustics.level import loudness_db
+from grading.speech.acoustics.timbre import timbre
+from grading.speech.transcription.repetitions import Echo, find_echoes
+from grading.speech.transcription.verbatim import with_filler, with_repeat
 
 
 def said(text):

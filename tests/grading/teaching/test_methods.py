@@ -3,15 +3,15 @@ import pytest
 from scipy.optimize import minimize
 from sklearn.ensemble import ExtraTreesRegressor
 
-from grading.teaching import kernel
-from grading.teaching.comparison import SEARCHES
-from grading.teaching.elm import FUNCTIONS, searched_elm
+from grading.teaching.experiments.comparison import SEARCHES
 from grading.teaching.figures import rmse
-from grading.teaching.forest import Forest
-from grading.teaching.linear import ridge
-from grading.teaching.methods import blend_shares
+from grading.teaching.methods import kernel
+from grading.teaching.methods.catalogue import blend_shares
+from grading.teaching.methods.elm import FUNCTIONS, searched_elm
+from grading.teaching.methods.forest import Forest
+from grading.teaching.methods.linear import ridge
+from grading.teaching.methods.searches import at_random, cuckoo, levy_steps, search
 from grading.teaching.rows import Rows
-from grading.teaching.searches import at_random, cuckoo, levy_steps, search
 from grading.teaching.settings import ACTIVATIONS, ElmSettings
 from tests.grading.teaching.surveys import survey
 
@@ -77,7 +77,7 @@ def test_a_kernel_solved_in_parts_is_close_to_the_whole(rng, monkeypatch):
     ratings = rng.uniform(1, 5, (900, 2))
     rows = Rows.of(ratings, ratings.prod(axis=1))
     whole = kernel.smooth_kernel_elm(rows, rng).predict(ratings)
-    monkeypatch.setattr(kernel, "MOST_ROWS_A_SOLVE", 300)
+    monkeypatch.setattr(kernel, "MAX_ROWS_A_SOLVE", 300)
     assert 0 < rmse(kernel.smooth_kernel_elm(rows, rng).predict(ratings), whole) < 0.05
 
 

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from grading.teaching import storage
-from grading.teaching.comparison import compare
-from grading.teaching.elm import cs_elm, plain_elm
+from grading.teaching.experiments.comparison import compare
 from grading.teaching.figures import rmse
 from grading.teaching.grades import PUBLISHED_LEVELS
-from grading.teaching.model import LEAST_ROWS, TeachingModel, fit
+from grading.teaching.methods.elm import cs_elm, plain_elm
+from grading.teaching.model import MIN_ROWS, TeachingModel, fit
 from grading.teaching.rows import Rows, varied
 from grading.teaching.settings import ElmSettings
 from grading.teaching.training_sheet import read_training_sheet
@@ -114,8 +114,8 @@ def test_rows_of_one_answer_and_a_column_that_never_varies_are_no_obstacle():
 
 
 def test_rows_that_cannot_be_learnt_from_or_scored_are_refused(model):
-    ratings, overall = survey(LEAST_ROWS)
-    with pytest.raises(ValueError, match=f"needs {LEAST_ROWS} rated rows"):
+    ratings, overall = survey(MIN_ROWS)
+    with pytest.raises(ValueError, match=f"needs {MIN_ROWS} rated rows"):
         fit(ratings[1:], overall[1:], COLUMNS)
     with pytest.raises(ValueError, match="nothing to learn"):
         fit(ratings, overall * 0, COLUMNS)

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from grading.errors import BadInput
-from grading.sheets import read_sheet
+from grading.tables.sheets import read_sheet
 from grading.teaching.table import read_ratings
 from grading.teaching.training_sheet import read_training_sheet
 from tests.grading.teaching.surveys import COLUMNS, as_text, survey

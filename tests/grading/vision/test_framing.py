@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grading.vision.detection.search import tiles
 from grading.vision.framing import frame_presenter
 from grading.vision.geometry import Box
-from grading.vision.search import tiles
 
 quick = settings(derandomize=True, max_examples=100, deadline=None)
 places, lengths = st.integers(-200, 2000), st.integers(16, 4000)

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from grading.vision.head import Head
+from grading.vision.detection.head import Head
 from grading.vision.seconds import eyes_on_script
 from tests.grading.vision.scenes import film, pose, talking, watched
 

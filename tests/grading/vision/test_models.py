@@ -4,8 +4,8 @@ import zipfile
 import pytest
 
 from grading.errors import ModelsUnavailable
-from grading.pretrained import MEDIAPIPE_VERSION
-from grading.vision.models import NETWORKS, fetch_models
+from grading.runtime.pretrained import MEDIAPIPE_VERSION
+from grading.vision.detection.models import NETWORKS, fetch_models
 
 
 def test_the_networks_come_with_their_licence():

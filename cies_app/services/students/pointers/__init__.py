@@ -40,7 +40,7 @@ def pointers_from(
     if not result.usable:
         return Pointers()
     talk = Talk(result, criteria)
-    unseen = () if criteria.minds("no_video") else PICTURE_MEASURES
+    unseen = () if criteria.considers("no_video") else PICTURE_MEASURES
     silent = {*hidden, *left_out(criteria), *unseen, *_measures(talk.checks, None)}
     missed = _with_kindred(_measures(talk.checks, False))
     no_praise, no_advice = set(missed), set[str]()

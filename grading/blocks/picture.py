@@ -1,0 +1,70 @@
+"""The picture's half of an analysis: each block by itself, then all of them together."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from grading.assessment import Region
+from grading.blocks.plans import Block, Plan
+from grading.features.reliability import blanked
+from grading.media.condition import Condition
+from grading.media.frames import Frame, read_frames
+from grading.network.embedding.backbone import calls_at_once
+from grading.network.embedding.picture_channel import PictureChannel
+from grading.network.embedding.profiles import named_profile
+from grading.runtime.progress import Progress
+from grading.vision.presenter import RUN_OUT_SECONDS, RUN_UP_SECONDS, Observed, observe, sum_up
+
+
+@dataclass(frozen=True)
+class PicturePart:
+    observed: Observed
+    embeddings: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class Seen:
+    region: Region | None = None
+    signals: dict[str, np.ndarray] = field(default_factory=dict)
+    embeddings: dict[str, np.ndarray] = field(default_factory=dict)
+    condition: Condition = field(default_factory=Condition)
+
+
+def watch_block(path: Path, plan: Plan, block: Block, progress: Progress) -> PicturePart:
+    profile, seconds = named_profile(plan.profile), range(block.start, block.end)
+
+    def frames() -> Iterator[Frame]:
+        start, end = block.start - RUN_UP_SECONDS, block.end + RUN_OUT_SECONDS
+        for frame in read_frames(path, plan.recording, profile.looks_per_second, start, end):
+            progress.reach((frame.time - block.start) / len(seconds))
+            yield frame
+
+    with progress.timed("picture"), ThreadPoolExecutor(calls_at_once()) as pool:
+        channel = PictureChannel(seconds, profile, pool) if plan.embed else None
+        observed = observe(
+            frames(),
+            profile.looks_per_second,
+            channel.add if channel else None,
+            profile.crops_per_second,
+            plan.recording.picture_bits_per_second,
+            within=(block.start, block.end),
+        )
+        return PicturePart(observed, channel.embeddings() if channel else None)
+
+
+def gather_picture(parts: Sequence[PicturePart], rows: int) -> Seen:
+    if not parts:
+        return Seen()
+    sightings = sum_up([part.observed for part in parts], rows)
+    embedded = [part.embeddings for part in parts if part.embeddings is not None]
+    embeddings = {"picture": np.concatenate(embedded)} if embedded else {}
+    lost = sightings.condition.lost
+    return Seen(
+        sightings.region,
+        blanked(sightings.signals, lost),
+        blanked(embeddings, lost),
+        sightings.condition,
+    )

@@ -1,0 +1,1 @@
+"""From stored features to measures, checks and a proposed verdict."""

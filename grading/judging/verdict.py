@@ -1,0 +1,199 @@
+"""From stored features to a proposed verdict: by the course's model if it has one, or criteria."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from grading.assessment import Assessment, Check, Problem, ReadWord, Verdict, Word
+from grading.criteria import UNSEEN_PROBLEMS, Criteria
+from grading.doubt import doubt_of_checks, doubt_of_model, look_closely
+from grading.features import Features
+from grading.features.problems import language_problems, worded
+from grading.features.reliability import (
+    CODES,
+    PARTIAL_PROBLEMS,
+    barring_problems,
+    channel_of,
+    faults_of,
+    faulty_share,
+    is_usable,
+    problems_among,
+    relevant_to,
+)
+from grading.judging.checks import check_advice, check_criteria
+from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral
+from grading.judging.moments import find_moments, timeline
+from grading.languages import primary_language
+from grading.registry import MEASURE_OF_DISFLUENCY, TASK_MEASURES
+from grading.sentences import Template
+from grading.speech.disfluencies import mark
+from grading.speech.reading import compare
+
+if TYPE_CHECKING:
+    from grading.network.model import Model, Prediction
+
+# Without its flawed channel, a model must be this sure before it proposes a fail.
+MAX_PROBABILITY_FLAWED = 0.2
+# The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
+MAX_FAULTY_SHARE = 0.1
+
+
+def judge(
+    features: Features,
+    criteria: Criteria | None = None,
+    model: "Model | None" = None,
+    *,
+    file: str = "",
+) -> Assessment:
+    """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
+    criteria = criteria or Criteria()
+    model = model if model and model.can_read(features.made_by) else None
+    features = replace(features, problems=tuple(map(worded, features.problems)))
+    features = relevant_to(_in_language(features, criteria.language), criteria)
+    reading = _reading(features, "" if criteria.hides("text_read") else criteria.text)
+    measures, oral = measure(features, reading), measure_oral(features)
+    checks = check_criteria(features, measures, oral, criteria)
+    barring = barring_problems(features)
+    deciding = _of_the_task(checks) if model else checks
+    by_model = bool(model) and not misses_the_task(checks)
+    can_read = model and model.can_read(features.made_by, criteria.waived)
+    can_predict = can_read and by_model and not barring
+    prediction = model.predict(features, criteria) if model and can_predict else None
+
+    verdict: Verdict
+    if barring:
+        verdict, reasons = "cannot_assess", _messages(barring)
+    elif model and prediction:
+        verdict, reasons = _by_model(features, criteria, model, prediction, checks)
+        if verdict == "qualified" and not all(check.met for check in deciding):
+            verdict, reasons = _by_criteria(features, deciding)
+    elif by_model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
+        verdict, reasons = "cannot_assess", [Template.NOTHING_LEFT.fill()]
+    else:
+        verdict, reasons = _by_criteria(features, deciding)
+    if verdict == "unqualified" and (partial := problems_among(features, PARTIAL_PROBLEMS)):
+        verdict, reasons = "cannot_assess", _messages(partial)
+
+    assessment = Assessment(
+        file=file,
+        verdict=verdict,
+        basis="model" if by_model else "criteria",
+        probability=prediction.probability if prediction else None,
+        reasons=tuple(reasons),
+        media=features.media,
+        problems=features.problems,
+        measures=as_shown(measures, criteria),
+        oral=as_shown(oral, criteria),
+        transcript=_transcript(features, criteria),
+        checks=checks,
+        moments=find_moments(features, criteria),
+        timeline=timeline(features, criteria, prediction.segments if prediction else ()),
+        presenter_region=features.presenter_region,
+        model_version=model.card.version if model else None,
+        timings=dict(features.timings),
+        language=features.language if features.words else None,
+        usable=not barring and not problems_among(features, PARTIAL_PROBLEMS),
+        reading=reading,
+        oral_trained=features.oral_trained,
+        advice=check_advice(features, measures, oral, criteria),
+    )
+    if verdict == "cannot_assess":
+        return assessment
+    return _explained(assessment, prediction, deciding)
+
+
+def misses_the_task(checks: Iterable[Check]) -> bool:
+    """Then the work is unqualified, whatever a model makes of its delivery."""
+    return any(check.met is False for check in _of_the_task(checks))
+
+
+def _of_the_task(checks: Iterable[Check]) -> tuple[Check, ...]:
+    return tuple(check for check in checks if check.measure in TASK_MEASURES)
+
+
+def _explained(
+    assessment: Assessment, prediction: "Prediction | None", deciding: tuple[Check, ...]
+) -> Assessment:
+    if prediction is None:
+        doubt = doubt_of_checks(deciding)
+        return replace(assessment, doubt=doubt, look_closely=look_closely(doubt))
+    doubt = doubt_of_model(prediction.probability)
+    return replace(
+        assessment,
+        doubt=doubt,
+        look_closely=look_closely(doubt, prediction.familiar),
+        levels=prediction.levels,
+        influences=prediction.influences,
+        channel_effects=prediction.channel_effects,
+    )
+
+
+def _in_language(features: Features, asked: str | None) -> Features:
+    """A teacher may set the language after the analysis."""
+    if asked is None or not features.words:
+        return features
+    others = tuple(problem for problem in features.problems if problem.code != "wrong_language")
+    wrong = language_problems(features.language, primary_language(asked), features.media.seconds)
+    return replace(features, problems=others + wrong)
+
+
+def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
+    return compare(text, features.words) if text and has_speech_measures(features) else ()
+
+
+def _transcript(features: Features, criteria: Criteria) -> tuple[Word, ...]:
+    marks = mark(features.words, features.speech, features.language, features.lost_in("sound"))
+    hidden = {kind for kind, name in MEASURE_OF_DISFLUENCY.items() if criteria.hides(name)}
+    return tuple(
+        Word(word.word, round(word.start, 2), round(word.end, 2), None if kind in hidden else kind)
+        for word, kind in zip(features.words, marks, strict=True)
+    )
+
+
+def _messages(problems: Iterable[Problem]) -> list[str]:
+    return list(dict.fromkeys(problem.message for problem in problems))
+
+
+def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict, list[str]]:
+    if not checks:
+        return "cannot_assess", [Template.NO_CRITERIA.fill()]
+    if missed := [check.message for check in checks if check.met is False]:
+        return "unqualified", missed
+    if unmeasured := [check for check in checks if check.met is None]:
+        causes = (p for check in unmeasured for p in faults_of(features, channel_of(check.measure)))
+        return "cannot_assess", [*_messages(causes), *(check.message for check in unmeasured)]
+    return "qualified", [check.message for check in checks]
+
+
+def _by_model(
+    features: Features,
+    criteria: Criteria,
+    model: "Model",
+    prediction: "Prediction",
+    checks: tuple[Check, ...],
+) -> tuple[Verdict, list[str]]:
+    missed = [check.message for check in checks if check.met is False]
+    unseen = problems_among(features, UNSEEN_PROBLEMS)
+    if not is_usable(features, "picture"):
+        unseen += faults_of(features, "picture")
+    if unseen and model.depends_on_picture(features, criteria):
+        return "cannot_assess", _messages(unseen)
+    if "sound" not in criteria.waived and not has_speech_measures(features):
+        return "cannot_assess", [Template.UNHEARD.fill()]
+    if prediction.probability >= 0.5:
+        return "qualified", [Template.LIKE_QUALIFIED.fill(), *missed]
+    faulty = max(faulty_share(features, channel) for channel in CODES)
+    if prediction.probability >= 0.5 * (1 - faulty / MAX_FAULTY_SHARE):
+        faults = _messages(p for each in CODES for p in faults_of(features, each))
+        return "cannot_assess", faults or [Template.DEGRADED.fill()]
+    if features.marred and not _fails_on_the_rest(features, criteria, model):
+        return "cannot_assess", [Template.DEGRADED.fill()]
+    return "unqualified", [Template.LIKE_UNQUALIFIED.fill(), *prediction.shortfalls, *missed]
+
+
+def _fails_on_the_rest(features: Features, criteria: Criteria, model: "Model") -> bool:
+    """A flawed channel is excused, since a blank one would fail in a course that most fail."""
+    excused = replace(criteria, waived=(*criteria.waived, *features.marred))
+    if not model.can_read(features.made_by, excused.waived):
+        return False
+    return model.predict(features, excused).probability <= MAX_PROBABILITY_FLAWED

@@ -1,0 +1,1 @@
+"""The frozen backbone, and the two channels that pass through it."""

@@ -1,0 +1,1 @@
+"""What moved a model's verdict, and when a recording is unlike those it learnt from."""

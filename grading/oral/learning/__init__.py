@@ -1,0 +1,1 @@
+"""Fitting the scorer to rated recordings."""

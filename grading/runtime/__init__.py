@@ -1,0 +1,1 @@
+"""What the engine runs on: devices, threads, the model cache and files of arrays."""

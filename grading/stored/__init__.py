@@ -1,0 +1,1 @@
+"""Assessments and messages in the form in which a site keeps them."""

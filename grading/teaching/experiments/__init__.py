@@ -1,0 +1,1 @@
+"""The published experiments, repeated on a unit's own ratings."""

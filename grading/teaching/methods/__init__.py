@@ -1,0 +1,1 @@
+"""The regression methods that compete on a unit's ratings."""

@@ -1,0 +1,111 @@
+"""What is wrong with the picture at one look, and over the looks of a recording."""
+
+import math
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from grading import spans
+from grading.media.condition import MARRING_SHARE, Condition
+from grading.vision.exposure import DIM_FACE_LEVEL, face_light, level_at
+from grading.vision.geometry import Box, resized
+from grading.vision.quality.freezing import SHORTEST_FREEZE_SECONDS
+from grading.vision.view import View
+
+# Light is judged by highlights, in grey levels as recorded. In good light the eyes, the teeth and
+# the sheen of any skin are bright, and so is something near by; the skin's own tone never counts.
+DARK_LEVEL = 56
+UNLIT_FACE_LEVEL = 32
+BRIGHT_LEVEL = 150
+GLARE_LEVEL = 240
+SURROUNDINGS_FACE_WIDTHS = 3.0
+SURROUNDINGS_PERCENTILE, GLARE_PERCENTILE = 95, 75
+# The few words on a dark slide are enough to reach this.
+PICTURE_PERCENTILE = 99.95
+
+DETAIL_PIXELS, DETAIL_MARGIN_PIXELS = 48, 6
+FINE_PIXELS, COARSE_PIXELS = 0.8, 2.4
+# Fine detail against coarse: sharp faces have 0.42 or more.
+BLURRED_DETAIL, SOFT_DETAIL = 0.27, 0.4
+EDGE_PIXELS, SLOPE_PIXELS = 3, 15
+BLURRED_STEEPNESS = 0.27
+MIN_EDGE_LEVELS = 40
+# With so few bits the encoder smears eyes and mouth, while its blocks pass for detail.
+STARVED_BITS_PER_SECOND, STARVED_DETAIL = 36_000, 0.6
+
+SHORTEST_FAULT_SECONDS = 2.0
+FAULT_GAP_SECONDS = 1.0
+FAULTS = ("dark", "backlit", "blurred")
+
+
+def scene_fault(view: View) -> str | None:
+    """One of `FAULTS`, for a picture in which no presenter is seen."""
+    if level_at(view.recorded_grey, PICTURE_PERCENTILE) < DARK_LEVEL:
+        return "dark"
+    return "blurred" if _has_only_soft_edges(view.grey) else None
+
+
+def face_fault(view: View, face: Box, panel: Box, bits_per_second: float) -> str | None:
+    """One of `FAULTS` for a face in that panel, or one of the slighter `soft` and `dim`."""
+    if min(view.part(view.grey, face.within(panel)).shape) < DETAIL_MARGIN_PIXELS:
+        return None
+    if unlit := _lighting_fault(view, face, panel):
+        return unlit
+    pixels = view.part(view.grey, face)
+    # A small face has little detail however sharp it is.
+    detail = _detail(pixels) / min(1, len(pixels) / DETAIL_PIXELS)
+    if detail < (STARVED_DETAIL if bits_per_second < STARVED_BITS_PER_SECOND else BLURRED_DETAIL):
+        return "blurred"
+    if detail < SOFT_DETAIL:
+        return "soft"
+    return "dim" if view.gain > 1 else None
+
+
+def picture_condition(
+    faults: Mapping[float, str | None], step: float, frozen: np.ndarray
+) -> Condition:
+    """From the fault at the time of each look, which stands for the `step` seconds after it."""
+    shortest = min(SHORTEST_FAULT_SECONDS, len(faults) * step)
+    found = {}
+    for code in FAULTS:
+        looks = [(time, time + step) for time, fault in faults.items() if fault == code]
+        found[code] = spans.lasting(spans.merged(looks, FAULT_GAP_SECONDS), shortest)
+    # Darkness and blur hide movement too, and are the better explanation.
+    still = spans.without(frozen, spans.union(*found.values()))
+    found["frozen"] = spans.lasting(still, SHORTEST_FREEZE_SECONDS)
+    flawed = sum(fault is not None for fault in faults.values())
+    return Condition(found, spans.union(*found.values()), flawed > MARRING_SHARE * len(faults))
+
+
+def _lighting_fault(view: View, face: Box, panel: Box) -> str | None:
+    light = face_light(view, face)
+    if light >= max(DARK_LEVEL, DIM_FACE_LEVEL):
+        return None
+    around = view.part(view.recorded_grey, face.widened(SURROUNDINGS_FACE_WIDTHS).within(panel))
+    surroundings = level_at(around, SURROUNDINGS_PERCENTILE)
+    if light < UNLIT_FACE_LEVEL:
+        return "backlit" if surroundings >= BRIGHT_LEVEL else "dark"
+    if surroundings < DARK_LEVEL:
+        return "dark"
+    glares = level_at(around, GLARE_PERCENTILE) >= GLARE_LEVEL
+    return "backlit" if glares and light < DIM_FACE_LEVEL else None
+
+
+def _detail(face: np.ndarray) -> float:
+    patch = resized(face.astype(np.float32), DETAIL_PIXELS)
+    fine, coarse = (cv2.GaussianBlur(patch, (0, 0), size) for size in (FINE_PIXELS, COARSE_PIXELS))
+    inner = np.s_[DETAIL_MARGIN_PIXELS:-DETAIL_MARGIN_PIXELS]
+    spread = float((fine - coarse)[inner, inner].std())
+    return float((patch - fine)[inner, inner].std()) / spread if spread else math.inf
+
+
+def _has_only_soft_edges(grey: np.ndarray) -> bool:
+    edge, slope = (
+        level_at(
+            cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)),
+            PICTURE_PERCENTILE,
+        )
+        for side in (EDGE_PIXELS, SLOPE_PIXELS)
+    )
+    return slope >= MIN_EDGE_LEVELS and edge < BLURRED_STEEPNESS * slope
