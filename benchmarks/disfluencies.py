@@ -22,7 +22,7 @@ from grading.speech.acoustics.activity import find_speech
 from grading.speech.acoustics.level import set_level
 from grading.speech.disfluencies import mark
 from grading.speech.reading import compare
-from grading.speech.transcription.transcript import Listener
+from grading.speech.transcription.transcript import transcribe
 
 TOLERANCE_SECONDS = 0.3
 # Room tone spliced in beside a breath makes one pause with it.
@@ -33,7 +33,7 @@ def hear(sound: np.ndarray) -> tuple[Sequence[HeardWord], list[Splice]]:
     """The words, and each run of words with one mark."""
     set_level(sound)
     speech = find_speech(sound)
-    words = Listener(sound, speech, "en").hear_all()
+    words = transcribe(sound, speech).words
     marks = []
     pairs = zip(words, mark(words, speech, "en"), strict=True)
     for kind, group in groupby(pairs, lambda pair: pair[1]):

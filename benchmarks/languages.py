@@ -1,55 +1,39 @@
-"""How often the language check is right: on learners of English, and on synthetic other languages.
+"""Whether a change of language is found, and an accent is not taken for one.
 
-    python -m benchmarks.languages DATA
+    python -m benchmarks.languages DATA [--learners N]
 
-DATA holds `speech/`. Each learner is heard once, in their worst-pronounced sentences joined,
-the weakest learners first.
+DATA holds `speech/` and `languages/`. The talks that change language are real sentences joined, so
+the voice changes with the language. The learners are the weakest of those not used for tuning,
+each in their worst-pronounced sentences, and Mandarin is allowed beside English.
 """
 
 import argparse
+from itertools import groupby
 from pathlib import Path
 
-import numpy as np
+from benchmarks.transcripts import learners, read_rows, report, score
 
-from benchmarks.splices import espeak, joined, speakers
-from grading.speech.acoustics.activity import find_speech
-from grading.speech.acoustics.level import set_level
-from grading.speech.transcription.decoding import encode
-from grading.speech.transcription.language_detection import spoken_language
-from grading.speech.transcription.passages import pack
-
-TEXTS = {
-    "de": "Meine Stadt liegt an einem großen Fluss. Im Sommer fahren wir oft mit dem Fahrrad zum "
-    "See. Meine Großmutter wohnt in der Nähe und backt jeden Sonntag einen Kuchen.",
-    "es": "Mi ciudad está junto a un gran río. En verano vamos muchas veces al lago en bicicleta. "
-    "Mi abuela vive cerca y prepara un pastel todos los domingos.",
-    "fr": "Ma ville se trouve au bord d'un grand fleuve. En été, nous allons souvent au lac à "
-    "vélo. Ma grand-mère habite tout près et prépare un gâteau tous les dimanches.",
-    "it": "La mia città si trova su un grande fiume. In estate andiamo spesso al lago in "
-    "bicicletta. Mia nonna abita vicino e prepara una torta ogni domenica.",
-    "pt": "A minha cidade fica junto a um grande rio. No verão vamos muitas vezes ao lago de "
-    "bicicleta. A minha avó mora perto e faz um bolo todos os domingos.",
-    "pl": "Moje miasto leży nad dużą rzeką. Latem często jeździmy rowerem nad jezioro. Moja "
-    "babcia mieszka niedaleko i w każdą niedzielę piecze ciasto.",
-}
-
-
-def language_of(sound: np.ndarray) -> str:
-    set_level(sound)
-    passages = pack(sound, find_speech(sound))
-    seconds = [passage.seconds for passage in passages]
-    return spoken_language("en", seconds, lambda index: encode(sound, passages[index]))
+SENTENCES_OF_A_LEARNER = 4
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
-    for code, text in TEXTS.items():
-        print(f"espeak-ng {code}: {language_of(espeak(code, text))}", flush=True)
-    for rows in sorted(speakers(data), key=lambda rows: sum(int(r["accuracy"]) for r in rows)):
-        rows.sort(key=lambda row: int(row["accuracy"]))
-        print(f"learner {rows[0]['speaker']}: {language_of(joined(data, rows).sound)}", flush=True)
+    parser.add_argument("--learners", type=int, default=15)
+    options = parser.parse_args()
+
+    rows = read_rows(options.data / "languages/transcripts.csv")
+    english = [row for row in rows if row["language"] == "en"]
+    for language in sorted({row["language"] for row in rows} - {"en"}):
+        other = [row for row in rows if row["language"] == language]
+        talk = [english[4], other[-1], english[6], english[7], other[-3]]
+        report(f"en and {language}, with only en allowed", [score(talk)])
+
+    unseen = sorted(learners(options.data, False), key=lambda r: (r["speaker"], int(r["accuracy"])))
+    speakers = [list(own) for _, own in groupby(unseen, lambda row: row["speaker"])]
+    speakers.sort(key=lambda own: sum(int(row["accuracy"]) for row in own))
+    weakest = (own[:SENTENCES_OF_A_LEARNER] for own in speakers[: options.learners])
+    report("The weakest learners", (score(talk, "en,zh") for talk in weakest))
 
 
 if __name__ == "__main__":

@@ -23,8 +23,8 @@ from grading.media.sound import SAMPLE_RATE
 from grading.speech.acoustics.activity import find_speech
 from grading.speech.acoustics.level import loudness_db, set_level
 from grading.speech.acoustics.timbre import timbre
-from grading.speech.transcription.decoding import encode
-from grading.speech.transcription.fillers import STATES_PER_SECOND, WEIGHTS, describe
+from grading.speech.transcription.decoding import STATES_PER_SECOND, encode
+from grading.speech.transcription.fillers import WEIGHTS, describe
 from grading.speech.transcription.passages import pack
 
 RECIPE = replace(

@@ -18,6 +18,7 @@ from grading.errors import StalePlan
 from grading.features import Channel, Features, rows_of
 from grading.features.problems import language_problems
 from grading.features.provenance import CHANNELS, part_versions
+from grading.languages import language_codes
 from grading.media.condition import Condition
 from grading.media.container import FilePath
 from grading.media.probe import Limits, probe
@@ -26,7 +27,7 @@ from grading.oral.scorer import load_scorer
 from grading.runtime import serialization
 from grading.runtime.progress import OnProgress, Progress
 from grading.speech.prepass import take_survey
-from grading.speech.transcription.languages import language_code
+from grading.speech.transcription.languages import checked_languages
 from grading.versions import current_parts, outdated
 
 BLOCK_SECONDS = 120.0
@@ -54,7 +55,7 @@ def plan(
     """Plain JSON, whose "blocks" have a channel, a start and an end; or `RefusedRecording`."""
     if not block_seconds > 0:
         raise ValueError("block_seconds must be above zero")
-    language, profile = language_code(language), named_profile(profile).name
+    language, profile = checked_languages(language), named_profile(profile).name
     progress = Progress(on_progress)
     with progress.timed("total"):
         with progress.timed("probe"):
@@ -64,7 +65,7 @@ def plan(
             )
         sound, survey = sound_blocks(recording, block_seconds) if "sound" in channels else [], None
         if len(sound) > 1:
-            survey, _ = take_survey(path, recording, language, progress)
+            survey, _ = take_survey(path, recording, progress)
     blocks, made_by = [*sound, *picture], part_versions()
     planned = Plan(
         uuid4().hex, recording, language, profile, embed, blocks, survey, progress.timings, made_by
@@ -116,7 +117,7 @@ def gather(
     made_by = current_parts(oral_model)
     if not planned.embed:
         del made_by["embeddings"]
-    spoken = heard.language or planned.language
+    spoken = heard.language or language_codes(planned.language)[0]
     timings: Counter[str] = Counter(planned.timings)
     for result in results:
         timings.update(result.timings)

@@ -13,8 +13,7 @@ from grading.network.embedding.backbone import load_backbone
 from grading.network.embedding.profiles import named_profile
 from grading.registry import Channel
 from grading.runtime.model_cache import damage_explained
-from grading.speech.transcription.encoder import load_encoder
-from grading.speech.transcription.whisper import load_whisper
+from grading.speech.transcription.transcript import load_recognisers
 from grading.vision.detection import models as vision_models
 
 # Two blocks that start together would each load a backbone of their own.
@@ -35,8 +34,7 @@ def prepare(
         loaders["faces"] = vision_models.load
     if "sound" in channels:
         loaders["voice activity"] = get_vad_model
-        loaders["transcript"] = load_whisper
-        loaders["oral scores"] = load_encoder
+        loaders["transcript"] = load_recognisers
     if embed:
         loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)
     for stage, load in loaders.items():

@@ -14,6 +14,7 @@ from grading.blocks.plans import Block, Plan
 from grading.features import HeardWord, rows_of
 from grading.features.phrases import PhraseScore, split_phrases
 from grading.features.reliability import blanked
+from grading.languages import language_codes
 from grading.media.condition import Condition
 from grading.network.embedding.profiles import named_profile
 from grading.network.embedding.sound_channel import batches_of, embed_sound
@@ -25,8 +26,9 @@ from grading.runtime.progress import Progress
 from grading.speech.acoustics.level import STEPS_PER_SECOND, loudness_db
 from grading.speech.acoustics.pitch import raw_pitch, without_slips
 from grading.speech.acoustics.signals import CONTEXT_SECONDS, speech_signals
+from grading.speech.language_shares import language_shares
 from grading.speech.prepass import Survey, levelled_sound, take_survey
-from grading.speech.transcription.transcript import Listener
+from grading.speech.transcription.transcript import Transcript, transcribe
 
 # Enough for the margin of a phrase and the frames of the pitch.
 OVERHANG_SECONDS = 1.0
@@ -41,10 +43,10 @@ class SoundPart:
     """A passage or a phrase belongs wholly to the block in which it begins, so none is cut."""
 
     survey: Survey
-    words: list[HeardWord]
+    transcript: Transcript
     loudness: np.ndarray
     pitch: np.ndarray
-    phrase_states: list[np.ndarray]
+    phrases: list[tuple[np.ndarray, np.ndarray]]  # the English ones: stretches and states
     embeddings: np.ndarray | None
 
 
@@ -64,36 +66,44 @@ def listen_to_block(
     path: Path, plan: Plan, block: Block, progress: Progress, spare: Executor
 ) -> SoundPart:
     """The transcript is one long chain, so all that can wait is left to `spare` or to the end."""
-    survey, listener = plan.survey, None
+    survey, sound = plan.survey, None
     if survey is None:
-        survey, listener = take_survey(path, plan.recording, plan.language, progress)
+        survey, sound = take_survey(path, plan.recording, progress)
     # The last block has the few steps past the last row too.
     end = block.end + (block.end == rows_of(plan.recording.seconds))
     passages = [p for p in survey.passages if block.start <= p.stretches[0, 0] < end]
     phrases = [p for p in split_phrases(survey.speech) if block.start <= p[0, 0] < end]
     with progress.timed("sound"):
-        if listener is None:
+        if sound is None:
             ends = [end, *(p.stretches[-1, 1] for p in passages), *(p[-1, 1] for p in phrases)]
             sound = levelled_sound(path, plan.recording, survey, max(ends) + OVERHANG_SECONDS)
-            listener = Listener(sound, survey.speech, survey.language, passages)
-        sound, steps = listener.sound, slice(block.start * STEPS_PER_SECOND, end * STEPS_PER_SECOND)
+        steps = slice(block.start * STEPS_PER_SECOND, end * STEPS_PER_SECOND)
         clear = spans.without(survey.speech, survey.condition.faults.get("noisy", spans.none()))
         pitch = raw_pitch(sound, clear, steps)
-    phrases = phrases if survey.language == "en" else []
+    # Which phrases are English is known only later. Where it is allowed, most will be.
+    early = phrases if "en" in language_codes(plan.language) else []
     batches = batches_of(range(block.start, block.end)) if plan.embed and survey.passages else []
     encode = progress.timed("oral")(partial(encode_phrase, sound))
     embed = progress.timed("spectrograms")(partial(embed_sound, sound))
     chores: list[Callable[[], np.ndarray]] = [
-        *(partial(encode, phrase) for phrase in phrases),
+        *(partial(encode, phrase) for phrase in early),
         *(partial(embed, rows, named_profile(plan.profile)) for rows in batches),
     ]
     with offered(chores, spare) as finish:
         with progress.timed("transcript"):
-            words = listener.hear_all(progress.between(0, TRANSCRIBED))
+            on_progress = progress.between(0, TRANSCRIBED)
+            transcript = transcribe(sound, survey.speech, plan.language, passages, on_progress)
         done = finish(progress.between(TRANSCRIBED, 1))
-    states, embedded = done[: len(phrases)], done[len(phrases) :]
+    ready = {phrase.tobytes(): states for phrase, states in zip(early, done, strict=False)}
+    english = [
+        (piece, ready[piece.tobytes()] if piece.tobytes() in ready else encode(piece))
+        for phrase in phrases
+        for piece in _english_pieces(phrase, transcript.not_english)
+    ]
+    embedded = done[len(early) :]
     embeddings = np.concatenate(embedded).astype(np.float16) if embedded else None
-    return SoundPart(survey, words, loudness_db(sound)[steps], pitch[steps], states, embeddings)
+    loudness = loudness_db(sound)[steps]
+    return SoundPart(survey, transcript, loudness, pitch[steps], english, embeddings)
 
 
 def gather_sound(parts: Sequence[SoundPart], rows: int, scorer: Scorer) -> Heard:
@@ -101,17 +111,14 @@ def gather_sound(parts: Sequence[SoundPart], rows: int, scorer: Scorer) -> Heard
         return Heard()
     survey = parts[0].survey
     speech, condition = survey.speech, survey.condition
-    words = tuple(word for part in parts for word in part.words)
+    words = tuple(word for part in parts for word in part.transcript.words)
     if not words:
         return Heard(condition=condition)
     condition = replace(condition, lost=spans.union(condition.lost, _wordless(speech, words)))
     pitch = without_slips(np.concatenate([part.pitch for part in parts]))
     loudness = np.concatenate([part.loudness for part in parts])
     signals = speech_signals(rows, speech, words, pitch, loudness)
-    phrases: tuple[PhraseScore, ...] = ()
-    if survey.language == "en":
-        states = [each for part in parts for each in part.phrase_states]
-        phrases = scorer.score_phrases(describe_encoded(states, speech, words, pitch, loudness))
+    if phrases := _score_english(parts, pitch, loudness, scorer):
         signals |= oral_signals(phrases, rows)
     embedded = [part.embeddings for part in parts if part.embeddings is not None]
     embeddings = {"sound": np.concatenate(embedded)} if embedded else {}
@@ -120,7 +127,31 @@ def gather_sound(parts: Sequence[SoundPart], rows: int, scorer: Scorer) -> Heard
     # A series of dropouts is one fault, and the sound between its holes is whole.
     lasting = (times for code, times in condition.faults.items() if code != "dropouts")
     blanked(embeddings, spans.union(condition.lost, *lasting))
-    return Heard(words, speech, pitch, signals, embeddings, condition, survey.language, phrases)
+    language, *_ = language_shares(words)
+    return Heard(words, speech, pitch, signals, embeddings, condition, language, phrases)
+
+
+def _english_pieces(phrase: np.ndarray, not_english: np.ndarray) -> list[np.ndarray]:
+    """The phrase's stretches, cut apart wherever another language comes between them."""
+    kept = spans.without(phrase, not_english)
+    sides = np.searchsorted(not_english[:, 0], kept.mean(axis=1))
+    return [kept[sides == side] for side in np.unique(sides)]
+
+
+def _score_english(
+    parts: Sequence[SoundPart], pitch: np.ndarray, loudness: np.ndarray, scorer: Scorer
+) -> tuple[PhraseScore, ...]:
+    not_english = spans.union(*(part.transcript.not_english for part in parts))
+    # A block's last phrase can run on into another language, which only the next block heard.
+    encoded = [
+        (stretches, states)
+        for part in parts
+        for stretches, states in part.phrases
+        if np.array_equal(spans.without(stretches, not_english), stretches)
+    ]
+    english = spans.without(parts[0].survey.speech, not_english)
+    draft = [word for part in parts for word in part.transcript.draft]
+    return scorer.score_phrases(describe_encoded(encoded, english, draft, pitch, loudness))
 
 
 def _wordless(speech: np.ndarray, words: tuple[HeardWord, ...]) -> np.ndarray:

@@ -16,7 +16,10 @@ def add_analysis_options(parser: ArgumentParser) -> None:
         help="reference is the published sampling in float32, and much slower",
     )
     parser.add_argument(
-        "--language", type=_language, default="en", help="the code of the language (default: en)"
+        "--language",
+        type=_language,
+        default="en",
+        help="the codes of the allowed languages, as en,zh; zh-Hant is Traditional (default: en)",
     )
     parser.add_argument(
         "--oral-model", metavar="DIR", help="a scorer from `cies oral train`, for the shipped one"
@@ -44,9 +47,9 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def _language(name: str) -> str:
-    from grading.speech.transcription.languages import language_code
+    from grading.speech.transcription.languages import checked_languages
 
     try:
-        return language_code(name)
+        return checked_languages(name)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from error

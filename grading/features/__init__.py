@@ -23,6 +23,7 @@ class HeardWord:
     start: float
     end: float
     confidence: float
+    language: str = ""  # its code
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Features:
 
     media: Media
     problems: tuple[Problem, ...]
-    language: str  # as spoken
+    language: str  # the most spoken
     words: tuple[HeardWord, ...]
     presenter_region: Region | None
     speech: np.ndarray  # rows of start and end
@@ -65,6 +66,7 @@ class Features:
             raise ValueError("these features were stored by a newer CIES")
         if header["format"] == 1:
             header |= _fields_of_format_1(header, arrays)
+        header["words"] = [{"language": header["language"]} | word for word in header["words"]]
         return serialization.from_plain(header, cls, arrays)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from grading import spans
 from grading.assessment import Problem
 from grading.criteria import SHORTEST_SECONDS
+from grading.languages import language_codes
 from grading.media.description import Probe
 from grading.messages import joined
 from grading.sentences import Template
@@ -29,7 +30,9 @@ def worded(problem: Problem) -> Problem:
 
 
 def language_problems(spoken: str, asked: str, seconds: float) -> tuple[Problem, ...]:
-    return describe({"wrong_language": spans.whole(seconds)} if spoken != asked else {}, seconds)
+    """`asked` may list several languages."""
+    allowed = spoken in language_codes(asked)
+    return describe({} if allowed else {"wrong_language": spans.whole(seconds)}, seconds)
 
 
 def file_faults(recording: Probe) -> dict[str, np.ndarray]:

@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from typing import get_args
 
 from grading.registry import Channel
-from grading.runtime.pretrained import BACKBONE, MEDIAPIPE_VERSION, SPEECH_MODEL
+from grading.runtime.pretrained import (
+    BACKBONE,
+    LARGER_SPEECH_MODEL,
+    MEDIAPIPE_VERSION,
+    SPEECH_MODEL,
+    named_speech_model,
+)
 
 CHANNELS: tuple[Channel, ...] = get_args(Channel)
 # The model and version of each part, by the part's name.
@@ -32,9 +38,8 @@ _ORAL_SCORES = ("fluency", "rhythm", "pronunciation", "expressiveness")
 PARTS = {
     "presenter": Part(f"mediapipe-{MEDIAPIPE_VERSION}", 1, ("picture",)),
     "voice": Part("silero-vad", 1, ("sound",)),
-    "transcript": Part(
-        SPEECH_MODEL, 1, ("sound",), ("words", "syllable_rate", "word_confidence", *_ORAL_SCORES)
-    ),
+    "transcript": Part(SPEECH_MODEL, 2, ("sound",), ("words", "syllable_rate", "word_confidence")),
+    # It reads the draft and the encoder of `SPEECH_MODEL`, so raise it when that model changes.
     "oral": Part("oral-scorer", 1, ("sound",), _ORAL_SCORES),
     "embeddings": Part(BACKBONE, 1, ("picture", "sound"), ("picture", "sound")),
 }
@@ -56,7 +61,10 @@ RELEASED_INPUTS = (
 
 
 def part_versions() -> MadeBy:
-    return {name: str(part) for name, part in PARTS.items()}
+    made_by = {name: str(part) for name, part in PARTS.items()}
+    # A GPU's larger default is not named, so that machines with and without one agree.
+    made_by["transcript"] += f" {named_speech_model() or LARGER_SPEECH_MODEL}"
+    return made_by
 
 
 def stamp(made_by: Mapping[str, str]) -> str:

@@ -10,6 +10,7 @@ from grading import spans
 from grading.assessment import Measures, OralScores, ReadWord
 from grading.criteria import Criteria
 from grading.features import Features
+from grading.features.phrases import LONGEST_PAUSE_SECONDS
 from grading.features.reliability import is_usable
 from grading.oral.summary import oral_scores
 from grading.speech.disfluencies import FILLERS, is_filler, long_pauses
@@ -37,7 +38,10 @@ def measure(features: Features, reading: Sequence[ReadWord] = ()) -> Measures:
 
 
 def measure_oral(features: Features) -> OralScores:
-    return oral_scores(features.phrases, features.speech, features.lost_in("sound"))
+    # A pause in another language costs the English nothing.
+    others = ((word.start, word.end) for word in features.words if word.language not in ("", "en"))
+    speech = spans.union(features.speech, spans.merged(others, LONGEST_PAUSE_SECONDS))
+    return oral_scores(features.phrases, speech, features.lost_in("sound"))
 
 
 def as_shown(figures: Figures, criteria: Criteria) -> Figures:
@@ -52,7 +56,11 @@ def talk_time(features: Features) -> np.ndarray:
 
 def word_times(features: Features, fillers: bool = False) -> np.ndarray:
     """The middle of each word, or else of each filler, that lies outside those stretches."""
-    words = [w for w in features.words if is_filler(w.word, features.language) == fillers]
+    words = [
+        word
+        for word in features.words
+        if is_filler(word.word, word.language or features.language) == fillers
+    ]
     middles = np.array([(word.start + word.end) / 2 for word in words])
     return middles[~spans.holds(features.lost_in("sound"), middles)]
 

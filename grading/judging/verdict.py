@@ -23,7 +23,6 @@ from grading.features.reliability import (
 from grading.judging.checks import check_advice, check_criteria
 from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral
 from grading.judging.moments import find_moments, timeline
-from grading.languages import primary_language
 from grading.registry import MEASURE_OF_DISFLUENCY, TASK_MEASURES
 from grading.sentences import Template
 from grading.speech.disfluencies import mark
@@ -133,7 +132,7 @@ def _in_language(features: Features, asked: str | None) -> Features:
     if asked is None or not features.words:
         return features
     others = tuple(problem for problem in features.problems if problem.code != "wrong_language")
-    wrong = language_problems(features.language, primary_language(asked), features.media.seconds)
+    wrong = language_problems(features.language, asked, features.media.seconds)
     return replace(features, problems=others + wrong)
 
 

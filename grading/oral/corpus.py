@@ -18,9 +18,7 @@ from grading.runtime.cores import CALLS_AT_ONCE
 from grading.runtime.model_cache import damage_explained
 from grading.speech.acoustics.pitch import track_pitch
 from grading.speech.quality.sound import mend_sound
-from grading.speech.transcription.encoder import load_encoder
-from grading.speech.transcription.transcript import Listener
-from grading.speech.transcription.whisper import load_whisper
+from grading.speech.transcription.transcript import load_recognisers, transcribe
 
 # Of one speaker's recordings, held in memory at once.
 BATCH_SECONDS = 300
@@ -34,8 +32,7 @@ def hear_examples(
     """An example for each recording, and more from joining each speaker's short ones."""
     # Before the threads start, each of which would load its own.
     with damage_explained():
-        load_whisper()
-        load_encoder()
+        load_recognisers()
     for batch in _batches(ratings, on_left_out):
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
             recordings = list(pool.map(_heard_alone, batch))
@@ -94,7 +91,7 @@ def _batches(
 
 def _heard_alone(recording: Recording) -> Recording:
     """Whisper is less sure of a sentence with nothing round it, and the scorer must know that."""
-    return replace(recording, words=Listener(recording.sound, recording.speech, "en").hear_all())
+    return replace(recording, words=transcribe(recording.sound, recording.speech).draft)
 
 
 def _heard_together(recordings: Sequence[Recording]) -> list[Recording]:

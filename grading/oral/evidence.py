@@ -24,9 +24,10 @@ def describe_phrases(
     sound: np.ndarray, speech: np.ndarray, words: Sequence[HeardWord], pitch: np.ndarray
 ) -> list[Phrase]:
     """`sound` is levelled, at 16 kHz."""
+    phrases = split_phrases(speech)
     with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
-        states = list(pool.map(partial(encode_phrase, sound), split_phrases(speech)))
-    return describe_encoded(states, speech, words, pitch, loudness_db(sound))
+        encoded = list(zip(phrases, pool.map(partial(encode_phrase, sound), phrases), strict=True))
+    return describe_encoded(encoded, speech, words, pitch, loudness_db(sound))
 
 
 def encode_phrase(sound: np.ndarray, stretches: np.ndarray) -> np.ndarray:
@@ -37,19 +38,19 @@ def encode_phrase(sound: np.ndarray, stretches: np.ndarray) -> np.ndarray:
 
 
 def describe_encoded(
-    states: Sequence[np.ndarray],
+    encoded: Sequence[tuple[np.ndarray, np.ndarray]],
     speech: np.ndarray,
     words: Sequence[HeardWord],
     pitch: np.ndarray,
     loudness: np.ndarray,
 ) -> list[Phrase]:
-    """A stretch in which no word was heard is a cough or a chair, and no phrase."""
+    """From each phrase's stretches and states. One with no word in it is a cough or a chair."""
     if not len(speech):
         return []
     middles = np.array([(word.start + word.end) / 2 for word in words])
     recording = Contours.cut(pitch, loudness, speech)
     phrases = []
-    for stretches, (means, spreads) in zip(split_phrases(speech), states, strict=True):
+    for stretches, (means, spreads) in encoded:
         if said := list(compress(words, _within(middles, *_with_margins(stretches)))):
             start, end = float(stretches[0, 0]), float(stretches[-1, 1])
             contours = Contours.cut(pitch, loudness, stretches)

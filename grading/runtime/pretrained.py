@@ -1,12 +1,17 @@
 """The pretrained models, each named here alone and pinned to one revision."""
 
+import hashlib
+import os
 from dataclasses import dataclass
+from pathlib import Path
+
+SPEECH_MODEL_SETTING = "CIES_SPEECH_MODEL"
 
 
 @dataclass(frozen=True)
 class HubModel:
     repository: str
-    revision: str
+    revision: str  # empty where `repository` is a folder
     # A folder in the cache is never filled twice, so another revision needs another name.
     cache_name: str
 
@@ -17,8 +22,28 @@ class HubModel:
 SPEECH_MODEL = HubModel(
     "openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb", "whisper-base"
 )
+LARGER_SPEECH_MODEL = HubModel(
+    "openai/whisper-small", "973afd24965f72e36ca33b3055d56a652f456b4d", "whisper-small"
+)
+GPU_SPEECH_MODEL = HubModel(
+    "openai/whisper-large-v3-turbo", "41f01f3fe87f28c78e2fbf8b568835947dd65ed9", "whisper-turbo"
+)
 BACKBONE = HubModel(
     "timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef", "resnet50-a1"
 )
 MEDIAPIPE_VERSION = "0.10.21"
 MEDIAPIPE_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
+
+
+def named_speech_model() -> HubModel | None:
+    """A school's own larger Whisper: `owner/name`, `owner/name@revision` or an absolute folder."""
+    if not (name := os.environ.get(SPEECH_MODEL_SETTING)):
+        return None
+    for model in (SPEECH_MODEL, LARGER_SPEECH_MODEL, GPU_SPEECH_MODEL):
+        if name == model.repository:
+            return model
+    cache_name = f"whisper-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+    if Path(name).is_absolute():
+        return HubModel(name, "", cache_name)
+    repository, _, revision = name.partition("@")
+    return HubModel(repository, revision or "main", cache_name)

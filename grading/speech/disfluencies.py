@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -23,10 +24,13 @@ FILLERS = {
 # A longer phrase is said again for effect.
 MAX_WORDS_REPEATED = 3
 MAX_WORDS_RESTARTED = 4
-RIGHTLY_DOUBLED = re.compile(
-    r"had|very|really|many|much|long|far|no|yes|bye|ha|"
-    r"[\d.]+|oh|zero|one|two|three|four|five|six|seven|eight|nine"
+# Any other word may be doubled on purpose: "very very", "again and again", "I told you you were".
+STUMBLED_ON = re.compile(
+    r"i|im|ive|we|weve|he|hes|she|shes|they|theyre|its|thats|theres|"
+    r"the|a|an|my|our|your|their|these|and|but|or|if|because|when|which|of|to|for|with|from|at"
 )
+# These are a stumble only in a phrase with one of those: "we can, we can".
+STUMBLED_BESIDE = re.compile(r"am|is|are|was|were|have|has|can|will|would|do|dont|in|it|that|think")
 SENTENCE_END = re.compile(r"(?<!\.)[.?!]\W?$")
 BROKEN_OFF = ("-", "—", "...", "…")
 
@@ -41,17 +45,22 @@ def is_filler(word: str, language: str) -> bool:
 def mark(
     words: Sequence[HeardWord], speech: np.ndarray, language: str, lost: np.ndarray | None = None
 ) -> list[Disfluency | None]:
-    """One mark for each word. Repeats and restarts are told in English only."""
+    """One mark for each word. Repeats and restarts are told in English only.
+
+    `language` stands for the words that name none.
+    """
     marks: list[Disfluency | None] = [
-        "filler" if is_filler(word.word, language) else None for word in words
+        "filler" if is_filler(word.word, word.language or language) else None for word in words
     ]
     places = [place for place, found in enumerate(marks) if not found]
-    if language == "en":
-        texts = [words[place].word for place in places]
-        for index in _restarts(texts):
-            marks[places[index]] = "restart"
-        for index in _repeats(texts):
-            marks[places[index]] = "repeat"
+    for spoken, group in groupby(places, lambda place: words[place].language or language):
+        if spoken == "en":
+            run = list(group)
+            texts = [words[place].word for place in run]
+            for index in _restarts(texts):
+                marks[run[index]] = "restart"
+            for index in _repeats(texts):
+                marks[run[index]] = "repeat"
     middles = [(words[place].start + words[place].end) / 2 for place in places]
     for start, end in long_pauses(speech, lost):
         if 0 < (index := bisect_left(middles, (start + end) / 2)) < len(places):
@@ -66,15 +75,15 @@ def long_pauses(speech: np.ndarray, lost: np.ndarray | None = None) -> np.ndarra
 
 
 def _repeats(texts: Sequence[str]) -> Iterator[int]:
-    """The words that say again what was just said."""
+    """The words that say again what was just said, where that can only be a stumble."""
     keys = [letters(text) for text in texts]
     for count in range(1, MAX_WORDS_REPEATED + 1):
         for again in range(count, len(keys) - count + 1):
             phrase = keys[again : again + count]
-            if phrase != keys[again - count : again] or all(map(RIGHTLY_DOUBLED.fullmatch, phrase)):
+            if phrase != keys[again - count : again] or SENTENCE_END.search(texts[again - 1]):
                 continue
-            # "I like it. It is good."
-            if count > 1 or not SENTENCE_END.search(texts[again - 1]):
+            others = [key for key in phrase if not STUMBLED_ON.fullmatch(key)]
+            if len(others) < count and all(map(STUMBLED_BESIDE.fullmatch, others)):
                 yield from range(again, again + count)
 
 

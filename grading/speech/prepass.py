@@ -12,8 +12,7 @@ from grading.runtime.progress import Progress
 from grading.speech.acoustics.gain import lift_again
 from grading.speech.acoustics.level import STEPS_PER_SECOND, Levelling, amplify
 from grading.speech.quality.sound import mend_sound
-from grading.speech.transcription.passages import Passage
-from grading.speech.transcription.transcript import Listener
+from grading.speech.transcription.passages import Passage, pack
 
 
 @dataclass(frozen=True)
@@ -21,24 +20,18 @@ class Survey:
     levelling: Levelling
     speech: np.ndarray
     condition: Condition
-    language: str  # as spoken
     passages: list[Passage]
 
 
-def take_survey(
-    path: FilePath, recording: Probe, language: str, progress: Progress
-) -> tuple[Survey, Listener]:
-    """Also gives the listener, which holds the levelled sound and what it has encoded so far."""
+def take_survey(path: FilePath, recording: Probe, progress: Progress) -> tuple[Survey, np.ndarray]:
+    """Also gives the levelled sound."""
     with progress.timed("sound"):
         sound = read_sound(path, recording)
         progress.reach(0)
         speech, condition, levelling = mend_sound(sound, recording.sound_bits_per_second)
         sound = _compact(sound)
     progress.reach(0)
-    with progress.timed("transcript"):
-        listener = Listener(sound, speech, language)
-        listener.check_language()
-    return Survey(levelling, speech, condition, listener.language, listener.passages), listener
+    return Survey(levelling, speech, condition, pack(sound, speech)), sound
 
 
 def levelled_sound(path: FilePath, recording: Probe, survey: Survey, until: float) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
@@ -11,97 +11,129 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio
 
 from grading.features import HeardWord
-from grading.runtime.device import device_of, falls_back
-from grading.speech.transcription.encoder import window_spectrogram, window_states
-from grading.speech.transcription.passages import Passage
+from grading.runtime.device import device_of
+from grading.runtime.pretrained import SPEECH_MODEL, HubModel
+from grading.speech.transcription.encoder import (
+    FRAMES_PER_SECOND,
+    FULL_WINDOW_SECONDS,
+    window_spectrogram,
+    window_states,
+)
+from grading.speech.transcription.passages import LONGEST_PHRASE_SECONDS, Passage
 from grading.speech.transcription.whisper import NAME, load_whisper
 
-FRAMES_PER_SECOND = 100
+STATES_PER_SECOND = 50
 MAX_TOKENS_PER_SECOND = 12
 # Text that compresses better than this repeats itself, truly or not.
 LOOP_COMPRESSION = 2.4
 # Whisper's own rule for a window without speech.
 NOISE_PROBABILITY, NOISE_FIT = 0.6, -1.0
+# A cough or a bang that is heard alone gets a "Thank you", so a lone phrase has a stricter rule.
+PHRASE_NOISE_PROBABILITY, PHRASE_NOISE_FIT = 0.35, -0.6
 
 
 @dataclass(frozen=True, eq=False)
 class Window:
+    model: HubModel
     passage: Passage
     states: np.ndarray
 
 
 @dataclass(frozen=True)
 class Reading:
+    window: Window
+    language: str
     tokens: list[int]
     fit: float  # the mean log probability of a token
     no_speech: float  # Whisper's probability that nobody speaks
 
     @property
+    def text(self) -> str:
+        return _tokenizer(self.window, self.language).decode(self.tokens)
+
+    @property
     def loops(self) -> bool:
-        text = load_whisper().hf_tokenizer.decode(self.tokens)
-        return get_compression_ratio(text) > LOOP_COMPRESSION
+        return get_compression_ratio(self.text) > LOOP_COMPRESSION
 
     @property
     def is_noise(self) -> bool:
-        return self.no_speech > NOISE_PROBABILITY and (self.fit < NOISE_FIT or self.loops)
+        probability, fit = NOISE_PROBABILITY, NOISE_FIT
+        if self.window.passage.seconds <= LONGEST_PHRASE_SECONDS:
+            probability, fit = PHRASE_NOISE_PROBABILITY, PHRASE_NOISE_FIT
+        return self.no_speech > probability and (self.fit < fit or self.loops)
 
 
-@falls_back(NAME)
-def encode(sound: np.ndarray, passage: Passage) -> Window:
-    cut = passage.cut_from(sound)
+def encode(
+    sound: np.ndarray,
+    passage: Passage,
+    model: HubModel = SPEECH_MODEL,
+    seconds: int = FULL_WINDOW_SECONDS,
+) -> Window:
+    whisper = load_whisper(model).model
+    spectrogram = window_spectrogram(passage.cut_from(sound), seconds, whisper.n_mels)
     if device_of(NAME) == "cpu":
-        return Window(passage, window_states(cut))
-    spectrogram = StorageView.from_array(window_spectrogram(cut))
-    return Window(passage, np.array(load_whisper().model.encode(spectrogram, to_cpu=True))[0])
+        return Window(model, passage, window_states(spectrogram, model))
+    states = whisper.encode(StorageView.from_array(spectrogram), to_cpu=True)
+    return Window(model, passage, np.array(states)[0])
 
 
-@falls_back(NAME)
-def language_odds(window: Window) -> dict[str, float]:
-    (odds,) = load_whisper().model.detect_language(_states([window]))
+def language_odds(
+    window: Window, start: float = 0.0, end: float = FULL_WINDOW_SECONDS
+) -> dict[str, float]:
+    """For the part of the window between two times of its passage."""
+    states = window.states[int(start * STATES_PER_SECOND) : ceil(end * STATES_PER_SECOND)]
+    whisper = load_whisper(window.model).model
+    # The library takes as many states as there are bands for a spectrogram, and encodes them.
+    states = states[: -1 if len(states) == whisper.n_mels else None]
+    (odds,) = whisper.detect_language(StorageView.from_array(states[None]))
     return {token.strip("<|>"): probability for token, probability in odds}
 
 
-@falls_back(NAME)
-def read(windows: Sequence[Window], language: str) -> list[Reading]:
-    whisper, tokenizer = load_whisper(), _tokenizer(language)
-    prompt = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
-    most_tokens = 20 + ceil(MAX_TOKENS_PER_SECOND * max(w.passage.seconds for w in windows))
+def read(
+    windows: Sequence[Window], language: str, *, beams: int = 1, style: str = ""
+) -> list[Reading]:
+    """Whisper takes `style` for the text that came before, and writes on in its manner."""
+    whisper, tokenizer = load_whisper(windows[0].model), _tokenizer(windows[0], language)
+    before = [tokenizer.sot_prev, *tokenizer.encode(style)] if style else []
+    prompt = [*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]
+    max_tokens = 20 + ceil(MAX_TOKENS_PER_SECOND * max(w.passage.seconds for w in windows))
     results = whisper.model.generate(
         _states(windows),
         [prompt] * len(windows),
-        beam_size=1,
+        beam_size=beams,
         # The library stops at half of this, to leave room for a prompt.
-        max_length=min(whisper.max_length, 2 * most_tokens),
+        max_length=min(whisper.max_length, 2 * max_tokens),
         return_scores=True,
         return_no_speech_prob=True,
     )
-    return [
-        Reading([t for t in r.sequences_ids[0] if t < tokenizer.eot], r.scores[0], r.no_speech_prob)
-        for r in results
-    ]
+    readings = []
+    for window, result in zip(windows, results, strict=True):
+        tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+        readings.append(Reading(window, language, tokens, result.scores[0], result.no_speech_prob))
+    return readings
 
 
-@falls_back(NAME)
-def timed_words(window: Window, reading: Reading, language: str) -> list[HeardWord]:
+def timed_words(reading: Reading) -> list[HeardWord]:
     """On the passage's own clock."""
     if not reading.tokens:
         return []
+    window = reading.window
     frames = max(2, round(window.passage.seconds * FRAMES_PER_SECOND))
-    (alignment,) = load_whisper().find_alignment(
-        _tokenizer(language), [reading.tokens], _states([window]), frames
+    (alignment,) = load_whisper(window.model).find_alignment(
+        _tokenizer(window, reading.language), [reading.tokens], _states([window]), frames
     )
-    return _with_punctuation(alignment)
+    return _with_punctuation(alignment, reading.language)
 
 
-def _tokenizer(language: str) -> Tokenizer:
-    return Tokenizer(load_whisper().hf_tokenizer, True, "transcribe", language)
+def _tokenizer(window: Window, language: str) -> Tokenizer:
+    return Tokenizer(load_whisper(window.model).hf_tokenizer, True, "transcribe", language)
 
 
 def _states(windows: Sequence[Window]) -> StorageView:
     return StorageView.from_array(np.stack([window.states for window in windows]))
 
 
-def _with_punctuation(alignment: list[dict]) -> list[HeardWord]:
+def _with_punctuation(alignment: list[dict], language: str) -> list[HeardWord]:
     """Whisper aligns a comma or the "'s" of a word on its own; here they join their word."""
     words: list[HeardWord] = []
     opening = ""
@@ -113,10 +145,10 @@ def _with_punctuation(alignment: list[dict]) -> list[HeardWord]:
         if attached:
             last = words[-1]
             end = float(piece["end"]) if spoken else last.end
-            words[-1] = HeardWord(last.word + text, last.start, end, last.confidence)
+            words[-1] = replace(last, word=last.word + text, end=end)
         elif spoken:
-            times = float(piece["start"]), float(piece["end"])
-            words.append(HeardWord(opening + text.strip(), *times, float(piece["probability"])))
+            start, end, confidence = (float(piece[key]) for key in ("start", "end", "probability"))
+            words.append(HeardWord(opening + text.strip(), start, end, confidence, language))
             opening = ""
         elif text.strip() in "\"'“‘«¿¡$€£":  # noqa: RUF001
             opening += text.strip()

@@ -1,4 +1,4 @@
-"""Writes Whisper's encoder as int8 ONNX that takes any length. Run as a module, on the file.
+"""Writes Whisper's encoder as int8 ONNX that takes any length. Run as a module: SOURCE FILE.
 
 ONNX Runtime's own quantiser gives all of an input one scale, which triples the error. Here each
 time step has its own. Its attention goes tile by tile, and never holds a window's 72 MB of scores.
@@ -6,14 +6,13 @@ time step has its own. Its attention goes tile by tile, and never holds a window
 
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
-
-from grading.speech.transcription.whisper import download_whisper
 
 RUNTIME = "com.microsoft"
 # The first two layers hear the microphone and the voice more than the English.
@@ -77,7 +76,7 @@ class _Graph:
     def _of(self, part: str) -> list[np.ndarray]:
         """Its weight, and its bias if it has one."""
         names = (f"model.encoder.{part}.{kind}" for kind in ("weight", "bias"))
-        return [self._weights[name] for name in names if name in self._weights]
+        return [self._weights[name].astype(np.float32) for name in names if name in self._weights]
 
     def _constant(self, value: Any) -> str:
         name = f"constant_{len(self.constants)}"
@@ -85,8 +84,7 @@ class _Graph:
         return name
 
 
-def export(file: str) -> None:
-    source = download_whisper()
+def export(source: Path, file: str) -> None:
     config = json.loads((source / "config.json").read_text())
     weights = load_file(source / "model.safetensors")
     graph = _Graph(weights, config["encoder_attention_heads"])
@@ -105,4 +103,4 @@ def export(file: str) -> None:
 
 
 if __name__ == "__main__":
-    export(sys.argv[1])
+    export(Path(sys.argv[1]), sys.argv[2])

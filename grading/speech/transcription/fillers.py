@@ -11,10 +11,10 @@ from scipy.special import expit
 from grading import spans
 from grading.features import HeardWord
 from grading.speech.acoustics.level import STEPS_PER_SECOND
+from grading.speech.transcription.decoding import STATES_PER_SECOND
 
 # Made by scripts/fit_fillers.py.
 WEIGHTS = Path(__file__).with_suffix(".safetensors")
-STATES_PER_SECOND = 50
 NEAR_STATES, AROUND_STATES = 3, 15
 SMOOTHED_STATES = 5
 # A filler must reach the first, and lasts while it stays above the second.
@@ -37,7 +37,7 @@ def find_fillers(states: np.ndarray, timbre: np.ndarray, level: np.ndarray) -> l
         needed = LONG_PEAK_PROBABILITY if seconds >= LONG_SECONDS else PEAK_PROBABILITY
         if seconds >= SHORTEST_SECONDS and peak > needed:
             start = first / STATES_PER_SECOND
-            fillers.append(HeardWord("um", start, start + seconds, peak))
+            fillers.append(HeardWord("um", start, start + seconds, peak, "en"))
     return fillers
 
 

@@ -15,7 +15,7 @@ from grading.oral.scorer import load_scorer
 from grading.speech.acoustics.level import STEP, loudness_db
 from grading.speech.acoustics.pitch import track_pitch
 from grading.speech.quality.sound import mend_sound
-from grading.speech.transcription.transcript import Listener
+from grading.speech.transcription.transcript import transcribe
 from tests.recordings import ffmpeg
 
 LECTURE = "data/lecture/physics.webm"
@@ -24,7 +24,7 @@ LECTURE = "data/lecture/physics.webm"
 def heard(sound):
     sound = sound.astype(np.float32)
     speech, *_ = mend_sound(sound, np.inf)
-    words = Listener(sound, speech, "en").hear_all()
+    words = transcribe(sound, speech).draft
     return sound, speech, words, track_pitch(sound, speech)
 
 

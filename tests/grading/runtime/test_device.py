@@ -9,7 +9,7 @@ from faster_whisper import decode_audio
 import grading
 from grading.network.embedding.backbone import load_backbone
 from grading.runtime import device
-from grading.speech.transcription.transcript import Listener
+from grading.speech.transcription.transcript import transcribe
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +55,7 @@ def test_a_failure_moves_only_that_model_and_is_told_once(caplog):
 def test_the_models_work_whether_or_not_the_gpu_does(shared, monkeypatch):
     sound = decode_audio(str(shared / "data/lecture/physics.webm"))[: 6 * 16_000]
     image = np.linspace(0, 1, 3 * 96 * 96).reshape(1, 3, 96, 96)
-    words = Listener(sound, np.array([[0.0, 6.0]]), "en").hear_all()
+    words = transcribe(sound, np.array([[0.0, 6.0]])).words
     embedding = load_backbone(int8=True)(image)
     assert "energy" in " ".join(word.word for word in words)
     monkeypatch.setenv("CIES_DEVICE", "cpu")
