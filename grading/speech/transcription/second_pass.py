@@ -43,7 +43,7 @@ BEAMS = 5
 # It says: "These are Mandarin sentences, with 'slide' and 'deadline' mixed in."
 STYLES = {"zh": "以下是普通话的句子，夹着slide和deadline。"}  # noqa: RUF001
 MIN_COPIED_CHARACTERS = 4
-# The default model hears a few seconds of English as well in a short window, at a third of the cost.
+# The default model hears brief English as well in a short window, for a third of the cost.
 MIN_WINDOW_SECONDS, MAX_SHORT_WINDOW_SECONDS, SILENCE_SECONDS = 10, 15, 4
 # The words that a loop adds have no sound to align with, and are squeezed below this.
 MIN_WORD_SECONDS = 0.08
