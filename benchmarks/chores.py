@@ -29,13 +29,13 @@ def chores_of(folder: Path, scale: int) -> dict[str, Callable[[], Any]]:
     from django.db import transaction
 
     from cies_app.services.administration import student_export
-    from cies_app.services.enrolment import account_requests, people
-    from cies_app.services.enrolment.roster_preview import preview_roster
+    from cies_app.services.people import account_requests, people
+    from cies_app.services.people.roster_preview import preview_roster
     from cies_app.services.results import gradebook
     from cies_app.standalone.backup.writing import back_up
-    from cies_app.views.student_archive import archive_of
+    from cies_app.views.units.student_archive import archive_of
     from tests.cies_app import classroom
-    from tests.cies_app.teaching import rounds
+    from tests.cies_app.services.teaching_evaluation import rounds
     from tests.cies_app.whole_site.school import crowd, furnish
 
     students, accounts, own, courses = (size * scale for size in SIZES.values())

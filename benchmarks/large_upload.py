@@ -32,7 +32,7 @@ CLASSROOM = """
 from django.contrib.auth.models import User
 from django.test import Client
 from cies_app.models import TeachingUnit
-from cies_app.services.homework import assignments
+from cies_app.services.assignments import assignments
 from cies_app.services.enrolment import courses
 teacher, student = User.objects.create_superuser("teacher"), User.objects.create_user("student")
 course = courses.create_course(teacher, TeachingUnit.with_slug(), "Physics")

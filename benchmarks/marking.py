@@ -19,15 +19,15 @@ ONE_WRONG_IN = 7
 def steps_of(students: int) -> dict[str, Callable[[], Any]]:
     from cies_app.models import Job, ModelReport, Submission, TeachingUnit, UnitMember
     from cies_app.services import scoring
+    from cies_app.services.course_model import reports
+    from cies_app.services.course_model.auto_training import mark_stale
     from cies_app.services.enrolment.courses import create_course
-    from cies_app.services.learning import reports
-    from cies_app.services.learning.starting import mark_stale
-    from cies_app.services.marking import batches
+    from cies_app.services.queues import batches
     from cies_app.services.queues.selection import Selection
-    from cies_app.workers.attempts import attempt_next
-    from cies_app.workers.turns import next_job
+    from cies_app.workers.job_runner import attempt_next
+    from cies_app.workers.runtime.next_job import next_job
     from tests.cies_app import classroom
-    from tests.cies_app.learning import term
+    from tests.cies_app.services.course_model import term
     from tests.synthetic_features import graded_class
 
     unit, teacher = TeachingUnit.with_slug(), classroom.person(f"teacher{students}")

@@ -27,7 +27,7 @@ QUEUE_QUERIES = (
 def vary(school: Any) -> None:
     """Makes a third of the crowd's hand-ins each of these, so that a filter fills its page."""
     from cies_app.models import Submission
-    from cies_app.services.queues.standing import refreshed_once
+    from cies_app.services.queue_entries.attempt_rules import refreshed_once
 
     kinds: list[dict[str, Any]] = [
         {"handed_in_at": school.assignment.due_at + timedelta(hours=1)},

@@ -12,8 +12,8 @@ from django.db import transaction
 
 from cies_app.adapter import Role
 from cies_app.models import Course, Enrolment, Job, Submission, TeachingUnit
-from cies_app.services.homework.assignments import set_assignment
-from cies_app.services.learning import trained_models
+from cies_app.services.assignments.assignments import set_assignment
+from cies_app.services.course_model import trained_models
 from tests.cies_app import classroom
 
 

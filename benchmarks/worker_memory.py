@@ -17,7 +17,7 @@ from benchmarks.sites import SAMPLES, RunningSite, running_site, take
 
 TARGET_MB = 1500
 # Between the second quarter of the submissions and the last. The first fills caches.
-MOST_GROWTH = 0.02
+MAX_GROWTH = 0.02
 POLL_SECONDS = 0.5
 
 
@@ -71,7 +71,7 @@ def measure(site: RunningSite, options: argparse.Namespace) -> bool:
         growth = levels[3] / levels[1] - 1
         shown = ", ".join(f"{level:.0f}" for level in levels)
         print(f"after each of {len(after)} submissions, by quarter: {shown} MB ({growth:+.1%})")
-        met &= watch.report("in all") < TARGET_MB and growth <= MOST_GROWTH
+        met &= watch.report("in all") < TARGET_MB and growth <= MAX_GROWTH
     bases = site.call("outcome")["bases"]
     print(f"judged by the model: {bases.get('model', 0)} of {count}")
     return met and bases.get("model") == count

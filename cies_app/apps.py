@@ -4,22 +4,23 @@ from django.apps import AppConfig
 
 # Importing each registers its system checks or connects it to its signals.
 LISTENERS = (
-    "auth",
-    "checks",
-    "services.administration.erasure",
-    "services.administration.quotas",
-    "services.administration.retention",
-    "services.enrolment.account_requests",
-    "services.learning.forgetting",
-    "services.learning.starting",
-    "services.mail.notices",
-    "services.mail.outbox",
-    "services.queues.rebuild",
-    "services.queues.standing",
-    "services.rates",
-    "services.recordings.leftovers",
-    "services.recordings.uploads",
-    "services.sent_forms",
+    "cies_app.auth",
+    "cies_app.checks",
+    "cies_app.services.administration.erasure",
+    "cies_app.services.quotas",
+    "cies_app.services.administration.retention",
+    "cies_app.services.directory.erased",
+    "cies_app.services.people.account_requests",
+    "cies_app.services.course_model.on_deletion",
+    "cies_app.services.course_model.auto_training",
+    "cies_app.services.mail.notices",
+    "cies_app.services.mail.outbox",
+    "cies_app.services.queue_entries.rebuild",
+    "cies_app.services.queue_entries.attempt_rules",
+    "cies_app.services.shared.rate_limits",
+    "cies_app.services.recordings.pending_deletions",
+    "cies_app.services.uploads",
+    "cies_app.services.shared.sent_forms",
 )
 
 
@@ -30,4 +31,4 @@ class CiesConfig(AppConfig):
 
     def ready(self) -> None:
         for module in LISTENERS:
-            import_module(f"cies_app.{module}")
+            import_module(module)

@@ -76,8 +76,8 @@ def hand_in_and_comment(data: Path, video: Path) -> str:
     from cies_app.models import TeachingUnit, UnitMember
     from cies_app.scheme import RubricRow, Scale, Scheme
     from cies_app.services import hand_in
+    from cies_app.services.assignments import assignments
     from cies_app.services.enrolment import courses
-    from cies_app.services.homework import assignments
     from cies_app.services.marking import comments
 
     teacher, student = (

@@ -106,7 +106,7 @@ def inspector(shape: Any) -> Any:
     from drf_spectacular.openapi import AutoSchema
     from drf_spectacular.utils import OpenApiResponse
 
-    from cies_app.api.base import Paging
+    from cies_app.api.framework.base import Paging
 
     class Inspector(AutoSchema):
         def get_request_serializer(self) -> Any:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from cies_app.conf import DEFAULTS
-from cies_app.services.rates import LIMITS
+from cies_app.services.shared.rate_limits import LIMITS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

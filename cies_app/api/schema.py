@@ -6,7 +6,7 @@ from pathlib import Path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cies_app.api.base import Endpoint
+from cies_app.api.framework.base import Endpoint
 
 FILE = Path(__file__).with_name("openapi.json")
 

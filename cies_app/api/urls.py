@@ -2,27 +2,19 @@
 
 from django.urls import include, path
 
-from cies_app.api import (
+from cies_app.api import schema
+from cies_app.api.courses import (
     accounts,
     allowances,
-    appeals,
     assignments,
-    batches,
-    comments,
     course_model,
     courses,
     coursework,
-    decisions,
-    desk,
-    feedback,
-    hand_in_changes,
-    history,
     people,
-    queue,
-    results,
-    schema,
-    submissions,
 )
+from cies_app.api.desk import decisions, desk, history
+from cies_app.api.queue import batches, queue, results
+from cies_app.api.submissions import appeals, comments, feedback, hand_in_changes, submissions
 
 _UNIT = "units/<slug:unit_slug>/"
 _COURSE = "courses/<uuid:course_id>/"

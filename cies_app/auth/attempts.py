@@ -12,10 +12,10 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.crypto import salted_hmac
 
-from cies_app.auth.logins import folded
-from cies_app.auth.refusals import Refusal
 from cies_app.conf import setting
-from cies_app.services import rates
+from cies_app.services.directory.refusals import Refusal
+from cies_app.services.shared import rate_limits
+from cies_app.services.shared.text import normalised
 
 KNOWN_FOR = timedelta(days=365)
 # Classrooms share computers.
@@ -29,7 +29,7 @@ IPV6_PREFIX_BITS = 64
 class Outcome:
     """What the backend tells the middleware about one request."""
 
-    refusal: rates.RateLimited | Refusal | None = None
+    refusal: rate_limits.RateLimited | Refusal | None = None
     signed_in_as: str | None = None
 
 
@@ -54,14 +54,14 @@ def address_of(request: HttpRequest) -> str:
     return "unknown"
 
 
-def begin(request: HttpRequest | None, login: str) -> rates.Spent:
+def begin(request: HttpRequest | None, login: str) -> rate_limits.Spent:
     """Counted before the password is checked, so that guesses sent at once cannot all pass."""
-    account = folded(login)
+    account = normalised(login)
     if request and (browser := _known_accounts(request).get(_tag(account))):
         # Bounded together too, since a namesake of the owner could get any number of cookies.
-        return rates.spend_each({"sign_in": browser, "sign_in_account": f"known\n{account}"})
+        return rate_limits.spend_each({"sign_in": browser, "sign_in_account": f"known\n{account}"})
     address = address_of(request) if request else "unknown"
-    return rates.spend_each(
+    return rate_limits.spend_each(
         {"sign_in": f"{address} {account}", "sign_in_account": account, "sign_in_address": address}
     )
 
@@ -81,7 +81,7 @@ def _known_accounts(request: HttpRequest) -> dict[str, str]:
 
 
 def _remember(request: HttpRequest, response: HttpResponseBase, login: str) -> None:
-    known, tag = _known_accounts(request), _tag(folded(login))
+    known, tag = _known_accounts(request), _tag(normalised(login))
     known[tag] = known.pop(tag, "") or secrets.token_urlsafe(9)
     latest = dict(list(known.items())[-ACCOUNTS_KNOWN_TO_A_BROWSER:])
     response.set_cookie(
@@ -103,7 +103,7 @@ class SignInMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         outcome = request.cies_sign_in = Outcome()  # type: ignore[attr-defined]
         response = self.get_response(request)
-        if isinstance(outcome.refusal, rates.RateLimited):
+        if isinstance(outcome.refusal, rate_limits.RateLimited):
             response.status_code = 429
             response["Retry-After"] = outcome.refusal.retry_after
         elif outcome.refusal:

@@ -8,9 +8,11 @@ from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from cies_app.adapter import User
-from cies_app.auth import attempts, directory, outside
-from cies_app.auth.refusals import Refusal
-from cies_app.services.rates import RateLimited
+from cies_app.auth import attempts
+from cies_app.services.directory import admission
+from cies_app.services.directory.refusals import Refusal
+from cies_app.services.enrolment import outside
+from cies_app.services.shared.rate_limits import RateLimited
 
 
 class AccountBackend(ModelBackend):
@@ -37,7 +39,7 @@ class AccountBackend(ModelBackend):
         try:
             spent = attempts.begin(request, account)
             user = super().authenticate(request, account, password)
-            user = user or directory.sign_in_by_password(str(login), password)
+            user = user or admission.sign_in_by_password(str(login), password)
         except (RateLimited, Refusal) as refusal:
             outcome.refusal = refusal
             raise

@@ -7,11 +7,11 @@ from typing import Any
 from django.conf import settings
 from django.core import checks
 
-from cies_app.auth.directory_options import directory_options
 from cies_app.auth.kerberos import kerberos_options
-from cies_app.auth.options import Misconfigured, require_choice
 from cies_app.conf import setting
-from cies_app.services.rates import LIMITS
+from cies_app.services.directory.options import Misconfigured, require_choice
+from cies_app.services.directory.settings import directory_options
+from cies_app.services.shared.rate_limits import LIMITS
 
 BACKEND = "cies_app.auth.backends.AccountBackend"
 MIDDLEWARE = "cies_app.auth.attempts.SignInMiddleware"

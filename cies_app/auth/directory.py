@@ -1,87 +1,8 @@
-"""Gives a person of the directory the account and the roles that their groups call for."""
-
-import logging
-from contextlib import AbstractContextManager
-from datetime import timedelta
-from typing import TYPE_CHECKING
-
-from django.db import transaction
-from django.utils import timezone
+"""What a host's adapter may ask about a person of the directory."""
 
 from cies_app.adapter import User
-from cies_app.auth import erased, grants, outside
-from cies_app.auth.directory_options import DirectoryOptions, GroupRule, directory_options
-from cies_app.auth.logins import folded
-from cies_app.auth.refusals import NotAdmitted
-from cies_app.models import Course, OutsideAccount, TeachingUnit
-from cies_app.services.enrolment.courses import keeps_roster
-
-if TYPE_CHECKING:
-    from cies_app.auth.ldap_client import Directory, Entry
-
-logger = logging.getLogger(__name__)
-
-LONGEST_LOGIN = 255
-ACCOUNTS = OutsideAccount.objects.filter(source=OutsideAccount.DIRECTORY).select_related("user")
-
-
-def connected(options: DirectoryOptions) -> AbstractContextManager["Directory"]:
-    from cies_app.auth import ldap_client
-
-    return ldap_client.connected(options)
-
-
-def sign_in_by_password(login: str, password: str) -> User | None:
-    options = directory_options()
-    if options is None or not 0 < len(folded(login)) <= LONGEST_LOGIN:
-        return None
-    with connected(options) as directory:
-        entry = directory.find(options.login_attribute, folded(login))
-        if entry is None or not directory.accepts(entry, password):
-            return None
-    return admit(entry, options)
-
-
-def admit(entry: "Entry", options: DirectoryOptions) -> User:
-    """The user of this entry, brought up to date, or `NotAdmitted`."""
-    if not (entry.groups or ACCOUNTS.filter(subject=entry.subject).exists()):
-        raise NotAdmitted
-    erased.marks_of(OutsideAccount.DIRECTORY, entry.subject).delete()
-    user = follow(entry, options)
-    if not (entry.groups and user.is_active):
-        raise NotAdmitted
-    return user
-
-
-def follow(entry: "Entry", options: DirectoryOptions) -> User:
-    source = OutsideAccount.DIRECTORY
-    account = outside.account_of(source, entry.subject, entry.login, entry.profile)
-    return apply_groups(account, entry.groups, options)
-
-
-@transaction.atomic
-def apply_groups(
-    account: OutsideAccount, groups: tuple[str, ...], options: DirectoryOptions
-) -> User:
-    account = OutsideAccount.objects.select_for_update().get(pk=account.pk)
-    user = account.user
-    if not groups and user.is_active:
-        # A new unusable password ends their sessions for good, whatever the user model.
-        user.set_unusable_password()
-        _switch(user, active=False)
-        account.withdrawn = True
-    elif groups and account.withdrawn:
-        _switch(user, active=True)
-        account.withdrawn = False
-    account.groups = list(groups)
-    account.next_check_at = timezone.now() + timedelta(seconds=options.recheck_seconds)
-    account.save()
-    if keeps_roster():
-        marks = erased.marks_of(account.source, account.subject)
-        closed = set(marks.values_list("unit__slug", flat=True))
-        rules = [rule for rule in options.groups if rule.dn in groups and rule.unit not in closed]
-        _grant(user, rules)
-    return user
+from cies_app.services.directory.admission import ACCOUNTS
+from cies_app.services.directory.settings import GroupRule, directory_options
 
 
 def rules_of(user: User) -> list[GroupRule]:
@@ -90,28 +11,3 @@ def rules_of(user: User) -> list[GroupRule]:
     if options is None or account is None:
         return []
     return [rule for rule in options.groups if rule.dn in account.groups]
-
-
-def _switch(user: User, *, active: bool) -> None:
-    stored = {field.name for field in user._meta.fields} & {"is_active", "password"}
-    if "is_active" in stored:
-        user.is_active = active
-    user.save(update_fields=stored)
-
-
-def _grant(user: User, rules: list[GroupRule]) -> None:
-    roles = dict.fromkeys(grants.places_granted(user), "")
-    for rule in rules:
-        if place := _place_of(rule):
-            roles[place] = grants.higher(roles.get(place, ""), rule.role)
-    for place, role in roles.items():
-        grants.grant(user, place, role)
-
-
-def _place_of(rule: GroupRule) -> grants.Place | None:
-    if not rule.course:
-        return None if rule.role == "student" else TeachingUnit.with_slug(rule.unit)
-    course = Course.objects.filter(pk=rule.course, unit__slug=rule.unit).first()
-    if course is None:
-        logger.warning("A group's course %s is not in the unit %s.", rule.course, rule.unit)
-    return course

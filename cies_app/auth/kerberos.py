@@ -8,12 +8,17 @@ from datetime import timedelta
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
-from cies_app.auth import directory, spnego
-from cies_app.auth.directory_options import ACTIVE_DIRECTORY, DirectoryOptions, directory_options
-from cies_app.auth.options import Misconfigured, read, require_extra
-from cies_app.auth.refusals import NotAdmitted, Refusal
+from cies_app.auth import spnego
 from cies_app.conf import setting
-from cies_app.services import rates
+from cies_app.services.directory import admission
+from cies_app.services.directory.options import Misconfigured, read, require_extra
+from cies_app.services.directory.refusals import NotAdmitted, Refusal
+from cies_app.services.directory.settings import (
+    ACTIVE_DIRECTORY,
+    DirectoryOptions,
+    directory_options,
+)
+from cies_app.services.shared import rate_limits
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +70,7 @@ def sign_in(token: bytes, options: KerberosOptions) -> tuple[User, bytes | None]
     ldap = directory_options()
     assert isinstance(ldap, DirectoryOptions)
     attribute = options.principal_attribute
-    with directory.connected(ldap) as people:
+    with admission.connected(ldap) as people:
         entry = people.find(
             attribute or ldap.login_attribute,
             principal if attribute else name,
@@ -74,7 +79,7 @@ def sign_in(token: bytes, options: KerberosOptions) -> tuple[User, bytes | None]
         )
     if entry is None:
         raise NotAdmitted
-    return directory.admit(entry, ldap), answer
+    return admission.admit(entry, ldap), answer
 
 
 def _accept(token: bytes, options: KerberosOptions) -> tuple[str, bytes | None]:
@@ -95,7 +100,7 @@ def _accept(token: bytes, options: KerberosOptions) -> tuple[str, bytes | None]:
         logger.warning("A ticket was refused, with Kerberos error %s.", code)
         raise BadTicket from error
     # Kerberos's own replay cache is a file on one machine.
-    if not rates.is_first_use(f"kerberos {authenticator.hex()}", REMEMBERED_FOR):
+    if not rate_limits.is_first_use(f"kerberos {authenticator.hex()}", REMEMBERED_FOR):
         logger.warning("A ticket was refused: it has been used before.")
         raise BadTicket
     return principal, answer

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
-from cies_app.auth import directory
-from cies_app.auth.directory_options import directory_options
-from cies_app.auth.refusals import DirectoryDown
 from cies_app.models import OutsideAccount
-from cies_app.services.clock import pull_back
+from cies_app.services.directory import admission
+from cies_app.services.directory.refusals import DirectoryDown
+from cies_app.services.directory.settings import directory_options
+from cies_app.services.shared.clock import pull_back
 from cies_app.signals import housekeeping
 
 CHECKED_AT_ONCE = 200
@@ -35,16 +35,16 @@ def recheck(**_: Any) -> None:
         accounts = list(free[:CHECKED_AT_ONCE])
         due.filter(pk__in=[each.pk for each in accounts]).update(next_check_at=now + RETRY_AFTER)
     try:
-        with directory.connected(options) as people:
+        with admission.connected(options) as people:
             for account in accounts:
                 entry = people.find_again(account.subject)
                 # Following an account that was erased meanwhile would make it anew.
                 if not OutsideAccount.objects.filter(pk=account.pk).exists():
                     continue
                 if entry:
-                    directory.follow(entry, options)
+                    admission.follow(entry, options)
                 else:
-                    directory.apply_groups(account, (), options)
+                    admission.apply_groups(account, (), options)
                 if timezone.now() > now + LONGEST_ROUND:
                     break
     except DirectoryDown:

@@ -2,7 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.base import Form, Text
-from cies_app.services.appeals import MOST_CHARACTERS
+from cies_app.services.appeals import MAX_CHARACTERS
 
 
 class AppealForm(Form):
@@ -10,7 +10,7 @@ class AppealForm(Form):
         label=_("Why should the grade change?"),
         help_text=_("Say what you think was missed or misjudged, with times if you can."),
         rows=6,
-        max_length=MOST_CHARACTERS,
+        max_length=MAX_CHARACTERS,
     )
 
 
@@ -20,5 +20,5 @@ class AnswerForm(Form):
         label=_("Your answer"),
         help_text=_("It closes the appeal. If the grade should change, correct it first."),
         rows=3,
-        max_length=MOST_CHARACTERS,
+        max_length=MAX_CHARACTERS,
     )

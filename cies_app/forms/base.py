@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
-from cies_app.services.names import label_of
+from cies_app.services.shared.names import label_of
 
-MOST_LISTED = 500
+MAX_LISTED = 500
 
 
 class Form(forms.Form):
@@ -62,7 +62,7 @@ class StudentChoice(forms.ModelChoiceField):
 
 
 def can_be_listed(students: QuerySet[User]) -> bool:
-    return not students[MOST_LISTED:].exists()
+    return not students[MAX_LISTED:].exists()
 
 
 def labelled_people(people: Iterable[User]) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from cies_app.services.marking.seen import Seen
+from cies_app.services.marking.stale_check import Seen
 
 KEY = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 SEEN = re.compile(f"({KEY})" + 3 * r":([0-9]{0,18})")

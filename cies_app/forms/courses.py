@@ -14,7 +14,7 @@ from django.utils.translation import pgettext_lazy
 from cies_app.adapter import Role, User
 from cies_app.forms.base import Form, Text, labelled_people
 from cies_app.models import TeachingUnit
-from cies_app.models.roster import MAX_STUDENT_ID_LENGTH
+from cies_app.models.people.roster import MAX_STUDENT_ID_LENGTH
 from cies_app.services.enrolment.class_list import Person
 
 ROSTER_SALT = "cies.roster"

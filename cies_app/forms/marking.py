@@ -50,12 +50,12 @@ class DecisionForm(SeenForm):
     grade = forms.CharField(required=False, max_length=20)
     level = _key()
     reason = Text(
-        label=_("Reason"), rows=2, max_length=grades.MOST_REASON_CHARACTERS, required=False
+        label=_("Reason"), rows=2, max_length=grades.MAX_REASON_CHARACTERS, required=False
     )
     comment = Text(
         label=_("Comment for the student"),
         rows=3,
-        max_length=grades.MOST_FEEDBACK_CHARACTERS,
+        max_length=grades.MAX_FEEDBACK_CHARACTERS,
         required=False,
     )
     # Set by the player.
@@ -84,7 +84,7 @@ class DecisionForm(SeenForm):
 class CommentForm(Form):
     key = forms.UUIDField()
     seconds = forms.CharField(max_length=20, required=False)
-    text = Text(rows=2, max_length=comments.MOST_CHARACTERS, required=False)
+    text = Text(rows=2, max_length=comments.MAX_CHARACTERS, required=False)
 
     def clean_seconds(self) -> int:
         # A Chinese keyboard types the wide colon.

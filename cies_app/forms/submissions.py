@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
 from cies_app.forms.base import Form, StudentChoice, Text
-from cies_app.services.marking.hand_in_changes import MAX_REQUEST_CHARACTERS
+from cies_app.services.hand_in_changes import MAX_REQUEST_CHARACTERS
 
 
 class HandInForm(Form):

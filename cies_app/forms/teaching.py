@@ -10,12 +10,12 @@ from cies_app.adapter import User, get_adapter
 from cies_app.forms.base import Form, Text, labelled_people
 from cies_app.models import Evaluation, Group, IndexVersion
 from cies_app.models.teaching import Indicator
-from cies_app.services.teaching import indices
-from cies_app.services.teaching.past_sheet import Scale
-from cies_app.services.teaching.raters import NAMED_GROUPS
-from cies_app.services.teaching.rating import LONGEST_COMMENT, OVERALL, Task
-from cies_app.services.teaching.rounds import Offer
-from cies_app.services.teaching.scale import GRADES, LEVELS
+from cies_app.services.teaching_evaluation import indices
+from cies_app.services.teaching_evaluation.past_sheet import Scale
+from cies_app.services.teaching_evaluation.raters import NAMED_GROUPS
+from cies_app.services.teaching_evaluation.rating import LONGEST_COMMENT, OVERALL, Task
+from cies_app.services.teaching_evaluation.rounds import Offer
+from cies_app.services.teaching_evaluation.scale import GRADES, LEVELS
 
 
 class RoundForm(Form):

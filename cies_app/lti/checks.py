@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core import checks
 
 from cies_app.auth.checks import errors_of
-from cies_app.auth.options import Misconfigured
 from cies_app.lti.platforms import platforms
+from cies_app.services.directory.options import Misconfigured
 from cies_app.services.enrolment.courses import keeps_roster
 
 

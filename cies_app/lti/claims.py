@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cies_app.adapter import Role
-from cies_app.auth.outside import Profile
+from cies_app.services.enrolment.outside import Profile
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"

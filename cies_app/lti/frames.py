@@ -14,9 +14,9 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from cies_app.auth.refusals import Refusal
 from cies_app.lti.platforms import origin_of, platforms
-from cies_app.views.pages import View
+from cies_app.services.directory.refusals import Refusal
+from cies_app.views.common.pages import View
 
 
 def framed(*methods: str) -> Callable[[View], View]:

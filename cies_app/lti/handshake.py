@@ -16,10 +16,10 @@ from django.core import signing
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from cies_app.auth.refusals import Refusal
 from cies_app.lti import claims, tokens
 from cies_app.lti.platforms import Platform, platform_for
-from cies_app.services import rates
+from cies_app.services.directory.refusals import Refusal
+from cies_app.services.shared import rate_limits
 
 logger = logging.getLogger(__name__)
 
@@ -111,5 +111,5 @@ def unsealed(sealed: str, salt: str, lifetime: timedelta = LIFETIME) -> Any:
 
 
 def _use_up(nonce: str) -> None:
-    if not rates.is_first_use(f"lti {nonce}", 2 * LIFETIME):
+    if not rate_limits.is_first_use(f"lti {nonce}", 2 * LIFETIME):
         raise BadLaunch("replayed")

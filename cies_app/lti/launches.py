@@ -8,13 +8,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.auth import erased, grants
-from cies_app.auth.refusals import NotAdmitted, Refusal
-from cies_app.lti import claims, members, passback
+from cies_app.lti import claims
 from cies_app.lti.handshake import BadLaunch
 from cies_app.lti.models import LONGEST_ID, Activity, Context, Passback
 from cies_app.lti.platforms import Platform
+from cies_app.lti.services import members, passback
 from cies_app.models import Assignment, Course, OutsideAccount, TeachingUnit
+from cies_app.services.directory import erased
+from cies_app.services.directory.refusals import NotAdmitted, Refusal
+from cies_app.services.enrolment import grants
 
 RESOURCE_LINK, DEEP_LINKING = "LtiResourceLinkRequest", "LtiDeepLinkingRequest"
 

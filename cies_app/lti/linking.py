@@ -11,11 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.lti import launches, passback
+from cies_app.lti import launches
 from cies_app.lti.models import Activity, Context, Passback, Trouble
+from cies_app.lti.services import passback
 from cies_app.models import Assignment, Course
 from cies_app.services import access, audit
-from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.assignments.assignments import set_assignment
 
 
 @dataclass(frozen=True)

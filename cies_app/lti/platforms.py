@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_slug
 
-from cies_app.auth.options import Misconfigured, read, require_extra
 from cies_app.conf import setting
+from cies_app.services.directory.options import Misconfigured, read, require_extra
 
 WHERE = 'CIES["LTI"]'
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

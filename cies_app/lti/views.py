@@ -17,14 +17,14 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
 from cies_app.auth.checks import BACKEND
-from cies_app.auth.refusals import NotAdmitted, Refusal
 from cies_app.lti import claims, handshake, launches, linking, tokens
 from cies_app.lti.frames import framed, policy
 from cies_app.lti.models import Context
 from cies_app.lti.platforms import Platform, platform_for
 from cies_app.services import access
-from cies_app.views.pages import page
-from cies_app.views.refusals import refusal_announced
+from cies_app.services.directory.refusals import NotAdmitted, Refusal
+from cies_app.views.common.pages import page
+from cies_app.views.common.refusals import refusal_announced
 
 BROWSER_COOKIE = "cies_lti"
 CHOICE, TIME_TO_CHOOSE = "cies.lti.choice", timedelta(hours=1)

@@ -1,22 +1,24 @@
-from cies_app.models.appeals import Appeal
 from cies_app.models.assessments import Assessment, Decision, Grade, Grading
 from cies_app.models.assignments import Accommodation, Assignment, CriteriaVersion, Extension
-from cies_app.models.audit import AuditEntry
 from cies_app.models.courses import Course
-from cies_app.models.directory import ErasedAccount, Grant, LapsedSeat, OutsideAccount
 from cies_app.models.imports import Import, ImportEntry, StagedFile, StagedPiece
-from cies_app.models.invitations import AccountRequest, Invitation, UnconfirmedAddress
 from cies_app.models.jobs import Job
 from cies_app.models.learning import CourseModel, GroupMember, ModelReport, PastVideo, TrainingRun
-from cies_app.models.leftovers import Leftover
-from cies_app.models.marking import Comment, Mark, MarkingEvent, SavedComment, Visit
-from cies_app.models.notices import Notice, ReadingLanguage
-from cies_app.models.operations import Worker
+from cies_app.models.operations.audit import AuditEntry
+from cies_app.models.operations.notices import Notice, ReadingLanguage
+from cies_app.models.operations.pending_deletions import Leftover
+from cies_app.models.operations.rate_limits import RateCount
+from cies_app.models.operations.sent_forms import SentForm
+from cies_app.models.operations.usage import AnalysedTime, Turn
+from cies_app.models.operations.workers import Worker
+from cies_app.models.people.directory import ErasedAccount, Grant, LapsedSeat, OutsideAccount
+from cies_app.models.people.invitations import AccountRequest, Invitation, UnconfirmedAddress
+from cies_app.models.people.roster import Enrolment, StudentId, UnitMember
+from cies_app.models.people.tokens import Token
 from cies_app.models.practice import DeletedPracticeRun
-from cies_app.models.rates import RateCount
-from cies_app.models.roster import Enrolment, StudentId, UnitMember
-from cies_app.models.sent_forms import SentForm
-from cies_app.models.standing import Standing, Tally
+from cies_app.models.review.appeals import Appeal
+from cies_app.models.review.marking import Comment, Mark, MarkingEvent, SavedComment, Visit
+from cies_app.models.review.queue_entries import QueueEntry, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
     Appraisal,
@@ -27,10 +29,8 @@ from cies_app.models.teaching import (
     RatingPool,
     Round,
 )
-from cies_app.models.tokens import Token
 from cies_app.models.units import TeachingUnit
 from cies_app.models.uploads import Upload
-from cies_app.models.usage import AnalysedTime, Turn
 
 __all__ = [
     "Accommodation",
@@ -71,6 +71,7 @@ __all__ = [
     "Notice",
     "OutsideAccount",
     "PastVideo",
+    "QueueEntry",
     "RateCount",
     "RatingPool",
     "ReadingLanguage",
@@ -79,7 +80,6 @@ __all__ = [
     "SentForm",
     "StagedFile",
     "StagedPiece",
-    "Standing",
     "StudentId",
     "Submission",
     "Tally",

@@ -7,8 +7,8 @@ from django.db import models
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.engine_sentences import translated
 from cies_app.grade_value import GradeValue
+from cies_app.i18n.engine_messages import translated
 from cies_app.models.append_only import AppendOnly
 from cies_app.models.assignments import CriteriaVersion
 from cies_app.models.jobs import Job

@@ -15,9 +15,9 @@ from cies_app.models.courses import Course
 from cies_app.scheme import Scheme
 from grading.criteria import Criteria
 
-MOST_INSTRUCTION_CHARACTERS = 10_000
-MOST_ATTEMPTS = 100
-MOST_PRACTICE_RUNS = 20
+MAX_INSTRUCTION_CHARACTERS = 10_000
+MAX_ATTEMPTS = 100
+MAX_PRACTICE_RUNS = 20
 
 
 class Assignment(models.Model):
@@ -25,17 +25,17 @@ class Assignment(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
     title = models.CharField(_("title"), max_length=200)
     instructions = models.TextField(
-        _("instructions"), blank=True, max_length=MOST_INSTRUCTION_CHARACTERS
+        _("instructions"), blank=True, max_length=MAX_INSTRUCTION_CHARACTERS
     )
     # A hand-in after the first is marked late, and one after the second is refused.
     due_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
     max_attempts = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_ATTEMPTS)]
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MAX_ATTEMPTS)]
     )
     # For each student. They give advice and no grade.
     practice_runs = models.PositiveSmallIntegerField(
-        default=3, validators=[MaxValueValidator(MOST_PRACTICE_RUNS)]
+        default=3, validators=[MaxValueValidator(MAX_PRACTICE_RUNS)]
     )
     # From the students who have not handed in.
     hidden = models.BooleanField(default=False)

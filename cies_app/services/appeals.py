@@ -12,9 +12,9 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Appeal, Course, Submission
 from cies_app.services import access, audit
 from cies_app.services.mail import notices
-from cies_app.services.typed_text import checked_text
+from cies_app.services.shared.text import checked_text
 
-MOST_CHARACTERS = 4000
+MAX_CHARACTERS = 4000
 
 
 def appeals_on(user: User, submission: Submission) -> list[Appeal]:
@@ -89,6 +89,6 @@ def answer(teacher: User, submission: Submission, appeal_id: int, text: str) -> 
 
 
 def _checked(text: str, field: str, if_empty: str) -> str:
-    if text := checked_text(field, text, MOST_CHARACTERS):
+    if text := checked_text(field, text, MAX_CHARACTERS):
         return text
     raise ValidationError({field: if_empty})

@@ -16,12 +16,11 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.conf import setting
-from cies_app.engine_sentences import translated
+from cies_app.i18n.engine_messages import translated
 from cies_app.models import Assignment, Job, Submission, Upload
 from cies_app.models.submissions import submission_path
-from cies_app.services import access, jobs, practice
-from cies_app.services.administration import quotas
-from cies_app.services.homework.terms import require_open
+from cies_app.services import access, jobs, practice, quotas
+from cies_app.services.assignments.deadlines import require_open
 from cies_app.services.mail import notices
 from cies_app.services.recordings.disk import full_disk_explained
 from cies_app.storage import private_storage

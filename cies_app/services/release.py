@@ -9,11 +9,7 @@ from cies_app.adapter import User
 from cies_app.models import Decision, MarkingEvent, Submission
 from cies_app.services import audit
 from cies_app.services.marking import comment_release, history
-from cies_app.services.marking.seen import (
-    Seen,
-    locked,
-    require_unchanged,
-)
+from cies_app.services.marking.stale_check import Seen, locked, require_unchanged
 from cies_app.signals import grade_released
 
 State = Submission.State

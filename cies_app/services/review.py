@@ -12,7 +12,7 @@ from cies_app.services import audit
 from cies_app.services.marking import comment_release, grades
 from cies_app.services.marking.grades import Given
 from cies_app.services.marking.marks import marks_on
-from cies_app.services.marking.seen import (
+from cies_app.services.marking.stale_check import (
     Seen,
     StalePage,
     criteria_to_grade_by,
@@ -20,7 +20,7 @@ from cies_app.services.marking.seen import (
     require_unchanged,
 )
 from cies_app.services.release import show_decision
-from cies_app.services.typed_text import checked_text
+from cies_app.services.shared.text import checked_text
 
 __all__ = ["DECIDABLE", "Given", "Seen", "StalePage", "decide"]
 
@@ -70,7 +70,7 @@ def checked_grading(teacher: User, current: Submission, seen: Seen, given: Given
         raise ValidationError(_("This submission cannot be graded now."))
     criteria = criteria_to_grade_by(current, seen)
     choice, how = grades.checked_choice(given, criteria.scheme), given.how
-    reason = checked_text("reason", given.reason, grades.MOST_REASON_CHARACTERS)
+    reason = checked_text("reason", given.reason, grades.MAX_REASON_CHARACTERS)
     if choice.grade != current.verdict and not reason and not current.verdict_hidden:
         raise ValidationError({"reason": _("Give a reason for this grade. The student reads it.")})
     if how not in How.values or (how == How.BLIND and not current.verdict_hidden):
@@ -83,7 +83,7 @@ def checked_grading(teacher: User, current: Submission, seen: Seen, given: Given
         "criteria": criteria,
         "model_version": assessment.model_version if assessment else "",
         "reason": reason,
-        "comment": checked_text("comment", given.comment, grades.MOST_FEEDBACK_CHARACTERS),
+        "comment": checked_text("comment", given.comment, grades.MAX_FEEDBACK_CHARACTERS),
         "how": How.BLIND if current.verdict_hidden and how != How.BULK else How(how),
         "teacher": teacher,
         "teacher_name": get_adapter().name_of(teacher),

@@ -13,16 +13,15 @@ from django.views.decorators.debug import sensitive_variables
 
 from cies_app.adapter import User
 from cies_app.models import OutsideAccount, TeachingUnit, Token
-from cies_app.services import access, audit
-from cies_app.services.administration import units
-from cies_app.services.one_time_secrets import hashed, new_secret
+from cies_app.services import access, audit, units
 from cies_app.services.recordings.disk import skipped_if_disk_full
-from cies_app.services.typed_text import checked_text
+from cies_app.services.shared.one_time_secrets import hashed, new_secret
+from cies_app.services.shared.text import checked_text
 
 # So that a scanner can tell a leaked one.
 PREFIX = "cies_"
-MOST_TOKENS = 20
-MOST_DAYS = 365
+MAX_TOKENS = 20
+MAX_DAYS = 365
 LONGEST_NAME = 100
 SHOWN_MINUTES = 10
 
@@ -46,12 +45,12 @@ def make_token(user: User, name: str, days: int, seed: str = "") -> str:
         raise ValidationError(obstacle)
     if not (name := checked_text("name", name, LONGEST_NAME)):
         raise ValidationError({"name": _("Say what the token is for.")})
-    if not 1 <= days <= MOST_DAYS:
-        too_long = _("A token lasts from 1 to %(most)d days.") % {"most": MOST_DAYS}
+    if not 1 <= days <= MAX_DAYS:
+        too_long = _("A token lasts from 1 to %(most)d days.") % {"most": MAX_DAYS}
         raise ValidationError({"days": too_long})
-    if tokens_of(user).count() >= MOST_TOKENS:
+    if tokens_of(user).count() >= MAX_TOKENS:
         too_many = _("You can have at most %(most)d tokens. Revoke one first.")
-        raise ValidationError(too_many % {"most": MOST_TOKENS})
+        raise ValidationError(too_many % {"most": MAX_TOKENS})
     secret, expires_at = _secret_from(seed or new_secret()), timezone.now() + timedelta(days=days)
     Token.objects.create(
         owner=user,

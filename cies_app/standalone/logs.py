@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any
 
-from cies_app.faults import describe, trace
+from cies_app.fault_logging import describe, trace
 
 WITHHELD = "…"
 

@@ -13,8 +13,10 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.urls import reverse
 
 from cies_app.models import Job
-from cies_app.standalone import demo_accounts, first_administrator, server, start_up
-from cies_app.workers.chores import keep_house
+from cies_app.standalone import start_up
+from cies_app.standalone.accounts import demo_accounts, first_administrator
+from cies_app.standalone.serving import server
+from cies_app.workers.housekeeping import keep_house
 from cies_app.workers.supervisor import supervise
 
 

@@ -10,21 +10,23 @@ from django.utils.translation import get_language_info
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
-from cies_app.engine_sentences import translated
+from cies_app.i18n.engine_messages import translated
+from cies_app.i18n.figures import percent
+from cies_app.i18n.punctuation import dated, listed
+from cies_app.i18n.time_zones import when, zone_label
 from cies_app.measures import MEASURES
 from cies_app.models import TeachingUnit
-from cies_app.punctuation import dated, listed
-from cies_app.services import names
-from cies_app.services.administration import units
+from cies_app.services import units
 from cies_app.services.enrolment.courses import keeps_roster
 from cies_app.services.hand_in import recording_limits
-from cies_app.zones import when, zone_label
+from cies_app.services.shared import names
 from grading.criteria import SHORTEST_SECONDS, Criteria
 from grading.units import clock
 
 LEAD_IN_SECONDS = 0.7
 
 register = template.Library()
+register.filter(percent)
 register.filter(clock)
 register.filter(when)
 register.filter(listed)
@@ -59,11 +61,6 @@ def to_the_minute(time: datetime) -> str:
 @register.filter(expects_localtime=True)
 def to_the_second(time: datetime) -> str:
     return dated(time, f"{time:%H:%M:%S} {zone_label(time)}")
-
-
-@register.filter
-def percent(share: float) -> str:
-    return f"{share:.0%}"
 
 
 @register.filter

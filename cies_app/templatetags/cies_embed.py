@@ -11,9 +11,9 @@ from django.template.loader import render_to_string
 
 from cies_app.models import Assignment
 from cies_app.services import access
-from cies_app.views.hand_in import hand_in_context
-from cies_app.views.pages import own_zone
-from cies_app.views.queue import queue_context
+from cies_app.views.common.pages import own_zone
+from cies_app.views.queue.queue import queue_context
+from cies_app.views.submissions.hand_in import hand_in_context
 
 register = template.Library()
 

@@ -1,30 +1,19 @@
 from typing import Any
 
 from django import template
-from django.template.defaultfilters import floatformat
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cies_app.adapter import User
+from cies_app.i18n.figures import interval, score
 from cies_app.models import Group
-from cies_app.services.administration import units
-from cies_app.services.teaching import access
-from cies_app.services.teaching.rating import open_tasks
-from cies_app.services.teaching.scale import GRADES
+from cies_app.services import units
+from cies_app.services.teaching_evaluation import access
+from cies_app.services.teaching_evaluation.rating import open_tasks
+from cies_app.services.teaching_evaluation.scale import GRADES
 
 register = template.Library()
-
-
-@register.filter
-def score(value: float) -> str:
-    return floatformat(value, 2)
-
-
-@register.simple_tag
-def interval(low: float | None, high: float | None) -> str:
-    if low is None or high is None:
-        return _("one rating")
-    return _("%(low)s to %(high)s") % {"low": score(low), "high": score(high)}
+register.filter(score)
+register.simple_tag(interval)
 
 
 @register.filter

@@ -3,18 +3,16 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import ASSIGNMENT, COURSE
-from cies_app.views import (
+from cies_app.views.accounts import links
+from cies_app.views.courses import (
     accommodations,
     assignments,
-    batches,
     course_settings,
     courses,
     extensions,
-    links,
-    overview,
     people,
-    queue,
 )
+from cies_app.views.queue import batches, overview, queue
 
 urlpatterns = [
     path("", courses.home, name="home"),

@@ -3,7 +3,8 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import SUBMISSION
-from cies_app.views import comments, hand_in_changes, media, presence, review
+from cies_app.views.desk import comments, hand_in_changes, presence, review
+from cies_app.views.player import media
 
 urlpatterns = [
     path(SUBMISSION + "video/", media.video, name="video"),

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import ASSIGNMENT
-from cies_app.views import import_files, imports
+from cies_app.views.imports import import_files, imports
 
 urlpatterns = [
     path(ASSIGNMENT + "import/", imports.bring_in, name="import"),

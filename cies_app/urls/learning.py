@@ -3,7 +3,8 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import ASSIGNMENT, COURSE, UNIT
-from cies_app.views import import_files, imports, past_videos, trained_models
+from cies_app.views.course_model import past_videos, trained_models
+from cies_app.views.imports import import_files, imports
 
 PAST = ASSIGNMENT + "past/"
 

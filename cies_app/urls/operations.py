@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from cies_app.views import operations
+from cies_app.views.units import operations
 
 urlpatterns = [
     path("operations/", operations.operations, name="operations"),

@@ -3,7 +3,7 @@
 from django.apps import apps
 from django.urls import URLPattern, URLResolver, include, path
 
-from cies_app.views.single_sign_on import single_sign_on
+from cies_app.views.accounts.single_sign_on import single_sign_on
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("single-sign-on/", single_sign_on, name="single_sign_on")

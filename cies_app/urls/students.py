@@ -3,7 +3,7 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import ASSIGNMENT, COURSE, SUBMISSION
-from cies_app.views import appeals, hand_in, practice, submissions, tus
+from cies_app.views.submissions import appeals, hand_in, practice, submissions, tus
 
 urlpatterns = [
     path(ASSIGNMENT + "hand-in-for/", hand_in.hand_in_for, name="hand_in_for"),

@@ -4,9 +4,11 @@ from inspect import unwrap
 
 from django.urls import include, path
 
-from cies_app.api.relay import Download, Tus
+from cies_app.api.framework.relay import Download, Tus
 from cies_app.urls.prefixes import ASSIGNMENT, SUBMISSION
-from cies_app.views import media, tokens, tus
+from cies_app.views.accounts import tokens
+from cies_app.views.player import media
+from cies_app.views.submissions import tus
 
 # Unwrapped, since a page would take a program's language for the one that its owner reads.
 _relayed = [

@@ -3,7 +3,9 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import UNIT
-from cies_app.views import course_settings, links, staff, student_archive, unit_records, units
+from cies_app.views.accounts import links, staff
+from cies_app.views.courses import course_settings
+from cies_app.views.units import student_archive, unit_records, units
 
 urlpatterns = [
     path(UNIT, units.usage, name="unit"),

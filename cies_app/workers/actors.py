@@ -11,11 +11,13 @@ from threading import Event, Thread
 import dramatiq
 from django.db import connection
 
-from cies_app.faults import describe
+from cies_app.fault_logging import describe
 from cies_app.models import Job
-from cies_app.workers import files, parts, presence, stored_features, timers
-from cies_app.workers.chores import keep_house
-from cies_app.workers.lanes import Lane
+from cies_app.workers import presence, timers
+from cies_app.workers.housekeeping import keep_house
+from cies_app.workers.jobs import parts, stored_features
+from cies_app.workers.queue_worker import QueueWorker
+from cies_app.workers.runtime import files
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +26,8 @@ SECONDS_BETWEEN_TIDYING = 5
 
 def declare_actors(
     broker: dramatiq.Broker, queues: Iterable[str], worker: str, sweep_seconds: float
-) -> list[Lane]:
-    lanes = [Lane(broker, queue, worker) for queue in queues]
+) -> list[QueueWorker]:
+    lanes = [QueueWorker(broker, queue, worker) for queue in queues]
     broker.add_middleware(_Sweeper(lanes, sweep_seconds))
     return lanes
 
@@ -33,7 +35,7 @@ def declare_actors(
 class _Sweeper(dramatiq.Middleware):
     """Runs in each worker process, and finds what a lost message or a dead worker left behind."""
 
-    def __init__(self, lanes: list[Lane], interval_seconds: float) -> None:
+    def __init__(self, lanes: list[QueueWorker], interval_seconds: float) -> None:
         self._lanes = lanes
         self._interval_seconds = interval_seconds
         self._stopped = Event()
@@ -49,7 +51,7 @@ class _Sweeper(dramatiq.Middleware):
     def before_worker_shutdown(self, broker: dramatiq.Broker, worker: dramatiq.Worker) -> None:
         self._stopped.set()
 
-    def _sweep(self, lanes: list[Lane]) -> None:
+    def _sweep(self, lanes: list[QueueWorker]) -> None:
         latest_fault, tidy_at = "", 0.0
         while not self._stopped.wait(self._interval_seconds):
             try:

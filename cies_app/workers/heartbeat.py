@@ -8,8 +8,8 @@ from typing import Self
 from django.db import Error, connection
 
 from cies_app.conf import setting
-from cies_app.faults import describe
-from cies_app.workers.leases import Lease, LeaseLost
+from cies_app.fault_logging import describe
+from cies_app.workers.runtime.leases import Lease, LeaseLost
 
 logger = logging.getLogger(__name__)
 

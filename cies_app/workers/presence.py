@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from cies_app.models import Worker
-from cies_app.models.operations import FORGOTTEN_AFTER, REPORT_EVERY, SILENT_AFTER
+from cies_app.models.operations.workers import FORGOTTEN_AFTER, REPORT_EVERY, SILENT_AFTER
 
 
 class Presence:

@@ -14,8 +14,8 @@ from cies_app.conf import setting
 from cies_app.models import Job
 from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
-from cies_app.workers.engine import engine_of
-from cies_app.workers.engine_child import ANALYSIS_NICENESS
+from cies_app.workers.runtime.engine import engine_of
+from cies_app.workers.runtime.engine_child import ANALYSIS_NICENESS
 
 SWEEP_SECONDS = 0.5
 # A broker tells of new work, so the rows need asking less often.

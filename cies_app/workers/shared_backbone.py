@@ -6,7 +6,7 @@ import socket
 import sys
 from threading import Thread
 
-from cies_app.workers.engine_child import ANALYSIS_NICENESS
+from cies_app.workers.runtime.engine_child import ANALYSIS_NICENESS
 
 
 def _end_with_supervisor() -> None:

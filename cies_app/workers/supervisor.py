@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
 from cies_app.models import Job
-from cies_app.workers import files
+from cies_app.workers.runtime import files
 from grading.runtime.device import SHARED_BACKBONE_SETTING, analyses_at_once
 
 logger = logging.getLogger(__name__)

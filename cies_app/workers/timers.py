@@ -1,10 +1,10 @@
 """The chore that keeps jobs and other chores going when the clock has stepped back."""
 
 from cies_app.models import Job, Leftover, Notice, TeachingUnit, Turn, Worker
-from cies_app.services.clock import pull_back
 from cies_app.services.mail import outbox
-from cies_app.services.recordings import leftovers
-from cies_app.workers.leases import MAX_RETRY_DELAY
+from cies_app.services.recordings import pending_deletions
+from cies_app.services.shared.clock import pull_back
+from cies_app.workers.runtime.leases import MAX_RETRY_DELAY
 
 
 def follow_the_clock() -> None:
@@ -17,7 +17,7 @@ def follow_the_clock() -> None:
     pull_back(Turn.objects.all(), "taken_at")
     pull_back(Worker.objects.all(), "seen_at")
     pull_back(TeachingUnit.objects.all(), "swept_at")
-    pull_back(Leftover.objects.all(), "not_before", leftovers.RETRY_AFTER)
+    pull_back(Leftover.objects.all(), "not_before", pending_deletions.RETRY_AFTER)
     letters = Notice.objects.filter(state=Notice.State.WAITING)
     pull_back(letters.filter(attempts=0), "not_before")
     for attempts, delay in enumerate(outbox.RETRY_DELAYS, 1):

@@ -2,8 +2,8 @@ import pytest
 
 from cies_app.adapter import Role
 from cies_app.models import TeachingUnit, UnitMember
+from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.enrolment.courses import create_course, roster
-from cies_app.services.homework.assignments import set_assignment
 from tests.browsers import share_session
 from tests.cies_app import classroom
 from tests.recordings import ffmpeg

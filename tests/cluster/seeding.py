@@ -10,9 +10,9 @@ from django.core.files import File
 from cies_app.adapter import Role
 from cies_app.models import Assignment, TeachingUnit
 from cies_app.services import review
+from cies_app.services.assignments.assignments import set_assignment
+from cies_app.services.course_model import trained_models
 from cies_app.services.enrolment.courses import create_course, roster
-from cies_app.services.homework.assignments import set_assignment
-from cies_app.services.learning import trained_models
 from cies_app.services.release import release_to_student
 from tests.cies_app import classroom
 

@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 
 from cies_app.standalone.settings import servers
 from cies_app.storage import private_storage
-from cies_app.workers import files
+from cies_app.workers.runtime import files
 
 pytestmark = pytest.mark.cluster
 
@@ -49,7 +49,7 @@ def test_a_read_goes_on_after_the_server_has_dropped_its_connection(name, store)
 
 
 def test_a_missing_bucket_is_made(store, monkeypatch):
-    from cies_app.bucket import PrivateBucket
+    from cies_app.storage.s3 import PrivateBucket
 
     monkeypatch.setenv("CIES_STORAGE_URL", store.url.replace("/cies/", "/another/"))
     for _ in range(2):

@@ -9,7 +9,7 @@ from grading.stored.assessments import read_assessment, store_assessment
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.classroom import RESULT, signed_in, url, waiting
 from tests.cies_app.conftest import course, student, teacher, unit  # noqa: F401
-from tests.cies_app.students.talks import analysed
+from tests.cies_app.services.students.talks import analysed
 from tests.synthetic_features import features
 
 # ruff: noqa: F811

@@ -9,17 +9,25 @@ from django.views.decorators.debug import sensitive_variables
 from rest_framework.parsers import MultiPartParser
 
 from cies_app.adapter import User
-from cies_app.api.base import Endpoint
-from cies_app.api.fields import Person
-from cies_app.api.operations import operation
-from cies_app.api.results import SHEETS
+from cies_app.api.framework.base import Endpoint
+from cies_app.api.framework.decorator import operation
+from cies_app.api.framework.fields import Person
+from cies_app.api.queue.results import SHEETS
 from cies_app.api.teaching import serializers
 from cies_app.models import Round, TeachingUnit
-from cies_app.services.administration import units
+from cies_app.services import units
 from cies_app.services.results.downloads import sheet_download
-from cies_app.services.teaching import access, export, indices, past_ratings, raters, rating, rounds
-from cies_app.services.teaching.closing import close_round
-from cies_app.services.teaching.reports import change_in, comments_on
+from cies_app.services.teaching_evaluation import (
+    access,
+    export,
+    indices,
+    past_ratings,
+    raters,
+    rating,
+    rounds,
+)
+from cies_app.services.teaching_evaluation.closing import close_round
+from cies_app.services.teaching_evaluation.reports import change_in, comments_on
 
 
 def _unit(administrator: User, slug: str) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from rest_framework import ISO_8601
 from rest_framework import serializers as rest
 
-from cies_app.api.fields import Person, Strict
+from cies_app.api.framework.fields import Person, Strict
 from cies_app.models import Group
-from cies_app.services.teaching.past_sheet import Scale
+from cies_app.services.teaching_evaluation.past_sheet import Scale
 
 
 class Unit(rest.Serializer):

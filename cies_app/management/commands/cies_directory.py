@@ -5,10 +5,11 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
 from cies_app.adapter import User
-from cies_app.auth import directory, outside
-from cies_app.auth.directory_options import directory_options
-from cies_app.auth.refusals import DirectoryDown
 from cies_app.models import Invitation, OutsideAccount
+from cies_app.services.directory import admission
+from cies_app.services.directory.refusals import DirectoryDown
+from cies_app.services.directory.settings import directory_options
+from cies_app.services.enrolment import outside
 
 
 class Command(BaseCommand):
@@ -24,7 +25,7 @@ class Command(BaseCommand):
         if options is None:
             raise CommandError('CIES["LDAP"] is not set.', returncode=2)
         try:
-            with directory.connected(options) as people:
+            with admission.connected(options) as people:
                 entry = people.find(options.login_attribute, login)
         except DirectoryDown as down:
             cause = down.__cause__ or f"it does not show {options.id_attribute}"
@@ -40,7 +41,7 @@ class Command(BaseCommand):
         if action == "link":
             with transaction.atomic():
                 _link(account or login, entry.subject)
-                directory.follow(entry, options)
+                admission.follow(entry, options)
             self.stdout.write(f"{account or login} now signs in through the directory alone.")
 
 
@@ -49,7 +50,7 @@ def _link(name: str, subject: str) -> None:
     user = outside.local_users().filter(**{users.USERNAME_FIELD: name}).first()
     if user is None:
         raise CommandError(f"{name}: no local account has this name", returncode=2)
-    if other := directory.ACCOUNTS.filter(subject=subject).first():
+    if other := admission.ACCOUNTS.filter(subject=subject).first():
         raise CommandError(
             f"this entry already has the account {other.user.get_username()}; "
             "delete that first if it holds no work",

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from cies_app.models import Assignment
-from cies_app.services.queues.rebuild import rebuild
+from cies_app.services.queue_entries.rebuild import rebuild
 
 
 class Command(BaseCommand):

@@ -9,9 +9,8 @@ from django.db.models import Q, QuerySet
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assignment, AuditEntry, Submission, TeachingUnit
 from cies_app.models.submissions import HANDED_IN
-from cies_app.services import access
-from cies_app.services.administration import units
-from cies_app.services.names import code_of, coded_name
+from cies_app.services import access, units
+from cies_app.services.shared.names import code_of, coded_name
 
 PAGE_SIZE = 50
 

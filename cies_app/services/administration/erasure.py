@@ -22,8 +22,7 @@ from cies_app.models import (
     TeachingUnit,
     UnitMember,
 )
-from cies_app.services import audit
-from cies_app.services.administration import units
+from cies_app.services import audit, units
 from cies_app.services.administration.admin_history import ERASED_NAME, forget_the_deleted
 from cies_app.services.administration.student_data import (
     entries_naming,

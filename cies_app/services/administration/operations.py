@@ -17,9 +17,9 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.models import Job, Submission, Worker
-from cies_app.models.operations import SILENT_AFTER
-from cies_app.services import audit, jobs
-from cies_app.services.administration import readiness, units
+from cies_app.models.operations.workers import SILENT_AFTER
+from cies_app.services import audit, jobs, units
+from cies_app.services.administration import readiness
 from cies_app.services.mail import outbox
 
 FAILURES_SHOWN = 50

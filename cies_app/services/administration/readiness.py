@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from cies_app.conf import setting
-from cies_app.faults import describe
+from cies_app.fault_logging import describe
 from cies_app.models import Job
 from cies_app.models.uploads import upload_folder
 from cies_app.storage import private_storage

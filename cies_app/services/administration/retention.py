@@ -37,7 +37,7 @@ def _graded_before(unit: TeachingUnit, cutoff: datetime) -> QuerySet[Submission]
     return hand_ins.filter(
         Exists(attempts.filter(Q(state=Submission.State.RELEASED) | Q(withdrawn=True))),
         ~Exists(attempts.filter(Q(handed_in_at__gte=cutoff) | Q(released_at__gte=cutoff))),
-        ~Exists(attempts.filter(standing__counts=True).exclude(state=Submission.State.RELEASED)),
+        ~Exists(attempts.filter(queue_entry__counts=True).exclude(state=Submission.State.RELEASED)),
         ~Exists(appeals.filter(Q(answered_at=None) | Q(answered_at__gte=cutoff))),
         assignment__course__unit=unit,
     )

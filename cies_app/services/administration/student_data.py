@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import AuditEntry, Submission, TeachingUnit
-from cies_app.services.administration import units
+from cies_app.services import units
 
 
 def _way_to_unit(model: type[models.Model]) -> str | None:

@@ -13,8 +13,7 @@ from django.db.models.fields.files import FieldFile
 from django.utils.text import get_valid_filename
 
 from cies_app.adapter import User, get_adapter
-from cies_app.auth.outside import fields_holding
-from cies_app.engine_sentences import in_sentences
+from cies_app.i18n.engine_messages import in_sentences
 from cies_app.models import (
     Appeal,
     AuditEntry,
@@ -25,10 +24,14 @@ from cies_app.models import (
     TeachingUnit,
 )
 from cies_app.scheme import RubricRow
-from cies_app.services import access, audit, rates
+from cies_app.services import access, audit
 from cies_app.services.administration import audit_log, student_data
-from cies_app.services.enrolment import account_requests, seats
-from cies_app.services.learning.sheets import folded, names_of
+from cies_app.services.enrolment import seats
+from cies_app.services.enrolment.outside import fields_holding
+from cies_app.services.people import account_requests
+from cies_app.services.shared import rate_limits
+from cies_app.services.shared.sheets import names_of
+from cies_app.services.shared.text import folded
 from cies_app.services.students.attempts import released_decision
 
 # Of the rows that hang on a submission, these say nothing about its student.
@@ -55,7 +58,7 @@ class Folder:
 
 def own_data(student: User) -> Iterator[Folder]:
     """Their files as they sent them, and of each grade no more than was released."""
-    rates.spend("archive", student.pk)
+    rate_limits.spend("archive", student.pk)
     return _own(student)
 
 
@@ -100,7 +103,7 @@ def _by_title(marked: list[tuple[RubricRow, int]]) -> list[dict[str, str]]:
 def data_held_on(administrator: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
     """Every record. Videos are playback copies, with no location; practice runs' stay private."""
     student_data.require_known(administrator, unit, student)
-    rates.spend("archive", administrator.pk)
+    rate_limits.spend("archive", administrator.pk)
     audit.record(administrator, "exported_a_student", unit, student)
     return _held(administrator, unit, student)
 

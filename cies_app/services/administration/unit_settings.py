@@ -8,8 +8,8 @@ from django.http import Http404
 
 from cies_app.adapter import User
 from cies_app.models import TeachingUnit
-from cies_app.services import audit
-from cies_app.services.administration import retention, units
+from cies_app.services import audit, units
+from cies_app.services.administration import retention
 
 
 def open_to(administrator: User) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from django.db.models import Count, Max, Sum
 from cies_app.adapter import User
 from cies_app.conf import setting
 from cies_app.models import Assignment, Course, Job, TeachingUnit
-from cies_app.services.administration import quotas, units
+from cies_app.services import quotas, units
 
 LONGEST_LIST = 10
 

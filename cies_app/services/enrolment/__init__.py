@@ -1,1 +1,1 @@
-"""Courses and their people, where CIES keeps the roster."""
+"""Seats, grants and invitations, whoever gives them."""

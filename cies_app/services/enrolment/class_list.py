@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-MOST_PEOPLE = 1000
+MAX_PEOPLE = 1000
 LONGEST_LINE = 50_000
 SEPARATORS = re.compile(r"[,;\t|、]")
 # A separator inside quotes belongs to a name, as in "Lovelace, Ada" <ada@example.edu>.
@@ -71,8 +71,8 @@ def checked_login(login: str, typed: str, *, address_only: bool = False) -> str:
 def check_size(people: int) -> None:
     if not people:
         raise ValidationError(_("The list has nobody in it."))
-    if people > MOST_PEOPLE:
-        raise ValidationError(_("Add at most %(most)d people at a time.") % {"most": MOST_PEOPLE})
+    if people > MAX_PEOPLE:
+        raise ValidationError(_("Add at most %(most)d people at a time.") % {"most": MAX_PEOPLE})
 
 
 def _cells(line: str) -> list[str]:

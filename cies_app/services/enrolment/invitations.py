@@ -13,7 +13,7 @@ from django.utils import timezone
 from cies_app.adapter import User, get_adapter
 from cies_app.conf import setting
 from cies_app.models import Enrolment, Invitation, Notice, UnitMember
-from cies_app.services.one_time_secrets import hashed, new_secret
+from cies_app.services.shared.one_time_secrets import hashed, new_secret
 
 
 def unused() -> QuerySet[Any]:

@@ -4,10 +4,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from cies_app.adapter import User
-from cies_app.auth.outside import local_users
 from cies_app.models import Enrolment, TeachingUnit, UnconfirmedAddress, UnitMember
-from cies_app.services import audit
-from cies_app.services.administration import units
+from cies_app.services import audit, units
+from cies_app.services.enrolment.outside import local_users
 
 
 def may_reset(user: User) -> bool:

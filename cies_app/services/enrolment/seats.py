@@ -1,8 +1,8 @@
 """What comes with a place in a course, whoever gives it."""
 
 from cies_app.adapter import Role, User
-from cies_app.auth import grants
 from cies_app.models import AccountRequest, Course, StudentId
+from cies_app.services.enrolment import grants
 from cies_app.services.enrolment.class_list import Person
 from cies_app.services.enrolment.courses import roster
 

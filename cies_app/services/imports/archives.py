@@ -49,7 +49,7 @@ def members_of(file: IO[bytes]) -> list[Member]:
     except DAMAGE:
         cause = _("This ZIP is damaged or incomplete. Download it again, and send the new copy.")
         raise ValidationError(cause) from None
-    if len(infos) > limits.MOST_ZIP_ENTRIES:
+    if len(infos) > limits.MAX_ZIP_ENTRIES:
         raise limits.too_many_entries()
     if any(info.flag_bits & ENCRYPTED_FLAG for info in infos):
         raise ValidationError(_("This ZIP has a password. Unpack it, and send the folder."))

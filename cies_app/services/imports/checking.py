@@ -19,14 +19,14 @@ from cies_app.services import access
 from cies_app.services.imports.matching import Match, Matcher, Note, students_of
 from cies_app.services.imports.staging import current_import
 from cies_app.services.queues.missing import absent_from
-from cies_app.services.queues.standing_rows import searchable_name
+from cies_app.services.shared.names import searchable_name
 
 State = ImportEntry.State
 
 # In place of a student's key.
 SKIP, RECONSIDER = "-", "?"
-MOST_SUGGESTIONS = 10
-MOST_NAMED_WITHOUT_FILE = 200
+MAX_SUGGESTIONS = 10
+MAX_NAMED_WITHOUT_FILE = 200
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
     owners = _owners_to_be(batch)
     absent = absent_from(teacher, assignment).exclude(pk__in=owners)
     without_file = absent.count()
-    named = 0 < without_file <= MOST_NAMED_WITHOUT_FILE and not assignment.anonymous
+    named = 0 < without_file <= MAX_NAMED_WITHOUT_FILE and not assignment.anonymous
     return Overview(
         expires_at=batch.expires_at,
         by_state=dict(by_state),
@@ -153,7 +153,7 @@ def _owners_to_be(batch: Import | None) -> QuerySet[Any]:
 
 def _suggestions(match: Match, students: Mapping[str, User]) -> list[str]:
     by_name = sorted(match.candidates, key=lambda key: (searchable_name(students[key]), key))
-    return by_name[:MOST_SUGGESTIONS]
+    return by_name[:MAX_SUGGESTIONS]
 
 
 def _match_new(batch: Import, course: Course) -> None:

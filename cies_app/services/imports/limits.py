@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from cies_app.conf import setting
 
-MOST_FILES = 2000
+MAX_FILES = 2000
 # Folders and a Mac's hidden files are entries too.
-MOST_ZIP_ENTRIES = 10_000
+MAX_ZIP_ENTRIES = 10_000
 LONGEST_NAME = 1000
 KEPT_FOR = timedelta(days=3)
 
@@ -21,13 +21,13 @@ def most_bytes() -> int:
 
 def too_many_entries() -> ValidationError:
     cause = _("This ZIP has more than %(most)d entries. Split it into smaller ones.")
-    return ValidationError(cause % {"most": MOST_ZIP_ENTRIES})
+    return ValidationError(cause % {"most": MAX_ZIP_ENTRIES})
 
 
 def refuse_if_too_large(size: int, files: int = 1) -> None:
-    if size > most_bytes() or files > MOST_FILES:
+    if size > most_bytes() or files > MAX_FILES:
         cause = _(
             "One import holds at most %(files)d files and %(size)s, unpacked. "
             "Bring in a part, finish, and then bring in the rest."
         )
-        raise ValidationError(cause % {"files": MOST_FILES, "size": filesizeformat(most_bytes())})
+        raise ValidationError(cause % {"files": MAX_FILES, "size": filesizeformat(most_bytes())})

@@ -24,7 +24,7 @@ PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # A shorter number in a file's name is more likely a year or a count than a student's.
 SHORTEST_CODE = 5
-MOST_WORDS_IN_A_NAME = 8
+MAX_WORDS_IN_A_NAME = 8
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,14 @@ def _words(text: str) -> list[str]:
 def _orders(text: str) -> set[str]:
     """Without spaces, as Canvas and Chinese write names, and with the family name at either end."""
     words = _words(text)
-    turns = range(min(len(words), MOST_WORDS_IN_A_NAME))
+    turns = range(min(len(words), MAX_WORDS_IN_A_NAME))
     return {"".join(words[turn:] + words[:turn]) for turn in turns}
 
 
 def _runs(text: str) -> Iterator[str]:
     words = _words(text)
     for first in range(len(words)):
-        for last in range(first, min(first + MOST_WORDS_IN_A_NAME, len(words))):
+        for last in range(first, min(first + MAX_WORDS_IN_A_NAME, len(words))):
             yield "".join(words[first : last + 1])
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import IO
 
 from cies_app.models import StagedFile
-from cies_app.seekable import SeekableReader
+from cies_app.storage.seekable import SeekableReader
 
 # Enough for the directory of any ZIP within the limits, which is read in one go.
 LARGEST_READ_BYTES = 16 * 1024**2

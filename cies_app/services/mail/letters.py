@@ -15,8 +15,8 @@ from django.utils.translation import gettext_lazy
 
 from cies_app.adapter import User
 from cies_app.conf import setting
+from cies_app.i18n.time_zones import when
 from cies_app.models import Notice, ReadingLanguage, Submission
-from cies_app.zones import when
 
 Kind = Notice.Kind
 

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from cies_app.adapter import get_adapter
 from cies_app.conf import setting
-from cies_app.faults import describe
+from cies_app.fault_logging import describe
 from cies_app.models import Notice, Submission
 from cies_app.services import access
 from cies_app.services.mail.account_letters import account_letter
@@ -38,7 +38,7 @@ CLAIM = timedelta(minutes=15)
 ANSWER_SECONDS = 20
 # The other chores wait for this one.
 ROUND_SECONDS = 20
-MOST_IN_A_ROUND = 200
+MAX_IN_A_ROUND = 200
 
 
 def is_set_up() -> bool:
@@ -56,7 +56,7 @@ def send_due(**_: Any) -> None:
     if not is_set_up():
         return
     waiting = Notice.objects.filter(state=State.WAITING, not_before__lte=timezone.now())
-    due = list(waiting.order_by("not_before")[:MOST_IN_A_ROUND])
+    due = list(waiting.order_by("not_before")[:MAX_IN_A_ROUND])
     if not due:
         return
     stop_at = time.monotonic() + ROUND_SECONDS

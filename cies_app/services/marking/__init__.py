@@ -1,1 +1,1 @@
-"""What goes with a review: evidence, comments, second markers and work in bulk."""
+"""What goes with a review: evidence, comments, marks and history."""

@@ -10,7 +10,7 @@ from cies_app.models import SavedComment
 from cies_app.services import access
 from cies_app.services.marking.comments import checked_comment
 
-MOST_SAVED = 100
+MAX_SAVED = 100
 
 
 def _own(teacher: User) -> QuerySet[SavedComment]:
@@ -27,9 +27,9 @@ def keep(teacher: User, text: str) -> SavedComment:
     bank, text = _own(teacher), checked_comment(text)
     if kept := bank.filter(text=text).first():
         return kept
-    if bank.count() >= MOST_SAVED:
+    if bank.count() >= MAX_SAVED:
         refusal = _("Your bank holds at most %(most)d comments. Remove one first.")
-        raise ValidationError(refusal % {"most": MOST_SAVED})
+        raise ValidationError(refusal % {"most": MAX_SAVED})
     return SavedComment.objects.create(owner=teacher, text=text)
 
 

@@ -13,11 +13,11 @@ from cies_app.services import access, audit
 from cies_app.services.marking import history
 from cies_app.services.marking.comment_release import is_approved_as_written
 from cies_app.services.marking.marks import marks_on
-from cies_app.services.marking.seen import locked
-from cies_app.services.typed_text import checked_text
+from cies_app.services.marking.stale_check import locked
+from cies_app.services.shared.text import checked_text
 
-MOST_CHARACTERS = 2000
-MOST_ON_ONE_SUBMISSION = 200
+MAX_CHARACTERS = 2000
+MAX_ON_ONE_SUBMISSION = 200
 # Until the analysis knows the recording's length.
 LATEST_SECOND = 86_400
 # A browser's idea of the length differs a little from the decoder's.
@@ -40,9 +40,9 @@ def add_comment(
     current, comments = locked(teacher, submission), Comment.objects.filter(submission=submission)
     if key and comments.filter(key=key).exists():
         return edit_comment(teacher, submission, key, seconds, text)
-    if comments.count() >= MOST_ON_ONE_SUBMISSION:
+    if comments.count() >= MAX_ON_ONE_SUBMISSION:
         refusal = _("A submission takes at most %(most)d comments.")
-        raise ValidationError(refusal % {"most": MOST_ON_ONE_SUBMISSION})
+        raise ValidationError(refusal % {"most": MAX_ON_ONE_SUBMISSION})
     return Comment.objects.create(
         submission=submission,
         key=key or uuid4(),
@@ -81,7 +81,7 @@ def delete_comment(teacher: User, submission: Submission, key: UUID) -> None:
 
 
 def checked_comment(text: str) -> str:
-    if text := checked_text("text", text, MOST_CHARACTERS):
+    if text := checked_text("text", text, MAX_CHARACTERS):
         return text
     raise ValidationError({"text": _("Write a comment first.")})
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from grading.assessment import Assessment
 from grading.units import clock
 
-MOST_POINTS = 3
+MAX_POINTS = 3
 PRAISED_MOMENTS = ("gesturing",)
 
 
@@ -19,9 +19,9 @@ def draft_feedback(evidence: Assessment) -> str:
     praise = [longest.pop(kind) for kind in PRAISED_MOMENTS if kind in longest]
     met, unmet = ([each.message for each in checks if each.met is met] for met in (True, False))
     sections = {
-        _("What went well:"): [*praise, *met][:MOST_POINTS],
+        _("What went well:"): [*praise, *met][:MAX_POINTS],
         # Each criterion that was missed, and then the worst moment of a few kinds.
-        _("To work on:"): [*unmet, *list(longest.values())[: max(1, MOST_POINTS - len(unmet))]],
+        _("To work on:"): [*unmet, *list(longest.values())[: max(1, MAX_POINTS - len(unmet))]],
     }
     return "\n\n".join(
         "\n".join([heading, *(f"• {point}" for point in points)])

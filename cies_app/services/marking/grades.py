@@ -10,8 +10,8 @@ from cies_app.grade_value import Choice, GradeValue
 from cies_app.models import Decision, Grade, Grading, Submission
 from cies_app.scheme import Scheme
 
-MOST_REASON_CHARACTERS = 2000
-MOST_FEEDBACK_CHARACTERS = 10_000
+MAX_REASON_CHARACTERS = 2000
+MAX_FEEDBACK_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)

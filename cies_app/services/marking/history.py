@@ -8,7 +8,7 @@ from typing import Literal
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assessment, Comment, Decision, Mark, MarkingEvent, Submission
 from cies_app.services.marking.marks import marks_on
-from cies_app.services.marking.seen import require_marker
+from cies_app.services.marking.stale_check import require_marker
 
 Row = Assessment | Comment | Decision | Mark | MarkingEvent
 ON_COMMENTS = (MarkingEvent.Kind.COMMENT_EDITED, MarkingEvent.Kind.COMMENT_DELETED)

@@ -12,7 +12,7 @@ from grading.assessment import Assessment, Timeline
 
 STRETCH_SECONDS = 10
 STRETCHES = 6
-MOST_WEAK_SPOTS = 3
+MAX_WEAK_SPOTS = 3
 # A weak spot is heard with what leads into it.
 LEAD_IN_SECONDS = 2
 
@@ -53,7 +53,7 @@ def key_moments(evidence: Assessment) -> list[KeyMoment]:
         return free
 
     for spot in _weak_spots(evidence):
-        if len(chosen) < MOST_WEAK_SPOTS:
+        if len(chosen) < MAX_WEAK_SPOTS:
             take(*spot)
     take(words[0].start - 1 if words else 0, Why.OPENING)
     take((words[-1].end + 1 if words else seconds) - STRETCH_SECONDS, Why.CLOSE)

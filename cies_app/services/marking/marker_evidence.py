@@ -2,7 +2,7 @@
 
 from cies_app.adapter import User
 from cies_app.models import Submission
-from cies_app.services.marking.seen import require_marker
+from cies_app.services.marking.stale_check import require_marker
 from grading.assessment import Assessment
 from grading.audiences import SeenBy, shown_to
 

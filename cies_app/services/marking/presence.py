@@ -12,7 +12,7 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Submission, Visit
 from cies_app.models.submissions import of_work_on
 from cies_app.services import access, audit
-from cies_app.services.marking.seen import require_marker
+from cies_app.services.marking.stale_check import require_marker
 
 # Longer than the minute to which browsers slow the timers of a tab in the background.
 OPEN_FOR = timedelta(seconds=90)

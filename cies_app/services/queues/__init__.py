@@ -1,1 +1,1 @@
-"""An assignment's hand-ins as a list, and the stored standing that keeps it quick."""
+"""An assignment's hand-ins as a list, and what is done to many at once."""

@@ -7,10 +7,10 @@ from django.core.paginator import Page
 from django.db.models import QuerySet
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Assignment, Extension, Standing, Submission
+from cies_app.models import Assignment, Extension, QueueEntry, Submission
 from cies_app.models.submissions import Hold
 from cies_app.services import access
-from cies_app.services.enrolment.people import page_by_name
+from cies_app.services.people.people import page_by_name
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Missing:
 
 
 def absent_from(teacher: User, assignment: Assignment) -> QuerySet[User]:
-    accepted = Standing.objects.filter(assignment=assignment).exclude(
+    accepted = QueueEntry.objects.filter(assignment=assignment).exclude(
         state__in=[Submission.State.REFUSED, Hold.WITHDRAWN]
     )
     access.require(Role.TEACHER, teacher, assignment.course)
@@ -42,7 +42,7 @@ def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missin
     students = [] if assignment.anonymous else list(shown)
     theirs = Extension.objects.filter(assignment=assignment, student__in=students)
     extensions = {each.student_id: each for each in theirs.select_related("student")}
-    sent = Standing.objects.filter(assignment=assignment, person__in=students, counts=True)
+    sent = QueueEntry.objects.filter(assignment=assignment, person__in=students, counts=True)
     refused, email_of = set(sent.values_list("person", flat=True)), get_adapter().email_of
     return Missing(
         shown,

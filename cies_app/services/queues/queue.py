@@ -10,17 +10,18 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, UUI
 from django.db.models.functions import Coalesce
 
 from cies_app.adapter import User
-from cies_app.models import Appeal, Assignment, Job, Mark, Standing, Submission
-from cies_app.services.marking import markers, presence
+from cies_app.models import Appeal, Assignment, Job, Mark, QueueEntry, Submission
+from cies_app.services.marking import presence
 from cies_app.services.marking.marks import MARKERS
-from cies_app.services.queues import tallies
+from cies_app.services.queue_entries import tallies
+from cies_app.services.queue_entries.attempt_rules import with_status
+from cies_app.services.queue_entries.tallies import Kind
+from cies_app.services.queues import markers
 from cies_app.services.queues.selection import Selection, in_order, of_any_kind, open_appeals
-from cies_app.services.queues.standing import with_standing
-from cies_app.services.queues.tallies import Kind
 
 PAGE_SIZE = 25
 State = Submission.State
-Rank = Standing.Rank
+Rank = QueueEntry.Rank
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,10 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
     under_way = Job.UNFINISHED
     marks = Mark.objects.filter(submission=OuterRef("pk")).values("submission")
     rows = (
-        with_standing(Submission.objects.all())
-        .select_related("standing", "student", "decision", "marker", "second_marker")
+        with_status(Submission.objects.all())
+        .select_related("queue_entry", "student", "decision", "marker", "second_marker")
         .prefetch_related("decision__criteria")
-        .defer("standing__tallied", "early_problems")
+        .defer("queue_entry__tallied", "early_problems")
         .annotate(
             appealed=Exists(Appeal.objects.filter(submission=OuterRef("pk"), answered_at=None)),
             rescoring=Exists(jobs.filter(kind=Job.Kind.RESCORE, state__in=under_way)),
@@ -107,13 +108,13 @@ def _rows(teacher: User, assignment: Assignment, keys: list[UUID]) -> list[Any]:
     return [rows[key] for key in keys if key in rows]
 
 
-def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[Standing]]:
+def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[QueueEntry]]:
     """What is undecided and assigned to them, then what has a place free or awaits moderation.
 
     A teacher who leaves the course frees their place, and one who has the work open takes one.
     """
     remaining = markers.remaining_keys(teacher, assignment.course)
-    rows = Standing.objects.filter(assignment=assignment, counts=True, rank__lt=Rank.OTHER)
+    rows = QueueEntry.objects.filter(assignment=assignment, counts=True, rank__lt=Rank.OTHER)
     own, free, places = Q(), Q(), _places(assignment)
     for place in places:
         own |= Q(**{place: teacher.pk})

@@ -7,19 +7,19 @@ from typing import Any, Self
 from django.db.models import Q, QuerySet
 
 from cies_app.adapter import Role, User
-from cies_app.models import Appeal, Assignment, Mark, Standing, Verdict
-from cies_app.models.standing import BLIND
+from cies_app.models import Appeal, Assignment, Mark, QueueEntry, Verdict
+from cies_app.models.review.queue_entries import BLIND
 from cies_app.models.submissions import QUEUE_STATES, Hold, of_work_on
 from cies_app.services import access
-from cies_app.services.marking import markers
 from cies_app.services.marking.marks import MARKERS
-from cies_app.services.names import coded_name
-from cies_app.services.queues.standing_rows import folded
-from cies_app.services.queues.tallies import NOBODY
+from cies_app.services.queue_entries.tallies import NOBODY
+from cies_app.services.queues import markers
+from cies_app.services.shared.names import coded_name
+from cies_app.services.shared.text import searchable
 
 LONGEST_SEARCH = 100
 FEW_MATCHES = 500
-# The column of `Standing` behind each order. A minus sign before a name turns the order round.
+# The column of `QueueEntry` behind each order. A minus sign before a name turns the order round.
 ORDERS = {
     "priority": "rank",
     "time": "handed_in_at",
@@ -90,10 +90,12 @@ def open_appeals(assignment: Assignment) -> QuerySet[Appeal]:
     return Appeal.objects.filter(of_work_on(assignment), answered_at=None)
 
 
-def of_any_kind(teacher: User, assignment: Assignment, selection: Selection) -> QuerySet[Standing]:
+def of_any_kind(
+    teacher: User, assignment: Assignment, selection: Selection
+) -> QuerySet[QueueEntry]:
     """Narrowed by all but `Selection.of_kind`."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    rows = Standing.objects.filter(assignment=assignment)
+    rows = QueueEntry.objects.filter(assignment=assignment)
     if selection.search:
         rows = _called(rows, selection.search, _name_column(assignment))
     if selection.marker == NOBODY:
@@ -112,8 +114,8 @@ def of_any_kind(teacher: User, assignment: Assignment, selection: Selection) -> 
 
 
 def in_order(
-    rows: QuerySet[Standing], assignment: Assignment, selection: Selection
-) -> QuerySet[Standing]:
+    rows: QuerySet[QueueEntry], assignment: Assignment, selection: Selection
+) -> QuerySet[QueueEntry]:
     """The rest of the selection, applied to what `of_any_kind` gave."""
     column = ORDERS.get(selection.sort.removeprefix("-"), "rank")
     column = _name_column(assignment) if column == "name" else column
@@ -122,7 +124,7 @@ def in_order(
     return rows.filter(**selection.of_kind).order_by(*(sign + each for each in order))
 
 
-def selected(teacher: User, assignment: Assignment, selection: Selection) -> QuerySet[Standing]:
+def selected(teacher: User, assignment: Assignment, selection: Selection) -> QuerySet[QueueEntry]:
     return in_order(of_any_kind(teacher, assignment, selection), assignment, selection)
 
 
@@ -130,13 +132,13 @@ def _name_column(assignment: Assignment) -> str:
     return "code" if assignment.anonymous else "name"
 
 
-def _called(rows: QuerySet[Standing], search: str, column: str) -> QuerySet[Standing]:
+def _called(rows: QuerySet[QueueEntry], search: str, column: str) -> QuerySet[QueueEntry]:
     """Each word must be in the name, in any order."""
-    words = folded(search[:LONGEST_SEARCH].replace(",", " ")).split()
+    words = searchable(search[:LONGEST_SEARCH].replace(",", " ")).split()
     if column == "code":
         # Pages put a word before the code, in the reader's language.
-        words = [each.removeprefix(folded(coded_name(""))) for each in words]
+        words = [each.removeprefix(searchable(coded_name(""))) for each in words]
     matching = rows.filter(*(Q(**{f"{column}__contains": word}) for word in words))
     # One pass over the names, which an index holds, serves both the counts and the list.
     keys = list(matching.order_by(column).values_list("pk", flat=True)[: FEW_MATCHES + 1])
-    return matching if len(keys) > FEW_MATCHES else Standing.objects.filter(pk__in=keys)
+    return matching if len(keys) > FEW_MATCHES else QueueEntry.objects.filter(pk__in=keys)

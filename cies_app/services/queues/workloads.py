@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, Submission
 from cies_app.services import access, appeals
-from cies_app.services.queues import tallies
+from cies_app.services.queue_entries import tallies
 from cies_app.services.queues.queue import Counts
 
 

@@ -9,7 +9,7 @@ from django.db import OperationalError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from cies_app.faults import lacks_room
+from cies_app.fault_logging import lacks_room
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """What is wrong with a recording, which its student may know before any grade."""
 
-from cies_app.engine_sentences import translated
+from cies_app.i18n.engine_messages import translated
 from cies_app.models import Submission
 from cies_app.services.scoring import standard_for
 from grading.assessment import Problem

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role, User
 from cies_app.models import Job, Submission
-from cies_app.services import access, jobs, scheduling
-from cies_app.services.administration import quotas
+from cies_app.services import access, jobs, quotas
+from cies_app.services.jobs import scheduling
 from cies_app.services.recordings import rebuilding
 
 State = Submission.State

@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from cies_app.models import Job, Submission, Upload
-from cies_app.services.queues.standing import refreshed_once
-from cies_app.services.recordings import leftovers
+from cies_app.services.queue_entries.attempt_rules import refreshed_once
+from cies_app.services.recordings import pending_deletions
 
 RECORDING_FILES = ("original", "playback", "poster")
 
@@ -32,6 +32,6 @@ def delete(held: list[Submission]) -> None:
 def delete_recordings(held: list[Submission]) -> None:
     """As `delete`, but only what can be played goes."""
     files = (getattr(each, name) for each in held for name in RECORDING_FILES)
-    leftovers.delete_on_commit(str(file) for file in files if file)
+    pending_deletions.delete_on_commit(str(file) for file in files if file)
     rows = Submission.objects.filter(pk__in=[each.pk for each in held])
     rows.update(**dict.fromkeys(RECORDING_FILES, ""))

@@ -11,11 +11,11 @@ from django.utils.translation import pgettext
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.models import Assignment, Course, Submission
 from cies_app.services import access, audit
-from cies_app.services.names import name_for_markers
-from cies_app.services.queues.standing import HAS_THE_GRADE
-from cies_app.services.queues.standing_rows import folded
+from cies_app.services.queue_entries.attempt_rules import HAS_THE_GRADE
 from cies_app.services.results.spreadsheets import Table, exported
 from cies_app.services.results.student_ids import with_student_ids
+from cies_app.services.shared.names import name_for_markers
+from cies_app.services.shared.text import searchable
 
 State = Submission.State
 
@@ -39,9 +39,9 @@ def assignment_sheet(teacher: User, assignment: Assignment, kind: str) -> bytes:
 
 def _for_each_student(**which: Any) -> list[Any]:
     """At each assignment, the attempt with their released grade, or else the one that counts."""
-    rows = Submission.objects.filter(HAS_THE_GRADE | Q(standing__counts=True), **which)
+    rows = Submission.objects.filter(HAS_THE_GRADE | Q(queue_entry__counts=True), **which)
     # Prefetched, so that each version of the criteria is read once and not once a row.
-    rows = rows.select_related("standing", "student", "decision").prefetch_related(
+    rows = rows.select_related("queue_entry", "student", "decision").prefetch_related(
         "decision__criteria"
     )
     graded_last = sorted(rows, key=lambda each: each.state == State.RELEASED)
@@ -49,7 +49,7 @@ def _for_each_student(**which: Any) -> list[Any]:
 
 
 def _by_name(rows: list[list[Any]]) -> list[list[Any]]:
-    return sorted(rows, key=lambda row: (folded(row[0]), row[1] or ""))
+    return sorted(rows, key=lambda row: (searchable(row[0]), row[1] or ""))
 
 
 def course_table(teacher: User, course: Course) -> Table:
@@ -111,7 +111,7 @@ def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[An
     student = submission.student
     # A student's attempts share one code, so the name waits for the attempt that counts.
     named = not assignment.anonymous or (
-        submission.state == State.RELEASED and submission.standing.counts
+        submission.state == State.RELEASED and submission.queue_entry.counts
     )
     row = [
         get_adapter().name_of(student) if named else name_for_markers(student, assignment),
@@ -119,7 +119,7 @@ def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[An
         str(submission.queue_state.label),
         submission.attempt,
         _time(submission.handed_in_at),
-        _("Late") if submission.standing.late else None,
+        _("Late") if submission.queue_entry.late else None,
         _("Blind") if submission.verdict_hidden else submission.get_verdict_display(),
     ]
     if decision := submission.decision:

@@ -8,7 +8,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, CriteriaVersion, Grade
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import access
-from cies_app.services.queues import tallies
+from cies_app.services.queue_entries import tallies
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from django.http import Http404
 
 from cies_app.adapter import User
-from cies_app.services import rates
+from cies_app.services.shared import rate_limits
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -25,7 +25,7 @@ Table = Sequence[Sequence[Any]]
 
 def exported(reader: User, table: Callable[[], Table], kind: str) -> bytes:
     """Within the reader's rate limit, which is checked before the table is made."""
-    rates.spend("sheet", reader.pk)
+    rate_limits.spend("sheet", reader.pk)
     return written(table(), kind)
 
 

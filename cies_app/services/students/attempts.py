@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Decision, Submission
 from cies_app.services import access
-from cies_app.services.queues.standing import with_standing
+from cies_app.services.queue_entries.attempt_rules import with_status
 from cies_app.services.recordings.problems import needs_a_new_recording
 from cies_app.services.recordings.progress import Phase, phase_of
 
@@ -31,7 +31,7 @@ class Attempt:
 
 def as_attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
     """Newest first, and never a practice run."""
-    hand_ins = with_standing(submissions.filter(practice=False))
+    hand_ins = with_status(submissions.filter(practice=False))
     return [
         Attempt(
             each,

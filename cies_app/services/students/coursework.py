@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from cies_app.adapter import Role, User
 from cies_app.models import Appeal, Assignment, Course, Submission
 from cies_app.services import access
-from cies_app.services.homework.terms import Terms, terms_for_each
+from cies_app.services.assignments.deadlines import Terms, terms_for_each
 from cies_app.services.recordings.problems import needs_a_new_recording
 from cies_app.services.students.attempts import Attempt, as_attempts
 

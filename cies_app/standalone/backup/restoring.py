@@ -12,7 +12,7 @@ from django.core.management.color import no_style
 from django.db import DataError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from cies_app.faults import describe
+from cies_app.fault_logging import describe
 from cies_app.models.uploads import upload_folder
 from cies_app.standalone import start_up
 from cies_app.standalone.backup import tables

@@ -16,7 +16,7 @@ from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from cies_app.faults import describe
+from cies_app.fault_logging import describe
 from cies_app.models.uploads import upload_folder
 from cies_app.standalone import start_up
 from cies_app.standalone.backup import tables
@@ -34,7 +34,7 @@ from cies_app.standalone.backup.manifest import (
 from cies_app.storage import PrivateFileField, private_storage
 from grading.errors import BadInput
 
-MOST_ROUNDS = 10
+MAX_ROUNDS = 10
 # Its files are blocks, which come and go by the minute. A restored site makes them again.
 JOBS = "cies_app_job"
 
@@ -65,7 +65,7 @@ def back_up(backup: Path) -> Manifest:
 def _write(backup: Path) -> Manifest:
     copied: dict[str, str] = {}
     missing: set[str] = set()
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         snapshot, missing_before = _take_snapshot(backup), missing
         for name in snapshot.files.keys() - copied.keys():
             if digest := _copy(name, backup):

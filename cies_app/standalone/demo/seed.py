@@ -9,9 +9,9 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_noop
 
 from cies_app.models import Course, TeachingUnit, UnitMember
+from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.enrolment.courses import create_course
-from cies_app.services.enrolment.people import add_people
-from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.people.people import add_people
 from cies_app.standalone.demo.manifest import Sample, read_samples
 
 TEACHER = "teacher"

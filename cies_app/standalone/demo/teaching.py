@@ -11,9 +11,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from cies_app.models import Group, Round, TeachingUnit
-from cies_app.services.teaching import past_ratings, raters, rating, rounds
-from cies_app.services.teaching.indices import current_index
-from cies_app.services.teaching.scale import LEVELS
+from cies_app.services.teaching_evaluation import past_ratings, raters, rating, rounds
+from cies_app.services.teaching_evaluation.indices import current_index
+from cies_app.services.teaching_evaluation.scale import LEVELS
 from cies_app.standalone.demo.seed import EXPERT, NEW_STUDENT, TEACHER, sample_course
 
 # Each with its days ago and the step, from 0 to 4, around which its ratings are drawn. The first

@@ -14,7 +14,7 @@ from django.db import transaction
 
 import grading
 from cies_app.models import CourseModel, Grade, Submission
-from cies_app.services.learning.trained_models import give_model
+from cies_app.services.course_model.trained_models import give_model
 from cies_app.standalone.demo.grades import labelled
 from cies_app.standalone.demo.seed import TEACHER, sample_course
 

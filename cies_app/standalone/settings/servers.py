@@ -50,7 +50,7 @@ def bucket() -> dict[str, Any]:
     from botocore.config import Config
 
     return {
-        "BACKEND": "cies_app.bucket.PrivateBucket",
+        "BACKEND": "cies_app.storage.s3.PrivateBucket",
         "OPTIONS": {
             "endpoint_url": f"{url.scheme}://{url.netloc.rpartition('@')[2]}",
             "access_key": unquote(url.username),

@@ -1,7 +1,7 @@
 """Ways in: a local password, a directory, Kerberos and LTI."""
 
 from cies_app.standalone.settings import site
-from cies_app.standalone.sign_in_file import read_sign_in
+from cies_app.standalone.settings.sign_in_file import read_sign_in
 
 # The demo's passwords are public, so it never meets a real directory or LMS.
 _ways_in = {} if site.DATA_FOLDER.is_demo else read_sign_in(site.DATA_FOLDER.path / "sign-in.toml")

@@ -8,7 +8,7 @@ const STALLED_MS = 30_000;
 // After the last byte, the site reads and hashes the whole file.
 const ANSWER_MS = 120_000;
 const LONGEST_WAIT_MS = 10_000;
-const MOST_FAULTS_IN_A_ROW = 8;
+const MAX_FAULTS_IN_A_ROW = 8;
 const UNREACHABLE = [0, 408, 502, 503, 504];
 const SAMPLES = 64;
 const SAMPLE_BYTES = 16 * KIB;
@@ -124,7 +124,7 @@ export class Transfer {
       else if (status === 413) PIECE_BYTES.most = Math.max(this.#pieceBytes / 2, PIECE_BYTES.least);
       // The sign-in page, or the refusal of an expired form.
       else if (!fromSite && status < 500) throw new UploadError("signedOut");
-      if (!UNREACHABLE.includes(status) && ++faults > MOST_FAULTS_IN_A_ROW) throw new UploadError("notStored");
+      if (!UNREACHABLE.includes(status) && ++faults > MAX_FAULTS_IN_A_ROW) throw new UploadError("notStored");
       this.#offset = null;
       this.#resize(0.5);
       await rest(failures++, this.signal);

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from cies_app.i18n.figures import interval, score
 from cies_app.models import Evaluation
-from cies_app.services.teaching.reports import comparable
-from cies_app.services.teaching.scale import GRADES, LEVELS
-from cies_app.templatetags.cies_teaching import interval, score
-from cies_app.views.plots import Axis, Row, Rows
+from cies_app.services.teaching_evaluation.reports import comparable
+from cies_app.services.teaching_evaluation.scale import GRADES, LEVELS
+from cies_app.views.common.plots import Axis, Row, Rows
 
 LEVEL_AXIS = Axis(LEVELS[0], LEVELS[-1], list(zip(LEVELS, GRADES.values(), strict=True)))
 

@@ -4,9 +4,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from cies_app.forms.teaching import IndexForm
-from cies_app.services.administration import units
-from cies_app.services.teaching import indices
-from cies_app.views.pages import errors_shown_on, page, posted
+from cies_app.services import units
+from cies_app.services.teaching_evaluation import indices
+from cies_app.views.common.pages import errors_shown_on, page, posted
 
 
 @page("GET", "POST")

@@ -1,11 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from cies_app.services.administration import units
-from cies_app.services.teaching import access
-from cies_app.services.teaching.rating import open_tasks
-from cies_app.services.teaching.rounds import rounds_of
-from cies_app.views.pages import page
+from cies_app.services import units
+from cies_app.services.teaching_evaluation import access
+from cies_app.services.teaching_evaluation.rating import open_tasks
+from cies_app.services.teaching_evaluation.rounds import rounds_of
+from cies_app.views.common.pages import page
 
 
 @page("GET")

@@ -11,13 +11,13 @@ from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.forms.teaching import PastRatingsForm
-from cies_app.punctuation import run_on
-from cies_app.services.administration import units
-from cies_app.services.teaching import access, past_ratings
-from cies_app.services.teaching.indices import current_index
-from cies_app.services.teaching.past_sheet import MOST_ROWS
-from cies_app.views.pages import errors_shown_on, page
-from cies_app.views.uploads import receive_upload
+from cies_app.i18n.punctuation import run_on
+from cies_app.services import units
+from cies_app.services.teaching_evaluation import access, past_ratings
+from cies_app.services.teaching_evaluation.indices import current_index
+from cies_app.services.teaching_evaluation.past_sheet import MAX_ROWS
+from cies_app.views.common.pages import errors_shown_on, page
+from cies_app.views.common.uploads import receive_upload
 
 LONGEST_LIST = 200  # characters
 
@@ -44,8 +44,8 @@ def bring_in(request: HttpRequest, slug: str) -> HttpResponse:
             "unit": unit,
             "form": form,
             "index": current_index(user, unit),
-            "most_rows": MOST_ROWS,
-            "most_size": filesizeformat(past_ratings.MOST_BYTES),
+            "most_rows": MAX_ROWS,
+            "most_size": filesizeformat(past_ratings.MAX_BYTES),
         }
         return render(request, "cies/teaching/past_ratings.html", context)
 

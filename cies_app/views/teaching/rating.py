@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
 from cies_app.forms.teaching import RatingForm
-from cies_app.services.teaching import rating
-from cies_app.views.pages import errors_shown_on, page, posted
+from cies_app.services.teaching_evaluation import rating
+from cies_app.views.common.pages import errors_shown_on, page, posted
 
 
 # An error report names the user, so it must not hold their answer.

@@ -3,12 +3,12 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from cies_app.services.administration import units
+from cies_app.services import units
 from cies_app.services.results.downloads import sheet_download
-from cies_app.services.teaching import access, export
-from cies_app.services.teaching.reports import change_in, comments_on, comparable
-from cies_app.services.teaching.scale import grade_of
-from cies_app.views.pages import page
+from cies_app.services.teaching_evaluation import access, export
+from cies_app.services.teaching_evaluation.reports import change_in, comments_on, comparable
+from cies_app.services.teaching_evaluation.scale import grade_of
+from cies_app.views.common.pages import page
 from cies_app.views.teaching.charts import indicator_chart, trend_chart
 
 

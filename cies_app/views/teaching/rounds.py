@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cies_app.forms.teaching import RaterForm, RoundForm
-from cies_app.services.administration import units
-from cies_app.services.teaching import access, raters, rounds
-from cies_app.services.teaching.closing import close_round
-from cies_app.views.pages import errors_shown_on, page, posted
-from cies_app.views.refusals import refusal_announced
+from cies_app.services import units
+from cies_app.services.teaching_evaluation import access, raters, rounds
+from cies_app.services.teaching_evaluation.closing import close_round
+from cies_app.views.common.pages import errors_shown_on, page, posted
+from cies_app.views.common.refusals import refusal_announced
 
 PAGE_SIZE = 50
 

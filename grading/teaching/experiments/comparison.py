@@ -23,7 +23,7 @@ HIDDEN_SIZES = range(10, 151, 20)
 HELD_OUT_ONE_IN = 4
 MIN_COMPARED_ROWS = 2 * MIN_ROWS
 PEER_TREES = 300
-PEER_LEAST_ROWS_A_LEAF = 3
+PEER_MIN_ROWS_A_LEAF = 3
 REGULARISED_ELM = "regularised ELM"
 DEFAULT_FIT = "default fit"
 
@@ -152,7 +152,7 @@ def compare(
 def _peer(training: Rows, test: Rows, seed: int) -> np.ndarray:
     forest = ExtraTreesRegressor(
         PEER_TREES,
-        min_samples_leaf=PEER_LEAST_ROWS_A_LEAF,
+        min_samples_leaf=PEER_MIN_ROWS_A_LEAF,
         max_features=SHARE_OF_COLUMNS_A_SPLIT,
         random_state=seed,
     )

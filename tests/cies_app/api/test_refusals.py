@@ -5,12 +5,12 @@ from django.test.utils import CaptureQueriesContext
 
 from cies_app.adapter import Role
 from cies_app.models import Appraisal, Assignment
+from cies_app.services.assignments import assignments, deadlines
 from cies_app.services.enrolment.courses import roster
-from cies_app.services.homework import assignments, terms
-from cies_app.services.teaching.rounds import open_round
+from cies_app.services.teaching_evaluation.rounds import open_round
 from tests.cies_app.api.caller import Caller, address, with_token
 from tests.cies_app.classroom import person
-from tests.cies_app.languages.english import english_words
+from tests.cies_app.i18n.english import english_words
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_extensions_add_no_query_to_the_missing_list(marker, teacher, course, as
     assignment.save()
     for login in ("ada", "bo", "cy"):
         roster().enrol(course, student := person(login), Role.STUDENT)
-        terms.extend(teacher, student, assignment, extra_attempts=1)
+        deadlines.extend(teacher, student, assignment, extra_attempts=1)
         with CaptureQueriesContext(connection) as queries:
             marker.rows("missing", assignment)
         counts.append(len(queries))

@@ -17,19 +17,24 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from cies_app.api.schema import FILE
 from cies_app.models import Accommodation, Appraisal, UnitMember
-from cies_app.services import appeals
-from cies_app.services.enrolment import people
-from cies_app.services.homework import accommodations, terms
-from cies_app.services.homework.assignments import Schedule, set_assignment
+from cies_app.services import appeals, uploads
+from cies_app.services.assignments import accommodations, deadlines
+from cies_app.services.assignments.assignments import Schedule, set_assignment
 from cies_app.services.marking import comment_bank, comments
-from cies_app.services.recordings import uploads
-from cies_app.services.teaching.closing import close_round
-from cies_app.services.teaching.rounds import open_round
+from cies_app.services.people import people
+from cies_app.services.teaching_evaluation.closing import close_round
+from cies_app.services.teaching_evaluation.rounds import open_round
 from cies_app.services.tokens import make_token
 from scripts import write_openapi
 from tests.cies_app.api.caller import address, with_token
 from tests.cies_app.classroom import assess, decide, person, waiting
-from tests.cies_app.teaching.rounds import appraise, bring_in, enrol, levels, row
+from tests.cies_app.services.teaching_evaluation.rounds import (
+    appraise,
+    bring_in,
+    enrol,
+    levels,
+    row,
+)
 from tests.cies_app.tus_client import PIECE_TYPE
 
 EXAMPLES = int(os.environ.get("CIES_FUZZ_EXAMPLES", 4))
@@ -88,7 +93,7 @@ def keys(unit, teacher, course, student):
         "upload_id": [uploads.begin(student, student, assignment, 9, {}).pk],
         "person_key": [student.pk, invited.user.pk],
         "accommodation_id": [Accommodation.objects.get().pk],
-        "extension_id": [terms.extend(teacher, student, assignment, extra_attempts=1).pk],
+        "extension_id": [deadlines.extend(teacher, student, assignment, extra_attempts=1).pk],
         "comment_key": [comments.add_comment(teacher, undecided, 1, "Slow.").key],
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "appeal_id": [appeal.pk],

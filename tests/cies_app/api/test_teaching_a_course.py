@@ -6,8 +6,8 @@ from django.test import Client
 
 from cies_app.adapter import Role
 from cies_app.models import Assignment, AuditEntry, Job, Submission
+from cies_app.services.course_model.trained_models import give_model
 from cies_app.services.enrolment.courses import roster
-from cies_app.services.learning.trained_models import give_model
 from tests.cies_app.api.caller import Caller, address
 from tests.cies_app.classroom import TOO_SLOW, assess, decide, fail, model_file, person, waiting
 from tests.synthetic_features import features

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from cies_app.models import AuditEntry, OutsideAccount, Submission, Token
-from cies_app.services.tokens import MOST_TOKENS, make_token
+from cies_app.services.tokens import MAX_TOKENS, make_token
 from tests.cies_app.api.caller import address, with_token
 from tests.cies_app.classroom import PLAYBACK, signed_in, url
 from tests.cies_app.tus_client import PIECE_TYPE
@@ -71,9 +71,9 @@ def test_a_token_opens_no_page_and_so_makes_no_token(teacher):
 
 def test_tokens_are_limited_in_number_and_life(teacher):
     browser = signed_in(teacher)
-    for days in (0, 366, *[1] * (MOST_TOKENS + 1)):
+    for days in (0, 366, *[1] * (MAX_TOKENS + 1)):
         answer = browser.post(url("tokens"), {"name": "A script", "days": days})
-    assert (Token.objects.count(), "Revoke one first" in answer.text) == (MOST_TOKENS, True)
+    assert (Token.objects.count(), "Revoke one first" in answer.text) == (MAX_TOKENS, True)
 
 
 def test_a_session_needs_the_csrf_header(teacher):

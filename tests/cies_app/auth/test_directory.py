@@ -5,9 +5,10 @@ import pytest
 from django.contrib.auth import authenticate, get_user_model
 from django.core.management import CommandError, call_command
 
-from cies_app.auth.directory import connected, rules_of
-from cies_app.auth.directory_options import directory_options
+from cies_app.auth.directory import rules_of
 from cies_app.models import Enrolment, TeachingUnit, UnitMember
+from cies_app.services.directory.admission import connected
+from cies_app.services.directory.settings import directory_options
 from cies_app.signals import housekeeping
 from tests.cies_app import classroom
 from tests.cies_app.auth import slapd

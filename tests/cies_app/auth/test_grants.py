@@ -1,7 +1,7 @@
 import random
 
-from cies_app.auth import grants
 from cies_app.models import UnitMember
+from cies_app.services.enrolment import grants
 from tests.cies_app import classroom
 from tests.cies_app.auth.visits import unit_roles
 

@@ -9,7 +9,7 @@ from django.test import Client, RequestFactory
 
 from cies_app.auth.attempts import address_of
 from cies_app.models import RateCount
-from cies_app.services import rates
+from cies_app.services.shared import rate_limits
 from cies_app.signals import housekeeping
 from tests.cies_app import classroom
 
@@ -27,8 +27,8 @@ def pass_time(seconds):
 
 def allowed(spenders):
     try:
-        return bool(rates.spend_each(spenders))
-    except rates.RateLimited:
+        return bool(rate_limits.spend_each(spenders))
+    except rate_limits.RateLimited:
         return False
 
 
@@ -39,10 +39,10 @@ def sign_in(login, password, address="192.0.2.1", browser=None, path="/accounts/
 
 def test_a_limit_says_how_long_to_wait_and_ends_then(limit):
     limit(upload=(2, 600))
-    rates.spend("upload", 1), rates.spend("upload", 1), rates.spend("upload", 2)
+    rate_limits.spend("upload", 1), rate_limits.spend("upload", 1), rate_limits.spend("upload", 2)
     pass_time(200)
-    with pytest.raises(rates.RateLimited) as refused:
-        rates.spend("upload", 1)
+    with pytest.raises(rate_limits.RateLimited) as refused:
+        rate_limits.spend("upload", 1)
     assert 300 < int(refused.value.headers["Retry-After"]) <= 400
     pass_time(refused.value.retry_after)
     assert allowed({"upload": 1})
@@ -81,7 +81,7 @@ def test_a_limit_can_be_switched_off(limit):
 
 
 def test_housekeeping_clears_only_periods_that_have_ended(limit, unit):
-    rates.spend("api", 1), rates.spend("upload", 1)
+    rate_limits.spend("api", 1), rate_limits.spend("upload", 1)
     pass_time(61)
     housekeeping.send(None)
     assert RateCount.objects.count() == 1

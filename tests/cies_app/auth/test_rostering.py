@@ -3,8 +3,8 @@ from django.core.exceptions import ValidationError
 
 from cies_app.models import Enrolment, TeachingUnit, UnitMember
 from cies_app.services.administration import erasure
-from cies_app.services.enrolment import people, staff
 from cies_app.services.enrolment.courses import create_course
+from cies_app.services.people import people, staff
 from tests.cies_app import classroom
 from tests.cies_app.auth import slapd
 from tests.cies_app.auth.visits import recheck, sign_in, unit_roles, user_after

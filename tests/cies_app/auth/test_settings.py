@@ -4,7 +4,7 @@ import sys
 import pytest
 from django.core import checks
 
-from cies_app.standalone.sign_in_file import read_sign_in
+from cies_app.standalone.settings.sign_in_file import read_sign_in
 from grading.errors import BadInput
 from tests.cies_app.auth.conftest import RULES
 from tests.processes import run

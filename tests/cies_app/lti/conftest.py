@@ -20,7 +20,7 @@ def lms_server():
 def lms(lms_server, unit, settings):
     settings.CIES = {**settings.CIES, "LTI": {"platforms": [lms_server.registration()]}}
     lms_server.reset(Client().get("/lti/keys/").json())
-    from cies_app.lti import client
+    from cies_app.lti.services import client
 
     client._access_tokens.clear()
     return lms_server

@@ -9,7 +9,7 @@ from django.test import Client
 
 from cies_app.lti import claims
 from cies_app.models import Assignment, Course, Enrolment, UnitMember
-from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.assignments.assignments import set_assignment
 from tests.cies_app import classroom
 from tests.cies_app.auth.visits import user_after
 from tests.cies_app.lti.launching import LTI, STUDENT, TEACHER, launch, launch_form

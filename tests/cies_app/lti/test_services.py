@@ -7,15 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from cies_app.adapter import Role
-from cies_app.lti import passback
 from cies_app.lti.models import Context, Passback
+from cies_app.lti.services import passback
 from cies_app.models import Course, Enrolment, Extension, Submission
 from cies_app.scheme import Scale, Scheme
-from cies_app.services import review
+from cies_app.services import hand_in_changes, review
 from cies_app.services.administration import erasure
+from cies_app.services.assignments.assignments import Schedule, set_assignment
 from cies_app.services.enrolment.courses import roster
-from cies_app.services.homework.assignments import Schedule, set_assignment
-from cies_app.services.marking import hand_in_changes
 from cies_app.services.release import release_to_student
 from cies_app.signals import housekeeping, student_erased
 from tests.cies_app import classroom

@@ -5,8 +5,8 @@ from django.http import Http404
 
 from cies_app.models import Decision, Job
 from cies_app.services import review
-from cies_app.services.homework.assignments import change_assignment
-from cies_app.services.learning import trained_models
+from cies_app.services.assignments.assignments import change_assignment
+from cies_app.services.course_model import trained_models
 from cies_app.services.marking.history import history_of
 from cies_app.services.recordings import progress
 from cies_app.services.release import release_to_student

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth.models import User
 
-from cies_app.standalone.first_administrator import welcome_path
+from cies_app.standalone.accounts.first_administrator import welcome_path
 from tests.visitor import PASSWORD
 
 pytestmark = pytest.mark.django_db

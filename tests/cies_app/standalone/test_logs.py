@@ -5,7 +5,7 @@ from django.urls import path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cies_app.faults import describe, trace
+from cies_app.fault_logging import describe, trace
 from cies_app.standalone import urls as site_urls
 from cies_app.standalone.logs import Discreet
 

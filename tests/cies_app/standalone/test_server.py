@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from cies_app.standalone import server, slow_clients
+from cies_app.standalone.serving import server, slow_clients
 from tests.processes import PATIENCE_SECONDS, wait_for
 
 GET = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"

@@ -1,7 +1,7 @@
 import pytest
 from django.db import transaction
 
-from cies_app.auth import outside
+from cies_app.services.enrolment import outside
 from cies_app.standalone.start_up import index_logins
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -10,7 +10,11 @@ from tests.servers import Postgres
 
 @pytest.mark.cluster
 def test_a_form_sent_twice_is_carried_out_once_on_postgresql():
-    options = ["--no-migrations", "--ds=tests.cies_app.units.postgres_settings", "-m=not browser"]
+    options = [
+        "--no-migrations",
+        "--ds=tests.cies_app.services.administration.postgres_settings",
+        "-m=not browser",
+    ]
     tests = Path(__file__).with_name("test_forms_sent_twice.py")
     with Postgres() as server:
         run = subprocess.run(

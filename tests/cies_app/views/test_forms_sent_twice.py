@@ -11,7 +11,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from cies_app.models import Assignment, Course, SentForm, Submission, Token, Upload
-from cies_app.services import sent_forms
+from cies_app.services.shared import sent_forms
 from cies_app.signals import housekeeping
 from tests.cies_app.classroom import signed_in, url
 from tests.processes import PATIENCE_SECONDS

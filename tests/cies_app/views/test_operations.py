@@ -9,11 +9,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from cies_app.adapter import Role
 from cies_app.models import AuditEntry, Job, TeachingUnit, UnitMember, Worker
 from cies_app.services import jobs
+from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.enrolment.courses import create_course, roster
-from cies_app.services.homework.assignments import set_assignment
-from cies_app.workers import leases
-from cies_app.workers.leases import Lease
 from cies_app.workers.presence import Presence
+from cies_app.workers.runtime import leases
+from cies_app.workers.runtime.leases import Lease
 from tests.accessibility import PHONE, faults_of
 from tests.cies_app import classroom
 from tests.cies_app.classroom import signed_in, url

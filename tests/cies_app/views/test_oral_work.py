@@ -3,7 +3,7 @@ import re
 import pytest
 
 from cies_app.models import Assignment, CourseModel, Submission
-from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.scoring import standard_for
 from grading import Criteria
 from grading.assessment import ReadWord, Timeline, Word

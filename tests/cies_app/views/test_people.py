@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from cies_app.adapter import Adapter, Role, Seat
 from cies_app.models import Course, Enrolment, Invitation, TeachingUnit, UnitMember
-from cies_app.services.enrolment import people, staff
 from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.people import people, staff
 from tests.cies_app.classroom import person, signed_in, url
 
 PASSWORD = {"new_password1": "a pendulum swings", "new_password2": "a pendulum swings"}

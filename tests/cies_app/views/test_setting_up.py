@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from cies_app.forms.assignments import AssignmentForm
 from cies_app.models import Assignment, CourseModel, Job
-from cies_app.services.homework.assignments import Draft
+from cies_app.services.assignments.assignments import Draft
 from grading.criteria import Band, Criteria
 from grading.registry import BOUNDS
 from tests.cies_app.classroom import model_file, signed_in, url

@@ -31,19 +31,20 @@ from cies_app.models import (
     Upload,
 )
 from cies_app.services import appeals
-from cies_app.services.enrolment import invitations, people, staff
+from cies_app.services.assignments import deadlines
+from cies_app.services.assignments.accommodations import accommodate
+from cies_app.services.assignments.assignments import Schedule, set_assignment
+from cies_app.services.enrolment import invitations
 from cies_app.services.enrolment.courses import create_course, roster
-from cies_app.services.homework import terms
-from cies_app.services.homework.accommodations import accommodate
-from cies_app.services.homework.assignments import Schedule, set_assignment
 from cies_app.services.imports import staging
 from cies_app.services.marking import comment_bank, comments
-from cies_app.services.queues.standing import refreshed_once
-from cies_app.services.teaching import raters
-from cies_app.services.teaching.closing import close_round
-from cies_app.services.teaching.rounds import open_round
+from cies_app.services.people import people, staff
+from cies_app.services.queue_entries.attempt_rules import refreshed_once
+from cies_app.services.teaching_evaluation import raters
+from cies_app.services.teaching_evaluation.closing import close_round
+from cies_app.services.teaching_evaluation.rounds import open_round
 from tests.cies_app import classroom
-from tests.cies_app.teaching.rounds import appraise, bring_in, levels, row
+from tests.cies_app.services.teaching_evaluation.rounds import appraise, bring_in, levels, row
 from tests.cies_app.tus_client import Tus
 
 # In the names of the course and its assignment, and in all that is one student's own.
@@ -131,7 +132,7 @@ def furnish():
     student = enrolled(course, "student", f"Wei {OF_THE_STUDENT}")
     due = timezone.now() + timedelta(days=1)
     assignment = set_assignment(teacher, course, f"{OF_THE_COURSE} talk", schedule=Schedule(due))
-    terms.extend(teacher, student, assignment, due + timedelta(days=1), 0)
+    deadlines.extend(teacher, student, assignment, due + timedelta(days=1), 0)
     accommodate(teacher, course, student, ["facing_camera"])
     people.add_people(teacher, course, f"awaited, Ana {OF_THE_STUDENT}")
     (invited,) = staff.appoint(dean, unit, "invited", "teacher")

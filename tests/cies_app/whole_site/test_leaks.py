@@ -13,8 +13,8 @@ from django.test import Client
 from django.urls import reverse
 
 from cies_app.models import Submission, TeachingUnit
+from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.enrolment.courses import create_course, roster
-from cies_app.services.homework.assignments import set_assignment
 from tests.cies_app.classroom import TOO_SLOW, person, signed_in
 from tests.cies_app.whole_site.school import OF_THE_COURSE, OF_THE_STUDENT, enrolled, member
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
 from cies_app.services.students.attempts import attempts_at
-from cies_app.workers.attempts import attempt_next
+from cies_app.workers.job_runner import attempt_next
 from tests.cies_app.classroom import assess, signed_in, url, waiting
 from tests.recordings import ffmpeg
 

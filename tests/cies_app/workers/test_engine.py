@@ -7,11 +7,11 @@ from dramatiq.brokers.stub import StubBroker
 
 from cies_app.models import Job
 from cies_app.services.jobs import enqueue
-from cies_app.workers import previewing
-from cies_app.workers.attempts import attempt_next
-from cies_app.workers.engine import Engine, EngineCrashed, Overrun, engine_of
-from cies_app.workers.lanes import Lane
-from cies_app.workers.leases import Lease, LeaseLost
+from cies_app.workers.job_runner import attempt_next
+from cies_app.workers.jobs import previewing
+from cies_app.workers.queue_worker import QueueWorker
+from cies_app.workers.runtime.engine import Engine, EngineCrashed, Overrun, engine_of
+from cies_app.workers.runtime.leases import Lease, LeaseLost
 from tests.processes import is_alive
 
 STAND_STILL = "tests.cies_app.workers.runaways:stand_still"
@@ -87,7 +87,7 @@ def test_the_child_runs_at_the_priority_that_it_is_given(engine):
 
 def test_a_child_that_holds_torch_ends_after_its_job(transactional_db):
     queue = Job.Queue.PLAYBACK.value
-    engine, work = engine_of(queue), Lane(StubBroker(), queue, "worker").actor
+    engine, work = engine_of(queue), QueueWorker(StubBroker(), queue, "worker").actor
     child = engine.call("os:getpid", patience_seconds=60)
     work()
     assert is_alive(child)

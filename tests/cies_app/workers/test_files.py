@@ -4,7 +4,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cies_app.workers import files
+from cies_app.workers.runtime import files
 
 
 @pytest.fixture

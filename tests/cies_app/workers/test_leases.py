@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue, enqueue_many
-from cies_app.workers import leases
-from cies_app.workers.leases import MAX_ATTEMPTS, Lease, LeaseLost
+from cies_app.workers.runtime import leases
+from cies_app.workers.runtime.leases import MAX_ATTEMPTS, Lease, LeaseLost
 
 GRADING = Job.Queue.GRADING
 

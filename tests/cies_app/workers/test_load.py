@@ -6,9 +6,9 @@ from dramatiq.brokers.stub import StubBroker
 
 from cies_app.models import Job
 from cies_app.services.jobs import enqueue
-from cies_app.workers import parts
-from cies_app.workers.lanes import Lane
-from cies_app.workers.leases import Lease
+from cies_app.workers.jobs import parts
+from cies_app.workers.queue_worker import QueueWorker
+from cies_app.workers.runtime.leases import Lease
 
 
 def statements(function, *arguments):
@@ -18,7 +18,7 @@ def statements(function, *arguments):
 
 
 def test_an_idle_sweep_is_one_read(transactional_db):
-    lane = Lane(StubBroker(), Job.Queue.GRADING.value, "one")
+    lane = QueueWorker(StubBroker(), Job.Queue.GRADING.value, "one")
     assert "BEGIN" not in statements(lane.sweep)
 
     assert statements(lane.sweep) == ["SELECT"]

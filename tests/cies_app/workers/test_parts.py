@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from cies_app.conf import setting
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
-from cies_app.workers import leases, parts
-from cies_app.workers.attempts import attempt_next
-from cies_app.workers.leases import MAX_ATTEMPTS, Lease, LeaseLost
-from cies_app.workers.storing import discard_strays, stored
+from cies_app.workers.job_runner import attempt_next
+from cies_app.workers.jobs import parts
+from cies_app.workers.runtime import leases
+from cies_app.workers.runtime.leases import MAX_ATTEMPTS, Lease, LeaseLost
+from cies_app.workers.runtime.storing import discard_strays, stored
 from grading.runtime import serialization
 
 GRADING, SOUND = Job.Queue.GRADING, Job.Queue.SOUND

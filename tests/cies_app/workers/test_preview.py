@@ -3,8 +3,8 @@ from django.core.files.base import ContentFile
 
 from cies_app.models import Job, Submission
 from cies_app.services import jobs
-from cies_app.workers.attempts import attempt_next
-from cies_app.workers.leases import Lease
+from cies_app.workers.job_runner import attempt_next
+from cies_app.workers.runtime.leases import Lease
 from tests.cies_app.classroom import DARK, assess, signed_in, url, waiting
 from tests.cies_app.tus_client import Tus
 from tests.recordings import ffmpeg

@@ -13,13 +13,13 @@ import grading
 from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
 from cies_app.services.recordings.rebuilding import is_rebuilding
-from cies_app.workers.attempts import attempt_next
-from cies_app.workers.leases import Lease
-from cies_app.workers.stored_features import UpdateChore
-from cies_app.workers.turns import next_job
+from cies_app.workers.job_runner import attempt_next
+from cies_app.workers.jobs.stored_features import UpdateChore
+from cies_app.workers.runtime.leases import Lease
+from cies_app.workers.runtime.next_job import next_job
 from grading.features import provenance
 from tests.cies_app.classroom import assess, signed_in, url, waiting
-from tests.cies_app.learning.term import new_student, release
+from tests.cies_app.services.course_model.term import new_student, release
 from tests.recordings import ffmpeg
 
 GRADING = Job.Queue.GRADING

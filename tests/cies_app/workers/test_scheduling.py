@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from cies_app.models import Assignment, Course, Job, Submission, TeachingUnit
-from cies_app.services.homework.assignments import set_assignment
+from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.jobs import enqueue
+from cies_app.services.jobs.scheduling import place_of
 from cies_app.services.recordings.progress import progress_of
-from cies_app.services.scheduling import place_of
-from cies_app.workers.leases import Lease
+from cies_app.workers.runtime.leases import Lease
 from tests.cies_app.classroom import signed_in, url
-from tests.cies_app.learning.term import new_student
+from tests.cies_app.services.course_model.term import new_student
 
 
 def send(assignment, student, **fields):

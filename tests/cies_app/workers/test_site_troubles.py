@@ -13,17 +13,18 @@ from dramatiq.brokers.stub import StubBroker
 from cies_app.models import Job, Notice, Submission, TeachingUnit
 from cies_app.services.jobs import enqueue
 from cies_app.services.mail import notices, outbox
-from cies_app.views.operations import ready
-from cies_app.workers import lanes, leases
-from cies_app.workers.attempts import attempt_next
-from cies_app.workers.engine import Engine
-from cies_app.workers.leases import MAX_ATTEMPTS, Lease
+from cies_app.views.units.operations import ready
+from cies_app.workers import queue_worker
+from cies_app.workers.job_runner import attempt_next
+from cies_app.workers.runtime import leases
+from cies_app.workers.runtime.engine import Engine
+from cies_app.workers.runtime.leases import MAX_ATTEMPTS, Lease
 from cies_app.workers.timers import follow_the_clock
 from tests.cies_app.classroom import signed_in, url, waiting
-from tests.cies_app.learning.term import new_student
-from tests.cies_app.students.mail_server import MailServer
+from tests.cies_app.services.course_model.term import new_student
+from tests.cies_app.services.students.mail_server import MailServer
 from tests.cies_app.tus_client import Tus
-from tests.cies_app.views.test_full_disk import mounted
+from tests.cies_app.views.submissions.test_full_disk import mounted
 
 GRADING, PLAYBACK = Job.Queue.GRADING, Job.Queue.PLAYBACK
 MB, GB = 1024**2, 1024**3
@@ -55,10 +56,10 @@ def mail_server(settings, unit, student):
 def test_jobs_wait_out_a_full_disk_and_the_site_says_so(
     new_submission, head, settings, small, clip, monkeypatch
 ):
-    monkeypatch.setattr(lanes, "SECONDS_AFTER_FAULT", 0)
+    monkeypatch.setattr(queue_worker, "SECONDS_AFTER_FAULT", 0)
     settings.CIES = {"PRIVATE_ROOT": small}
     job = enqueue(new_submission(clip.read_bytes()), Job.Kind.PLAYBACK)
-    lane, filler = lanes.Lane(StubBroker(), PLAYBACK.value, "one"), fill(small)
+    lane, filler = queue_worker.QueueWorker(StubBroker(), PLAYBACK.value, "one"), fill(small)
 
     for _ in range(MAX_ATTEMPTS):
         Job.objects.update(not_before=timezone.now())

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from cies_app.api.evidence import shape_of
+from cies_app.api.shapes.evidence import shape_of
 from grading import Band, Criteria, Features, judge
 from grading.audiences import SeenBy, shown_to
 from grading.stored.assessments import (

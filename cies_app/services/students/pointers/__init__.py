@@ -14,7 +14,7 @@ from grading.registry import ENGLISH_MEASURES, PICTURE_MEASURES
 
 __all__ = ["Pointer", "Pointers", "pointers_from"]
 
-MOST_OF_EACH = 3
+MAX_OF_EACH = 3
 # A miss of the first rules out praise for the others too.
 KINDRED = {
     "speech_share": {"long_pauses_per_minute"},
@@ -87,4 +87,4 @@ def _chosen(pointers: Iterable[Pointer], barred: Set[str]) -> tuple[Pointer, ...
     for pointer in pointers:
         if pointer.measure not in barred and not any(_echoes(pointer, p) for p in chosen.values()):
             chosen.setdefault(pointer.measure, pointer)
-    return tuple(chosen.values())[:MOST_OF_EACH]
+    return tuple(chosen.values())[:MAX_OF_EACH]

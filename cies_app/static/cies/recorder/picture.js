@@ -13,7 +13,7 @@ const FACE = { left: 0.44, right: 0.56, top: 0.35, bottom: 0.6 };
 const NOISE_LEVELS = 3;
 const NOISE_MEDIANS = 4;
 const MOVEMENT_FADE = 0.85;
-const LEAST_MOVEMENT = 60;
+const MIN_MOVEMENT = 60;
 const MIDDLE = { left: 0.3, right: 0.7, top: 0.25, bottom: 0.78 };
 
 const across = (index) => ((index % COLUMNS) + 0.5) / COLUMNS;
@@ -50,7 +50,7 @@ export function watcher() {
       movement.x += amount * across(index);
       movement.y += amount * down(index);
     });
-    if (movement.amount < LEAST_MOVEMENT) return "framing-still";
+    if (movement.amount < MIN_MOVEMENT) return "framing-still";
     const centred = within(MIDDLE, movement.x / movement.amount, movement.y / movement.amount);
     return centred ? "framing-good" : "framing-aside";
   }

@@ -1,0 +1,1 @@
+"""The shapes that several groups of endpoints send."""

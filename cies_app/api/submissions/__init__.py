@@ -1,0 +1,1 @@
+"""Handing in, feedback, comments and appeals."""

@@ -1,0 +1,254 @@
+import json
+from dataclasses import asdict, replace
+from hashlib import sha256
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import get_language_info, gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from cies_app.forms.assignments.bands import BandEnd
+from cies_app.forms.assignments.deadlines import Deadline, ZonedForm
+from cies_app.forms.assignments.rubrics import read_levels, read_rubric, write_levels, write_rubric
+from cies_app.forms.base import Text
+from cies_app.measures import MEASURES, Measure
+from cies_app.models.assignments import (
+    MAX_ATTEMPTS,
+    MAX_INSTRUCTION_CHARACTERS,
+    MAX_PRACTICE_RUNS,
+)
+from cies_app.scheme import RubricRow, Scale, Scheme
+from cies_app.services.assignments import standards
+from cies_app.services.assignments.assignments import Draft, Marking, Schedule
+from cies_app.services.assignments.rewording import with_identities
+from grading.criteria import Band, Criteria
+from grading.registry import BOUNDS
+
+USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}
+ENDS = {
+    "low": (_("%(measure)s, at least"), _("at least")),
+    "high": (_("%(measure)s, at most"), _("at most")),
+}
+
+
+class AssignmentForm(ZonedForm):
+    # Stands for the assignment as the page first showed it.
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+    title = forms.CharField(label=_("Title"), max_length=200)
+    instructions = Text(
+        label=_("Instructions"), rows=4, max_length=MAX_INSTRUCTION_CHARACTERS, required=False
+    )
+    due_at = Deadline(label=_("Due"), help_text=_("Later hand-ins are marked late."))
+    closes_at = Deadline(label=_("Cut-off"), help_text=_("Later hand-ins are refused."))
+    max_attempts = forms.IntegerField(
+        label=_("Attempts"),
+        required=False,
+        min_value=1,
+        max_value=MAX_ATTEMPTS,
+        help_text=_("An unusable recording uses none up."),
+    )
+    key_terms = Text(
+        label=_("Key terms"),
+        rows=2,
+        max_length=5000,
+        required=False,
+        help_text=_("Words or phrases that must be said, separated by commas or lines."),
+    )
+    oral = forms.BooleanField(label=_("Oral work: sound alone is enough"), required=False)
+    language = forms.ChoiceField(
+        label=_("Language"),
+        required=False,
+        choices=lambda: [
+            (code, get_language_info(code)["name_translated"]) for code in standards.LANGUAGES
+        ],
+    )
+    text = Text(
+        label=_("Text to read aloud"),
+        rows=3,
+        max_length=standards.MAX_TEXT_CHARACTERS,
+        required=False,
+        help_text=_("Leave this empty for free speech."),
+    )
+    passing = forms.CharField(
+        label=_("Levels that qualify"),
+        max_length=1000,
+        required=False,
+        help_text=_("Best first, such as: A, B, C"),
+    )
+    failing = forms.CharField(
+        label=_("Levels that do not"),
+        max_length=1000,
+        required=False,
+        help_text=_("Best first, such as: D, F"),
+    )
+    rubric = Text(
+        label=_("Rubric"),
+        rows=4,
+        max_length=70_000,
+        required=False,
+        # A pasted table may begin with an empty cell.
+        strip=False,
+        help_text=_("One row a line, best level first, such as “Structure: Clear, Uneven, Lost”."),
+    )
+    practice_runs = forms.IntegerField(
+        label=pgettext_lazy("how many", "Practice runs"),
+        required=False,
+        min_value=0,
+        max_value=MAX_PRACTICE_RUNS,
+        help_text=_("Private, with advice and no grade."),
+    )
+    blind_percent = forms.FloatField(
+        label=_("Marked blind, in %"),
+        required=False,
+        min_value=0,
+        max_value=100,
+        help_text=_("You grade these before you see the verdict, which keeps the model honest."),
+    )
+    anonymous = forms.BooleanField(label=_("Hide names from markers"), required=False)
+    double_marking = forms.BooleanField(
+        label=_("Double marking: two markers grade each submission independently"), required=False
+    )
+
+    def __init__(self, data: Any, draft: Draft) -> None:
+        self.draft, criteria = draft, draft.criteria
+        scale = draft.scheme.scale or Scale((), 0)
+        initial = {
+            "seen": sha256(
+                json.dumps(asdict(draft), default=str, sort_keys=True).encode()
+            ).hexdigest(),
+            "title": draft.title,
+            "instructions": draft.instructions,
+            "oral": criteria.oral,
+            "language": criteria.language,
+            "text": criteria.text.strip(),
+            "key_terms": ", ".join(criteria.key_terms),
+            "passing": write_levels(scale.levels[scale.pass_from :]),
+            "failing": write_levels(scale.levels[: scale.pass_from]),
+            "rubric": write_rubric(draft.scheme.rubric),
+            "blind_percent": f"{draft.marking.blind_share * 100:g}",
+        }
+        super().__init__(data, initial=initial | vars(draft.schedule) | vars(draft.marking))
+        for name, measure in MEASURES.items():
+            self._add_measure(name, measure, criteria)
+
+    def _add_measure(self, name: str, measure: Measure, criteria: Criteria) -> None:
+        use = "criterion" if name in criteria.bands else "off" if name in criteria.off else "advice"
+        label = gettext("%(measure)s, used as") % {"measure": measure.label}
+        self.fields[f"{name}_use"] = forms.ChoiceField(
+            label=label,
+            choices=[each for each in USES.items() if name in BOUNDS or each[0] != "criterion"],
+            initial=use,
+            required=False,
+            widget=forms.Select({"aria-label": label}),
+        )
+        band = criteria.bands.get(name) or criteria.advice.get(name)
+        for end, (wording, hint) in ENDS.items() if name in BOUNDS else ():
+            field = BandEnd(
+                measure, BOUNDS[name].maximum, wording % {"measure": measure.label}, str(hint)
+            )
+            field.initial = getattr(band, end, None)
+            self.fields[f"{name}_{end}"] = field
+
+    def measures(self) -> list[tuple[Measure, list[forms.BoundField]]]:
+        parts = ("use", *ENDS)
+        return [
+            (measure, [self[key] for part in parts if (key := f"{name}_{part}") in self.fields])
+            for name, measure in MEASURES.items()
+        ]
+
+    def require_unchanged(self) -> None:
+        """Refuses once: the form comes back ready to replace what was saved meanwhile."""
+        if self.data.get("seen", self.initial["seen"]) != self.initial["seen"]:
+            self.data = dict(self.data.items()) | {"seen": self.initial["seen"], "confirmed": []}
+            raise ValidationError(
+                gettext(
+                    "This assignment was changed since you opened this page. Look at it in "
+                    "another tab, or save again to replace that change."
+                )
+            )
+
+    def clean_key_terms(self) -> tuple[str, ...]:
+        return standards.key_terms_in(self.cleaned_data["key_terms"])
+
+    def clean_rubric(self) -> tuple[RubricRow, ...]:
+        standards.check_rubric(rows := read_rubric(self.cleaned_data["rubric"]))
+        return rows
+
+    @property
+    def confirmed(self) -> list[str]:
+        """The warnings that the teacher has ticked."""
+        return forms.CheckboxSelectMultiple().value_from_datadict(self.data, {}, "confirmed") or []
+
+    @property
+    def renamed(self) -> dict[str, RubricRow]:
+        """The rows that the teacher says were only renamed, by their new titles."""
+        rows = self.draft.scheme.rubric
+        return {title: row for row in rows if (title := self.data.get(f"renamed_{row.key}"))}
+
+    def _rows(self) -> tuple[RubricRow, ...]:
+        ids = {title: row.id for title, row in self.renamed.items()}
+        rows = self.cleaned_data["rubric"]
+        return tuple(replace(row, first_title=ids.get(row.title, "")) for row in rows)
+
+    def _scale(self) -> Scale | None:
+        low, high = (read_levels(self.cleaned_data.get(n, "")) for n in ("failing", "passing"))
+        if not (low or high):
+            return None
+        try:
+            standards.check_scale(scale := Scale(low + high, len(low)))
+        except ValidationError as error:
+            self.add_error("passing" if low else "failing", error)
+        return scale
+
+    def _uses(self) -> dict[str, dict[str, Any]]:
+        """The band of each measure, by its use. Advice without a band only shows the measure."""
+        uses: dict[str, dict[str, Any]] = {use: {} for use in USES}
+        for name in MEASURES:
+            low, high = (self.cleaned_data.get(f"{name}_{end}") for end in ENDS)
+            bounded = (low, high) != (None, None)
+            use = self.cleaned_data.get(f"{name}_use") or ("criterion" if bounded else "advice")
+            if use == "off":
+                uses[use][name] = None
+            elif low is not None and high is not None and low > high:
+                self.add_error(f"{name}_high", gettext("This is below the lower limit."))
+            elif bounded:
+                uses[use][name] = Band(low, high)
+            elif use == "criterion" and not any(self.has_error(f"{name}_{end}") for end in ENDS):
+                self.add_error(f"{name}_low", gettext("A criterion needs a limit."))
+        return uses
+
+    def _marking(self) -> Marking:
+        cleaned, before = self.cleaned_data, self.draft.marking
+        runs, percent = cleaned["practice_runs"], cleaned["blind_percent"]
+        return Marking(
+            before.practice_runs if runs is None else runs,
+            cleaned["anonymous"],
+            cleaned["double_marking"],
+            before.blind_share if percent is None else round(percent / 100, 6),
+        )
+
+    def clean(self) -> dict[str, Any]:
+        cleaned, uses, scale = self.cleaned_data, self._uses(), self._scale()
+        if "text_read" in (*uses["criterion"], *uses["advice"]) and cleaned.get("text") == "":
+            self.add_error("text", standards.NO_TEXT)
+        if self.errors:
+            return cleaned
+        criteria = Criteria(
+            uses["criterion"],
+            cleaned["key_terms"],
+            oral=cleaned["oral"],
+            text=cleaned["text"],
+            language=cleaned["language"] or "en",
+            advice=uses["advice"],
+            off=tuple(uses["off"]),
+        )
+        standards.check_criteria(criteria)
+        return {
+            "title": cleaned["title"],
+            "instructions": cleaned["instructions"],
+            "criteria": criteria,
+            "schedule": Schedule(cleaned["due_at"], cleaned["closes_at"], cleaned["max_attempts"]),
+            "scheme": with_identities(Scheme(scale, self._rows()), [self.draft.scheme]),
+            "marking": self._marking(),
+        }

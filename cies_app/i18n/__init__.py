@@ -1,0 +1,1 @@
+"""Text, figures and times in the reader's language."""

@@ -1,0 +1,1 @@
+"""The platform's services that CIES calls: its roster and its gradebook."""

@@ -1,0 +1,1 @@
+"""What the site records about its own running."""

@@ -1,0 +1,1 @@
+"""Who people are on this site, and how they get in."""

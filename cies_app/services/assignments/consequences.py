@@ -1,0 +1,120 @@
+"""What a change to an assignment would do to the marking under way. A teacher confirms it first."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from cies_app.grade_value import GradeValue
+from cies_app.models import Assignment, Mark, Submission
+from cies_app.models.submissions import HANDED_IN
+from cies_app.scheme import Part, RubricRow, Scheme
+from cies_app.services.assignments.rewording import new_rows
+
+DROP_MARKS = "drop_marks"
+SHOW_NAMES = "show_names"
+KINDS = (DROP_MARKS, SHOW_NAMES)
+
+
+@dataclass(frozen=True)
+class Consequence:
+    kind: str
+    sentence: str
+    # A removed row, and the new rows of which one may be that row under another title.
+    row: RubricRow | None = None
+    successors: tuple[RubricRow, ...] = ()
+
+
+class Unconfirmed(ValidationError):
+    def __init__(self, consequences: list[Consequence]) -> None:
+        super().__init__(" ".join(each.sentence for each in consequences), code="conflict")
+        self.consequences = consequences
+
+
+def require_confirmed(consequences: list[Consequence], confirmed: Collection[str]) -> None:
+    """Each is confirmed by its kind, or by its very sentence, which covers nothing else."""
+    if any(each.kind not in confirmed and each.sentence not in confirmed for each in consequences):
+        raise Unconfirmed(consequences)
+
+
+def of_showing_names(assignment: Assignment) -> Iterator[Consequence]:
+    done = (Submission.State.RELEASED, Submission.State.REFUSED)
+    if Submission.objects.filter(HANDED_IN, assignment=assignment).exclude(state__in=done).exists():
+        sentence = _(
+            "Some grades are not released yet, and every marker will see whose work they are "
+            "marking. The audit log records that you showed the names."
+        )
+        yield Consequence(SHOW_NAMES, sentence)
+
+
+def of_new_scheme(assignment: Assignment, before: Scheme, after: Scheme) -> Iterator[Consequence]:
+    kept = after.places_of([before])
+    removed = [
+        (part, index)
+        for part in before.parts.values()
+        for index in range(len(part.levels))
+        if (part.key, index) not in kept
+    ]
+    marked = _marked(assignment) if removed else {}
+    on_removed_rows: dict[RubricRow, set[Any]] = defaultdict(set)
+    for part, index in removed:
+        if not (submissions := marked.get((part.id, part.level_ids[index]))):
+            continue
+        if isinstance(part, RubricRow) and part.id not in after.parts:
+            on_removed_rows[part] |= submissions
+        else:
+            yield Consequence(DROP_MARKS, _level_removed(part, index, len(submissions)))
+    for row, submissions in on_removed_rows.items():
+        sentence = ngettext(
+            "This removes the row “%(row)s”, which is marked on %(count)d submission.",
+            "This removes the row “%(row)s”, which is marked on %(count)d submissions.",
+            len(submissions),
+        ) % {"row": row.title, "count": len(submissions)}
+        yield Consequence(DROP_MARKS, sentence, row, tuple(new_rows(after, before)))
+
+
+def _level_removed(part: Part, index: int, count: int) -> str:
+    about = {"level": part.levels[index], "count": count}
+    if isinstance(part, RubricRow):
+        return ngettext(
+            "This removes “%(level)s” from “%(row)s”, and %(count)d submission has that level.",
+            "This removes “%(level)s” from “%(row)s”, and %(count)d submissions have that level.",
+            count,
+        ) % (about | {"row": part.title})
+    return (
+        ngettext(
+            "This removes “%(level)s” from the scale, and %(count)d submission has that grade.",
+            "This removes “%(level)s” from the scale, and %(count)d submissions have that grade.",
+            count,
+        )
+        % about
+    )
+
+
+def _marked(assignment: Assignment) -> dict[tuple[str, str], set[Any]]:
+    """The submissions that have each level, in a decision or in a mark that waits for one."""
+    decided = Submission.objects.filter(assignment=assignment, decision__isnull=False)
+    marks = Mark.objects.filter(submission__assignment=assignment, submission__decision=None)
+    latest = {
+        (row["submission"], row["teacher_name"]): row
+        for row in marks.order_by("pk").values(
+            "submission", "teacher_name", "criteria", *GradeValue.columns()
+        )
+    }
+    schemes = assignment.schemes()
+    values = [
+        (row["pk"], GradeValue.from_row(row, schemes[row["decision__criteria"]], "decision__"))
+        for row in decided.values("pk", "decision__criteria", *GradeValue.columns("decision__"))
+    ] + [
+        (row["submission"], GradeValue.from_row(row, schemes[row["criteria"]]))
+        for row in latest.values()
+    ]
+    marked = defaultdict(set)
+    for submission, value in values:
+        for level in value.level_ids.items():
+            marked[level].add(submission)
+    return marked

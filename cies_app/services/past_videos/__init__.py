@@ -1,0 +1,1 @@
+"""Videos graded in earlier terms, imported to train a course's model."""

@@ -1,0 +1,1 @@
+"""Adding people to units and courses, where CIES keeps the roster."""

@@ -1,0 +1,73 @@
+"""Whom a roster file would add to a course."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Course
+from cies_app.services import access
+from cies_app.services.enrolment.class_list import Person
+from cies_app.services.enrolment.courses import roster
+from cies_app.services.people import accounts
+from cies_app.services.people.roster_sheet import Entry, LeftOut, read_roster
+
+
+@dataclass(frozen=True)
+class Line:
+    person: Person
+    account: User | None
+    enrolled: bool
+
+
+@dataclass(frozen=True)
+class Preview:
+    lines: list[Line]
+    left_out: list[LeftOut]
+
+    @property
+    def enrolled(self) -> int:
+        return sum(line.enrolled for line in self.lines)
+
+    @property
+    def joining(self) -> int:
+        return len(self.lines) - self.enrolled
+
+    @property
+    def unknown(self) -> int:
+        return sum(line.account is None for line in self.lines)
+
+    @property
+    def has_student_ids(self) -> bool:
+        return any(line.person.student_id for line in self.lines)
+
+
+def preview_roster(teacher: User, course: Course, file: "File[Any]") -> Preview:
+    """Changes nothing. `people.enrol_people` takes the person of each line."""
+    access.require(Role.TEACHER, teacher, course)
+    members = roster().students_in(course.key) | roster().teachers_in(course.key)
+    entries, left_out = read_roster(file)
+    enrolled = set(members.values_list("pk", flat=True))
+    lines = []
+    for entry in entries:
+        try:
+            person, account = _identify(entry)
+            lines.append(Line(person, account, account is not None and account.pk in enrolled))
+        except ValidationError as refusal:
+            text = entry.person.name or entry.person.login
+            left_out.append(LeftOut(entry.number, text, refusal.messages[0]))
+    return Preview(lines, sorted(left_out, key=lambda row: row.number))
+
+
+def _identify(entry: Entry) -> tuple[Person, User | None]:
+    """By any of the row's names for them, so that nobody gets a second account."""
+    known = {user: login for login in entry.logins[::-1] if (user := accounts.account_of(login))}
+    if len(known) > 1:
+        raise ValidationError(_("It names two different accounts."))
+    for account, login in known.items():
+        return replace(entry.person, login=login), account
+    accounts.unsaved_account(entry.person)
+    return entry.person, None

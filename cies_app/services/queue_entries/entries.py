@@ -1,0 +1,88 @@
+"""What is stored about one hand-in for the queue and the overview."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F
+
+from cies_app.models import QueueEntry, Submission
+from cies_app.models.findings import finding
+from cies_app.models.review.queue_entries import BLIND
+from cies_app.scheme import Scheme
+from cies_app.services.queue_entries import tallies
+from cies_app.services.shared.names import code_of, searchable_name
+from cies_app.services.shared.text import searchable
+
+# Raise it with any change to what is stored. The next migration then rebuilds every row.
+VERSION = 1
+
+State = Submission.State
+TO_REVIEW = (State.ASSESSED, State.FAILED)
+# What `entry_of` reads beside a submission's own fields. A whole result is too large to load.
+READ = {
+    "checks": finding("checks", "assessment"),
+    "advice": finding("advice", "assessment"),
+    "grade": F("decision__grade"),
+    "level": F("decision__level"),
+    "rubric": F("decision__rubric"),
+    "scheme": F("decision__criteria__scheme_definition"),
+}
+
+
+def entry_of(hand_in: Any, counting: Submission | None, holder: Submission | None) -> QueueEntry:
+    """`hand_in` has `late` and what `READ` names. `holder` has its student's released grade."""
+    counts, state = hand_in is counting, hand_in.queue_state.value
+    shown = not hand_in.verdict_hidden
+    look_closely = shown and hand_in.look_closely
+    rank = QueueEntry.Rank.LOOK_CLOSELY if look_closely else QueueEntry.Rank.TO_REVIEW
+    row = QueueEntry(
+        submission_id=hand_in.pk,
+        assignment_id=hand_in.assignment_id,
+        person_id=hand_in.student_id,
+        name=searchable_name(hand_in.student),
+        code=searchable(code_of(hand_in.student_id, hand_in.assignment_id)),
+        handed_in_at=hand_in.handed_in_at,
+        counts=counts,
+        grade_key=hand_in.decision_id if hand_in is holder else None,
+        late=hand_in.late,
+        rank=rank if state in TO_REVIEW else QueueEntry.Rank.OTHER,
+        state=state,
+        verdict=hand_in.verdict if shown else BLIND,
+        doubt=hand_in.doubt if shown else 0,
+        look_closely=look_closely,
+        has_problems=hand_in.has_problems,
+        marker_id=hand_in.marker_id,
+        second_marker_id=hand_in.second_marker_id,
+        version=VERSION,
+    )
+    kind = [getattr(row, name) for name in tallies.Kind._fields]
+    markers = {row.marker_id, row.second_marker_id} - {None} or {tallies.NOBODY}
+    topics = [tallies.QUEUE, *sorted(map(tallies.marker_topic, markers))]
+    findings = dict.fromkeys(_checks(hand_in)) if counts and shown else {}
+    if hand_in is (holder or counting):
+        findings |= dict.fromkeys(_grades(hand_in))
+    row.tallied = [
+        *(tallies.entry(topic, *kind) for topic in topics),
+        *(tallies.entry(tallies.OVERVIEW, *finding) for finding in findings),
+    ]
+    return row
+
+
+def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
+    for check in (*(hand_in.checks or ()), *(hand_in.advice or ())):
+        if check.met is not None:
+            yield "checked", check.measure
+        if check.met is False:
+            below = check.low is not None and check.value < check.low
+            yield "missed", check.measure, "low" if below else "high"
+
+
+def _grades(hand_in: Any) -> Iterator[tuple[Any, ...]]:
+    if not hand_in.grade:
+        return
+    yield "grade", hand_in.grade
+    scheme = Scheme.from_dict(hand_in.scheme or {})
+    if scheme.scale and hand_in.level is not None:
+        yield "level", scheme.scale.key, hand_in.level
+    for key, level in sorted(hand_in.rubric.items()):
+        yield "rubric", key, level

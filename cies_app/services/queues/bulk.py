@@ -1,0 +1,123 @@
+"""Confirming or releasing many submissions at once, each as the summary showed it."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet, UUIDField
+from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
+
+from cies_app.adapter import Role, User
+from cies_app.models import Assignment, Decision, Grade, Submission
+from cies_app.models.submissions import HANDED_IN
+from cies_app.services import access, review
+from cies_app.services.marking.grades import proposal_for
+from cies_app.services.marking.stale_check import Seen, locked
+from cies_app.services.release import release_to_student
+from cies_app.services.scoring import is_outdated
+from grading.assessment import ProposedLevel
+
+MAX_AT_ONCE = 500
+GRADES = Grade.values
+
+
+@dataclass(frozen=True)
+class Outcome:
+    done: list[Submission] = field(default_factory=list)
+    # Each with the sentence that says why.
+    skipped: list[tuple[Submission, str]] = field(default_factory=list)
+
+
+def obstacle_to_confirming(submission: Submission) -> str:
+    """Empty if there is none. The order keeps a hidden verdict hidden."""
+    if submission.decision_id is not None:
+        return _("It has a decision already.")
+    if submission.assignment.double_marking:
+        return _("It needs two independent marks.")
+    if submission.verdict_hidden:
+        return _("It is to be marked blind.")
+    if submission.verdict not in GRADES:
+        return _("It has no proposed grade.")
+    return _("It needs a close look.") if submission.look_closely else ""
+
+
+def obstacle_to_releasing(submission: Submission, levels: Mapping[str, ProposedLevel]) -> str:
+    """Empty if there is none. `levels` are those of its assessment, which is too large to list."""
+    if submission.state == Submission.State.RELEASED:
+        return _("It is released already.")
+    if (decision := submission.decision) is None:
+        return _("It has no decision yet.")
+    # Nobody has looked at one of these, so it is good only while its verdict and level hold.
+    if decision.how == Decision.How.BULK:
+        scale = decision.criteria.scheme.scale
+        level = levels[scale.key].level if scale and scale.key in levels else None
+        moved = (submission.verdict, level) != (decision.grade, decision.level)
+        if moved or submission.look_closely:
+            return _("It was confirmed in bulk, and its new score needs a close look.")
+    return ""
+
+
+def confirm(
+    teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen], *, and_release: bool = False
+) -> Outcome:
+    """The rubric stays unmarked, since no teacher has looked at the model's proposals for it."""
+
+    def confirm_one(current: Submission) -> None:
+        if obstacle := obstacle_to_confirming(current):
+            raise ValidationError(obstacle)
+        if is_outdated(current):
+            raise ValidationError(_("It is being scored again."))
+        scheme = current.assignment.current_criteria().scheme
+        proposal = proposal_for(current, scheme)
+        if scheme.scale and proposal.level is None:
+            raise ValidationError(_("It has no proposed level."))
+        review.decide(
+            teacher,
+            current,
+            seen[current.pk],
+            review.Given(proposal.grade, proposal.level, how=Decision.How.BULK),
+            and_release=and_release,
+        )
+
+    return _with_each(teacher, assignment, seen, confirm_one)
+
+
+def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> Outcome:
+    def release_one(current: Submission) -> None:
+        levels = current.assessment.findings.levels if current.assessment else {}
+        if obstacle := obstacle_to_releasing(current, levels):
+            raise ValidationError(obstacle)
+        if current.decision and current.decision.how == Decision.How.BULK and is_outdated(current):
+            raise ValidationError(_("It is being scored again."))
+        release_to_student(teacher, current, seen[current.pk])
+
+    return _with_each(teacher, assignment, seen, release_one)
+
+
+def chosen(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> QuerySet[Submission]:
+    """Keys of other work are passed over."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    if len(keys) > MAX_AT_ONCE:
+        raise ValidationError(_("Choose at most %(most)d at once.") % {"most": MAX_AT_ONCE})
+    # The cast keeps SQLite from reading the whole assignment in place of these few keys.
+    rows = Submission.objects.alias(within=Cast("assignment", UUIDField()))
+    rows = rows.filter(HANDED_IN, within=assignment.pk, pk__in=list(keys))
+    return rows.order_by("handed_in_at", "pk")
+
+
+def _with_each(
+    teacher: User, assignment: Assignment, keys: Collection[UUID], act: Callable[[Submission], None]
+) -> Outcome:
+    outcome = Outcome()
+    for row in chosen(teacher, assignment, keys).select_related("assignment__course", "student"):
+        try:
+            # One transaction each: a long list holds up nobody, and cannot deadlock.
+            with transaction.atomic():
+                act(current := locked(teacher, row))
+            outcome.done.append(current)
+        except ValidationError as refusal:
+            outcome.skipped.append((row, refusal.messages[0]))
+    return outcome

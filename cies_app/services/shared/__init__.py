@@ -1,0 +1,1 @@
+"""Small rules that many services use."""

@@ -1,0 +1,1 @@
+"""The web server, and what it answers around the app's pages."""

@@ -1,0 +1,1 @@
+"""Staff, invitations, single sign-on and tokens."""

@@ -1,0 +1,1 @@
+"""A course's model, and what it learns from."""

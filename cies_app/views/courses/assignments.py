@@ -1,0 +1,110 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+
+from cies_app.adapter import Role
+from cies_app.forms.assignments import AssignmentForm
+from cies_app.services import access
+from cies_app.services.assignments import assignments, removal
+from cies_app.services.assignments.consequences import Unconfirmed
+from cies_app.services.assignments.forecast import forecast
+from cies_app.services.assignments.presets import PRESETS
+from cies_app.views.common.pages import announce_change, errors_shown_on, page, posted
+from cies_app.views.common.refusals import refusal_announced
+from cies_app.views.queue.queue import queue_page
+from cies_app.views.submissions.hand_in import hand_in_page
+
+
+@transaction.non_atomic_requests
+@csrf_exempt
+@page("GET", "POST")
+def assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    """One address for the whole class: the queue for a teacher, the hand-in for a student."""
+    assignment = access.assignment_for(request.user, assignment_id)
+    if access.teaches(request.user, assignment.course):
+        return queue_page(request, assignment)
+    return hand_in_page(request, assignment)
+
+
+def _starting_point(request: HttpRequest) -> tuple[str, assignments.Draft]:
+    """A preset with its name, or the copy of an assignment."""
+    if key := request.GET.get("copy"):
+        try:
+            original = access.assignment_for(request.user, UUID(key))
+        except ValueError:
+            raise Http404 from None
+        return "", assignments.copy_of(request.user, original)
+    name = request.GET.get("preset", "")
+    name = name if name in PRESETS else next(iter(PRESETS))
+    return name, assignments.Draft(criteria=PRESETS[name].criteria)
+
+
+@page("GET", "POST")
+def new_assignment(request: HttpRequest, course_id: UUID) -> HttpResponse:
+    course = access.course_for(request.user, course_id)
+    access.require(Role.TEACHER, request.user, course)
+    preset, draft = _starting_point(request)
+    form = AssignmentForm(posted(request), draft)
+    if form.is_valid():
+        with errors_shown_on(form):
+            assignment = assignments.set_assignment(request.user, course, **form.cleaned_data)
+            messages.success(request, _("The assignment is open for hand-ins."))
+            return redirect("cies:assignment", assignment.pk)
+    context = {"course": course, "form": form, "preset": preset, "presets": PRESETS.items()}
+    return render(request, "cies/assignment_form.html", context)
+
+
+@page("GET", "POST")
+def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    teacher = request.user
+    assignment = access.assignment_for(teacher, assignment_id)
+    form = AssignmentForm(posted(request), assignments.draft_of(teacher, assignment))
+    context: dict[str, Any] = {"course": assignment.course, "assignment": assignment, "form": form}
+    if form.is_valid():
+        with errors_shown_on(form):
+            if "preview" in request.POST:
+                context["forecast"] = forecast(teacher, assignment, form.cleaned_data["criteria"])
+            else:
+                form.require_unchanged()
+                try:
+                    count = assignments.change_assignment(
+                        teacher, assignment, **form.cleaned_data, confirmed=form.confirmed
+                    )
+                except Unconfirmed as question:
+                    context["consequences"] = question.consequences
+                else:
+                    announce_change(request, _("The assignment is saved."), count)
+                    return redirect("cies:assignment", assignment.pk)
+    return render(request, "cies/assignment_form.html", context)
+
+
+@page("GET", "POST")
+def remove_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    teacher, action = request.user, request.POST.get("action")
+    assignment = access.assignment_for(teacher, assignment_id)
+    if action in ("hide", "show"):
+        removal.set_hidden(teacher, assignment, action == "hide")
+        return redirect("cies:assignment", assignment.pk)
+    if action == "delete":
+        with refusal_announced(request):
+            removal.delete_assignment(teacher, assignment)
+            messages.success(request, _("“%(title)s” is deleted.") % {"title": assignment.title})
+            return redirect("cies:course", assignment.course.pk)
+    obstacle = removal.obstacle_to_deleting(teacher, assignment)
+    context = {"course": assignment.course, "assignment": assignment, "obstacle": obstacle}
+    return render(request, "cies/remove_assignment.html", context)
+
+
+@page("GET")
+def copy_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
+    assignment = access.assignment_for(request.user, assignment_id)
+    access.require(Role.TEACHER, request.user, assignment.course)
+    taught = access.courses_of(request.user).filter(key__in=access.keys_taught_by(request.user))
+    context = {"course": assignment.course, "assignment": assignment, "courses": taught}
+    return render(request, "cies/copy_assignment.html", context)

@@ -1,0 +1,47 @@
+"""Timed comments and the comment bank, as plain forms that lead back to the desk."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from cies_app.forms.marking import BankForm, CommentForm, CommentKeyForm
+from cies_app.services.marking import comment_bank, comments
+from cies_app.views.common.pages import errors_shown_on, page
+from cies_app.views.common.refusals import refusal_announced
+from cies_app.views.desk.desk import marked_submission, render_desk
+
+
+@page("POST")
+def save_comment(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = marked_submission(request, submission_id)
+    sent = request.POST.copy()
+    # Without scripts, a sentence of the bank is a button of this form.
+    sent["text"] = " ".join(sent.get(name, "") for name in ("text", "saved")).strip()
+    form = CommentForm(sent)
+    if form.is_valid():
+        with errors_shown_on(form):
+            comments.add_comment(request.user, submission, **form.cleaned_data)
+            return redirect("cies:submission", submission.pk)
+    return render_desk(request, submission, refused_comment=form)
+
+
+@page("POST")
+def delete_comment(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = marked_submission(request, submission_id)
+    if (form := CommentKeyForm(request.POST)).is_valid():
+        comments.delete_comment(request.user, submission, form.cleaned_data["key"])
+    return redirect("cies:submission", submission.pk)
+
+
+@page("POST")
+def change_bank(request: HttpRequest, submission_id: UUID) -> HttpResponse:
+    submission = marked_submission(request, submission_id)
+    form = BankForm(request.POST)
+    form.full_clean()
+    with refusal_announced(request):
+        if (key := form.cleaned_data.get("discard")) is not None:
+            comment_bank.discard(request.user, key)
+        else:
+            comment_bank.keep(request.user, request.POST.get("text", ""))
+    return redirect("cies:submission", submission.pk)

@@ -1,0 +1,112 @@
+"""The choices that the desk offers, best first, and what is filled in when it opens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cies_app.adapter import User, get_adapter
+from cies_app.forms.marking import DecisionForm
+from cies_app.grade_value import Choice
+from cies_app.i18n.punctuation import listed
+from cies_app.models import Grade, Submission
+from cies_app.scheme import RubricRow, Scheme
+from cies_app.services import double_marking, review
+from cies_app.services.marking.grades import proposal_for
+from cies_app.services.marking.marks import marks_on
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    label: str
+    chosen: bool
+    proposed: bool
+    # It gives the verdict's grade, so it needs no reason.
+    confirms: bool = False
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    title: str
+    options: list[Option]
+
+    @property
+    def chosen(self) -> Option | None:
+        return next((option for option in self.options if option.chosen), None)
+
+
+def grade_form_of(
+    teacher: User, submission: Submission, refused: DecisionForm | None, stale: bool
+) -> dict[str, Any]:
+    version = submission.assignment.current_criteria()
+    scheme, marks = version.scheme, marks_on(submission)
+    proposal, own_mark = proposal_for(submission, scheme), marks.by(teacher)
+    moderating = submission.decision is None and len(marks.standing) > 1
+    earlier = submission.decision or (None if moderating else own_mark)
+    if refused:
+        # A grade chosen on a stale page is not carried over to what it was not chosen on.
+        choice = Choice(rubric=refused.choice().rubric) if stale else refused.choice()
+    elif moderating:
+        choice = double_marking.common_ground(marks, scheme)
+    else:
+        choice = earlier.as_given.on(scheme) if earlier else proposal
+    typed = {"reason": earlier.reason, "comment": earlier.comment} if earlier else {}
+    verdict = "" if submission.verdict_hidden else submission.verdict
+    assigned = (submission.marker, submission.second_marker)
+    return {
+        "form": refused or DecisionForm(scheme, initial=typed),
+        "seen": review.Seen(submission.assessment_id, submission.decision_id, version.pk),
+        "decidable": submission.state in review.DECIDABLE and not submission.withdrawn,
+        "scale": scheme.scale,
+        "options": _options(scheme, choice, proposal, verdict),
+        "proposed_level": proposal.level_name,
+        "proposes_levels": not earlier and bool(proposal.marks),
+        "has_proposal": bool(proposal.grade),
+        "rubric": [_row(row, choice, proposal) for row in scheme.rubric],
+        "sealed": marks.sealed,
+        "moderating": moderating,
+        "may_mark": not marks.sealed or double_marking.may_mark(teacher, submission, marks),
+        "own_mark": own_mark,
+        "marks_in": len(marks.standing),
+        "marks": [] if marks.sealed else marks.standing,
+        "markers": listed(get_adapter().name_of(each) for each in assigned if each),
+    }
+
+
+def _best_first(levels: Sequence[str]) -> list[tuple[int, str]]:
+    return list(enumerate(levels))[::-1]
+
+
+def _options(scheme: Scheme, choice: Choice, proposal: Choice, verdict: str) -> list[Option]:
+    if scale := scheme.scale:
+        return [
+            Option(
+                str(level),
+                name,
+                chosen=level == choice.level,
+                proposed=level == proposal.level,
+                confirms=scale.grade_at(level) == verdict,
+                description=str(Grade(scale.grade_at(level)).label),
+            )
+            for level, name in _best_first(scale.levels)
+        ]
+    return [
+        Option(grade, str(name), grade == choice.grade, grade == proposal.grade, grade == verdict)
+        for grade, name in Grade.choices
+    ]
+
+
+def _row(row: RubricRow, choice: Choice, proposal: Choice) -> Row:
+    options = [
+        Option(
+            str(level),
+            name,
+            chosen=level == choice.rubric.get(row.key),
+            proposed=level == proposal.rubric.get(row.key),
+            description=row.descriptions[level] if row.descriptions else "",
+        )
+        for level, name in _best_first(row.levels)
+    ]
+    return Row(f"row_{row.key}", row.title, options)

@@ -1,0 +1,1 @@
+"""A recording with its captions, transcript and timeline."""

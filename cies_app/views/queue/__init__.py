@@ -1,0 +1,1 @@
+"""An assignment's hand-ins and results."""

@@ -1,0 +1,1 @@
+"""Handing in, practising, feedback and appeals."""

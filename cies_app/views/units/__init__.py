@@ -1,0 +1,1 @@
+"""Running a teaching unit and the site."""

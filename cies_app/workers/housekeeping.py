@@ -1,0 +1,32 @@
+"""The loop that sends `housekeeping`."""
+
+import logging
+from collections.abc import Callable
+from threading import Event, Thread
+
+from django.db import connection
+
+from cies_app.fault_logging import trace
+from cies_app.signals import housekeeping
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_CHORES = 10
+
+
+def keep_house(stopped: Event, *own_chores: Callable[[], None]) -> None:
+    """In a thread of its own, since hashing a large upload would hold up anything else."""
+    Thread(target=_rounds, args=[stopped, own_chores], name="cies-chores", daemon=True).start()
+
+
+def _rounds(stopped: Event, own_chores: tuple[Callable[[], None], ...]) -> None:
+    while not stopped.is_set():
+        # Django logs a receiver's fault, and the next round tries again.
+        housekeeping.send_robust(None)
+        for chore in own_chores:
+            try:
+                chore()
+            except Exception as fault:
+                logger.error("A chore failed.\n%s", trace(fault))
+        connection.close()
+        stopped.wait(SECONDS_BETWEEN_CHORES)

@@ -1,0 +1,143 @@
+"""The job that renews a model's figures and, when a try is due, trains a candidate."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+
+from django.core.files import File
+
+from cies_app.models import Course, CourseModel, Submission, TrainingRun
+from cies_app.services.course_model import reports, runs
+from cies_app.services.course_model.auto_training import mark_stale
+from cies_app.services.course_model.label_counts import supply_of
+from cies_app.services.course_model.labels import (
+    MAX_LABELS,
+    Label,
+    confirmations_of,
+    labels_of,
+    pass_marks,
+    ready_for_training,
+)
+from cies_app.services.recordings.rebuilding import rebuild_features
+from cies_app.storage import private_storage
+from cies_app.workers.jobs import course_models, stored_features
+from cies_app.workers.jobs.training_child import Candidate, Lesson
+from cies_app.workers.runtime.engine import engine_for
+from cies_app.workers.runtime.files import on_disk, scratch_folder
+from cies_app.workers.runtime.leases import Lease
+from grading.network.training.promotion import contest
+
+STANDSTILL_SECONDS = 15 * 60
+
+
+def train(lease: Lease, on_progress: Callable[[float], None]) -> None:
+    """No transaction is open while it trains, and the heartbeat keeps the lease."""
+    home = Course.objects.get(pk=lease.job.course.pk).model_home
+    # A model that no longer fits the engine makes a try due.
+    course_models.usable(home.model)
+    home.refresh_from_db()
+    reports.renew(home)
+    labels = labels_of(home)
+    supply = supply_of(home, labels)
+    reports.keep_supply(home, supply)
+    run = runs.begin(lease.job, home, len(labels)) if supply.is_due else None
+    if run is None:
+        with lease.finishing():
+            if supply.is_due:
+                # Another worker is training, perhaps without the newest labels.
+                mark_stale([home])
+        return
+    try:
+        with scratch_folder() as folder:
+            chosen = ready_for_training(home, labels[-MAX_LABELS:] + confirmations_of(home))
+            candidate = _candidate(lease, run, chosen, folder, on_progress)
+            _finish(lease, run, labels, chosen, candidate)
+    except BaseException:
+        runs.end(run, TrainingRun.Outcome.FAILED)
+        raise
+
+
+def _candidate(
+    lease: Lease,
+    run: TrainingRun,
+    labels: list[Label],
+    folder: Path,
+    on_progress: Callable[[float], None],
+) -> Candidate | None:
+    rival = runs.rival_of(run.course)
+    held_out = runs.held_out_by(rival)
+    lessons = []
+    for label in labels:
+        copy = folder / label.submission.hex
+        if features := stored_features.read(label.features):
+            copy.write_bytes(features.to_bytes())
+        else:
+            # This try leaves it out.
+            rebuild_features(Submission.objects.filter(pk=label.submission))
+        lessons.append(
+            Lesson(
+                features=copy,
+                student=label.student,
+                qualified=label.qualified,
+                levels=label.levels,
+                blind=label.blind,
+                teaches=not label.in_bulk,
+                criteria=label.criteria,
+                held_out_by_rival=held_out.get(label.submission.hex),
+            )
+        )
+        on_progress(0)
+    engine = engine_for(lease.job)
+    engine.holds_torch = True
+    with on_disk(rival.file) if rival else nullcontext() as rival_file:
+        return engine.call(
+            "cies_app.workers.jobs.training_child:train",
+            *(lessons, pass_marks(run.course), rival_file, folder),
+            on_progress=on_progress,
+            patience_seconds=STANDSTILL_SECONDS,
+        )
+
+
+def _finish(
+    lease: Lease,
+    run: TrainingRun,
+    labels: list[Label],
+    chosen: list[Label],
+    candidate: Candidate | None,
+) -> None:
+    result = _hold_contest(run, chosen, candidate) if candidate else None
+    wins = result is not None and result.outcome.takes_over
+    winner = _stored(run.course, chosen, candidate) if candidate and wins else None
+    try:
+        with lease.finishing():
+            if result:
+                runs.conclude(run, chosen, result, winner)
+            else:
+                runs.end(run, TrainingRun.Outcome.TOO_FEW)
+            reports.keep_supply(run.course, supply_of(run.course, labels))
+    finally:
+        if winner and not CourseModel.objects.filter(pk=winner.pk).exists():
+            private_storage.delete(str(winner.file))
+
+
+def _hold_contest(run: TrainingRun, labels: list[Label], candidate: Candidate) -> runs.Contest:
+    return runs.Contest(
+        card=candidate.card,
+        outcome=contest(candidate.cases, runs.earlier_tries(run)),
+        held_out={labels[place].submission.hex: said for place, said in candidate.held_out.items()},
+    )
+
+
+def _stored(home: Course, labels: list[Label], candidate: Candidate) -> CourseModel:
+    """Its file alone: the row is saved with the job's end."""
+    model = CourseModel(
+        unit=home.unit,
+        home=home,
+        learnt=True,
+        version=candidate.card["version"],
+        figures=candidate.card,
+        synthetic=any(label.synthetic and not label.in_bulk for label in labels),
+    )
+    with candidate.file.open("rb") as weights:
+        model.file.save(candidate.file.name, File(weights), save=False)
+    return model

@@ -1,0 +1,1 @@
+"""What every job runs on: its lease, its files and the engine's process."""

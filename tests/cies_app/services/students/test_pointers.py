@@ -1,0 +1,100 @@
+import random
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cies_app.services.students.pointers import Pointers, pointers_from
+from grading import judge
+from grading.assessment import Problem
+from grading.criteria import MEASURES, WAIVABLE, Band, Criteria
+from grading.registry import PICTURE_MEASURES
+from tests.cies_app.services.students.talks import TEXT, talk
+from tests.synthetic_features import features
+
+
+def pointers(heard, criteria=None, grade=None):
+    criteria = criteria or Criteria()
+    return pointers_from(judge(heard, criteria), criteria, grade)
+
+
+def starts(chosen):
+    return {each.measure: round(each.start) for each in chosen}
+
+
+def test_each_pointer_leads_to_where_it_happens():
+    found = pointers(talk())
+    assert starts(found.next_steps) == {"long_pauses_per_minute": 20, "facing_camera": 40}
+    assert starts(found.strengths)["long_pauses_per_minute"] == 25
+    assert starts(found.strengths)["facing_camera"] == 0
+    assert len(found.strengths) == 3
+
+
+def test_what_the_teacher_asked_for_comes_first():
+    bands = {"seconds": Band(high=45), "facing_camera": Band(low=0.95)}
+    found = pointers(talk(), Criteria(bands, key_terms=("pendulum", "gravity")))
+    assert starts(found.next_steps) == {"seconds": 45, "key_term": 50, "facing_camera": 40}
+    assert "gravity" in found.next_steps[1].message
+    assert not {"facing_camera", "key_term"} & set(starts(found.strengths))
+
+
+def test_a_teacher_who_passes_a_slow_talk_is_not_contradicted():
+    assert "words_per_minute" in starts(pointers(talk(60), grade="unqualified").next_steps)
+    found = pointers(talk(60), grade="qualified")
+    assert "words_per_minute" not in starts(found.next_steps + found.strengths)
+
+
+def test_a_teacher_who_fails_a_talk_that_met_the_criteria_is_not_contradicted():
+    assert set(starts(pointers(talk(), grade="unqualified").strengths)) == {"facing_camera"}
+
+
+def test_oral_work_gets_no_word_on_the_picture():
+    found = pointers(talk(), Criteria(oral=True))
+    assert "facing_camera" not in starts(found.strengths + found.next_steps)
+
+
+def test_an_unusable_recording_gets_none():
+    assert pointers(talk(problems=("truncated",))) == Pointers()
+
+
+def any_talk(lot):
+    seconds = lot.randint(12, 120)
+    edges = sorted(lot.sample(range(1, seconds), 2 * lot.randint(0, 3)))
+    speech = list(zip([0, *edges][::2], [*edges, seconds][::2], strict=True))
+
+    def lane(*values):
+        return np.repeat(lot.choices(values, k=seconds), 6)[:seconds].astype(np.float32)
+
+    signals = {name: lane(0, 1, 1) for name in ("facing_camera", "presenter_visible")}
+    signals |= {name: lane(0, 0, 1) for name in ("gesturing", "eyes_on_script")}
+    signals |= {name: lane(4, 6, 9, np.nan) for name in ("rhythm", "expressiveness")}
+    text = lot.choice([TEXT, f"um {TEXT} the the"])
+    heard = features(seconds, speech, lot.randint(50, 240), text, signals=signals)
+    start = lot.randrange(seconds - 3)
+    fault = Problem(lot.choice(["dark", "noisy"]), start, start + 3, "A fault.")
+    return replace(heard, problems=(fault,) * lot.randint(0, 1))
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_pointers_keep_their_rules_on_any_talk(seed):
+    lot = random.Random(seed)
+    heard, grade = any_talk(lot), lot.choice([None, "qualified", "unqualified"])
+    asked = Criteria(key_terms=("pendulum",), text=lot.choice(["", TEXT * 3]))
+    off = tuple(name for name in lot.sample(MEASURES, 2) if name not in asked.bands)
+    # Switched off only after the analysis, which therefore still holds them.
+    since = replace(asked, off=off, waived=tuple(lot.sample(WAIVABLE, lot.randint(0, 2))))
+    result = judge(heard, asked)
+    found = pointers_from(result, since, grade)
+    missed = {check.measure for check in result.checks if not check.met}
+    assert not missed & set(starts(found.strengths))
+    for chosen in (found.strengths, found.next_steps):
+        assert len(starts(chosen)) == len(chosen) <= 3
+        for each in chosen:
+            assert 0 <= each.start <= each.end <= heard.media.seconds + 1
+            assert not since.hides(each.measure)
+            assert not re.search(r"qualif|\bfail|\bpass|confiden|nervous|attenti|%", each.message)
+            for fault in heard.problems:
+                same_channel = (fault.code == "dark") == (each.measure in PICTURE_MEASURES)
+                overlap = fault.start < each.end and each.start < fault.end
+                assert not (same_channel and overlap) or each.measure == "key_term"
