@@ -162,7 +162,11 @@ def test_erasure_leaves_no_file_and_no_row_that_names_the_student(
 @pytest.mark.usefixtures("elsewhere")
 @pytest.mark.parametrize(
     ("way", "step"),
-    [("form", "rates.spend"), ("tus", "hand_in.screen"), ("by a teacher", "hand_in.screen")],
+    [
+        ("form", "shared.rate_limits.spend"),
+        ("tus", "hand_in.screen"),
+        ("by a teacher", "hand_in.screen"),
+    ],
 )
 def test_a_hand_in_under_way_does_not_outlast_erasure(
     dean, unit, teacher, assignment, student, stored, monkeypatch, committed, way, step, clip
