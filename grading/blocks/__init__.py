@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from grading.assessment import Media
 from grading.blocks.loading import prepare
+from grading.blocks.older_formats import renewed_sound
 from grading.blocks.picture import PicturePart, gather_picture, watch_block
 from grading.blocks.plans import BLOCKS_FORMAT, Plan, picture_blocks, sound_blocks
 from grading.blocks.problems import find_problems
@@ -31,6 +32,8 @@ from grading.speech.transcription.languages import checked_languages
 from grading.versions import current_parts, outdated
 
 BLOCK_SECONDS = 120.0
+ANOTHER_VERSION = "this plan was made by another version of CIES"
+OTHER_BLOCKS = "these are not the blocks of this plan, each once"
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,9 @@ def analyse_block(
     Work that can wait is offered to `spare`, or else to a thread of the block's own.
     """
     planned, progress = _read_plan(plan), Progress(on_progress)
+    # The oral scorer plays no part until the blocks are gathered.
+    if planned.format < BLOCKS_FORMAT or outdated(planned.made_by, part_versions()) - {"oral"}:
+        raise StalePlan(ANOTHER_VERSION)
     block = planned.blocks[index]
     prepare(profile=planned.profile, embed=planned.embed, channels=[block.channel])
     part: PicturePart | SoundPart
@@ -102,11 +108,11 @@ def gather(
 ) -> Features:
     """From all the plan's blocks, in any order. Its timings are the sums of theirs."""
     planned = _read_plan(plan)
-    results: list[_Result] = [serialization.from_bytes(block, _Result) for block in blocks]
+    results = [_read_result(block, planned) for block in blocks]
     results.sort(key=lambda result: result.index)
     expected = [(planned.token, index) for index in range(len(planned.blocks))]
     if [(result.token, result.index) for result in results] != expected:
-        raise StalePlan("these are not the blocks of this plan, each once")
+        raise StalePlan(OTHER_BLOCKS)
 
     recording, parts = planned.recording, [result.part for result in results]
     rows = rows_of(recording.seconds)
@@ -114,7 +120,8 @@ def gather(
     seen = gather_picture([part for part in parts if isinstance(part, PicturePart)], rows)
     heard = gather_sound([part for part in parts if isinstance(part, SoundPart)], rows, scorer)
     conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
-    made_by = current_parts(oral_model)
+    # What the blocks were made by, so that an older version's features are analysed again.
+    made_by = planned.made_by | {"oral": current_parts(oral_model)["oral"]}
     if not planned.embed:
         del made_by["embeddings"]
     spoken = heard.language or language_codes(planned.language)[0]
@@ -148,9 +155,15 @@ def gather(
 
 
 def _read_plan(plan: dict[str, Any]) -> Plan:
-    if 1 <= plan.get("format", 0) <= BLOCKS_FORMAT:
-        planned = serialization.from_plain(plan, Plan)
-        # The oral scorer plays no part until the blocks are gathered.
-        if outdated(planned.made_by, part_versions()) <= {"oral"}:
-            return planned
-    raise StalePlan("this plan was made by another version of CIES")
+    if not 1 <= plan.get("format", 0) <= BLOCKS_FORMAT:
+        raise StalePlan(ANOTHER_VERSION)
+    return serialization.from_plain(plan, Plan)
+
+
+def _read_result(stored: bytes, planned: Plan) -> _Result:
+    result, arrays = serialization.opened(stored)
+    if result["token"] != planned.token:
+        raise StalePlan(OTHER_BLOCKS)
+    if "phrase_states" in result["part"]:
+        result["part"] = renewed_sound(result["part"], planned.blocks[result["index"]], arrays)
+    return serialization.from_plain(result, _Result, arrays)

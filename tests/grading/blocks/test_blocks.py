@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.numpy import save
 
 import grading
 from grading import blocks
 from grading.blocks.plans import MAX_SOUND_BLOCKS, sound_blocks
 from grading.errors import StalePlan
 from grading.media.probe import Probe
+from grading.runtime import serialization
+from grading.versions import outdated
 from tests.grading.vision.scenes import film, paste, slide, talking
 from tests.recordings import ffmpeg
 
@@ -68,10 +71,23 @@ def test_only_the_plans_own_blocks_are_gathered_each_once(in_blocks):
         blocks.gather(plan | {"format": 0}, made)
 
 
+def in_the_first_format(block):
+    result, arrays = serialization.opened(block)
+    if "transcript" in (part := result["part"]):
+        words = part.pop("transcript")["words"]
+        part["words"] = [{k: v for k, v in word.items() if k != "language"} for word in words]
+        part["phrase_states"] = [states for _, states in part.pop("phrases")]
+        part["survey"]["language"] = "en"
+    header = np.frombuffer(json.dumps(result).encode(), np.uint8)
+    return save({serialization.HEADER: header, **arrays})
+
+
 def test_a_plan_of_the_first_format_is_still_gathered(in_blocks):
     plan, made = in_blocks
     first = {key: value for key, value in plan.items() if key != "made_by"} | {"format": 1}
-    assert blocks.gather(first, made).words == blocks.gather(plan, made).words
+    old, new = blocks.gather(first, list(map(in_the_first_format, made))), blocks.gather(plan, made)
+    assert (old.words, old.phrases) == (new.words, new.phrases)
+    assert "transcript" in outdated(old.made_by) - outdated(new.made_by)
 
 
 def test_a_picture_that_cannot_be_entered_midway_stays_one_block(tmp_path):

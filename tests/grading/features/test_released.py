@@ -9,6 +9,7 @@ import pytest
 
 from grading import Features, judge, load_model
 from grading.features.provenance import RELEASED_PARTS
+from grading.versions import outdated
 
 # As that release gave them, by the start of each submission's key.
 PROBABILITIES = {
@@ -62,6 +63,8 @@ def test_the_model_gives_the_features_the_probabilities_that_it_gave_then(releas
         assessment = judge(features, model=model)
         assert assessment.probability == pytest.approx(probability, abs=1e-4)
         assert features.made_by == model.card.made_by == RELEASED_PARTS
+        assert {word.language for word in features.words} <= {"en"}
+        assert "transcript" in outdated(features.made_by)
         assert judge(Features.from_bytes(features.to_bytes()), model=model) == assessment
 
 
