@@ -17,6 +17,7 @@ from grading.oral.learning.recordings import Recording, end_to_end, joined_phras
 from grading.runtime.cores import CALLS_AT_ONCE
 from grading.runtime.model_cache import damage_explained
 from grading.speech.acoustics.pitch import track_pitch
+from grading.speech.prepass import compact
 from grading.speech.quality.sound import mend_sound
 from grading.speech.transcription.transcript import load_recognisers, transcribe
 
@@ -91,7 +92,8 @@ def _batches(
 
 def _heard_alone(recording: Recording) -> Recording:
     """Whisper is less sure of a sentence with nothing round it, and the scorer must know that."""
-    return replace(recording, words=transcribe(recording.sound, recording.speech).draft)
+    # The very samples that an analysis hears, since a close choice of words hangs on the last bit.
+    return replace(recording, words=transcribe(compact(recording.sound), recording.speech).draft)
 
 
 def _heard_together(recordings: Sequence[Recording]) -> list[Recording]:

@@ -29,7 +29,7 @@ def take_survey(path: FilePath, recording: Probe, progress: Progress) -> tuple[S
         sound = read_sound(path, recording)
         progress.reach(0)
         speech, condition, levelling = mend_sound(sound, recording.sound_bits_per_second)
-        sound = _compact(sound)
+        sound = compact(sound)
     progress.reach(0)
     return Survey(levelling, speech, condition, pack(sound, speech)), sound
 
@@ -45,9 +45,9 @@ def levelled_sound(path: FilePath, recording: Probe, survey: Survey, until: floa
     sound = read_sound(path, recording, until)
     amplify(sound, survey.levelling.gain_db)
     lift_again(sound, sags)
-    return _compact(sound)
+    return compact(sound)
 
 
-def _compact(sound: np.ndarray) -> np.ndarray:
+def compact(sound: np.ndarray) -> np.ndarray:
     """An hour of it would outweigh the models. Each reader widens the piece that it takes."""
     return sound.astype(np.float16)

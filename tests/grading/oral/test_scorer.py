@@ -94,7 +94,9 @@ def test_one_second_is_scored_and_sound_without_words_is_not(lecture):
     assert scored(sound, speech, [], pitch) == ()
 
 
-@pytest.mark.parametrize(("module", "heavy"), [("phrases", "onnxruntime"), ("scorer", "sklearn")])
+@pytest.mark.parametrize(
+    ("module", "heavy"), [("features.phrases", "onnxruntime"), ("oral.scorer", "sklearn")]
+)
 def test_scoring_loads_no_more_than_it_needs(module, heavy):
-    program = f"import sys, grading.oral.{module}; sys.exit({heavy!r} in sys.modules)"
+    program = f"import sys, grading.{module}; sys.exit({heavy!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
