@@ -63,7 +63,7 @@ class Grading(Judgement):
     """A grade as one teacher gives it."""
 
     class How(models.TextChoices):
-        BLIND = "blind", _("Blind")
+        BLIND = "blind", _("With the verdict hidden")
         WATCHED = "watched", _("After watching")
         UNWATCHED = "unwatched", _("Without watching")
         BULK = "bulk", _("In bulk")

@@ -99,7 +99,7 @@ class AssignmentForm(ZonedForm):
         help_text=_("Private, with advice and no grade."),
     )
     blind_percent = forms.FloatField(
-        label=_("Marked blind, in %"),
+        label=_("Graded with the verdict hidden, in %"),
         required=False,
         min_value=0,
         max_value=100,

@@ -38,7 +38,7 @@ def obstacle_to_confirming(submission: Submission) -> str:
     if submission.assignment.double_marking:
         return _("It needs two independent marks.")
     if submission.verdict_hidden:
-        return _("It is to be marked blind.")
+        return _("It is to be graded with the verdict hidden.")
     if submission.verdict not in GRADES:
         return _("It has no proposed grade.")
     return _("It needs a close look.") if submission.look_closely else ""

@@ -120,7 +120,7 @@ def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[An
         submission.attempt,
         _time(submission.handed_in_at),
         _("Late") if submission.queue_entry.late else None,
-        _("Blind") if submission.verdict_hidden else submission.get_verdict_display(),
+        _("Verdict hidden") if submission.verdict_hidden else submission.get_verdict_display(),
     ]
     if decision := submission.decision:
         value = decision.value

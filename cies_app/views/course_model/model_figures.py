@@ -101,8 +101,8 @@ def _against_the_standard(kind: Figures, caveats: list[str]) -> Finding:
     if kind["judged_on"] != "blind":
         caveats.append(
             _(
-                "There are too few blind marks yet, so this rests on grades given with the "
-                "verdict in view. Those tend to agree more."
+                "Too few grades were given with the verdict hidden, so this rests on grades "
+                "given with it in view. Those tend to agree more."
             )
         )
     if kind["flags"]:
@@ -117,7 +117,7 @@ def _against_the_standard(kind: Figures, caveats: list[str]) -> Finding:
         unchecked.append(_("No groups of students have been compared."))
     if caveats:
         return Finding("caution", _("No flag, but not yet proven"), caveats + unchecked)
-    return Finding("good", _("Meets the standard on blind marks"), unchecked)
+    return Finding("good", _("Meets the standard with the verdict hidden"), unchecked)
 
 
 def _from_card(card: Figures) -> dict[str, Any]:
@@ -173,7 +173,7 @@ def _flag(flag: Figures) -> str:
 
 def _about(key: str, kind: Figures) -> dict[str, Any]:
     samples = [
-        (_("Blind marks"), kind["blind"]),
+        (_("Verdict hidden"), kind["blind"]),
         (_("All grades"), kind["all"]),
         (_("Two teachers"), kind["teachers"]),
     ]

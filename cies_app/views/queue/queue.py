@@ -76,7 +76,7 @@ def _filters(
         "in_any_state": in_any_state,
         "verdicts": [
             (value, label, verdicts[value])
-            for value, label in (*Verdict.choices, (BLIND, _("Blind")))
+            for value, label in (*Verdict.choices, (BLIND, _("Verdict hidden")))
         ],
         "flags": [
             (name, label, queue.counts.by(name)[True], getattr(selection, name))

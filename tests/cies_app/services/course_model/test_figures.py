@@ -97,7 +97,7 @@ def test_a_new_version_neither_inherits_trust_nor_hides_behind_it(teacher, cours
     use("sound")
     for number in range(24):
         blind(teacher, assignment, number % 2, verdict=number % 2)
-    assert "Meets the standard on blind marks" in page(teacher, course)
+    assert "Meets the standard with the verdict hidden" in page(teacher, course)
     use("harsh")
     text = page(teacher, course)
     assert "not yet proven" in text

@@ -170,7 +170,7 @@ def test_the_gradebook_has_released_grades_and_keeps_formulas_text(
     assert [[row[at] for at in columns] for row in rows] == [
         ["Released", "Qualified", "A", "Clear", guard + "=1+1"],
         ["Ready to release", "Unqualified", "F", "Lost", ""],
-        ["To review", "Blind", "", "", ""],
+        ["To review", "Verdict hidden", "", "", ""],
         ["Not handed in", "", "", "", ""],
     ]
     assert AuditEntry.objects.filter(action="exported_gradebook").count() == 2
