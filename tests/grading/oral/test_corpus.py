@@ -25,6 +25,8 @@ def sentences(shared):
 
 
 def test_training_hears_a_sentence_as_an_analysis_of_its_file_does(sentences):
+    # It sets the number of BLAS threads, which moves a spectrogram's last bit.
+    grading.prepare(embed=False)
     examples = as_rated(list(hear_examples(sentences, False, left_out)))
     assert len(examples) == len(sentences)
     for example in examples:
