@@ -102,6 +102,8 @@ class Check:
     high: float | None
     met: bool | None
     message: str
+    # The recogniser may have misheard. `met` is `None`, and the verdict does not wait for it.
+    unsure: bool = False
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,7 @@ class Timeline:
     segments: Annotated[tuple[SegmentScore, ...], SeenBy.MARKER] = ()
     # The seconds at which the slide changes.
     slide_changes: Annotated[tuple[float, ...], SeenBy.VIEWER] = ()
+    characters_per_minute: Annotated[tuple[float | None, ...], SeenBy.STUDENT] = ()
 
 
 @dataclass(frozen=True)
@@ -207,6 +210,8 @@ class Assessment:
     channel_effects: Annotated[dict[str, float], SeenBy.MARKER] = field(default_factory=dict)
     # The bands of `Criteria.advice`, held against the recording.
     advice: Annotated[tuple[Check, ...], SeenBy.MARKER] = ()
+    # Each language's share of the speech, by its code, the largest first.
+    language_shares: Annotated[dict[str, float], SeenBy.VIEWER] = field(default_factory=dict)
 
     def as_dict(self) -> dict[str, Any]:
         """The line that `cies assess --json` prints."""

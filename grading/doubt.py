@@ -25,6 +25,8 @@ def doubt_of_checks(checks: Sequence[Check]) -> float:
 
 
 def _nearness(check: Check) -> float:
+    if check.unsure:
+        return 1.0
     if check.value is None or check.measure not in BOUNDS:
         return 0.0
     most = BOUNDS[check.measure].maximum

@@ -44,6 +44,8 @@ class Measure:
     proxies: tuple[str, ...]
     # The marks in a transcript that are hidden with it.
     marks: tuple[str, ...] = ()
+    # A waiver of that measure covers this one too.
+    waived_with: str | None = None
     # Without these it is only shown.
     bounds: Bounds | None = None
 
@@ -92,6 +94,24 @@ _RECORDS = (
             clear_margin=20,
             finding=translatable("The pace is %(value)s words a minute"),
             unmeasured=translatable("The pace could not be measured."),
+            if_low=translatable("Rehearse until the sentences follow one another."),
+            if_high=translatable("Slow down, and breathe between sentences."),
+        ),
+    ),
+    Measure(
+        name="characters_per_minute",
+        channel="sound",
+        label=translatable("Characters a minute"),
+        unit=Unit.WHOLE,
+        hint=translatable("in Mandarin only"),
+        in_terminal=("Pace in Mandarin", "{:.0f} characters a minute"),
+        proxies=_TIMING,
+        waived_with="words_per_minute",
+        bounds=Bounds(
+            maximum=900,
+            clear_margin=30,
+            finding=translatable("The pace in Mandarin is %(value)s characters a minute"),
+            unmeasured=translatable("The pace in Mandarin could not be measured."),
             if_low=translatable("Rehearse until the sentences follow one another."),
             if_high=translatable("Slow down, and breathe between sentences."),
         ),
@@ -294,6 +314,7 @@ REGISTRY = {measure.name: measure for measure in _RECORDS}
 BOUNDS = {measure.name: measure.bounds for measure in _RECORDS if measure.bounds}
 PICTURE_MEASURES = frozenset(each.name for each in _RECORDS if each.channel == "picture")
 ENGLISH_MEASURES = frozenset(each.name for each in _RECORDS if each.kept_in == "oral")
+PACES = ("words_per_minute", "characters_per_minute")
 TASK_MEASURES = frozenset(each.name for each in _RECORDS if each.of_the_task) | {"key_term"}
 MEASURE_OF_DISFLUENCY = {mark: measure.name for measure in _RECORDS for mark in measure.marks}
 

@@ -20,6 +20,10 @@ class Template(StrEnum):
     TERM_SAID = translatable("The key term “%(term)s” is said.")
     TERM_NOT_HEARD = translatable("The key term “%(term)s” was not heard.")
     TERM_UNKNOWN = translatable("“%(term)s” could not be listened for.")
+    TERM_UNSURE = translatable(
+        "The key term “%(term)s” may have been said at %(time)s, where “%(heard)s” was heard. "
+        "It does not count as missing unless the teacher listens and finds it so."
+    )
     COVER_IT = translatable("Cover it.")
     IN_DOUBT = translatable(
         "The quality of the recording may be the cause, so this can't be judged."

@@ -9,7 +9,9 @@ from rich.text import Text
 
 from grading.assessment import Assessment, Influence, Word
 from grading.commands.terminal import plain_console, printable
-from grading.registry import REGISTRY, Measure
+from grading.judging.pace import pace_measure
+from grading.languages import join_words
+from grading.registry import PACES, REGISTRY, Measure
 from grading.units import Unit, clock
 
 COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"}
@@ -62,12 +64,16 @@ def print_report(assessment: Assessment) -> None:
     section("What moved the model", map(_influence, assessment.influences))
     section("Problems", ((clock(p.start), p.message) for p in assessment.problems))
     measures = ((REGISTRY[name], value) for name, value in asdict(assessment.measures).items())
+    unspoken = set(PACES) - {pace_measure(assessment.language or "en")}
+    rows = ((each, v) for each, v in measures if v is not None or each.name not in unspoken)
     # The command sets no task, such as a text to read.
-    section("Measures", (_measured(each, v) for each, v in measures if not each.of_the_task))
+    section("Measures", (_measured(each, v) for each, v in rows if not each.of_the_task))
+    shares = assessment.language_shares.items()
+    section("Languages", ((code, f"{share:.0%} of the speech") for code, share in shares))
     oral = ((REGISTRY[name].label, value) for name, value in asdict(assessment.oral).items())
     section("Oral English", ((label, f"{v:.1f} of 10") for label, v in oral if v is not None))
     section("Moments", ((clock(m.start), m.message) for m in assessment.moments))
     minutes: dict[int, list[str]] = {}
     for word in assessment.transcript:
         minutes.setdefault(int(word.start // 60), []).append(_marked(word))
-    section("Transcript", ((clock(60 * at), " ".join(words)) for at, words in minutes.items()))
+    section("Transcript", ((clock(60 * at), join_words(words)) for at, words in minutes.items()))

@@ -8,11 +8,11 @@ from grading.assessment import Check, Measures, OralScores
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
 from grading.features.reliability import faulty_share, possible_range
+from grading.judging.pace import pace_measure
 from grading.messages import joined
-from grading.registry import REGISTRY
+from grading.registry import PACES, REGISTRY
 from grading.sentences import Template
 from grading.speech.key_terms import times_said
-from grading.speech.wording import UNSPACED_LANGUAGES
 
 # A shorter loss of sound takes nothing from the length of a talk.
 DEAD_SECONDS = 6.0
@@ -52,8 +52,10 @@ def _check_bands(
     limits: _Limits,
 ) -> tuple[Check, ...]:
     values = asdict(measures) | asdict(oral) | {"seconds": features.media.seconds}
-    if features.language in UNSPACED_LANGUAGES:
-        bands.pop("words_per_minute", None)
+    for name in PACES:
+        # Nobody is held to the pace of a language that they did not speak.
+        if values[name] is None and name != pace_measure(features.language):
+            bands.pop(name, None)
     return tuple(_check_band(features, name, values[name], bands[name], limits) for name in bands)
 
 
@@ -93,6 +95,6 @@ def _check_term(features: Features, term: str) -> Check:
     if times:
         return Check("key_term", times, 1, None, True, Template.TERM_SAID.fill(term=term))
     unheard = Template.TERM_NOT_HEARD.fill(term=term)
-    if faulty_share(features, "sound") or "sound" in features.marred:
+    if faulty_share(features, "sound"):
         return Check("key_term", 0, 1, None, None, joined(unheard, Template.IN_DOUBT.fill()))
     return Check("key_term", 0, 1, None, False, joined(unheard, Template.COVER_IT.fill()))

@@ -12,9 +12,10 @@ from grading.criteria import Criteria
 from grading.features import Features
 from grading.features.phrases import LONGEST_PAUSE_SECONDS
 from grading.features.reliability import is_usable
+from grading.judging.pace import find_paces, talk_time
 from grading.oral.summary import oral_scores
-from grading.speech.disfluencies import FILLERS, is_filler, long_pauses
-from grading.speech.wording import UNSPACED_LANGUAGES
+from grading.speech.disfluencies import FILLERS, find_fillers, long_pauses
+from grading.speech.language_shares import language_shares
 
 # A silence up to this long is part of speaking: a breath, or the end of a sentence.
 BREATH_SECONDS = 0.5
@@ -44,24 +45,22 @@ def measure_oral(features: Features) -> OralScores:
     return oral_scores(features.phrases, speech, features.lost_in("sound"))
 
 
+def shares(features: Features) -> dict[str, float]:
+    """Each language's share of the speech, the largest first."""
+    named = (w if w.language else replace(w, language=features.language) for w in features.words)
+    rounded = ((code, round(share, 2)) for code, share in language_shares(named).items())
+    return {code: share for code, share in rounded if share}
+
+
 def as_shown(figures: Figures, criteria: Criteria) -> Figures:
     hidden = {field.name: None for field in fields(figures) if criteria.hides(field.name)}
     return replace(figures, **hidden)
 
 
-def talk_time(features: Features) -> np.ndarray:
-    """From the first speech to the last, without the stretches whose sound is lost."""
-    return spans.without(spans.merged(features.speech, np.inf), features.lost_in("sound"))
-
-
 def word_times(features: Features, fillers: bool = False) -> np.ndarray:
     """The middle of each word, or else of each filler, that lies outside those stretches."""
-    words = [
-        word
-        for word in features.words
-        if is_filler(word.word, word.language or features.language) == fillers
-    ]
-    middles = np.array([(word.start + word.end) / 2 for word in words])
+    found = zip(features.words, find_fillers(features.words, features.language), strict=True)
+    middles = np.array([(w.start + w.end) / 2 for w, is_filler in found if is_filler == fillers])
     return middles[~spans.holds(features.lost_in("sound"), middles)]
 
 
@@ -75,11 +74,10 @@ def _speech_measures(features: Features) -> dict[str, float | None]:
         return {}
     lost = features.lost_in("sound")
     speaking = spans.total(spans.without(spans.merged(features.speech, BREATH_SECONDS), lost))
-    pace = round(len(word_times(features)) / minutes, 1)
     fillers = round(len(word_times(features, fillers=True)) / minutes, 1)
     return {
         "fillers_per_minute": fillers if features.language in FILLERS else None,
-        "words_per_minute": None if features.language in UNSPACED_LANGUAGES else pace,
+        **{name: pace.per_minute for name, pace in find_paces(features).items()},
         "long_pauses_per_minute": round(len(long_pauses(features.speech, lost)) / minutes, 1),
         "speech_share": round(min(speaking / (features.media.seconds - spans.total(lost)), 1.0), 2),
         "pitch_range_semitones": _pitch_range(features.pitch),

@@ -8,18 +8,18 @@ from grading.assessment import MEASURES_BEHIND, Moment, MomentKind, SegmentScore
 from grading.criteria import Band, Criteria
 from grading.features import Features
 from grading.features.phrases import SCORES
-from grading.judging.measures import has_speech_measures, talk_time, word_times
+from grading.judging.measures import has_speech_measures
+from grading.judging.pace import find_paces
 from grading.messages import joined
 from grading.sentences import Template
 from grading.speech.disfluencies import long_pauses
-from grading.speech.wording import UNSPACED_LANGUAGES
 
 PACE_WINDOW_SECONDS = 15
 # Pace swings from sentence to sentence; only a stretch this long is worth a remark.
 SHORTEST_PACE_SECONDS = 8
 SHORTEST_LOOK_SECONDS = 3
-# One talk's pace is remarked on against this, where the teacher has set no band.
-USUAL_PACE = Criteria().bands["words_per_minute"]
+# A stretch is remarked on against these, where the teacher has set no band.
+USUAL_PACES = {"words_per_minute": Band(80, 210), "characters_per_minute": Band(100, 360)}
 
 ADVICE: dict[MomentKind, tuple[Template, ...]] = {
     "long_pause": (Template.LONG_PAUSE, Template.REHEARSE_THE_JOIN),
@@ -36,7 +36,7 @@ def timeline(
     features: Features, criteria: Criteria, segments: tuple[SegmentScore, ...]
 ) -> Timeline:
     lanes = {
-        "words_per_minute": _lane(_pace(features), 0),
+        **{name: _lane(pace, 0) for name, pace in _paces(features).items()},
         "presenter_visible": _lane(features.signal("presenter_visible"), 2),
         "facing_camera": _lane(features.signal("facing_camera"), 2),
         **{name: _lane(features.signal(name), 1) for name in SCORES},
@@ -53,10 +53,9 @@ def timeline(
 def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
     speech = features.speech if has_speech_measures(features) else spans.none()
     pauses = long_pauses(speech, features.lost_in("sound"))
-    pace = {"words_per_minute": USUAL_PACE, **criteria.bands, **criteria.advice}["words_per_minute"]
     stretches = {
         "long_pause": pauses,
-        **_pace_stretches(features, pace, pauses),
+        **_pace_stretches(features, criteria, pauses),
         **_picture_stretches(features),
     }
     moments = [
@@ -73,23 +72,34 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
     return tuple(sorted(moments, key=lambda moment: moment.start))
 
 
-def _pace(features: Features) -> np.ndarray:
-    """Words a minute around each second of the talk."""
-    if not has_speech_measures(features) or features.language in UNSPACED_LANGUAGES:
-        return np.full(features.rows, np.nan)
-    talk = spans.cover(talk_time(features), features.rows)
-    words = np.histogram(word_times(features), np.arange(features.rows + 1))[0].astype(float)
-    said, lasted = uniform_filter1d([words, talk], PACE_WINDOW_SECONDS, mode="constant")
-    return np.where(talk > 0, 60 * np.maximum(said, 0) / np.maximum(lasted, 1e-6), np.nan)
+def _paces(features: Features) -> dict[str, np.ndarray]:
+    """Words or characters a minute around each second that is spoken in them."""
+    lanes = {"words_per_minute": np.full(features.rows, np.nan)}
+    for name, pace in find_paces(features).items() if has_speech_measures(features) else ():
+        talk = spans.cover(pace.stretches, features.rows)
+        counts = np.histogram(pace.times, np.arange(features.rows + 1))[0].astype(float)
+        said, lasted = uniform_filter1d([counts, talk], PACE_WINDOW_SECONDS, mode="constant")
+        lanes[name] = np.where(talk > 0, 60 * said.clip(0) / lasted.clip(1e-6), np.nan)
+    return lanes
 
 
-def _pace_stretches(features: Features, band: Band, pauses: np.ndarray) -> dict[str, np.ndarray]:
-    pace = _pace(features)
+def _pace_stretches(
+    features: Features, criteria: Criteria, pauses: np.ndarray
+) -> dict[str, np.ndarray]:
+    fast, slow = np.zeros((2, features.rows), bool)
+    for name, pace in _paces(features).items():
+        if criteria.hides(name):
+            continue
+        # One end may decide the verdict while the other is only advice.
+        bands = [each[name] for each in (criteria.bands, criteria.advice) if name in each]
+        for band in bands or [USUAL_PACES[name]]:
+            fast |= pace > (band.high or np.inf)
+            slow |= pace < (band.low or 0)
     # Near a long pause the pace is low because of the pause, which has its own remark.
     near_pause = uniform_filter1d(spans.cover(pauses, features.rows), PACE_WINDOW_SECONDS) > 0.01
     return {
-        "fast": _lasting(pace > (band.high or np.inf), SHORTEST_PACE_SECONDS),
-        "slow": _lasting((pace < (band.low or 0)) & ~near_pause, SHORTEST_PACE_SECONDS),
+        "fast": _lasting(fast, SHORTEST_PACE_SECONDS),
+        "slow": _lasting(slow & ~near_pause, SHORTEST_PACE_SECONDS),
     }
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -21,6 +21,8 @@ FILLERS = {
     "fr": "h?e+u+h+|h+m+",
     "zh": "嗯|呃",
 }
+# These are words too, and fillers only where punctuation sets them apart: 额, but not 金额.
+FILLERS_APART = re.compile(r"(?<!\w)(?:额|額|那[个個])(?=[，、…])")  # noqa: RUF001
 # A longer phrase is said again for effect.
 MAX_WORDS_REPEATED = 3
 MAX_WORDS_RESTARTED = 4
@@ -42,6 +44,16 @@ def is_filler(word: str, language: str) -> bool:
     return bool(re.fullmatch(FILLERS[language], letters(word)))
 
 
+def find_fillers(words: Sequence[HeardWord], language: str) -> list[bool]:
+    """Whether each word is one. `language` stands for the words that name none."""
+    found = [is_filler(word.word, word.language or language) for word in words]
+    starts = list(accumulate((len(word.word) for word in words), initial=0))
+    for match in FILLERS_APART.finditer("".join(word.word for word in words)):
+        for place in range(bisect_left(starts, match.start()), bisect_left(starts, match.end())):
+            found[place] = True
+    return found
+
+
 def mark(
     words: Sequence[HeardWord], speech: np.ndarray, language: str, lost: np.ndarray | None = None
 ) -> list[Disfluency | None]:
@@ -50,7 +62,7 @@ def mark(
     `language` stands for the words that name none.
     """
     marks: list[Disfluency | None] = [
-        "filler" if is_filler(word.word, word.language or language) else None for word in words
+        "filler" if found else None for found in find_fillers(words, language)
     ]
     places = [place for place, found in enumerate(marks) if not found]
     for spoken, group in groupby(places, lambda place: words[place].language or language):
