@@ -14,7 +14,7 @@ grade_changed = Signal()
 # With `submission`, inside the transaction that stores a new assessment of it.
 assessed = Signal()
 
-# Sent every few seconds in each worker, on any number of machines at once, for periodic chores.
+# Sent every few seconds in each worker, on any number of machines at once, for periodic tasks.
 housekeeping = Signal()
 
 # With `unit` and `student`, inside the transaction that erases their data and before any goes.

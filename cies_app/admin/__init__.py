@@ -6,14 +6,14 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.adapter import User
+from cies_app.adapter import Role, User
 from cies_app.admin.base import ChangesOnlyForm, ReadOnlyAdmin, SuperuserAdmin
 from cies_app.admin.names import name_models
 from cies_app.forms.units import FULL_LABELS
 from cies_app.models import Assignment, Course, CourseModel, Enrolment, TeachingUnit, UnitMember
 from cies_app.services import audit
 from cies_app.services.administration import unit_settings
-from cies_app.services.enrolment.courses import keeps_roster
+from cies_app.services.enrolment.courses import keeps_roster, require_other_teachers
 
 name_models()
 
@@ -73,7 +73,7 @@ class RosterAdmin(SuperuserAdmin):
 
 @admin.register(UnitMember)
 class UnitMemberAdmin(RosterAdmin):
-    list_display = fields = ["user", "unit", "role"]
+    list_display = fields = ("user", "unit", "role")
     list_filter = ["unit", "role"]
 
     def save_model(self, request: HttpRequest, obj: UnitMember, form: Any, change: bool) -> None:
@@ -84,9 +84,17 @@ class UnitMemberAdmin(RosterAdmin):
         audit.record(superuser, "changed_staff", row.unit, row.user)
 
 
+class EnrolmentForm(ChangesOnlyForm):
+    def clean_role(self) -> str:
+        if (role := self.cleaned_data["role"]) != Role.TEACHER:
+            require_other_teachers(Enrolment.objects.filter(pk=self.instance.pk))
+        return role
+
+
 @admin.register(Enrolment)
 class EnrolmentAdmin(RosterAdmin):
-    list_display = fields = ["user", "course", "role"]
+    form = EnrolmentForm
+    list_display = fields = ("user", "course", "role")
     list_filter = ["role", "course__unit"]
     search_fields = ["course__name"]
 
@@ -94,6 +102,9 @@ class EnrolmentAdmin(RosterAdmin):
         obj.save()
         action = "granted_role" if change else "added_people"
         audit.record(request.user, action, obj.course, obj.user)
+
+    def check_deletion(self, rows: Any) -> None:
+        require_other_teachers(Enrolment.objects.filter(pk__in=[row.pk for row in rows]))
 
     def before_deletion(self, superuser: User, row: Enrolment) -> None:
         audit.record(superuser, "removed_person", row.course, row.user)
@@ -120,8 +131,8 @@ class CourseAdmin(SuperuserAdmin):
 
 @admin.register(CourseModel)
 class CourseModelAdmin(ReadOnlyAdmin):
-    list_display = ["version", "unit", "synthetic", "added_at"]
-    fields = [*list_display, "added_by"]
+    list_display = ("version", "unit", "synthetic", "added_at")
+    fields = (*list_display, "added_by")
     held_back_by = _("The courses that use this model")
 
     def before_deletion(self, superuser: User, row: CourseModel) -> None:
@@ -130,7 +141,7 @@ class CourseModelAdmin(ReadOnlyAdmin):
 
 @admin.register(Assignment)
 class AssignmentAdmin(ReadOnlyAdmin):
-    list_display = fields = ["title", "course", "created_at"]
+    list_display = fields = ("title", "course", "created_at")
     search_fields = ["title"]
     held_back_by = RECORDINGS
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -13,7 +14,7 @@ from cies_app.adapter import User
 from cies_app.forms.changes import ChangesOnly
 
 
-class ChangesOnlyForm(ChangesOnly, forms.ModelForm):  # type: ignore[type-arg]
+class ChangesOnlyForm(ChangesOnly, forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         """A model form leaves alone each field that it has no value for."""
         super().clean()
@@ -36,7 +37,14 @@ class DiscreetDeletion(admin.ModelAdmin):
         *_listed, lacking, protected = super().get_deleted_objects(objs, request)
         chosen = [line for row in objs for line in (str(row), [self.goes_with_it])]
         counts = {self.opts.verbose_name_plural: len(objs)}
+        try:
+            self.check_deletion(objs)
+        except ValidationError as refusal:
+            return chosen, counts, lacking, refusal.messages
         return chosen, counts, lacking, [self.held_back_by] if protected else []
+
+    def check_deletion(self, rows: Any) -> None:
+        """Raises if they must stay."""
 
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:

@@ -15,7 +15,7 @@ from cies_app.services.shared.clock import pull_back
 from cies_app.signals import housekeeping
 
 CHECKED_AT_ONCE = 200
-# The other chores wait meanwhile.
+# Other housekeeping waits meanwhile.
 LONGEST_ROUND = timedelta(seconds=10)
 RETRY_AFTER = timedelta(minutes=1)
 

@@ -33,7 +33,7 @@ def meaning_of_empty(setting: str) -> Any:
 
 class SettingsForm(ChangesOnly, Form):
     def __init__(self, unit: TeachingUnit, changeable: Sequence[str], data: Any) -> None:
-        self.base_fields = fields_for_model(TeachingUnit, EDITABLE)
+        self.base_fields = fields_for_model(TeachingUnit, EDITABLE)  # type: ignore[misc]
         super().__init__(data, initial={name: getattr(unit, name) for name in EDITABLE})
         for name, field in self.fields.items():
             field.disabled = name not in changeable

@@ -36,7 +36,7 @@ from cies_app.services.recordings.upload_bytes import (
     locked,
     opened,
 )
-from cies_app.services.shared import rate_limits
+from cies_app.services.shared import arrival, rate_limits
 from cies_app.signals import housekeeping
 from cies_app.storage import PrivateFolder, Unchanging
 from grading.stored.messages import to_text
@@ -106,7 +106,7 @@ def _require_open(upload: Upload) -> None:
     if upload.practice:
         require_a_run(upload.student, upload.assignment)
     elif upload.sender_id == upload.student_id:
-        require_open(upload.student, upload.assignment, timezone.now())
+        require_open(upload.student, upload.assignment, arrival.now())
 
 
 def _store(upload: Upload, content: "File[Any]") -> None:
@@ -208,7 +208,7 @@ def send_whole(
     practice: bool = False,
 ) -> Submission:
     """A plain form's file. It becomes an upload, so that a crash after its last byte is as safe."""
-    arrived_at = timezone.now()
+    arrived_at = arrival.now()
     upload = _new(sender, student, assignment, str(recording.name), recording.size, practice)
     upload.offset, upload.arrived_at = upload.length, arrived_at
     with full_disk_explained():

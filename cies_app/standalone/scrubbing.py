@@ -7,15 +7,19 @@ import logging
 import shutil
 import sqlite3
 from contextlib import closing, suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
+from django.utils import timezone
 
+from cies_app.models import Assignment, Extension
 from cies_app.signals import housekeeping, student_erased
 
 logger = logging.getLogger(__name__)
@@ -26,6 +30,8 @@ DUE = "scrub-due-"
 MAX_WAIT_SECONDS = 1
 # For SQLite's own copy of the database, and another in the write-ahead log.
 COPIES = 2
+# Uploads stand still during the rewriting, which must not push one past its deadline.
+QUIET_BEFORE_A_DEADLINE = timedelta(hours=1)
 
 
 @receiver(student_erased)
@@ -38,11 +44,19 @@ def schedule(**_: Any) -> None:
 
 @receiver(housekeeping)
 def scrub(**_: Any) -> None:
-    """A chore, as it takes seconds on a large site and one round serves any number of erasures."""
+    """Not in the request: it takes seconds on a large site, and once serves many erasures."""
     due = list(settings.DATA_FOLDER.path.glob(f"{DUE}*"))
-    if due and _empty_log() and _rewrite() and _empty_log():
+    if due and not _deadline_is_near() and _empty_log() and _rewrite() and _empty_log():
         for each in due:
             each.unlink(missing_ok=True)
+
+
+def _deadline_is_near() -> bool:
+    soon = (now := timezone.now(), now + QUIET_BEFORE_A_DEADLINE)
+    return (
+        Assignment.objects.filter(Q(due_at__range=soon) | Q(closes_at__range=soon)).exists()
+        or Extension.objects.filter(due_at__range=soon).exists()
+    )
 
 
 def _empty_log() -> bool:

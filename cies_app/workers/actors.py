@@ -45,8 +45,8 @@ class _Sweeper(dramatiq.Middleware):
         if lanes := [lane for lane in self._lanes if lane.queue in worker.consumers]:
             Thread(target=self._sweep, args=[lanes], name="cies-sweeper", daemon=True).start()
         if any(lane.queue == Job.Queue.PREVIEW for lane in lanes):
-            chores = (timers.follow_the_clock, parts.discard_abandoned, presence.forget_silent)
-            keep_house(self._stopped, *chores, stored_features.UpdateChore())
+            tasks = (timers.follow_the_clock, parts.discard_abandoned, presence.forget_silent)
+            keep_house(self._stopped, *tasks, stored_features.Updater())
 
     def before_worker_shutdown(self, broker: dramatiq.Broker, worker: dramatiq.Worker) -> None:
         self._stopped.set()

@@ -11,22 +11,22 @@ from cies_app.signals import housekeeping
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_CHORES = 10
+SECONDS_BETWEEN_ROUNDS = 10
 
 
-def keep_house(stopped: Event, *own_chores: Callable[[], None]) -> None:
+def keep_house(stopped: Event, *own_tasks: Callable[[], None]) -> None:
     """In a thread of its own, since hashing a large upload would hold up anything else."""
-    Thread(target=_rounds, args=[stopped, own_chores], name="cies-chores", daemon=True).start()
+    Thread(target=_rounds, args=[stopped, own_tasks], name="cies-housekeeping", daemon=True).start()
 
 
-def _rounds(stopped: Event, own_chores: tuple[Callable[[], None], ...]) -> None:
+def _rounds(stopped: Event, own_tasks: tuple[Callable[[], None], ...]) -> None:
     while not stopped.is_set():
         # Django logs a receiver's fault, and the next round tries again.
         housekeeping.send_robust(None)
-        for chore in own_chores:
+        for task in own_tasks:
             try:
-                chore()
+                task()
             except Exception as fault:
-                logger.error("A chore failed.\n%s", trace(fault))
+                logger.error("A housekeeping task failed.\n%s", trace(fault))
         connection.close()
-        stopped.wait(SECONDS_BETWEEN_CHORES)
+        stopped.wait(SECONDS_BETWEEN_ROUNDS)

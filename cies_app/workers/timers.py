@@ -1,4 +1,4 @@
-"""The chore that keeps jobs and other chores going when the clock has stepped back."""
+"""Keeping jobs and housekeeping going when the clock has stepped back."""
 
 from cies_app.models import Job, Leftover, Notice, TeachingUnit, Turn, Worker
 from cies_app.services.mail import outbox

@@ -1,6 +1,5 @@
 """What every endpoint has in common. None of it depends on the host's REST_FRAMEWORK setting."""
 
-from contextlib import nullcontext
 from typing import Any
 
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
@@ -21,7 +20,7 @@ from cies_app.api.framework.formats import AlwaysJson, JsonIn, JsonOut
 from cies_app.conf import setting
 from cies_app.services import access
 from cies_app.services.recordings.disk import skipped_if_disk_full
-from cies_app.services.shared import rate_limits
+from cies_app.services.shared import arrival, rate_limits
 
 
 class Paging(PageNumberPagination):
@@ -54,7 +53,7 @@ class Endpoint(APIView):
         return super().initialize_request(request, *args, **kwargs)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with access.asked_once() if request.method == "GET" else nullcontext():
+        with access.asked_once() if request.method == "GET" else arrival.waits_timed():
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

@@ -33,6 +33,7 @@ from cies_app.services.administration.student_data import (
     work_in,
 )
 from cies_app.services.enrolment.courses import keeps_roster
+from cies_app.services.people import account_requests
 from cies_app.services.recordings import removal
 from cies_app.signals import student_erased
 
@@ -60,6 +61,7 @@ def erase(administrator: User, unit: TeachingUnit, student: User) -> bool:
 @transaction.atomic
 def erase_everywhere(superuser: User, person: User) -> None:
     """For an account that is about to be deleted."""
+    account_requests.naming(person).delete()
     for unit in TeachingUnit.objects.order_by("pk"):
         if not is_known(unit, person) and not _is_member(unit, person):
             continue

@@ -18,7 +18,7 @@ from cies_app.signals import housekeeping
 BETWEEN_SWEEPS = timedelta(hours=1)
 # In one transaction, so that a first sweep of years of work holds up no page.
 BATCH = 50
-# The other chores, such as email, wait meanwhile.
+# Other housekeeping, such as email, waits meanwhile.
 LONGEST_ROUND = timedelta(seconds=10)
 # For each period of work, what the audit log says and what deletes.
 ENDINGS = {

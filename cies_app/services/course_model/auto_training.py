@@ -1,6 +1,6 @@
 """Training starts by itself as labels accumulate.
 
-Whatever changes the labels marks the course's report as stale. A chore then asks for one job,
+Whatever changes the labels marks the course's report as stale. Housekeeping asks for one job,
 which renews the figures and trains if a try is due. So a release costs one query, however many
 come at once.
 """

@@ -36,7 +36,7 @@ STALE_AFTER = timedelta(days=3)
 # How long a notice is one worker's, which is far longer than a try can take.
 CLAIM = timedelta(minutes=15)
 ANSWER_SECONDS = 20
-# The other chores wait for this one.
+# Other housekeeping waits meanwhile.
 ROUND_SECONDS = 20
 MAX_IN_A_ROUND = 200
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from cies_app.adapter import Role, User, get_adapter
@@ -79,7 +79,7 @@ def _person(request: AccountRequest) -> Person:
 def naming(user: User) -> QuerySet[AccountRequest]:
     """Those that still wait although the person has got an account in another way."""
     names = {str(user.get_username()).lower(), get_adapter().email_of(user).lower()} - {""}
-    return AccountRequest.objects.filter(login__in=names)
+    return AccountRequest.objects.filter(Q(login__in=names) | Q(email__in=names))
 
 
 @receiver(student_erased)

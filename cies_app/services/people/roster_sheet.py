@@ -6,12 +6,10 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -31,7 +29,6 @@ from grading.errors import BadInput
 from grading.tables.sheets import Reading, best_header, readings_of, top_rows
 
 MAX_MEGABYTES = 2
-MAX_UNPACKED_MEGABYTES = 10
 MAX_ROWS = 20_000
 # Each is matched against a whole heading without case, accents, spaces and punctuation.
 HEADINGS = {
@@ -105,26 +102,17 @@ def read_roster(file: "File[Any]") -> tuple[list[Entry], list[LeftOut]]:
     return entries, left_out
 
 
-def refuse_if_too_large(size: int, most_megabytes: int = MAX_MEGABYTES) -> None:
-    if size > most_megabytes * 1024**2:
+def refuse_if_too_large(size: int) -> None:
+    if size > MAX_MEGABYTES * 1024**2:
         refusal = _("A roster can be %(most)d MB at most.") % {"most": MAX_MEGABYTES}
         raise ValidationError(refusal, code="too_large")
 
 
 def _readings(file: "File[Any]") -> list[Reading]:
     refuse_if_too_large(file.size)
-    refuse_if_too_large(_unpacked(data := file.read()), MAX_UNPACKED_MEGABYTES)
     with TemporaryDirectory() as folder:
-        (path := Path(folder, "roster")).write_bytes(data)
+        (path := Path(folder, "roster")).write_bytes(file.read())
         return readings_of(path)
-
-
-def _unpacked(data: bytes) -> int:
-    try:
-        parts = ZipFile(BytesIO(data)).infolist() if is_zipfile(BytesIO(data)) else []
-    except BadZipFile:
-        return 0
-    return sum(part.file_size for part in parts)
 
 
 def _records(reading: Reading) -> Iterator[list[str]]:

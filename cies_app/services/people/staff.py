@@ -7,12 +7,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.i18n.punctuation import listed
-from cies_app.models import Course, Enrolment, TeachingUnit, UnitMember
+from cies_app.models import Enrolment, TeachingUnit, UnitMember
 from cies_app.services import audit, units
 from cies_app.services.enrolment import grants
 from cies_app.services.enrolment.class_list import read_class_list
-from cies_app.services.enrolment.courses import active_teachers, roster
+from cies_app.services.enrolment.courses import require_other_teachers, roster
 from cies_app.services.people import accounts
 
 
@@ -51,17 +50,8 @@ def change_role(administrator: User, unit: TeachingUnit, member_id: int, role: s
 def dismiss(administrator: User, unit: TeachingUnit, member_id: int) -> None:
     """They stop teaching the unit's courses too. Grades that they gave stay."""
     member = _colleague(administrator, unit, member_id)
-    teaching = Enrolment.objects.filter(course__unit=unit, role=Role.TEACHER)
-    own = teaching.filter(user=member.user)
-    taught = Course.objects.filter(pk__in=own.values("course"), archived=False)
-    if alone := [each.name for each in taught if not active_teachers(each) - {member.user}]:
-        raise ValidationError(
-            _(
-                "They are the only teacher of %(courses)s. "
-                "Under Courses, first hand each to another teacher or archive it."
-            ),
-            params={"courses": listed(alone)},
-        )
+    own = Enrolment.objects.filter(course__unit=unit, role=Role.TEACHER, user=member.user)
+    require_other_teachers(own)
     own.delete()
     member.delete()
     audit.record(administrator, "changed_staff", unit, member.user)

@@ -33,13 +33,13 @@ def rebuild_playback(submission: Submission, lost: FieldFile) -> None:
     """The copy and the poster. A job that has failed waits for a teacher or an administrator."""
     # Of a player's several requests at once, the later ones then find the job.
     current = Submission.objects.select_for_update(no_key=True).filter(pk=submission.pk)
-    latest = submission.jobs.filter(kind=Job.Kind.PLAYBACK).order_by("-pk").values_list("state")
+    latest = Job.objects.filter(submission=submission, kind=Job.Kind.PLAYBACK).order_by("-pk")
     # A worker may have replaced the file meanwhile.
     if not current.filter(**{lost.field.name: lost.name}).exclude(original="").first():
         return
     if lost == submission.playback:
         current.update(playback_size=LOST)
-    if latest.first() in (None, (Job.State.DONE,)):
+    if latest.values_list("state", flat=True).first() in (None, Job.State.DONE):
         jobs.enqueue(submission, Job.Kind.PLAYBACK)
 
 

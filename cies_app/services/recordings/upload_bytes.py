@@ -15,11 +15,11 @@ from typing import BinaryIO
 from django.core.exceptions import ValidationError
 from django.core.files import locks
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.models import Upload
 from cies_app.models.uploads import next_expiry
+from cies_app.services.shared import arrival
 
 BLOCK_BYTES = 1024**2
 # Of a long request without a checksum, a crash loses no more than this.
@@ -111,7 +111,7 @@ def _blocks(piece: Piece) -> Iterator[bytes]:
 class _Writer:
     def __init__(self, upload: Upload, file: BinaryIO, offset: int) -> None:
         self._upload, self._file, self._token = upload, file, uuid.uuid4()
-        self._last_byte_at = timezone.now()
+        self._last_byte_at = arrival.now()
         with locked(file):
             unfinished = Upload.objects.filter(pk=upload.pk, offset=offset, arrived_at=None)
             if not unfinished.update(writer=self._token):
@@ -123,7 +123,7 @@ class _Writer:
         upload.offset = offset
 
     def write(self, block: bytes) -> None:
-        self._last_byte_at = timezone.now()
+        self._last_byte_at = arrival.now()
         with self._turn():
             # A disk that fills up takes a part, and raises only at the next write.
             while block:

@@ -80,7 +80,10 @@ def spend_each(spenders: Mapping[str, object]) -> Spent:
     # In one order, so that no two requests wait for each other's rows.
     for name in sorted(name for name in spenders if limits[name]):
         times, seconds = limits[name]
-        counted = _locked_count(f"{name}:{spenders[name]}", timedelta(seconds=seconds))
+        counted = _locked_count(f"{name}:{spenders[name]}", period := timedelta(seconds=seconds))
+        if counted.ends_at > (latest := timezone.now() + period):
+            # The clock has stepped back, and the wait would be longer by that step.
+            counted.count, counted.ends_at = 0, latest
         counts.append(counted)
         if counted.count >= times:
             waits.append((counted.ends_at - timezone.now()).total_seconds())

@@ -5,14 +5,16 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import DatabaseError, transaction
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from cies_app.adapter import User
 from cies_app.models import SentForm
-from cies_app.signals import housekeeping
+from cies_app.signals import housekeeping, student_erased
 
 REMEMBERED_FOR = timedelta(minutes=10)
 MAX_WAIT_SECONDS = 50
@@ -44,6 +46,13 @@ def finish(sent: SentForm) -> None:
 
 def _hashed(value: object) -> str:
     return salted_hmac("cies.sent_forms", ascii(value), algorithm="sha256").hexdigest()
+
+
+@receiver(student_erased)
+@receiver(post_delete, sender=settings.AUTH_USER_MODEL)
+def _forget_answers(**_: Any) -> None:
+    """Anybody's may name the person, as in "Wei Zhang is no longer in this course"."""
+    SentForm.objects.exclude(location="").delete()
 
 
 @receiver(housekeeping)

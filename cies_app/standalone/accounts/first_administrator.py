@@ -17,7 +17,7 @@ from filelock import FileLock
 TOKEN = "welcome_token"
 
 
-class AdministratorForm(UserCreationForm):  # type: ignore[type-arg]
+class AdministratorForm(UserCreationForm):
     email = forms.EmailField(
         label=_("Email address"),
         max_length=254,

@@ -18,6 +18,8 @@ TEACHER = "teacher"
 NEW_STUDENT = "student"
 EXPERT = "expert"
 PASSWORD_LENGTH = 12
+# With a longer one, the hash would not fit the account's field.
+SALT_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def seed_demo() -> list[Account]:
             _fill(samples)
         # On each start, so that the printed password is right. The same salt signs nobody out.
         usernames = [TEACHER, NEW_STUDENT, EXPERT, *(sample.student for sample in samples)]
-        hashed = make_password(password, _secret("salt"))
+        hashed = make_password(password, _secret("salt")[:SALT_LENGTH])
         User.objects.filter(username__in=usernames).update(password=hashed)
     waiting = next(sample for sample in samples if sample.faults and not sample.label)
     graded = next(sample for sample in samples if sample.faults and sample.label)

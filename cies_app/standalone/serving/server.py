@@ -45,7 +45,7 @@ def listening(application: WSGIApplication, host: str, port: int) -> Iterator[in
         shutdown_timeout=SECONDS_TO_FINISH,
     )
     clients = Clients()
-    server.ConnectionClass = clients.connection  # type: ignore[assignment]
+    server.ConnectionClass = clients.connection
     server.max_request_header_size = LARGEST_HEADERS_BYTES
     try:
         server.prepare()

@@ -33,7 +33,7 @@ class _MeteredSocket(socket.socket):
         with suppress(OSError):
             self.shutdown(socket.SHUT_RDWR)
 
-    def recv_into(self, *args: Any) -> int:  # type: ignore[override]
+    def recv_into(self, *args: Any) -> int:
         count = self._metered(super().recv_into, *args)
         if self._is_cut:
             # Half a form would otherwise pass for the whole. Cheroot knows a timeout by its words.

@@ -54,7 +54,8 @@ DATABASES: dict[str, dict[str, Any]] = {
             # A transaction that reads first and writes later fails at once if another wrote in
             # between; one that takes the write lock at its start waits its turn.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
+            # Long enough to outlast the rewriting of a large file after an erasure.
+            "timeout": 600,
             # FULL, so that a receipt outlasts a power cut.
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"

@@ -39,7 +39,9 @@ def once(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpRespo
 
 
 def _queued_messages(request: HttpRequest, adding: Sequence[list[Any]] = ()) -> list[list[Any]]:
-    queued = [[each.level, str(each), each.extra_tags] for each in messages.get_messages(request)]
+    queued: list[list[Any]] = [
+        [each.level, str(each), each.extra_tags] for each in messages.get_messages(request)
+    ]
     queued += [each for each in adding if each not in queued]
     # Reading has taken them off the queue.
     for level, text, tags in queued:

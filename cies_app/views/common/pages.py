@@ -1,7 +1,7 @@
 """What every page has in common."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial, wraps
 from typing import Any
 
@@ -22,6 +22,7 @@ from cies_app.i18n import time_zones
 from cies_app.services import access
 from cies_app.services.mail.letters import remember_language
 from cies_app.services.recordings.disk import skipped_if_disk_full
+from cies_app.services.shared import arrival
 from cies_app.services.shared.rate_limits import RateLimited
 from cies_app.views.common.idempotency import once
 from cies_app.views.common.refusals import disk_full_page, refusal_page
@@ -63,11 +64,11 @@ def _as_they_read(view: View) -> View:
     @wraps(view)
     def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         # Only a request that changes nothing can keep its first answer about who may see what.
-        permissions = access.asked_once() if request.method == "GET" else nullcontext()
+        scope = access.asked_once() if request.method == "GET" else arrival.waits_timed()
         carry_out = partial(view, request, *args, **kwargs)
         # The CSRF check has read the body, unless the view takes a file and calls `once` itself.
         is_a_form = request.method == "POST" and getattr(request, "csrf_processing_done", False)
-        with permissions, own_zone(request):
+        with scope, own_zone(request):
             try:
                 response = once(request, carry_out) if is_a_form else carry_out()
             except RateLimited as refusal:

@@ -22,7 +22,7 @@ def read(name: str) -> "grading.Features | None":
         return None
 
 
-class UpdateChore:
+class Updater:
     """Asks for one course at a time, so that the line stays short and each can soon retrain."""
 
     def __init__(self) -> None:

@@ -143,3 +143,15 @@ def test_only_the_sites_own_proxies_are_believed(limit, proxies, forwarded, addr
     limit(proxies=proxies)
     request = RequestFactory().get("/", REMOTE_ADDR="192.0.2.1", HTTP_X_FORWARDED_FOR=forwarded)
     assert address_of(request) == address
+
+
+def test_no_wait_is_longer_after_the_clock_steps_back(limit):
+    limit(upload=(1, 600))
+    rate_limits.spend("upload", 1)
+    assert rate_limits.is_first_use("nonce", timedelta(minutes=10))
+    pass_time(-24 * 3600)
+    allowed({"upload": 1})
+    with pytest.raises(rate_limits.RateLimited) as refused:
+        rate_limits.spend("upload", 1)
+    assert refused.value.retry_after <= 600
+    assert not rate_limits.is_first_use("nonce", timedelta(minutes=10))

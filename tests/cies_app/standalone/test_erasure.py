@@ -2,18 +2,22 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.db import connection
 from django.urls import reverse
+from django.utils import timezone
 
-from cies_app.models import Enrolment
+from cies_app.models import AccountRequest, Assignment, Enrolment, Extension, SentForm
 from cies_app.services import appeals
 from cies_app.services.enrolment.courses import create_course
 from cies_app.signals import housekeeping
 from cies_app.standalone.backup.writing import back_up
+from cies_app.standalone.scrubbing import DUE
 from tests.cies_app.classroom import assess, decide, person, signed_in, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -89,4 +93,53 @@ def test_the_bytes_that_a_long_reader_still_needs_go_when_it_ends(root, leaver):
 
     housekeeping.send(None)
 
+    assert holding_the_mark(database_files()) == []
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_what_a_teacher_was_just_told_of_them_goes_too(root, leaver, teacher, course, way):
+    removal = reverse("cies:remove_person", args=[course.pk, leaver.pk])
+    signed_in(teacher).post(removal, {"csrfmiddlewaretoken": "of this page"})
+    assert MARK in str(SentForm.objects.get().messages)
+
+    WAYS[way](root, leaver)
+    housekeeping.send(None)
+
+    assert holding_the_mark(database_files()) == []
+
+
+@pytest.mark.parametrize("way", ["the unit's page", "the admin"])
+def test_a_request_for_an_account_with_their_address_goes_too(root, leaver, course, way):
+    leaver.email = f"{MARK}@school.test"
+    leaver.save()
+    AccountRequest.objects.create(course=course, login="2024017", email=leaver.email)
+
+    WAYS[way](root, leaver)
+
+    assert not AccountRequest.objects.exists()
+
+
+@pytest.mark.parametrize("deadline", ["due_at", "closes_at", "extension"])
+def test_the_file_is_not_rewritten_just_before_a_deadline(
+    root, leaver, student, assignment, deadline
+):
+    def set_deadline(minutes):
+        at = timezone.now() + timedelta(minutes=minutes)
+        if deadline == "extension":
+            Extension.objects.update_or_create(
+                {"due_at": at}, assignment=assignment, student=student
+            )
+        else:
+            Assignment.objects.update(**{deadline: at})
+
+    def is_due():
+        housekeeping.send(None)
+        return any(settings.DATA_FOLDER.path.glob(f"{DUE}*"))
+
+    set_deadline(20)
+    WAYS["the unit's page"](root, leaver)
+    assert is_due()
+
+    set_deadline(-1)
+    assert not is_due()
     assert holding_the_mark(database_files()) == []

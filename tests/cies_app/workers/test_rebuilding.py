@@ -14,7 +14,7 @@ from cies_app.models import Job, Submission
 from cies_app.services.jobs import enqueue
 from cies_app.services.recordings.rebuilding import is_rebuilding
 from cies_app.workers.job_runner import attempt_next
-from cies_app.workers.jobs.stored_features import UpdateChore
+from cies_app.workers.jobs.stored_features import Updater
 from cies_app.workers.runtime.leases import Lease
 from cies_app.workers.runtime.next_job import next_job
 from grading.features import provenance
@@ -94,7 +94,7 @@ def test_old_features_are_brought_up_to_date_and_only_unreleased_work_is_scored_
     before = set(standing)
 
     assert is_rebuilding([released.assignment.course])
-    UpdateChore()()
+    Updater()()
     work()
 
     assert not is_rebuilding([released.assignment.course])
@@ -103,14 +103,14 @@ def test_old_features_are_brought_up_to_date_and_only_unreleased_work_is_scored_
         assert updated.made_by == current.made_by
         assert np.array_equal(updated.pitch, earlier.pitch)
     assert features_of(without_video).made_by == earlier.made_by
-    UpdateChore()()
+    Updater()()
     assert Job.objects.filter(kind=Job.Kind.REBUILD).count() == 2
     assert not up_to_date.jobs.filter(kind=Job.Kind.REBUILD)
 
 
 def test_an_update_waits_for_every_hand_in(assignment, student, analysed, earlier):
     analysed(earlier)
-    UpdateChore()()
+    Updater()()
     attempts = [enqueue(waiting(assignment, student), Job.Kind.ANALYSE) for _ in range(2)]
 
     kinds = [Lease.on_next(GRADING, "one").job.kind for _ in range(len(attempts) + 1)]
@@ -123,7 +123,7 @@ def test_an_update_that_fails_keeps_the_old_features_and_is_shown_once(head, ana
     os.truncate(submission.original.path, 100)
 
     for _ in range(2):
-        UpdateChore()()
+        Updater()()
         work()
 
     assert features_of(submission).made_by == earlier.made_by

@@ -8,8 +8,10 @@ from django.contrib.auth.models import Group, Permission
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from cies_app.models import Enrolment, Submission, TeachingUnit, UnitMember
+from cies_app.adapter import Role
+from cies_app.models import Course, Enrolment, Submission, TeachingUnit, UnitMember
 from cies_app.services.assignments.assignments import set_assignment
+from cies_app.services.enrolment.courses import active_teachers, roster
 from tests.cies_app.classroom import person, signed_in, url
 from tests.cies_app.whole_site.test_chinese import Wording
 
@@ -133,3 +135,44 @@ def test_work_is_deleted_with_its_students_account_and_by_a_superuser_alone(root
     assert Submission.objects.exists()
     delete(root, assessed.student)
     assert not Submission.objects.exists()
+
+
+def delete_chosen(root, rows):
+    chosen = {"action": "delete_selected", "_selected_action": [row.pk for row in rows]}
+    listing = f"admin:{rows[0]._meta.app_label}_{rows[0]._meta.model_name}_changelist"
+    return signed_in(root).post(reverse(listing), chosen | {"post": "yes"})
+
+
+def deactivate(root, user):
+    shown = {"username": user.username, "initial-username": user.username}
+    joined = {"date_joined_0": "2025-09-01", "date_joined_1": "08:00"}
+    return signed_in(root).post(page_of(user), shown | joined | {"initial-is_active": "True"})
+
+
+WAYS_OUT = {
+    "seat deleted": delete,
+    "seat deleted from the list": lambda root, seat: delete_chosen(root, [seat]),
+    "made a student": lambda root, seat: signed_in(root).post(page_of(seat), {"role": "student"}),
+    "account deleted": lambda root, seat: delete(root, seat.user),
+    "account deleted from the list": lambda root, seat: delete_chosen(root, [seat.user]),
+    "account switched off": lambda root, seat: deactivate(root, seat.user),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_OUT)
+def test_a_courses_last_teacher_stays_until_it_has_another(root, head, teacher, course, way):
+    seat = Enrolment.objects.get(user=teacher)
+    assert "the only teacher of Physics" in WAYS_OUT[way](root, seat).text
+    assert active_teachers(course) == {teacher}
+
+    roster().enrol(course, head, Role.TEACHER)
+    WAYS_OUT[way](root, seat)
+    assert active_teachers(course) == {head}
+
+
+def test_two_teachers_cannot_go_together_unless_their_course_is_archived(root, head, course):
+    roster().enrol(course, head, Role.TEACHER)
+    assert "the only teacher of Physics" in delete_chosen(root, Enrolment.objects.all()).text
+    Course.objects.update(archived=True)
+    delete_chosen(root, Enrolment.objects.all())
+    assert not Enrolment.objects.exists()

@@ -1,4 +1,5 @@
 import pytest
+from django.conf import global_settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.models import User
 
@@ -64,3 +65,10 @@ def test_an_interrupted_start_is_made_good_by_the_next(monkeypatch):
             seed_demo()
     seed_demo()
     assert (Course.objects.count(), Assignment.objects.count()) == (2, 2)
+
+
+def test_a_passwords_hash_fits_its_field(settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+    seed_demo()
+    stored = User.objects.get(username=TEACHER).password
+    assert len(stored) <= User._meta.get_field("password").max_length
