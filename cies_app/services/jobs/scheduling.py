@@ -22,7 +22,7 @@ PRIORITY = Case(
     # Its analysis holds a share of the quotas until it ends.
     When(parent__isnull=False, then=0),
     # A superseded attempt, and then a past video.
-    When(submission__standing__counts=False, then=2),
+    When(submission__queue_entry__counts=False, then=2),
     When(submission__isnull=False, submission__student=None, then=1),
     default=0,
 )

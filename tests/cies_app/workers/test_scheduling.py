@@ -88,7 +88,7 @@ def test_in_any_history_all_take_turns_and_start_at_the_place_they_are_told(unit
             else:
                 start()
         waiting = Job.objects.filter(state="waiting")
-        superseded = set(waiting.filter(submission__standing__counts=False))
+        superseded = set(waiting.filter(submission__queue_entry__counts=False))
         places = {job: place_of(job) for job in waiting}
 
         order = list(iter(start, None))
