@@ -39,6 +39,13 @@ class GradeValue(Choice):
         return scale.levels[self.level] if scale and self.level is not None else ""
 
     @property
+    def score(self) -> tuple[int, int]:
+        """What is given, and the most. Levels are evenly spaced, from nothing for the lowest."""
+        if (scale := self.scheme.scale) and self.level is not None:
+            return self.level, len(scale.levels) - 1
+        return int(self.grade == "qualified"), 1
+
+    @property
     def rubric_rows(self) -> list[tuple[RubricRow, int]]:
         """Each row that was marked, with the index of its level."""
         rows = self.scheme.rubric if self.rubric else ()

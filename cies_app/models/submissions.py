@@ -47,7 +47,7 @@ def submission_path(submission: "Submission", name: str) -> str:
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
-    """Django sends no signal for these writes, and the stored standing must follow them."""
+    """Django sends no signal for these writes, and the queue entries must follow them."""
 
     def update(self, **changes: Any) -> int:
         with transaction.atomic(savepoint=False):

@@ -3,6 +3,8 @@
 Each can be undone, and doing it twice is doing it once.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -28,11 +30,13 @@ from cies_app.services.hand_in import next_attempt
 from cies_app.services.mail import notices
 from cies_app.services.marking import history
 from cies_app.services.marking.stale_check import require_marker
-from cies_app.services.queue_entries.attempt_rules import refreshed_once
+from cies_app.services.queue_entries.attempt_rules import HAS_THE_GRADE, refreshed_once
 from cies_app.services.scoring import rescore_unreleased
 from cies_app.services.shared.text import checked_text
+from cies_app.signals import grade_released
 
-Kind, State = MarkingEvent.Kind, Submission.State
+Kind = MarkingEvent.Kind
+State = Submission.State
 
 MAX_REQUEST_CHARACTERS = 2000
 AUDITED_AS = {
@@ -46,101 +50,106 @@ AUDITED_AS = {
 }
 
 
-@transaction.atomic
 def withdraw(teacher: User, submission: Submission) -> None:
     """Nothing is deleted. A released grade is taken back with it."""
-    current = _locked(teacher, submission)
-    if not current.withdrawn:
-        _change(teacher, current, Kind.WITHDRAWN, withdrawn=True, state=_unreleased(current))
+    with _changing(teacher, submission) as current:
+        if not current.withdrawn:
+            _change(teacher, current, Kind.WITHDRAWN, withdrawn=True, state=_unreleased(current))
 
 
-@transaction.atomic
 def restore(teacher: User, submission: Submission) -> None:
-    current = _locked(teacher, submission)
-    if current.withdrawn:
-        state = State.RELEASED if current.released_at else current.state
-        _change(teacher, current, Kind.RESTORED, withdrawn=False, state=state)
+    with _changing(teacher, submission) as current:
+        if current.withdrawn:
+            state = State.RELEASED if current.released_at else current.state
+            _change(teacher, current, Kind.RESTORED, withdrawn=False, state=state)
 
 
-@transaction.atomic
 def move(teacher: User, submission: Submission, student: User) -> None:
     """It becomes their newest attempt. Its grade and comments wait to be released to them."""
-    current = _locked(teacher, submission)
-    access.require(Role.STUDENT, student, current.assignment.course)
-    if current.student_id == student.pk:
-        return
-    audit.record(teacher, "moved_hand_in_from", current)
-    # These are the first student's own, and must not reach the second.
-    Appeal.objects.filter(submission=current).delete()
-    Notice.objects.filter(submission=current).delete()
-    Comment.objects.filter(submission=current).update(released=False)
-    ImportEntry.objects.filter(submission=current).update(student=student)
-    _change(
-        *(teacher, current, Kind.MOVED),
-        student=student,
-        attempt=next_attempt(student, current.assignment),
-        state=_unreleased(current),
-        released_at=None,
-        released_by=None,
-        withdrawn=False,
-        chosen=False,
-        request="",
-    )
-    # The two students' accommodations may differ.
-    rescore_unreleased(Submission.objects.filter(pk=current.pk))
-    notices.handed_in(current)
+    with _changing(teacher, submission) as current:
+        access.require(Role.STUDENT, student, current.assignment.course)
+        if current.student_id == student.pk:
+            return
+        audit.record(teacher, "moved_hand_in_from", current)
+        # These are the first student's own, and must not reach the second.
+        Appeal.objects.filter(submission=current).delete()
+        Notice.objects.filter(submission=current).delete()
+        Comment.objects.filter(submission=current).update(released=False)
+        ImportEntry.objects.filter(submission=current).update(student=student)
+        _change(
+            *(teacher, current, Kind.MOVED),
+            student=student,
+            attempt=next_attempt(student, current.assignment),
+            state=_unreleased(current),
+            released_at=None,
+            released_by=None,
+            withdrawn=False,
+            chosen=False,
+            request="",
+        )
+        # The two students' accommodations may differ.
+        rescore_unreleased(Submission.objects.filter(pk=current.pk))
+        notices.handed_in(current)
 
 
-@refreshed_once()
 def choose(teacher: User, submission: Submission) -> None:
     """It counts from now on, whatever the student hands in later."""
-    current = _locked(teacher, submission)
-    _require_not_withdrawn(current)
-    if current.state == State.REFUSED:
-        raise ValidationError(_("This file could not be used, so it cannot count."))
-    if not current.chosen:
-        _unchoose_all(teacher, current)
-        # A replacement would no longer count.
-        for asked in _attempts(current).exclude(request=""):
-            _change(teacher, asked, Kind.REQUEST_CANCELLED, request="")
-        _change(teacher, current, Kind.CHOSEN, chosen=True)
+    with _changing(teacher, submission) as current:
+        _require_not_withdrawn(current)
+        if current.state == State.REFUSED:
+            raise ValidationError(_("This file could not be used, so it cannot count."))
+        if not current.chosen:
+            _unchoose_all(teacher, current)
+            # A replacement would no longer count.
+            for asked in _attempts(current).exclude(request=""):
+                _change(teacher, asked, Kind.REQUEST_CANCELLED, request="")
+            _change(teacher, current, Kind.CHOSEN, chosen=True)
 
 
-@transaction.atomic
 def unchoose(teacher: User, submission: Submission) -> None:
-    current = _locked(teacher, submission)
-    if current.chosen:
-        _change(teacher, current, Kind.UNCHOSEN, chosen=False)
+    with _changing(teacher, submission) as current:
+        if current.chosen:
+            _change(teacher, current, Kind.UNCHOSEN, chosen=False)
 
 
-@refreshed_once()
 def request_recording(teacher: User, submission: Submission, message: str) -> None:
     """The attempt is given back, and the next usable one counts, even after the cut-off."""
-    current = _locked(teacher, submission)
-    _require_not_withdrawn(current)
-    if not (message := checked_text("message", message, MAX_REQUEST_CHARACTERS)):
-        raise ValidationError({"message": _("Tell the student what to do differently.")})
-    if message == current.request:
-        return
-    if Submission.objects.filter(usable_after(), pk=current.pk).exists():
-        raise ValidationError(_("The student has handed in a newer recording. Look at it first."))
-    _unchoose_all(teacher, current)
-    event = _change(teacher, current, Kind.REQUESTED, message, request=message)
-    notices.recording_requested(current, event.pk)
+    with _changing(teacher, submission) as current:
+        _require_not_withdrawn(current)
+        if obstacle := current.assignment.course.obstacle:
+            raise ValidationError(obstacle)
+        if not (message := checked_text("message", message, MAX_REQUEST_CHARACTERS)):
+            raise ValidationError({"message": _("Tell the student what to do differently.")})
+        if message == current.request:
+            return
+        if Submission.objects.filter(usable_after(), pk=current.pk).exists():
+            newer = _("The student has handed in a newer recording. Look at it first.")
+            raise ValidationError(newer)
+        _unchoose_all(teacher, current)
+        event = _change(teacher, current, Kind.REQUESTED, message, request=message)
+        notices.recording_requested(current, event.pk)
 
 
-@transaction.atomic
 def cancel_request(teacher: User, submission: Submission) -> None:
-    current = _locked(teacher, submission)
-    if current.request:
-        _change(teacher, current, Kind.REQUEST_CANCELLED, request="")
+    with _changing(teacher, submission) as current:
+        if current.request:
+            _change(teacher, current, Kind.REQUEST_CANCELLED, request="")
 
 
-def _locked(teacher: User, submission: Submission) -> Submission:
+@contextmanager
+def _changing(teacher: User, submission: Submission) -> Iterator[Submission]:
     """Under the lock that a hand-in takes, so that the student's attempts stay as they are read."""
     require_marker(teacher, submission)
-    Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
-    return Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
+    with transaction.atomic():
+        Assignment.objects.select_for_update(no_key=True).get(pk=submission.assignment_id)
+        current = Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
+        graded = _attempts(current).filter(HAS_THE_GRADE)
+        before = graded.first()
+        with refreshed_once():
+            yield current
+        # To a host that hears only of releases, another attempt's grade is a correction.
+        if (after := graded.first()) and after != before:
+            grade_released.send(Submission, submission=after, decision=after.decision)
 
 
 def _attempts(current: Submission) -> QuerySet[Submission]:

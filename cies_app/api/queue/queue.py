@@ -79,7 +79,7 @@ class QueueRow(Listed):
     late = rest.BooleanField()
     counts = rest.BooleanField()
     synthetic = rest.BooleanField()
-    # From the standing, which holds nothing of a hidden verdict.
+    # From the queue entry, which holds nothing of a hidden verdict.
     verdict = rest.ChoiceField(VERDICTS, source="queue_entry.verdict", allow_blank=True)
     doubt = rest.FloatField(source="queue_entry.doubt")
     look_closely = rest.BooleanField(source="queue_entry.look_closely")

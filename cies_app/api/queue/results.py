@@ -76,8 +76,8 @@ class OneOverview(Endpoint):
         scale = scheme.scale
         return {
             **_findings(results),
-            "scale": scale and {**vars(scale), "title": "", "students": results.on_scale(scale)},
-            "rubric": [{**vars(row), "students": results.on_row(row)} for row in scheme.rubric],
+            "scale": scale and {**vars(scale), "title": "", "students": results.on(scale)},
+            "rubric": [{**vars(row), "students": results.on(row)} for row in scheme.rubric],
         }
 
 

@@ -59,7 +59,7 @@ def _field(kind: Any, **options: Any) -> rest.Field:
         return rest.DictField(child=_field(inner[1]), **options)
     if kind in (engine.Measures, engine.OralScores):
         return Measured(**options)
-    if is_dataclass(kind):
+    if isinstance(kind, type) and is_dataclass(kind):
         return shape_of(kind)(**options)
     return SCALARS[str if origin is Literal else kind](**options)
 

@@ -17,14 +17,7 @@ from cies_app.lti import claims
 from cies_app.lti.models import Activity, Context, Passback, Trouble
 from cies_app.lti.services.connecting import client_for
 from cies_app.lti.services.failures import LONGEST_WAIT_SECONDS, ServiceFailed
-from cies_app.models import (
-    Assignment,
-    Decision,
-    Grade,
-    OutsideAccount,
-    Submission,
-    TeachingUnit,
-)
+from cies_app.models import Assignment, OutsideAccount, Submission, TeachingUnit
 from cies_app.services.queue_entries.attempt_rules import HAS_THE_GRADE
 from cies_app.services.shared.clock import pull_back
 from cies_app.signals import grade_changed, housekeeping, student_erased
@@ -140,23 +133,16 @@ def _send(passback: Passback, stamp: datetime) -> None:
 
 
 def _graded(submission: Any) -> dict[str, Any]:
+    given, most = submission.decision.as_given.score
     return {
-        **score_of(submission.decision),
+        "scoreGiven": given,
+        "scoreMaximum": most,
+        "comment": submission.decision.label,
         "activityProgress": "Completed",
         "gradingProgress": "FullyGraded",
         # Without it, Canvas would take the time of the release for that of the hand-in.
         "submission": {"submittedAt": submission.handed_in_at.isoformat(timespec="milliseconds")},
     }
-
-
-def score_of(decision: Decision) -> dict[str, Any]:
-    """A scale's levels are evenly spaced, from nothing for the lowest to all for the highest."""
-    scale = decision.criteria.scheme.scale
-    if scale and decision.level is not None:
-        given, most = decision.level, len(scale.levels) - 1
-    else:
-        given, most = int(decision.grade == Grade.QUALIFIED), 1
-    return {"scoreGiven": given, "scoreMaximum": most, "comment": decision.label}
 
 
 def _post(context: Context, column: str, score: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""What queues list and count, derived from the hand-ins by `services/queues/standing.py` alone."""
+"""What queues list and count, derived from the hand-ins by `services/queue_entries` alone."""
 
 import uuid
 from typing import Any

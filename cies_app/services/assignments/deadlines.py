@@ -103,7 +103,7 @@ def _terms(assignment: Assignment, extension: Extension, attempts_used: int, req
         attempts=assignment.max_attempts and assignment.max_attempts + extension.extra_attempts,
         attempts_used=attempts_used,
         extended=extension.pk is not None,
-        request=request,
+        request="" if assignment.course.obstacle else request,
         course_obstacle=assignment.course.obstacle,
     )
 

@@ -93,7 +93,8 @@ def _in_the_same_place(
 
 def _gaps(entries: Iterable[tuple[str | None, str]]) -> dict[str | None, list[str]]:
     """The entries without an id, by the last id before them."""
-    gaps, last = defaultdict(list), None
+    gaps: dict[str | None, list[str]] = defaultdict(list)
+    last = None
     for its_id, entry in entries:
         if its_id is None:
             gaps[last].append(entry)

@@ -37,8 +37,14 @@ WORDING = {
         gettext_lazy("Your recording cannot be used as it is"),
         gettext_lazy(
             "Your recording has arrived, but it cannot be used as it is. That is not a fail. "
-            "See what is wrong with it, and hand in a new one. "
-            "If hand-ins have closed, ask your teacher for more time."
+            "See what is wrong with it, and whether you can hand in a new one."
+        ),
+    ),
+    Kind.REQUESTED: (
+        gettext_lazy("Your teacher asks for a new recording"),
+        gettext_lazy(
+            "Read what your teacher would like you to do differently. "
+            "You can hand in again even if the cut-off has passed or you have no attempts left."
         ),
     ),
     Kind.RELEASED: (

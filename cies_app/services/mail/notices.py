@@ -88,7 +88,7 @@ def _released(submission: Submission, decision: Decision, **_: Any) -> None:
 def recording_requested(submission: Submission, event_key: int) -> None:
     if _is_news(submission):
         with _never_failing():
-            _tell([submission.student], Kind.UNUSABLE, submission, event_key)
+            _tell([submission.student], Kind.REQUESTED, submission, event_key)
 
 
 def appeal_made(appeal: Appeal) -> None:

@@ -21,7 +21,7 @@ from cies_app.adapter import User
 from cies_app.models import Assignment, Extension, Grade, QueueEntry, Submission
 from cies_app.models.submissions import submissions_changed
 from cies_app.services.queue_entries import tallies
-from cies_app.services.queue_entries.entries import READ, entry_of
+from cies_app.services.queue_entries.entries import entry_of, with_findings
 from cies_app.services.shared.names import searchable_name
 from cies_app.signals import grade_changed
 
@@ -62,17 +62,18 @@ def _late() -> Expression:
 
 
 def with_status(submissions: QuerySet[Submission]) -> QuerySet[Any]:
-    """Each with `late`, `uses_an_attempt`, `counts` and `has_the_grade`."""
+    """Each with `late`, `unusable`, `uses_an_attempt`, `counts` and `has_the_grade`."""
     return submissions.annotate(
         late=_whether(Q(queue_entry__late=True)),
+        unusable=_whether(UNUSABLE),
         uses_an_attempt=_whether(USES_AN_ATTEMPT),
         counts=_whether(Q(queue_entry__counts=True)),
         has_the_grade=_whether(HAS_THE_GRADE),
     )
 
 
-def _best(attempts: list[Any]) -> Any:
-    """The one that counts, of one student's attempts. Each line of `merit` breaks a tie."""
+def _ranked(attempts: list[Any]) -> list[Any]:
+    """One student's attempts, from the one that counts. Each line of `merit` breaks a tie."""
     last_request = max((each.attempt for each in attempts if each.request), default=0)
 
     def merit(each: Any) -> tuple[Any, ...]:
@@ -87,11 +88,11 @@ def _best(attempts: list[Any]) -> Any:
             each.attempt,
         )
 
-    return max(attempts, key=merit, default=None)
+    return sorted(attempts, key=merit, reverse=True)
 
 
 def refresh(owners: Collection[Owner]) -> None:
-    """Bring the standing of each of these students' hand-ins, and the tallies, up to date."""
+    """Bring these students' queue entries, and the tallies, up to date."""
     students = defaultdict(list)
     for assignment_id, student_id in sorted(owners, key=str):
         students[assignment_id].append(student_id)
@@ -110,20 +111,18 @@ def _refresh(assignment_id: UUID, student_ids: list[Any]) -> None:
     hand_ins = Submission.objects.select_related("student").filter(
         assignment=assignment_id, student__in=student_ids, practice=False
     )
-    flags = {"late": _late(), "usable": _whether(USABLE), "unusable": _whether(UNUSABLE)}
-    for each in hand_ins.annotate(**flags, **READ):
+    for each in with_findings(hand_ins).annotate(
+        late=_late(), usable=_whether(USABLE), unusable=_whether(UNUSABLE)
+    ):
         attempts[each.student_id].append(each)
-    there = {each.pk for own in attempts.values() for each in own}
-    earlier_grades = {
-        row.person_id: row.grade_key for row in stored.values() if row.grade_key and row.pk in there
-    }
+    earlier_grades = {row.person_id: row.grade_key for row in stored.values() if row.grade_key}
     changes: Counter[tuple[str, ...]] = Counter()
     written, holders = [], {}
     for student_id, own in attempts.items():
-        kept = [each for each in own if not each.withdrawn]
-        counting = _best(kept)
+        ranked = _ranked([each for each in own if not each.withdrawn])
+        counting = next(iter(ranked), None)
         # A released grade stands until a better attempt's is released.
-        holder = holders[student_id] = _best([e for e in kept if e.state == State.RELEASED])
+        holder = holders[student_id] = next((e for e in ranked if e.state == State.RELEASED), None)
         for each in own:
             new, old = entry_of(each, counting, holder), stored.pop(each.pk, None)
             if old is None or any(getattr(new, name) != getattr(old, name) for name in _COLUMNS):
@@ -138,10 +137,12 @@ def _refresh(assignment_id: UUID, student_ids: list[Any]) -> None:
         written, update_conflicts=True, unique_fields=["submission"], update_fields=_COLUMNS
     )
     tallies.add(assignment_id, changes)
+    # An attempt that is left while a student's work is being deleted is not their new grade.
+    deleted = {row.person_id for row in stored.values()}
     for student_id in student_ids:
-        _announce(
-            assignment_id, student_id, holders.get(student_id), earlier_grades.get(student_id)
-        )
+        if student_id not in deleted:
+            earlier = earlier_grades.get(student_id)
+            _announce(assignment_id, student_id, holders.get(student_id), earlier)
 
 
 def _announce(
@@ -157,7 +158,7 @@ def _announce(
 
 @contextmanager
 def refreshed_once() -> Iterator[None]:
-    """A transaction for many writes, whose standing is worked out together at its end."""
+    """A transaction for many writes, whose queue entries are worked out together at its end."""
     owners: set[Owner] = set()
     with transaction.atomic():
         token = _put_off.set(owners)

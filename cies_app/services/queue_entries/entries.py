@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
+from cies_app.grade_value import GradeValue
 from cies_app.models import QueueEntry, Submission
 from cies_app.models.findings import finding
 from cies_app.models.review.queue_entries import BLIND
@@ -14,23 +15,24 @@ from cies_app.services.shared.names import code_of, searchable_name
 from cies_app.services.shared.text import searchable
 
 # Raise it with any change to what is stored. The next migration then rebuilds every row.
-VERSION = 1
+VERSION = 2
 
 State = Submission.State
 TO_REVIEW = (State.ASSESSED, State.FAILED)
-# What `entry_of` reads beside a submission's own fields. A whole result is too large to load.
-READ = {
-    "checks": finding("checks", "assessment"),
-    "advice": finding("advice", "assessment"),
-    "grade": F("decision__grade"),
-    "level": F("decision__level"),
-    "rubric": F("decision__rubric"),
-    "scheme": F("decision__criteria__scheme_definition"),
-}
 
 
-def entry_of(hand_in: Any, counting: Submission | None, holder: Submission | None) -> QueueEntry:
-    """`hand_in` has `late` and what `READ` names. `holder` has its student's released grade."""
+def with_findings(hand_ins: QuerySet[Submission]) -> QuerySet[Any]:
+    """What `entry_of` reads beside their own fields. A whole result is too large to load."""
+    return hand_ins.annotate(
+        checks=finding("checks", "assessment"),
+        advice=finding("advice", "assessment"),
+        scheme=F("decision__criteria__scheme_definition"),
+        **{name: F(f"decision__{name}") for name in GradeValue.columns()},
+    )
+
+
+def entry_of(hand_in: Any, counting: Any, holder: Any) -> QueueEntry:
+    """`hand_in` has `late` and its findings. `holder` has its student's released grade."""
     counts, state = hand_in is counting, hand_in.queue_state.value
     shown = not hand_in.verdict_hidden
     look_closely = shown and hand_in.look_closely
@@ -78,11 +80,7 @@ def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
 
 
 def _grades(hand_in: Any) -> Iterator[tuple[Any, ...]]:
-    if not hand_in.grade:
-        return
-    yield "grade", hand_in.grade
-    scheme = Scheme.from_dict(hand_in.scheme or {})
-    if scheme.scale and hand_in.level is not None:
-        yield "level", scheme.scale.key, hand_in.level
-    for key, level in sorted(hand_in.rubric.items()):
-        yield "rubric", key, level
+    if hand_in.grade:
+        value = GradeValue.from_row(vars(hand_in), Scheme.from_dict(hand_in.scheme or {}))
+        yield "grade", value.grade
+        yield from (("level", part.key, index) for part, index in value.marks)

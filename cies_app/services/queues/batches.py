@@ -21,11 +21,11 @@ from cies_app.services.queues import bulk
 from cies_app.services.queues.selection import Selection, selected
 
 State = Submission.State
-# Enough to share the work on the standing, and few enough to keep nobody waiting for a lock.
+# Enough to share the work on queue entries, and few enough to keep nobody waiting for a lock.
 IN_ONE_TRANSACTION = 25
 SUMMARISED = (
     *("student", "attempt", "state", "assignment", "assessment", "verdict", "look_closely"),
-    *("blind", "decision__how", "decision__criteria"),
+    *("blind", "withdrawn", "request", "decision__how", "decision__criteria"),
     *GradeValue.columns("decision__"),
 )
 

@@ -49,7 +49,7 @@ class Counts:
 @dataclass(frozen=True)
 class Queue:
     page: "Page[Any]"
-    # Each has `standing`, which is what to show of its verdict, and the fields that `_rows` adds.
+    # Each has `queue_entry`, with what to show of its verdict, and the fields that `_rows` adds.
     rows: list[Any]
     counts: Counts
     # Whatever the selection: the attempts that count.

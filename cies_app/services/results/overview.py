@@ -6,7 +6,7 @@ from typing import Any
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, CriteriaVersion, Grade
-from cies_app.scheme import RubricRow, Scale, Scheme
+from cies_app.scheme import Part, Scheme
 from cies_app.services import access
 from cies_app.services.queue_entries import tallies
 
@@ -38,12 +38,11 @@ class Results:
     def graded(self) -> int:
         return sum(map(self.with_grade, Grade.values))
 
-    def on_scale(self, scale: Scale) -> list[int]:
-        """How many have each level, worst first."""
-        return [self.findings["level", scale.key, index] for index in range(len(scale.levels))]
+    def on(self, part: Part) -> list[int]:
+        """How many have each level of the scale or of a rubric's row, worst first."""
+        return [self.findings["level", part.key, index] for index in range(len(part.levels))]
 
-    def on_row(self, row: RubricRow) -> list[int]:
-        return [self.findings["rubric", row.key, index] for index in range(len(row.levels))]
+    on_scale = on_row = on
 
     @property
     def weaknesses(self) -> list[Weakness]:

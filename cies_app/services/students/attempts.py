@@ -9,7 +9,6 @@ from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Decision, Submission
 from cies_app.services import access
 from cies_app.services.queue_entries.attempt_rules import with_status
-from cies_app.services.recordings.problems import needs_a_new_recording
 from cies_app.services.recordings.progress import Phase, phase_of
 
 
@@ -23,6 +22,7 @@ class Attempt:
     phase: Phase
     decision: Decision | None
     late: bool
+    unusable: bool
     counts: bool
     uses_an_attempt: bool
     # Its decision is the student's released grade at the assignment.
@@ -38,6 +38,7 @@ def as_attempts(submissions: QuerySet[Submission]) -> list[Attempt]:
             phase_of(each),
             released_decision(each),
             each.late,
+            each.unusable,
             each.counts,
             each.uses_an_attempt,
             each.has_the_grade,
@@ -73,7 +74,7 @@ def obstacle_to_counting(attempts: list[Attempt], overdue: bool) -> str:
         return ""
     if counting.submission.chosen:
         cause = _("Your teacher chose attempt %(number)d to count. A new one will not replace it.")
-    elif overdue and not (counting.late or needs_a_new_recording(counting.submission)):
+    elif overdue and not (counting.late or counting.unusable):
         cause = _("The due date has passed, so a new attempt will not replace attempt %(number)d.")
     else:
         return ""

@@ -1,11 +1,11 @@
 """How a student's measures move over their recordings for one assignment."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
+from heapq import merge
+from operator import attrgetter
 from typing import Any
 
-from django.db.models import Q
 from django.http import Http404
 
 from cies_app.adapter import User
@@ -39,21 +39,14 @@ def development_to(student: User, submission: Submission, left_out: Set[str]) ->
     access.require_sight(student, submission)
     if submission.student != student:
         raise Http404
-    open_to_them = Q(state=State.RELEASED) | Q(practice=True, state=State.ASSESSED)
-    latest = (
-        Submission.objects.filter(
-            open_to_them,
-            assignment=submission.assignment_id,
-            student=student,
-            handed_in_at__lte=submission.handed_in_at,
-        )
-        .exclude(practice=True, looks_unusable=True)
-        .select_related("decision__criteria")
-        .order_by("-handed_in_at")[:MAX_RECORDINGS]
-    )
-    recordings = list(latest)[::-1]
-    if len(recordings) < 2 or submission not in recordings:
+    own = Submission.objects.filter(assignment=submission.assignment_id, student=student)
+    own = own.select_related("decision__criteria").order_by("attempt")
+    runs = own.filter(practice=True, state=State.ASSESSED, looks_unusable=False)
+    # Runs and hand-ins are numbered apart, so the clock only interleaves the two.
+    every = [*merge(runs, own.filter(state=State.RELEASED), key=attrgetter("handed_in_at"))]
+    if submission not in every[1:]:
         return None
+    recordings = every[: every.index(submission) + 1][-MAX_RECORDINGS:]
     found = _measures_of(recordings)
     values = {name: [each.get(name) for each in found] for name in MEASURES if name not in left_out}
     return Development(
@@ -65,5 +58,8 @@ def _measures_of(recordings: list[Submission]) -> list[Mapping[str, Any]]:
     # A grade's own assessment, which a later one may have followed.
     keys = [(each.decision or each).serializable_value("assessment") for each in recordings]
     parts = Assessment.objects.filter(pk__in=keys).values_list("pk", *map(finding, PLACES))
-    by_key = {key: ChainMap(*map(vars, records)) for key, *records in parts}
+    by_key = {
+        key: {name: value for record in records for name, value in vars(record).items()}
+        for key, *records in parts
+    }
     return [by_key.get(key, {}) for key in keys]

@@ -21,7 +21,7 @@ def _on_its_scheme(assignment: Assignment, results: Results) -> dict[str, Any]:
     context: dict[str, Any] = {"rubric": [(title, plot) for title, plot in plots if plot]}
     if scheme.scale:
         context["levels"] = class_plots.levels(results, scheme.scale)
-        context["off_scale"] = results.graded - sum(results.on_scale(scheme.scale))
+        context["off_scale"] = results.graded - sum(results.on(scheme.scale))
     return context
 
 

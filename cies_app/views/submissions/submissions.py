@@ -48,8 +48,8 @@ def printable(request: HttpRequest, submission_id: UUID) -> HttpResponse:
 def _context(student: User, submission: Submission) -> dict[str, Any]:
     assignment, feedback = submission.assignment, feedback_on(student, submission)
     terms, now = terms_for(student, assignment), timezone.now()
-    standing = among_attempts(student, submission)
-    futile = obstacle_to_counting(standing["attempts"], terms.is_late(now))
+    among = among_attempts(student, submission)
+    futile = obstacle_to_counting(among["attempts"], terms.is_late(now))
     context = {
         "course": assignment.course,
         "assignment": assignment,
@@ -59,7 +59,7 @@ def _context(student: User, submission: Submission) -> dict[str, Any]:
         "feedback": feedback,
         "terms": terms,
         "obstacle": terms.obstacle(now) or futile,
-        **standing,
+        **among,
     }
     if feedback:
         context["may_appeal"] = not obstacle_to_appealing(student, submission)

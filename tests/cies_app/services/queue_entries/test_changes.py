@@ -13,10 +13,15 @@ from cies_app.services.assignments.deadlines import terms_for
 from cies_app.services.hand_in import hand_in
 from cies_app.services.mail import notices
 from cies_app.services.marking.comments import add_comment
+from cies_app.services.marking.stale_check import Seen
+from cies_app.services.people.course_settings import set_archived
+from cies_app.services.queues import batches
 from cies_app.services.queues.queue import next_to_review
-from cies_app.signals import grade_changed, housekeeping
+from cies_app.services.queues.selection import Selection
+from cies_app.services.recordings import removal
+from cies_app.signals import grade_changed, grade_released, housekeeping
 from tests.cies_app.api.caller import Caller
-from tests.cies_app.classroom import person, signed_in, url
+from tests.cies_app.classroom import assess, decide, person, signed_in, url
 from tests.cies_app.services.queue_entries.grades import (
     SILENT,
     attempt,
@@ -189,7 +194,7 @@ def test_a_request_lets_one_usable_recording_past_every_limit_and_it_counts(
     sent()
     twice("put", "recording_request", asked, status=400, message=" ")
     twice("put", "recording_request", asked, message="Wrong topic.")
-    assert sent() == [("wei@school.test", "Your recording cannot be used as it is")]
+    assert sent() == [("wei@school.test", "Your teacher asks for a new recording")]
     assert (task(), next_to_review(teacher, assignment)) == (("Wrong topic.", False), None)
     assert Caller(student).rows("coursework", course)[0]["status"] == "record_again"
     twice("delete", "recording_request", asked)
@@ -209,3 +214,82 @@ def test_deleting_work_takes_no_grade_back_from_a_host(teacher, student, ada, as
     student.delete()
     Submission.objects.all().delete()
     assert told == []
+
+
+def test_deleting_attempts_one_by_one_gives_a_host_no_older_grade(
+    teacher, student, assignment, told
+):
+    release(teacher, attempt(assignment, student), "F")
+    newest = release(teacher, attempt(assignment, student), "A+")
+    removal.delete([newest])
+    assert [grade for _, grade in told] == ["F", "A+"]
+
+
+def test_a_host_that_hears_only_of_releases_follows_the_grade(
+    teacher, student, ada, assignment, twice, sent
+):
+    heard = []
+
+    def listen(submission, decision, **_):
+        heard.append((submission.student, decision.level_name))
+
+    first = release(teacher, attempt(assignment, student), "A+")
+    second = release(teacher, attempt(assignment, student), "F")
+    sent()
+    grade_released.connect(listen)
+    for name, submission in (("withdrawal", second), ("chosen", first)):
+        twice("put", name, submission)
+        twice("delete", name, submission)
+    twice("post", "move", second, student=str(ada.pk))
+    grade_released.disconnect(listen)
+    assert heard == [(student, grade) for grade in ("A+", "F", "A+", "F", "A+")]
+    assert sent() == [("ada@school.test", "Your recording is handed in")]
+
+
+def test_the_grade_for_a_late_recording_that_was_asked_for_replaces_an_earlier_one(
+    teacher, student, assignment, twice
+):
+    past_due(assignment)
+    release(teacher, attempt(assignment, student), "F")
+    twice("put", "recording_request", attempt(assignment, student), message="Wrong topic.")
+    release(teacher, attempt(assignment, student, late=True), "B")
+    assert gradebook(teacher, assignment) == {"wei": "B"}
+
+
+def test_no_letter_tells_of_a_cancelled_request_or_calls_its_recording_unusable(
+    student, assignment, twice, sent
+):
+    asked = attempt(assignment, student)
+    sent()
+    twice("put", "recording_request", asked, message="Wrong topic.")
+    twice("delete", "recording_request", asked)
+    assert sent() == []
+    twice("put", "recording_request", asked, message="Wrong topic.")
+    assess(asked)
+    assert sent() == [("wei@school.test", "Your teacher asks for a new recording")]
+
+
+def test_an_archived_course_asks_for_no_recording(teacher, student, course, assignment, twice):
+    asked = attempt(assignment, student)
+    twice("put", "recording_request", asked, message="Wrong topic.")
+    set_archived(teacher, course, True)
+    twice("put", "recording_request", asked, status=400, message="Once more.")
+    assert Caller(student).rows("coursework", course)[0]["status"] != "record_again"
+    assert "You can hand it in" not in signed_in(student).get(url("assignment", assignment)).text
+
+
+@pytest.mark.parametrize("decided", [False, True])
+def test_work_that_is_set_aside_is_not_graded_in_bulk(
+    teacher, student, ada, assignment, twice, decided
+):
+    asked, withdrawn = rows = [attempt(assignment, each) for each in (student, ada)]
+    for row in rows if decided else ():
+        decide(teacher, row, "", level=0)
+    twice("put", "recording_request", asked, message="Wrong topic.")
+    twice("put", "withdrawal", withdrawn)
+    summarise = batches.to_release if decided else batches.to_confirm
+    act = batches.release if decided else batches.confirm
+    seen = {row.pk: Seen.of(row) for row in rows}
+    expected = [(asked, "A new recording has been asked for."), (withdrawn, "It is withdrawn.")]
+    assert summarise(teacher, assignment, Selection(), seen).left_out == expected
+    assert act(teacher, assignment, seen).skipped == expected

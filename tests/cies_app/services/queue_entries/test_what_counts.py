@@ -8,6 +8,7 @@ from cies_app.services.assignments.deadlines import terms_for
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.queues.queue import left_to_review, next_to_review
 from cies_app.services.results.overview import overview_of
+from cies_app.services.students.development import development_to
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.classroom import assess, decide, signed_in, url
 from tests.cies_app.services.queue_entries.grades import (
@@ -29,7 +30,7 @@ def test_a_released_grade_stands_everywhere_until_another_is_released(
 ):
     def everywhere():
         (row,) = sheet(teacher, "assignment_gradebook", assignment)
-        spread = overview_of(teacher, course).by_assignment[assignment].on_scale(SCALE)
+        spread = overview_of(teacher, course).by_assignment[assignment].on(SCALE)
         (work,) = Caller(student).rows("coursework", course)
         over_rest = Submission.objects.get(pk=work["feedback"]).decision.label
         assert sum(spread) == 1
@@ -133,3 +134,22 @@ def test_marks_that_differ_are_offered_to_every_teacher(teacher, student, course
     assert offered() == [teacher, second, third]
     release(third, submission, "C")
     assert offered() == []
+
+
+def test_a_student_is_not_told_that_a_failed_silent_recording_cannot_be_replaced(
+    teacher, student, assignment
+):
+    past_due(assignment)
+    release(teacher, attempt(assignment, student, **SILENT), "F")
+    page = signed_in(student).get(url("assignment", assignment)).text
+    assert "will not replace" not in page
+    assert "Your grade is F." in page
+
+
+def test_progress_follows_the_attempts_numbers_after_the_clock_steps_back(
+    teacher, student, assignment
+):
+    first, second = (release(teacher, attempt(assignment, student), grade) for grade in "FB")
+    change(second, handed_in_at=first.handed_in_at - timedelta(hours=1))
+    assert development_to(student, second, set()).recordings == [first, second]
+    assert development_to(student, first, set()) is None
