@@ -2,8 +2,9 @@
 
 from django.dispatch import Signal
 
-# With `submission` and `decision`, also for each correction. It is sent inside the release's
-# transaction: what a receiver writes is committed with it, and its exception undoes the release.
+# With `submission` and `decision`, also for each correction, and when a teacher's change to a
+# hand-in makes an earlier release the student's grade again. It is sent inside the transaction:
+# what a receiver writes is committed with it, and its exception undoes the release.
 grade_released = Signal()
 
 # With `assignment_id`, `student_id` and `submission`, whose `decision` is now that student's grade.

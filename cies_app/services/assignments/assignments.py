@@ -103,7 +103,7 @@ def change_assignment(
     if standard != (current.criteria, current.scheme):
         _add_version(teacher, assignment, current.number + 1, *standard)
         rescored = rescore_unreleased(Submission.objects.filter(assignment=assignment))
-    # Last, as in a worker: whoever locks both a job and the standing locks the job first.
+    # Last, as in a worker: whoever locks both a job and a queue entry locks the job first.
     assignment.save(update_fields=changed)
     audit.record(teacher, "changed_assignment", assignment)
     if shows_names:

@@ -19,6 +19,7 @@ from cies_app.conf import setting
 from cies_app.fault_logging import describe
 from cies_app.models import Notice, Submission
 from cies_app.services import access
+from cies_app.services.assignments.deadlines import open_requests
 from cies_app.services.mail.account_letters import account_letter
 from cies_app.services.mail.letters import letter_about
 from cies_app.services.recordings.problems import needs_a_new_recording, problems_of
@@ -129,9 +130,11 @@ def _letter_for(notice: Notice) -> mail.EmailMessage | None:
 
 
 def _still_holds(kind: str, submission: Submission) -> bool:
-    """The analysis may have cleared what the quick check found."""
+    """The analysis may have cleared what the quick check found, or a teacher their request."""
+    if kind == Kind.REQUESTED:
+        return open_requests().filter(pk=submission.pk).exists()
     if kind == Kind.UNUSABLE:
-        return needs_a_new_recording(submission)
+        return needs_a_new_recording(submission) and not submission.request
     if kind == Kind.FLAWED:
         settled = submission.state == Submission.State.RELEASED or needs_a_new_recording(submission)
         return not settled and bool(problems_of(submission))

@@ -31,8 +31,16 @@ class Outcome:
     skipped: list[tuple[Submission, str]] = field(default_factory=list)
 
 
+def _why_set_aside(submission: Submission) -> str:
+    if submission.withdrawn:
+        return _("It is withdrawn.")
+    return _("A new recording has been asked for.") if submission.request else ""
+
+
 def obstacle_to_confirming(submission: Submission) -> str:
     """Empty if there is none. The order keeps a hidden verdict hidden."""
+    if cause := _why_set_aside(submission):
+        return cause
     if submission.decision_id is not None:
         return _("It has a decision already.")
     if submission.assignment.double_marking:
@@ -48,6 +56,8 @@ def obstacle_to_releasing(submission: Submission, levels: Mapping[str, ProposedL
     """Empty if there is none. `levels` are those of its assessment, which is too large to list."""
     if submission.state == Submission.State.RELEASED:
         return _("It is released already.")
+    if cause := _why_set_aside(submission):
+        return cause
     if (decision := submission.decision) is None:
         return _("It has no decision yet.")
     # Nobody has looked at one of these, so it is good only while its verdict and level hold.

@@ -32,14 +32,12 @@ def grades(results: Results) -> Rows | None:
 
 
 def levels(results: Results, scale: Scale) -> Rows | None:
-    sizes = enumerate(results.on_scale(scale))
+    sizes = enumerate(results.on(scale))
     return _spread([(scale.levels[at], size, scale.grade_at(at)) for at, size in sizes][::-1])
 
 
 def rubric_row(results: Results, row: RubricRow) -> Rows | None:
-    return _spread(
-        [(row.levels[at], size, "") for at, size in enumerate(results.on_row(row))][::-1]
-    )
+    return _spread([(row.levels[at], size, "") for at, size in enumerate(results.on(row))][::-1])
 
 
 def _wording(weakness: Weakness) -> str:
