@@ -34,7 +34,7 @@ class Notice(models.Model):
     recipient = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     submission = models.ForeignKey(Submission, models.CASCADE, null=True, related_name="notices")
     kind = models.CharField(max_length=20, choices=Kind)
-    # The key of the decision, the appeal or the request, for the kinds that can come more than once.
+    # The key of the decision, appeal or request, for the kinds that can come more than once.
     occasion = models.PositiveBigIntegerField(default=0)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)

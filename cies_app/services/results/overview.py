@@ -42,8 +42,6 @@ class Results:
         """How many have each level of the scale or of a rubric's row, worst first."""
         return [self.findings["level", part.key, index] for index in range(len(part.levels))]
 
-    on_scale = on_row = on
-
     @property
     def weaknesses(self) -> list[Weakness]:
         """Criteria and advice that recordings missed, the most common first."""
