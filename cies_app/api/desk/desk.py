@@ -38,7 +38,7 @@ class KeyMoment(Span):
 
 class Marked(rest.Serializer):
     state = rest.ChoiceField(Submission.State.values, source="submission.state")
-    stale_check = Seen()
+    seen = Seen()
     verdict_hidden = rest.BooleanField(source="submission.verdict_hidden")
     decision = Decision(source="submission.decision", allow_null=True)
     marks_given = rest.IntegerField()
