@@ -8,10 +8,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
 from cies_app.forms.changes import ChangesOnly
+from cies_app.views.common.idempotency import carried_out_once
 
 
 class ChangesOnlyForm(ChangesOnly, forms.ModelForm):
@@ -59,6 +61,7 @@ class DiscreetDeletion(admin.ModelAdmin):
         """Where the audit log is told."""
 
 
+@method_decorator(carried_out_once, name="add_view")
 class SuperuserAdmin(DiscreetDeletion):
     """Django's permissions know nothing of units, so they grant nothing here."""
 

@@ -14,6 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from filelock import FileLock
 
+from cies_app.views.common.idempotency import carried_out_once
+
 TOKEN = "welcome_token"
 
 
@@ -43,6 +45,7 @@ def welcome_path() -> str | None:
 
 @sensitive_post_parameters()
 @never_cache
+@carried_out_once
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     form = AdministratorForm(request.POST or None, label_suffix="")
     # So that of two uses at once the second finds nothing.

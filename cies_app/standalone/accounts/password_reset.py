@@ -11,6 +11,7 @@ from django.contrib.auth.views import (
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse_lazy
+from django.utils.decorators import method_decorator
 from django.views import View
 
 from cies_app.adapter import User
@@ -22,6 +23,7 @@ from cies_app.services.mail import notices
 from cies_app.services.shared import rate_limits
 from cies_app.services.shared.text import normalised
 from cies_app.views.accounts.links import announce_password
+from cies_app.views.common.idempotency import carried_out_once
 from cies_app.views.common.pages import status_of
 
 
@@ -61,6 +63,7 @@ class LinkAskedFor(WithMail, PasswordResetDoneView):
     template_name = "cies_standalone/link_asked_for.html"
 
 
+@method_decorator(carried_out_once, name="dispatch")
 class ChoosePassword(WithMail, PasswordResetConfirmView):
     template_name = "cies_standalone/reset_password.html"
     success_url = reverse_lazy("login")

@@ -28,6 +28,7 @@ from cies_app.services.people import links
 from cies_app.services.people.accounts import Added
 from cies_app.services.results.downloads import sheet_download
 from cies_app.services.results.spreadsheets import exported
+from cies_app.views.common.idempotency import carried_out_once
 from cies_app.views.common.pages import page, posted
 from cies_app.views.common.refusals import refusal_announced
 
@@ -126,6 +127,7 @@ def announce_password(request: HttpRequest, user: User) -> None:
 @login_not_required
 @sensitive_post_parameters()
 @never_cache
+@carried_out_once
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     user = invitations.invited_user(token)
     if user is None:

@@ -5,6 +5,7 @@ A form that was taken is answered with a redirect; any other answer leaves it fr
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
@@ -13,6 +14,16 @@ from django.utils.translation import gettext as _
 
 from cies_app.services.shared import sent_forms
 from cies_app.views.common.refusals import refusal_page
+
+
+def carried_out_once(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
+    """For a view that is not under `page`."""
+
+    @wraps(view)
+    def respond(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return once(request, partial(view, request, *args, **kwargs))
+
+    return respond
 
 
 def once(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:

@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Barrier
 
 import pytest
@@ -7,22 +8,29 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.signals import request_started
 from django.db import connection
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from cies_app.models import Assignment, Course, SentForm, Submission, Token, Upload
+from cies_app.services.people import staff
 from cies_app.services.shared import sent_forms
 from cies_app.signals import housekeeping
-from tests.cies_app.classroom import signed_in, url
+from cies_app.standalone.accounts.first_administrator import welcome_path
+from tests.cies_app.classroom import person, signed_in, url
+from tests.cies_app.services.people.links import twice
 from tests.processes import PATIENCE_SECONDS
+from tests.visitor import PASSWORD
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def opened(user, address, **fields):
     """Gives a function that sends the page's form."""
-    browser = signed_in(user, enforce_csrf_checks=True)
-    fields["csrfmiddlewaretoken"] = str(browser.get(address).context["csrf_token"])
+    browser = (partial(signed_in, user) if user else Client)(enforce_csrf_checks=True)
+    page = browser.get(address, follow=True)
+    address = page.redirect_chain[-1][0] if page.redirect_chain else address
+    fields["csrfmiddlewaretoken"] = str(page.context["csrf_token"])
 
     def send(follow=False, **more):
         # As when a browser drops the first answer, with its cookies.
@@ -95,6 +103,26 @@ def test_a_file_sent_twice_is_one_hand_in(student, assignment, unscreened):
     receipts = {send(recording=SimpleUploadedFile("talk.mp4", b"talk")).url for _ in range(2)}
     assert receipts == {url("submission", Submission.objects.get())}
     assert Upload.objects.count() == 1
+
+
+def test_a_course_sent_twice_in_the_django_admin_is_made_once(unit):
+    root = person("root", is_superuser=True, is_staff=True)
+    send = opened(root, reverse("admin:cies_app_course_add"), name="Optics", unit=unit.pk)
+    assert send().url == send().url
+    assert Course.objects.count() == 1
+
+
+def test_a_first_password_sent_twice_does_not_call_its_link_used(head, unit):
+    (added,) = staff.appoint(head, unit, "ada", "teacher")
+    send = opened(None, added.link.path, **twice(PASSWORD))
+    assert send().status_code == 302
+    assert "Your password is set. Sign in as ada." in send(follow=True).text
+    assert send(**twice("another one altogether")).status_code == 404
+
+
+def test_the_first_administrator_sent_twice_leads_on():
+    send = opened(None, welcome_path(), username="head", password1=PASSWORD, password2=PASSWORD)
+    assert [send().status_code, send().status_code] == [302, 302]
 
 
 def click_again_before_the_answer(page, label, made):

@@ -55,6 +55,14 @@ def test_a_teacher_asks_and_an_administrator_approves(visit, head, teacher, cour
     assert [each.username for each in roster().students_in(course.key)] == ["s1"]
 
 
+def test_a_preview_shows_the_address_that_a_new_account_would_get(visit, teacher, course):
+    page = visit(teacher, url("people", course))
+    file = {"name": "class.csv", "mimeType": "text/csv", "buffer": b"username,email\nada,al@s.test"}
+    page.get_by_label("Roster").set_input_files(file)
+    press(page, "Preview")
+    expect(page.locator("tbody")).to_contain_text("al@s.test")
+
+
 def test_removing_a_person_asks_first(visit, teacher, student, course):
     page = visit(teacher, url("people", course))
     for answer, left in (("Cancel", [student]), ("Yes, remove", [])):
@@ -66,7 +74,7 @@ def test_removing_a_person_asks_first(visit, teacher, student, course):
         assert list(roster().students_in(course.key)) == left
 
 
-def test_a_teacher_does_a_courses_chores(visit, head, teacher, student, course):
+def test_a_teacher_renames_archives_and_hands_over(visit, head, teacher, student, course):
     page = visit(teacher, url("people", course))
     press(page, "Edit Wei Zhang", "link")
     page.get_by_label("Family name").fill("Chang")

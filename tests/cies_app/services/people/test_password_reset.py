@@ -13,7 +13,8 @@ from cies_app.services.enrolment.class_list import Person
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.people import people
 from tests.cies_app.classroom import person, signed_in, url
-from tests.cies_app.services.people.links import path_in, use
+from tests.cies_app.services.people.links import path_in, twice, use
+from tests.cies_app.views.test_forms_sent_twice import opened
 
 ADDRESS, FIRST, NEW = "ada@school.test", "the first of them", "a pendulum swings"
 
@@ -140,3 +141,9 @@ def test_an_unconfirmed_address_gets_no_link_until_an_administrator_confirms_it(
     signed_in(head).post(page, form)
     ask()
     assert len(sent()) == 1
+
+
+def test_a_new_password_sent_twice_does_not_call_its_link_used(link):
+    send = opened(None, link, **twice(NEW))
+    assert send().status_code == 302
+    assert "Sign in as ada." in send(follow=True).text
