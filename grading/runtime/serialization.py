@@ -1,20 +1,15 @@
-"""Dataclasses as JSON, with their arrays beside it in safetensors.
-
-Reading goes by the annotations of the type that is asked for, so it runs no stored code.
-"""
+"""Dataclasses as JSON, with their arrays beside it in safetensors."""
 
 import json
-from dataclasses import fields, is_dataclass
-from functools import cache
-from types import UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from dataclasses import fields
+from typing import Any
 
 import numpy as np
 from safetensors.numpy import load, save
 
-KIND, HEADER = "kind", "header"
+from grading.runtime.records import KIND, read
 
-_field_types = cache(get_type_hints)
+HEADER = "header"
 
 
 def to_plain(value: Any, arrays: dict[str, np.ndarray] | None = None) -> Any:
@@ -34,24 +29,12 @@ def to_plain(value: Any, arrays: dict[str, np.ndarray] | None = None) -> Any:
 
 
 def from_plain(plain: Any, kind: Any, arrays: dict[str, np.ndarray] | None = None) -> Any:
-    """A field that was not stored gets its default, and one that is gone is passed over."""
-    if not isinstance(plain, dict | list):
-        return plain
-    origin, inner = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        options = {option.__name__: option for option in inner if option is not type(None)}
-        # Only here does a stored class name count, so any other class can be renamed.
-        name = next(iter(options)) if len(options) == 1 else dict(plain)[KIND]
-        return from_plain(plain, options[name], arrays)
-    if isinstance(plain, list):
-        kinds = inner if origin is tuple and ... not in inner else inner[:1] * len(plain)
-        return origin(from_plain(*each, arrays) for each in zip(plain, kinds, strict=True))
-    if kind is np.ndarray:
-        return arrays[plain["name"]] if arrays else np.reshape(plain["values"], plain["shape"])
-    if is_dataclass(kind) and isinstance(kind, type):
-        types = _field_types(kind)
-        return kind(**{k: from_plain(v, types[k], arrays) for k, v in plain.items() if k in types})
-    return {key: from_plain(each, inner[-1], arrays) for key, each in plain.items()}
+    def array(part: Any) -> np.ndarray:
+        if isinstance(part, np.ndarray):
+            return part
+        return arrays[part["name"]] if arrays else np.reshape(part["values"], part["shape"])
+
+    return read(plain, kind, array)
 
 
 def to_bytes(value: Any) -> bytes:
