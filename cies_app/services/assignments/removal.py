@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -24,9 +25,9 @@ def obstacle_to_deleting(teacher: User, assignment: Assignment) -> str:
     access.require(Role.TEACHER, teacher, assignment.course)
     if Submission.objects.filter(assignment=assignment).exists():
         return _("This assignment holds recordings, so it cannot be deleted. You can hide it.")
-    uploads = Upload.objects.filter(
-        assignment=assignment, refusal="", expires_at__gt=timezone.now()
-    )
+    # One that has arrived and awaits its receipt never expires.
+    alive = Q(expires_at__gt=timezone.now()) | Q(arrived_at__isnull=False)
+    uploads = Upload.objects.filter(alive, assignment=assignment, refusal="")
     if uploads.exists() or StagedFile.objects.filter(batch__assignment=assignment).exists():
         return _("A recording is on its way to this assignment, so it cannot be deleted now.")
     return ""

@@ -9,7 +9,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from cies_app.adapter import Role
-from cies_app.models import Assignment, AuditEntry
+from cies_app.models import Assignment, AuditEntry, Upload
 from cies_app.services.assignments.deadlines import extend
 from cies_app.services.imports import staging
 from tests.cies_app.api.caller import Caller
@@ -83,6 +83,14 @@ def test_nor_is_one_with_a_recording_on_its_way(teacher, student, assignment, im
         Tus(student, assignment).create(100)
     refusal = Caller(teacher).send("delete", "assignment", assignment, status=409)
     assert "on its way" in refusal["detail"]
+
+
+def test_a_recording_that_has_long_awaited_its_receipt_is_not_deleted(teacher, student, assignment):
+    Tus(student, assignment).create(100)
+    last_week = timezone.now() - timedelta(days=7)
+    Upload.objects.update(offset=100, arrived_at=last_week, expires_at=last_week)
+    Caller(teacher).send("delete", "assignment", assignment, status=409)
+    assert Upload.objects.exists()
 
 
 @pytest.mark.browser
