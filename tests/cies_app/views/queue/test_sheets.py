@@ -38,7 +38,7 @@ def workbook(*tabs):
 
 def bomb():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", bytes(11 * 1024**2))
+        archive.writestr("sheet.xml", bytes(21 * 1024**2))
     return file.getvalue()
 
 
@@ -101,7 +101,7 @@ REFUSED = {
     "nobody in it": "email\n",
     "at most 1000 people": "username\n" + "\n".join(f"s{n}" for n in range(1001)),
     "Keep one of them": workbook([["email"], ["a@example.edu"]], [["email"], ["b@example.edu"]]),
-    "MB at most": bomb(),
+    "over the limit of 20 MB": bomb(),
     "not a sound xlsx": b"PK\x03\x04 cut off",
 }
 
