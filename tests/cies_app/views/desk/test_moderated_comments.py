@@ -110,6 +110,7 @@ def test_ending_double_marking_sends_no_marker_s_comments_unasked(
 @pytest.mark.django_db(transaction=True)
 def test_the_moderator_ticks_the_comments_that_go_out(visit, moderator, student, disputed):
     page = visit(moderator, url("submission", disputed))
+    expect(page.get_by_text("go out only if you tick them")).to_be_in_viewport()
     page.set_viewport_size(PHONE)
     assert page.get_by_role("checkbox", name=KIND).count() == 1
     page.get_by_role("checkbox", name=KIND).check()
