@@ -24,6 +24,10 @@ class Template(StrEnum):
         "The key term “%(term)s” may have been said at %(time)s, where “%(heard)s” was heard. "
         "It does not count as missing unless the teacher listens and finds it so."
     )
+    TERM_UNCLEAR = translatable(
+        "The key term “%(term)s” was not heard, but many words were hard to make out. "
+        "It does not count as missing unless the teacher listens and finds it so."
+    )
     COVER_IT = translatable("Cover it.")
     IN_DOUBT = translatable(
         "The quality of the recording may be the cause, so this can't be judged."

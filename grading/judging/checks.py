@@ -9,13 +9,17 @@ from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
 from grading.features.reliability import faulty_share, possible_range
 from grading.judging.pace import pace_measure
+from grading.languages import join_words
 from grading.messages import joined
 from grading.registry import PACES, REGISTRY
 from grading.sentences import Template
-from grading.speech.key_terms import times_said
+from grading.speech.key_terms import TermFinder
+from grading.speech.mishearing import is_unclear
+from grading.units import clock
 
 # A shorter loss of sound takes nothing from the length of a talk.
 DEAD_SECONDS = 6.0
+PUNCTUATION = ".,;:?!。，、；：？！"  # noqa: RUF001
 
 
 class _Limits(NamedTuple):
@@ -34,7 +38,10 @@ def check_criteria(
     bands = {name: band for name, band in criteria.bands.items() if not criteria.waives(name)}
     terms = () if "sound" in criteria.waived else criteria.key_terms
     checks = _check_bands(features, measures, oral, bands, ASKED)
-    return (*checks, *(_check_term(features, term) for term in terms))
+    if not terms:
+        return checks
+    finder = TermFinder(features.words, features.language)
+    return (*checks, *(_check_term(features, finder, term) for term in terms))
 
 
 def check_advice(
@@ -88,12 +95,18 @@ def _check_band(
     return check(False, measure.say("if_low" if value < (band.low or 0) else "if_high"))
 
 
-def _check_term(features: Features, term: str) -> Check:
+def _check_term(features: Features, finder: TermFinder, term: str) -> Check:
     if not features.words:
         return Check("key_term", None, 1, None, None, Template.TERM_UNKNOWN.fill(term=term))
-    times = times_said(term, [word.word for word in features.words], features.language)
-    if times:
+    if times := finder.times_said(term):
         return Check("key_term", times, 1, None, True, Template.TERM_SAID.fill(term=term))
+    if words := finder.misheard_as(term):
+        heard = join_words(word.word for word in words).strip(PUNCTUATION)
+        message = Template.TERM_UNSURE.fill(term=term, time=clock(words[0].start), heard=heard)
+        return Check("key_term", 0, 1, None, None, message, unsure=True)
+    if is_unclear(features.words):
+        message = Template.TERM_UNCLEAR.fill(term=term)
+        return Check("key_term", 0, 1, None, None, message, unsure=True)
     unheard = Template.TERM_NOT_HEARD.fill(term=term)
     if faulty_share(features, "sound"):
         return Check("key_term", 0, 1, None, None, joined(unheard, Template.IN_DOUBT.fill()))

@@ -60,7 +60,11 @@ def as_shown(figures: Figures, criteria: Criteria) -> Figures:
 def word_times(features: Features, fillers: bool = False) -> np.ndarray:
     """The middle of each word, or else of each filler, that lies outside those stretches."""
     found = zip(features.words, find_fillers(features.words, features.language), strict=True)
-    middles = np.array([(w.start + w.end) / 2 for w, is_filler in found if is_filler == fillers])
+    # A filler of two characters, as 那个, counts once.
+    words = [
+        w for w, is_filler in found if is_filler == fillers and not (fillers and w.word == "那")
+    ]
+    middles = np.array([(word.start + word.end) / 2 for word in words])
     return middles[~spans.holds(features.lost_in("sound"), middles)]
 
 

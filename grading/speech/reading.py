@@ -2,40 +2,57 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import groupby, product, zip_longest
+from functools import cache, lru_cache
+from itertools import groupby, islice, product, zip_longest
 
 from rapidfuzz.distance import Indel, Opcode
 
 from grading.assessment import ReadingStatus as Status
 from grading.assessment import ReadWord
 from grading.features import HeardWord
-from grading.speech.disfluencies import is_filler
-from grading.speech.wording import english_forms, letters
+from grading.languages import HAN, WIDE_PUNCTUATION, join_words
+from grading.speech.chinese import simplified
+from grading.speech.disfluencies import find_fillers
+from grading.speech.lexicon.abbreviations import SIGNS
+from grading.speech.lexicon.sounds import blurred, likely_sound, pronunciations
+from grading.speech.lexicon.spoken import is_one_expression, spoken_forms, tidied
+from grading.speech.wording import american, letters
 
 # How many written words and how many heard ones go together, and how.
 _Step = tuple[Status, int, int]
+# The phrases that start at one word: their number of words, and their spellings and sounds.
+_Phrases = list[tuple[int, frozenset[str]]]
 
-# "1,234" is read as seven words.
-MAX_WORDS_FOR_ONE = 8
-# "$5 million" is read as "five million dollars".
-MAX_WORDS_FOR_SEVERAL = 3
+# "1 000 000" is said as a whole.
+MAX_WORDS_IN_EXPRESSION = 3
+MAX_PRONUNCIATIONS = 16
 # A longer stretch with no word in common is another text, and not worth a search.
-MAX_WORDS_SEARCHED = 24
+MAX_WORDS_SEARCHED = 100
+_OPENING = "“‘（《「『【"  # noqa: RUF001
+_BETWEEN_WORDS = re.compile(
+    rf"\s+|(?<=[—…])|(?<=--)|(?<![{_OPENING}])(?=[{_OPENING}]|[{HAN}])"
+    rf"|(?<=[{HAN}{WIDE_PUNCTUATION}])(?<![{_OPENING}])(?<!\d：)(?=[\w$£€¥￥-])"  # noqa: RUF001
+)
 
 
 def compare(text: str, words: Sequence[HeardWord]) -> tuple[ReadWord, ...]:
     """Each word of the text, and each added word, in the order of reading. Fillers are left out."""
     written = _split(text)
     known = set(map(letters, written))
-    heard = [w for w in words if letters(w.word) in known or not is_filler(w.word, "en")]
+    fillers = find_fillers(words, "en")
+    heard = [
+        w for w, found in zip(words, fillers, strict=True) if not found or letters(w.word) in known
+    ]
+    in_mandarin = bool(re.search(f"[{HAN}]", text))
     read: list[ReadWord] = []
     i = j = 0
     now = heard[0].start if heard else 0.0
-    for status, from_text, from_speech in _steps(written, [word.word for word in heard]):
+    for status, from_text, from_speech in _steps(
+        written, [word.word for word in heard], in_mandarin
+    ):
         said = heard[j : j + from_speech]
         start, now = (said[0].start, said[-1].end) if said else (now, now)
-        spoken = " ".join(word.word for word in said) or None
+        spoken = join_words(word.word for word in said) or None
         shown: Sequence[str | None] = written[i : i + from_text] or [None]
         read += [ReadWord(status, word, spoken, start, now) for word in shown]
         i, j = i + from_text, j + from_speech
@@ -43,35 +60,52 @@ def compare(text: str, words: Sequence[HeardWord]) -> tuple[ReadWord, ...]:
 
 
 def _split(text: str) -> list[str]:
-    """A dash parts two words as a space does. Punctuation on its own is no word."""
-    parts = re.split(r"\s+|(?<=[—…])|(?<=--)", text)
-    return [part for part in parts if letters(part) or part in ("&", "%")]
+    """A Chinese character is a word, and a dash parts two. Punctuation on its own is no word."""
+    parts = _BETWEEN_WORDS.split(text)
+    return [part for part in parts if letters(part) or tidied(part) in (*SIGNS, "°")]
 
 
-def _steps(written: list[str], heard: list[str]) -> Iterator[_Step]:
+@lru_cache(maxsize=8192)
+def _key(word: str) -> str:
+    """Signs count beside figures and in names: 2/3 is not 23, and C# is not C."""
+    plain = tidied(word).casefold()
+    if re.search(r"[\d#+°]", plain) or not letters(word):
+        return plain
+    return simplified(letters(word)) if re.search(f"[{HAN}]", word) else letters(word)
+
+
+def _steps(written: list[str], heard: list[str], in_mandarin: bool) -> Iterator[_Step]:
     # Numbered, since the library would compare the words' hashes.
     numbers: dict[str, int] = {}
-    keys = [[numbers.setdefault(letters(w), len(numbers)) for w in ws] for ws in (written, heard)]
+    keys = [[numbers.setdefault(_key(w), len(numbers)) for w in ws] for ws in (written, heard)]
+    # "May" is no anchor in "3 May", which may be read as "May the third".
+    for side, words in enumerate((written, heard)):
+        for first in range(len(words)):
+            for count in _expressions(words, first, in_mandarin):
+                keys[side][first : first + count] = [len(numbers) + side] * count
 
-    def is_anchor(block: Opcode) -> bool:
-        """A lone word after a numeral may be part of it, as in "$5 million"."""
-        before = written[block.src_start - 1 : block.src_start]
-        before += heard[block.dest_start - 1 : block.dest_start]
-        lone = block.src_end - block.src_start == 1
-        return block.tag == "equal" and not (lone and re.search(r"\d", "".join(before)))
+    runs = [list(run) for _, run in groupby(Indel.opcodes(*keys), lambda b: b.tag == "equal")]
 
-    for equal, group in groupby(Indel.opcodes(*keys), is_anchor):
-        blocks = list(group)
-        ours = written[blocks[0].src_start : blocks[-1].src_end]
-        theirs = heard[blocks[0].dest_start : blocks[-1].dest_end]
+    def sides(blocks: list[Opcode]) -> tuple[list[str], list[str]]:
+        first, last = blocks[0], blocks[-1]
+        return written[first.src_start : last.src_end], heard[first.dest_start : last.dest_end]
+
+    def is_anchor(place: int) -> bool:
+        """A word or two beside figures may be part of how those are said."""
+        beside = (run for run in runs[max(place - 1, 0) : place + 2] if run is not runs[place])
+        figures = re.search(r"\d", "".join(w for run in beside for s in sides(run) for w in s))
+        return runs[place][0].tag == "equal" and not (figures and len(sides(runs[place])[0]) <= 2)
+
+    for equal, places in groupby(range(len(runs)), is_anchor):
+        ours, theirs = sides([block for place in places for block in runs[place]])
         if equal:
             yield from (("kept", 1, 1) for _ in ours)
         elif ours and theirs and len(ours) + len(theirs) <= MAX_WORDS_SEARCHED:
-            yield from _cheapest(ours, theirs)
+            yield from _cheapest(ours, theirs, in_mandarin)
         else:
             for one, other in zip_longest(ours, theirs):
                 if one and other:
-                    yield "kept" if letters(one) == letters(other) else "changed", 1, 1
+                    yield "kept" if _key(one) == _key(other) else "changed", 1, 1
                 else:
                     yield _alone(written=bool(one))
 
@@ -80,15 +114,16 @@ def _alone(written: bool) -> _Step:
     return ("skipped", 1, 0) if written else ("added", 0, 1)
 
 
-def _cheapest(written: list[str], heard: list[str]) -> tuple[_Step, ...]:
+def _cheapest(written: list[str], heard: list[str], in_mandarin: bool) -> tuple[_Step, ...]:
     """The account with the fewest faults of a stretch that is spelt differently."""
-    ours, theirs = _phrases(written), _phrases(heard)
+    ours, theirs = _phrases(written, in_mandarin, True), _phrases(heard, in_mandarin, False)
 
     def options(i: int, j: int) -> Iterator[tuple[float, _Step]]:
-        for (m, forms), (n, others) in product(ours[i], theirs[j]):
-            if (min(m, n) == 1 or max(m, n) <= MAX_WORDS_FOR_SEVERAL) and forms & others:
-                yield 0, ("kept", m, n)
+        for stop, other_stop in sorted(_said_alike(ours, theirs, i, j)):
+            yield 0, ("kept", stop - i, other_stop - j)
         if ours[i] and theirs[j]:
+            if _key(written[i]) == _key(heard[j]) or _spelt_by_ear(written[i], heard[j]):
+                yield 0, ("kept", 1, 1)
             unlike = Indel.normalized_distance(letters(written[i]), letters(heard[j]))
             yield 1 + unlike / 2, ("changed", 1, 1)
         if ours[i]:
@@ -107,12 +142,72 @@ def _cheapest(written: list[str], heard: list[str]) -> tuple[_Step, ...]:
     return rest(0, 0)[1]
 
 
-def _phrases(words: list[str]) -> list[list[tuple[int, frozenset[str]]]]:
-    """For each place, the phrases that start there: their number of words, and their forms."""
+def _said_alike(
+    ours: list[_Phrases], theirs: list[_Phrases], i: int, j: int
+) -> set[tuple[int, int]]:
+    """The places at which both sides, read on from `i` and `j`, first have said the same."""
+    ends = set()
+    # Each side's place, the side that is behind, and what it has yet to say.
+    waiting = {(i + count, j, 1, form) for count, forms in ours[i] for form in forms}
+    while waiting:
+        i, j, behind, owed = waiting.pop()
+        for count, forms in theirs[j] if behind else ours[i]:
+            places = (i, j + count) if behind else (i + count, j)
+            for form in forms:
+                if form == owed:
+                    ends.add(places)
+                elif owed.startswith(form):
+                    waiting.add((*places, behind, owed[len(form) :]))
+                elif form.startswith(owed):
+                    waiting.add((*places, 1 - behind, form[len(owed) :]))
+    return ends
+
+
+def _spelt_by_ear(written: str, heard: str) -> bool:
+    """A name that no dictionary has is written as it sounds, and its vowels are a guess."""
+    one, other = letters(written), letters(heard)
+    if not (tidied(written).istitle() and re.fullmatch("[a-z]{4,} [a-z]{4,}", f"{one} {other}")):
+        return False
+    if pronunciations(one) and pronunciations(other):
+        return False
+    return blurred(likely_sound(one)) == blurred(likely_sound(other))
+
+
+def _expressions(words: list[str], first: int, in_mandarin: bool) -> list[int]:
+    """The numbers of words from `first` on that are said as a whole."""
+    near = words[first : first + MAX_WORDS_IN_EXPRESSION]
+    if not re.search(r"[\d°]|\b[IVX]\b", " ".join(near[:2])):
+        return []
+    counts = range(2, len(near) + 1)
+    return [count for count in counts if is_one_expression(tuple(near[:count]), in_mandarin)]
+
+
+def _phrases(words: list[str], in_mandarin: bool, written: bool) -> list[_Phrases]:
+    """For each place, and an empty list for the end."""
     return [
         [
-            (count, english_forms(" ".join(words[first : first + count])))
-            for count in range(1, min(MAX_WORDS_FOR_ONE, len(words) - first) + 1)
+            (count, _forms(" ".join(words[first : first + count]), in_mandarin, written))
+            for count in (1, *_expressions(words, first, in_mandarin))
         ]
-        for first in range(len(words) + 1)
-    ]
+        for first in range(len(words))
+    ] + [[]]
+
+
+@lru_cache(maxsize=8192)
+def _forms(text: str, in_mandarin: bool, written: bool) -> frozenset[str]:
+    """Spellings and pronunciations. Two texts that share one can be said alike."""
+    texts = {text}
+    if written:
+        # A reader may leave the scale of degrees, and the currency of a price, to be understood.
+        texts.add(re.sub(r"(?<=°) ?[CF]\b|^[$£€](?=\d+\.\d\d$)", "", tidied(text)))
+    # Figures are compared as they are said, since "1" and "5" do not make 15.
+    forms = set() if re.search(r"\d", text) else {_key(text)}
+    for each, mandarin in product(texts, {False, in_mandarin}):
+        for way in spoken_forms(each, mandarin):
+            parts = re.findall(rf"[{HAN}]|[^\s{HAN}]+", way.lower())
+            forms.add(letters("".join(map(american, parts))))
+            sounds = product(
+                *(pronunciations(part) or pronunciations(american(part)) for part in parts)
+            )
+            forms.update(map("".join, islice(sounds, MAX_PRONUNCIATIONS)))
+    return frozenset(forms - {""})

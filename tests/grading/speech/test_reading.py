@@ -6,7 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading.features import HeardWord
+from grading.speech.chinese import as_characters
+from grading.speech.lexicon.numerals import cardinals
 from grading.speech.reading import compare
+from grading.speech.wording import standard_english
 
 VOCABULARY = ["the", "cat", "two", "too", "21", "twenty", "one", "it's", "it", "is", "well-known"]
 
@@ -51,6 +54,93 @@ def test_another_way_of_writing_the_same_speech_is_kept(text, speech):
 )
 def test_a_word_that_sounds_different_is_changed(written, said):
     assert faults(f"say {written} now", f"say {said} now") == [("changed", written, said)]
+
+
+def cases(table):
+    return [
+        tuple(map(str.strip, case.split(" ~ ")))
+        for line in table.strip().splitlines()
+        for case in line.split("|")
+    ]
+
+
+SAID_AS = """
+180 °C ~ 180 degrees Celsius | 180°C ~ one hundred and eighty degrees | 350 °F ~ 350 Fahrenheit
+500 g ~ 500 grams | 500g ~ five hundred grams | 1 kg ~ one kilo | 300 ml ~ 300 millilitres
+2 tbsp ~ two tablespoons | 2 hrs ~ 2 hours | 25 min. ~ 25 minutes | 5 mm ~ 5 millimeters
+60 km/h ~ 60 kilometers per hour | 30 mph ~ thirty miles an hour | 20 m² ~ 20 square metres
+9.8 m/s² ~ 9.8 meters per second squared | 2.4 GHz ~ 2.4 gigahertz | 16 GB ~ 16 gigabytes
+6 ft 2 in ~ six feet two inches | 3 lbs ~ 3 pounds | -5 °C ~ minus five degrees Celsius
+five kilometres ~ 5 km | 12 V ~ 12 volts | 50 % ~ fifty per cent | 10-20% ~ 10 to 20 percent
+3 May 1998 ~ the 3rd of May 1998 | 3 May ~ May the third | May 3, 1998 ~ May 3rd, 1998
+the 3rd of May ~ the 3 May | 21 Sept. 2005 ~ the twenty-first of September two thousand and five
+Jan. 1 ~ January first | 03/05/1998 ~ the third of May 1998 | 2024-05-03 ~ May 3rd, 2024
+1905 ~ nineteen oh five | the 1990s ~ the nineteen nineties | 1914-1918 ~ 1914 to 1918
+8:00 ~ 8 o'clock | 8:00 a.m. ~ 8 AM | 3:30 p.m. ~ 3.30pm | 3:30 ~ half past three
+7:45 ~ a quarter to eight | 9:05 ~ nine oh five | 15:30 ~ 3.30 p.m. | 12:00 ~ noon
+2/3 ~ two thirds | 1/2 ~ a half | ¾ ~ three quarters | 1½ ~ one and a half | 2 1/4 ~ two and a quarter
+two-thirds ~ 2/3 | 1/2 cup ~ half a cup | 0.5 ~ point five | 7/10 ~ 7 out of 10 | 3:2 ~ 3 to 2
+£4.50 ~ four pounds fifty | £4.50 ~ 4 pounds and 50 pence | $9.99 ~ nine ninety-nine
+$0.75 ~ 75 cents | €20 ~ twenty euros | 20 € ~ €20 | $5m ~ $5 million | 50p ~ fifty pence
+$2.5 billion ~ 2.5 billion dollars | $1,200 ~ twelve hundred dollars | 10 000 ~ 10,000
+Henry VIII ~ Henry the Eighth | Elizabeth I ~ Elizabeth the first | World War II ~ World War 2
+e.g. ~ for example, | i.e. ~ that is | etc. ~ et cetera | No. 7 ~ number seven | St. Paul ~ Saint Paul
+2 + 2 = 4 ~ two plus two equals four | C# ~ C sharp | aged 11-16 ~ aged 11 to 16
+Kathryn ~ Catherine | Sintra ~ Cintra | Ms. Okonkwo ~ Ms. Okonquo | 50-year-old ~ fifty year old
+"""
+NOT_SAID_AS = """
+500 g ~ 500 kilograms | 5 mm ~ 5 meters | 180 °C ~ 180 °F | 180°C ~ 180 degrees Fahrenheit
+3 May ~ the 4th of May | 3 May ~ the 3rd of March | 1998 ~ 1989 | 3:30 ~ 3.13 | 7:45 ~ quarter past 7
+8:00 a.m. ~ 8 p.m. | 2/3 ~ 23 | 2/3 ~ three halves | 1/3 ~ 3rd | £4.50 ~ $4.50 | $5 ~ £5 | 5% ~ 5
+$5 million ~ 5 billion dollars | -5 ~ 5 | 11-16 ~ 11 to 60 | Henry VIII ~ Henry VII | C# ~ C++
+Sintra ~ Santiago | 15 ~ 1 5
+"""
+IN_MANDARIN = """
+這個問題很重要。 ~ 这个问题很重要 | 这个问题 ~ 這個問題 | 她在做作业 ~ 他再作作业 | 他说：“你好！” ~ 他说你好
+2024年5月3日 ~ 二零二四年五月三日 | 五月份 ~ 5月份 | 增长了50% ~ 增长了百分之五十 | 2个人 ~ 两个人
+约2/3的人 ~ 约三分之二的人 | 3:30开始 ~ 三点半开始 | 8:00上课 ~ 8点上课 | 重5kg ~ 重五公斤
+气温-5℃ ~ 气温零下五度 | 只要¥4.50 ~ 只要四块五 | 有10500人 ~ 有一万零五百人 | 3万人 ~ 30000人
+用Python写程序 ~ 用python写程序 | 我们开始 ~ 嗯，我们，那个，开始 | 百分之三点五 ~ 3.5%
+"""  # noqa: RUF001
+
+
+@pytest.mark.parametrize(("written", "said"), cases(SAID_AS))
+def test_figures_and_short_forms_match_what_is_said_for_them(written, said):
+    assert faults(f"we read {written} of the rest", f"we read {said} of the rest") == []
+
+
+@pytest.mark.parametrize(("written", "said"), cases(NOT_SAID_AS))
+def test_another_figure_or_unit_is_a_fault(written, said):
+    assert faults(f"we read {written} today", f"we read {said} today")
+
+
+@pytest.mark.parametrize(("written", "said"), cases(IN_MANDARIN))
+def test_mandarin_is_kept_in_either_script_and_by_its_sound(written, said):
+    read = compare(written, as_characters(heard(said)))
+    assert {word.status for word in read} == {"kept"}
+    assert "".join(word.written for word in read) == written
+
+
+def test_mandarin_is_compared_character_by_character_with_its_tones():
+    read = compare("我想买一本书。", as_characters(heard("我卖一本书")))
+    slips = [(word.status, word.written) for word in read if word.status != "kept"]
+    assert (len(read), {written for _, written in slips}) == (6, {"想", "买"})
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.integers(2, 10**9))
+def test_a_number_in_words_is_what_another_library_reads_it_as(number):
+    words = min(way for way in cardinals(number) if not way.startswith("a "))
+    assert standard_english(words) == str(number)
+    assert faults(f"say {number:,} now", f"say {words} now") == []
+    assert faults(f"say {number + 1:,} now", f"say {words} now")
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.text("aIVXm0129 .,:-/$¥%°½²问", max_size=16))
+def test_any_text_that_is_heard_as_written_is_kept(text):
+    words = [word.written for word in compare(text, [])]
+    assert faults(text, " ".join(words)) == []
 
 
 def test_each_fault_is_named_and_placed_in_time():
