@@ -61,7 +61,7 @@ recurrent neural network = a convolutional neural network | IT department = the 
 SOUND_ALIKE = """
 cell = they sell it | principle = the principal | mitochondria = the mitocondria | RAM = a ram
 Bernoulli = by Bernouli | Kubernetes = on Cubernetis | insight = it is in sight | C# = see sharp
-kinetic energy = it is kinetic. Energy is | Fourier transform = a Furrier transform
+kinetic energy = it is kinetic. Energy is
 """
 
 
@@ -83,6 +83,7 @@ def test_a_term_that_sounds_like_what_was_written_is_unsure(term, text):
 def test_the_less_sure_the_recogniser_was_the_more_it_may_have_misheard():
     assert status("pendulum", "the pentagon swings", confidence=0.95) == "not"
     assert status("pendulum", "the pentagon swings", confidence=0.1) == "unsure"
+    assert status("Fourier transform", "a Furrier transform", confidence=0.5) == "unsure"
     assert status("pendulum", "the weight swings", confidence=0.1) == "not"
 
 

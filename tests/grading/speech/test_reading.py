@@ -78,25 +78,29 @@ Jan. 1 ~ January first | 03/05/1998 ~ the third of May 1998 | 2024-05-03 ~ May 3
 1905 ~ nineteen oh five | the 1990s ~ the nineteen nineties | 1914-1918 ~ 1914 to 1918
 8:00 ~ 8 o'clock | 8:00 a.m. ~ 8 AM | 3:30 p.m. ~ 3.30pm | 3:30 ~ half past three
 7:45 ~ a quarter to eight | 9:05 ~ nine oh five | 15:30 ~ 3.30 p.m. | 12:00 ~ noon
-2/3 ~ two thirds | 1/2 ~ a half | ¾ ~ three quarters | 1½ ~ one and a half | 2 1/4 ~ two and a quarter
+2/3 ~ two thirds | 1/2 ~ a half | ¾ ~ three quarters | 1½ ~ one and a half
+2 1/4 ~ two and a quarter
 two-thirds ~ 2/3 | 1/2 cup ~ half a cup | 0.5 ~ point five | 7/10 ~ 7 out of 10 | 3:2 ~ 3 to 2
 £4.50 ~ four pounds fifty | £4.50 ~ 4 pounds and 50 pence | $9.99 ~ nine ninety-nine
 $0.75 ~ 75 cents | €20 ~ twenty euros | 20 € ~ €20 | $5m ~ $5 million | 50p ~ fifty pence
 $2.5 billion ~ 2.5 billion dollars | $1,200 ~ twelve hundred dollars | 10 000 ~ 10,000
 Henry VIII ~ Henry the Eighth | Elizabeth I ~ Elizabeth the first | World War II ~ World War 2
-e.g. ~ for example, | i.e. ~ that is | etc. ~ et cetera | No. 7 ~ number seven | St. Paul ~ Saint Paul
+e.g. ~ for example, | i.e. ~ that is | etc. ~ et cetera | No. 7 ~ number seven
+St. Paul ~ Saint Paul
 2 + 2 = 4 ~ two plus two equals four | C# ~ C sharp | aged 11-16 ~ aged 11 to 16
 Kathryn ~ Catherine | Sintra ~ Cintra | Ms. Okonkwo ~ Ms. Okonquo | 50-year-old ~ fifty year old
 """
 NOT_SAID_AS = """
 500 g ~ 500 kilograms | 5 mm ~ 5 meters | 180 °C ~ 180 °F | 180°C ~ 180 degrees Fahrenheit
-3 May ~ the 4th of May | 3 May ~ the 3rd of March | 1998 ~ 1989 | 3:30 ~ 3.13 | 7:45 ~ quarter past 7
+3 May ~ the 4th of May | 3 May ~ the 3rd of March | 1998 ~ 1989 | 3:30 ~ 3.13
+7:45 ~ quarter past 7
 8:00 a.m. ~ 8 p.m. | 2/3 ~ 23 | 2/3 ~ three halves | 1/3 ~ 3rd | £4.50 ~ $4.50 | $5 ~ £5 | 5% ~ 5
 $5 million ~ 5 billion dollars | -5 ~ 5 | 11-16 ~ 11 to 60 | Henry VIII ~ Henry VII | C# ~ C++
 Sintra ~ Santiago | 15 ~ 1 5
 """
 IN_MANDARIN = """
-這個問題很重要。 ~ 这个问题很重要 | 这个问题 ~ 這個問題 | 她在做作业 ~ 他再作作业 | 他说：“你好！” ~ 他说你好
+這個問題很重要。 ~ 这个问题很重要 | 这个问题 ~ 這個問題 | 她在做作业 ~ 他再作作业
+他说：“你好！” ~ 他说你好
 2024年5月3日 ~ 二零二四年五月三日 | 五月份 ~ 5月份 | 增长了50% ~ 增长了百分之五十 | 2个人 ~ 两个人
 约2/3的人 ~ 约三分之二的人 | 3:30开始 ~ 三点半开始 | 8:00上课 ~ 8点上课 | 重5kg ~ 重五公斤
 气温-5℃ ~ 气温零下五度 | 只要¥4.50 ~ 只要四块五 | 有10500人 ~ 有一万零五百人 | 3万人 ~ 30000人
