@@ -104,10 +104,10 @@ def _check_term(features: Features, finder: TermFinder, term: str) -> Check:
         heard = join_words(word.word for word in words).strip(PUNCTUATION)
         message = Template.TERM_UNSURE.fill(term=term, time=clock(words[0].start), heard=heard)
         return Check("key_term", 0, 1, None, None, message, unsure=True)
-    if is_unclear(features.words):
-        message = Template.TERM_UNCLEAR.fill(term=term)
-        return Check("key_term", 0, 1, None, None, message, unsure=True)
     unheard = Template.TERM_NOT_HEARD.fill(term=term)
     if faulty_share(features, "sound"):
         return Check("key_term", 0, 1, None, None, joined(unheard, Template.IN_DOUBT.fill()))
+    if is_unclear(features.words):
+        message = Template.TERM_UNCLEAR.fill(term=term)
+        return Check("key_term", 0, 1, None, None, message, unsure=True)
     return Check("key_term", 0, 1, None, False, joined(unheard, Template.COVER_IT.fill()))
