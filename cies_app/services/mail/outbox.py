@@ -19,9 +19,9 @@ from cies_app.conf import setting
 from cies_app.fault_logging import describe
 from cies_app.models import Notice, Submission
 from cies_app.services import access
-from cies_app.services.assignments.deadlines import open_requests
 from cies_app.services.mail.account_letters import account_letter
 from cies_app.services.mail.letters import letter_about
+from cies_app.services.queue_entries.attempt_rules import open_requests
 from cies_app.services.recordings.problems import needs_a_new_recording, problems_of
 from cies_app.signals import housekeeping
 
