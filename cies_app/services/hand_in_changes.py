@@ -24,13 +24,16 @@ from cies_app.models import (
 )
 from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, audit
-from cies_app.services.assignments.deadlines import usable_after
 from cies_app.services.course_model.auto_training import mark_stale
 from cies_app.services.hand_in import next_attempt
 from cies_app.services.mail import notices
 from cies_app.services.marking import history
 from cies_app.services.marking.stale_check import require_marker
-from cies_app.services.queue_entries.attempt_rules import HAS_THE_GRADE, refreshed_once
+from cies_app.services.queue_entries.attempt_rules import (
+    HAS_THE_GRADE,
+    refreshed_once,
+    usable_after,
+)
 from cies_app.services.scoring import rescore_unreleased
 from cies_app.services.shared.text import checked_text
 from cies_app.signals import grade_released

@@ -7,15 +7,13 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User, get_adapter
 from cies_app.i18n.time_zones import when
 from cies_app.models import Assignment, Extension, Submission
-from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, audit
-from cies_app.services.queue_entries.attempt_rules import UNUSABLE, USES_AN_ATTEMPT
+from cies_app.services.queue_entries.attempt_rules import USES_AN_ATTEMPT, open_requests
 
 
 @dataclass(frozen=True)
@@ -76,19 +74,6 @@ def terms_for_each(student: User, assignments: Collection[Assignment]) -> dict[A
         )
         for each in assignments
     }
-
-
-def usable_after() -> Exists:
-    """Whether the hand-in's student has sent a usable one since."""
-    own = {"assignment": OuterRef("assignment"), "student": OuterRef("student")}
-    later = Submission.objects.filter(HANDED_IN, **own, attempt__gt=OuterRef("attempt"))
-    return Exists(later.filter(withdrawn=False).exclude(UNUSABLE))
-
-
-def open_requests() -> QuerySet[Submission]:
-    """The hand-ins whose replacement a teacher still waits for, oldest first."""
-    asked = Submission.objects.filter(withdrawn=False).exclude(request="")
-    return asked.exclude(usable_after()).order_by("attempt")
 
 
 def _terms(assignment: Assignment, extension: Extension, attempts_used: int, request: str) -> Terms:

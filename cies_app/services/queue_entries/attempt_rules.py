@@ -19,7 +19,7 @@ from django.dispatch import receiver
 
 from cies_app.adapter import User
 from cies_app.models import Assignment, Extension, Grade, QueueEntry, Submission
-from cies_app.models.submissions import submissions_changed
+from cies_app.models.submissions import HANDED_IN, submissions_changed
 from cies_app.services.queue_entries import tallies
 from cies_app.services.queue_entries.entries import entry_of, with_findings
 from cies_app.services.shared.names import searchable_name
@@ -70,6 +70,19 @@ def with_status(submissions: QuerySet[Submission]) -> QuerySet[Any]:
         counts=_whether(Q(queue_entry__counts=True)),
         has_the_grade=_whether(HAS_THE_GRADE),
     )
+
+
+def usable_after() -> Exists:
+    """Whether the hand-in's student has sent a usable one since."""
+    own = {"assignment": OuterRef("assignment"), "student": OuterRef("student")}
+    later = Submission.objects.filter(HANDED_IN, **own, attempt__gt=OuterRef("attempt"))
+    return Exists(later.filter(withdrawn=False).exclude(UNUSABLE))
+
+
+def open_requests() -> QuerySet[Submission]:
+    """The hand-ins whose replacement a teacher still waits for, oldest first."""
+    asked = Submission.objects.filter(withdrawn=False).exclude(request="")
+    return asked.exclude(usable_after()).order_by("attempt")
 
 
 def _ranked(attempts: list[Any]) -> list[Any]:
