@@ -12,9 +12,9 @@ SHORTEST_SECONDS = 10.0
 
 MEASURES = tuple(REGISTRY)
 WAIVABLE = ("picture", "sound", *MEASURES)
-PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen"})
+PICTURE_FAULTS = frozenset({"dark", "backlit", "blurred", "frozen", "several_people"})
 UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
-SOUND_FAULTS = frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled"})
+SOUND_FAULTS = frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled", "unclear"})
 UNHEARD_PROBLEMS = frozenset({"no_audio", "silent", "wrong_language"})
 _LISTS = ("key_terms", "off", "waived")
 
@@ -45,19 +45,21 @@ def _check_names(names: Iterable[str], known: Collection[str]) -> None:
             raise ValueError(f"{name} is not one of {', '.join(known)}")
 
 
-def _lenient_bands() -> dict[str, Band]:
-    return {
-        "words_per_minute": Band(80, 210),
-        "long_pauses_per_minute": Band(high=8),
-        "speech_share": Band(low=0.4),
-    }
+# Fluent speakers go well above the high end, so by default that end is only advice.
+USUAL_PACE = {"words_per_minute": Band(80, 210)}
+# They fail only a talk that halts.
+DEFAULT_BANDS = {
+    **{measure: Band(low=usual.low) for measure, usual in USUAL_PACE.items()},
+    "long_pauses_per_minute": Band(high=8),
+    "speech_share": Band(low=0.4),
+}
 
 
 @dataclass(frozen=True)
 class Criteria:
     """A recording is qualified when each band holds its measure and each key term is said."""
 
-    bands: Mapping[str, Band] = field(default_factory=_lenient_bands)
+    bands: Mapping[str, Band] = field(default_factory=DEFAULT_BANDS.copy)
     key_terms: tuple[str, ...] = ()
     # Oral work needs no picture, so nothing is said about one.
     oral: bool = False
@@ -92,6 +94,17 @@ class Criteria:
     def hides(self, measure: str) -> bool:
         return measure in self.off or self.waives(measure)
 
+    def advised_pace(self, measure: str) -> Band:
+        """The band that is set for it, with the usual high end where that is open."""
+        usual = USUAL_PACE[measure]
+        band = self.advice.get(measure) or self.bands.get(measure) or usual
+        is_open = band.high is None and (band.low or 0) < (usual.high or 0)
+        return Band(band.low, usual.high) if is_open else band
+
+    @property
+    def needs_presenter(self) -> bool:
+        return any(name in PICTURE_MEASURES and not self.waives(name) for name in self.bands)
+
     def considers(self, problem_code: str) -> bool:
         if problem_code in SOUND_FAULTS | UNHEARD_PROBLEMS:
             return "sound" not in self.waived
@@ -99,8 +112,7 @@ class Criteria:
             return True
         if problem_code == "no_presenter" and self.waives("presenter_visible"):
             return False
-        asked = any(name in PICTURE_MEASURES and not self.waives(name) for name in self.bands)
-        return asked or not (self.oral or "picture" in self.waived)
+        return self.needs_presenter or not (self.oral or "picture" in self.waived)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self) | {name: list(getattr(self, name)) for name in _LISTS}

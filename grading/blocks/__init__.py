@@ -148,7 +148,6 @@ def gather(
         made_by=made_by,
         timings={stage: round(seconds, 3) for stage, seconds in timings.items()},
         lost={channel: condition.lost for channel, condition in conditions.items()},
-        marred=tuple(channel for channel, condition in conditions.items() if condition.marred),
         phrases=heard.phrases,
         oral_trained=tuple(sorted(scorer.trained)),
     )

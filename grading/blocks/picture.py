@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from grading import spans
 from grading.assessment import Region
 from grading.blocks.plans import Block, Plan
 from grading.features.reliability import blanked
@@ -62,9 +63,11 @@ def gather_picture(parts: Sequence[PicturePart], rows: int) -> Seen:
     embedded = [part.embeddings for part in parts if part.embeddings is not None]
     embeddings = {"picture": np.concatenate(embedded)} if embedded else {}
     lost = sightings.condition.lost
+    # A portrait on a slide is cropped before it is known for one.
+    absent = spans.runs(sightings.signals["presenter_visible"] == 0)
     return Seen(
         sightings.region,
         blanked(sightings.signals, lost),
-        blanked(embeddings, lost),
+        blanked(embeddings, spans.union(lost, absent)),
         sightings.condition,
     )

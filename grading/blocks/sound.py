@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from grading.speech.acoustics.pitch import raw_pitch, without_slips
 from grading.speech.acoustics.signals import CONTEXT_SECONDS, speech_signals
 from grading.speech.language_shares import language_shares
 from grading.speech.prepass import Survey, levelled_sound, take_survey
+from grading.speech.quality.noise import garbled
 from grading.speech.transcription.transcript import Transcript, transcribe
 
 # Enough for the margin of a phrase and the frames of the pitch.
@@ -114,8 +115,14 @@ def gather_sound(parts: Sequence[SoundPart], rows: int, scorer: Scorer) -> Heard
     words = tuple(word for part in parts for word in part.transcript.words)
     if not words:
         return Heard(condition=condition)
-    condition = replace(condition, lost=spans.union(condition.lost, _wordless(speech, words)))
-    pitch = without_slips(np.concatenate([part.pitch for part in parts]))
+    noisy = spans.union(
+        condition.faults.get("noisy", spans.none()), garbled(condition.suspect, words)
+    )
+    lost = spans.union(condition.lost, _wordless(speech, words))
+    condition = Condition(condition.faults | {"noisy": noisy}, lost)
+    pitch = np.concatenate([part.pitch for part in parts])
+    pitch[spans.flags(noisy, len(pitch), STEPS_PER_SECOND)] = np.nan
+    pitch = without_slips(pitch)
     loudness = np.concatenate([part.loudness for part in parts])
     signals = speech_signals(rows, speech, words, pitch, loudness)
     if phrases := _score_english(parts, pitch, loudness, scorer):

@@ -42,7 +42,6 @@ class Features:
     made_by: MadeBy
     timings: dict[str, float] = field(default_factory=dict)
     lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
-    marred: tuple[Channel, ...] = ()  # by a flaw too slight to be a problem
     phrases: tuple[PhraseScore, ...] = ()
     oral_trained: tuple[str, ...] = ()
 

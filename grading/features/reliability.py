@@ -10,9 +10,11 @@ from grading.criteria import (
     PICTURE_FAULTS,
     SOUND_FAULTS,
     UNHEARD_PROBLEMS,
+    UNSEEN_PROBLEMS,
     Criteria,
 )
 from grading.features import Channel, Features
+from grading.features.problems import describe
 from grading.registry import BOUNDS, PICTURE_MEASURES
 from grading.vision.signals import PICTURE_SIGNALS
 
@@ -21,8 +23,6 @@ CODES: dict[Channel, frozenset[str]] = {
     "sound": SOUND_FAULTS,
 }
 MAX_LOST_SHARE = 0.5
-# A flaw too slight to report moves a measure by less than this share of it.
-MARRED_TOLERANCE = 0.15
 # Under these faults speech can still be timed, and no more than this share of it goes unheard.
 MEASURED_FAULTS = frozenset({"clipped", "quiet", "muffled"})
 TIMING = frozenset({"words_per_minute", "long_pauses_per_minute", "speech_share"})
@@ -59,8 +59,7 @@ def possible_range(features: Features, measure: str, value: float) -> tuple[floa
         return value, value
     channel = channel_of(measure)
     share = faulty_share(features, channel, MEASURED_FAULTS if measure in TIMING else frozenset())
-    slack = MARRED_TOLERANCE if channel in features.marred else 0.0
-    slack = max(slack, MEASURED_TOLERANCE * (faulty_share(features, channel) - share))
+    slack = MEASURED_TOLERANCE * (faulty_share(features, channel) - share)
     known = value * (1 - share)
     most = FASTEST_WORDS_PER_MINUTE if measure == "words_per_minute" else BOUNDS[measure].maximum
     return known * (1 - slack), known / (1 - slack) + share * most
@@ -75,8 +74,27 @@ def relevant_to(features: Features, criteria: Criteria) -> Features:
             problem for problem in features.problems if criteria.considers(problem.code)
         ),
         lost={channel: lost for channel, lost in features.lost.items() if channel in relevant},
-        marred=tuple(channel for channel in features.marred if channel in relevant),
     )
+
+
+def with_unclear_speech(features: Features) -> Features:
+    """Sound that is lost to no known fault, as under applause, becomes a problem of its own."""
+    explained = spans.merged((fault.start, fault.end) for fault in faults_of(features, "sound"))
+    # A problem's times are rounded.
+    explained = spans.widened(explained, 0.01, np.inf)
+    unclear = {"unclear": spans.without(features.lost_in("sound"), explained)}
+    return replace(features, problems=features.problems + describe(unclear, features.media.seconds))
+
+
+def is_reported(code: str, criteria: Criteria | None) -> bool:
+    """Whether a problem is told even though no verdict rests on it.
+
+    Slides with a voice, and sound alone, are kinds of recording. Only an assignment can want more.
+    """
+    if criteria is None:
+        return code not in {*UNSEEN_PROBLEMS, "unclear"}
+    unasked = code == "no_presenter" and not criteria.needs_presenter
+    return criteria.considers(code) and not unasked and code != "unclear"
 
 
 def blanked(arrays: dict[str, np.ndarray], stretches: np.ndarray) -> dict[str, np.ndarray]:

@@ -4,11 +4,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grading.assessment import Assessment, Check, Problem, ReadWord, Verdict, Word
-from grading.criteria import UNSEEN_PROBLEMS, Criteria
+from grading import spans
+from grading.assessment import (
+    Assessment,
+    Check,
+    Measures,
+    OralScores,
+    Problem,
+    ReadWord,
+    Verdict,
+    Word,
+)
+from grading.criteria import DEFAULT_BANDS, UNSEEN_PROBLEMS, USUAL_PACE, Band, Criteria
 from grading.doubt import doubt_of_checks, doubt_of_model, look_closely
 from grading.features import Features
-from grading.features.problems import language_problems, worded
+from grading.features.problems import describe, language_problems, worded
 from grading.features.reliability import (
     CODES,
     PARTIAL_PROBLEMS,
@@ -16,9 +26,11 @@ from grading.features.reliability import (
     channel_of,
     faults_of,
     faulty_share,
+    is_reported,
     is_usable,
     problems_among,
     relevant_to,
+    with_unclear_speech,
 )
 from grading.judging.checks import check_advice, check_criteria
 from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral
@@ -31,8 +43,6 @@ from grading.speech.reading import compare
 if TYPE_CHECKING:
     from grading.network.model import Model, Prediction
 
-# Without its flawed channel, a model must be this sure before it proposes a fail.
-MAX_PROBABILITY_FLAWED = 0.2
 # The more of a channel is faulty, the surer a model must be of a fail. From this share on, none is.
 MAX_FAULTY_SHARE = 0.1
 
@@ -45,15 +55,15 @@ def judge(
     file: str = "",
 ) -> Assessment:
     """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
-    criteria = criteria or Criteria()
+    asked, criteria = criteria, criteria or Criteria()
     model = model if model and model.can_read(features.made_by) else None
     features = replace(features, problems=tuple(map(worded, features.problems)))
-    features = relevant_to(_in_language(features, criteria.language), criteria)
+    features = with_unclear_speech(relevant_to(_in_language(features, criteria.language), criteria))
     reading = _reading(features, "" if criteria.hides("text_read") else criteria.text)
     measures, oral = measure(features, reading), measure_oral(features)
     checks = check_criteria(features, measures, oral, criteria)
     barring = barring_problems(features)
-    deciding = _of_the_task(checks) if model else checks
+    deciding = _of_the_task(checks) if model else tuple(filter(_counts, checks))
     by_model = bool(model) and not misses_the_task(checks)
     can_read = model and model.can_read(features.made_by, criteria.waived)
     can_predict = can_read and by_model and not barring
@@ -68,11 +78,15 @@ def judge(
             verdict, reasons = _by_criteria(features, deciding)
     elif by_model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
         verdict, reasons = "cannot_assess", [Template.NOTHING_LEFT.fill()]
+    elif checks and not deciding:
+        verdict, reasons = "cannot_assess", [check.message for check in checks]
     else:
         verdict, reasons = _by_criteria(features, deciding)
     if verdict == "unqualified" and (partial := problems_among(features, PARTIAL_PROBLEMS)):
         verdict, reasons = "cannot_assess", _messages(partial)
 
+    advice = _advice(features, measures, oral, criteria)
+    problems = _problems(features, asked, verdict, reasons, (*checks, *advice))
     assessment = Assessment(
         file=file,
         verdict=verdict,
@@ -80,7 +94,7 @@ def judge(
         probability=prediction.probability if prediction else None,
         reasons=tuple(reasons),
         media=features.media,
-        problems=features.problems,
+        problems=problems,
         measures=as_shown(measures, criteria),
         oral=as_shown(oral, criteria),
         transcript=_transcript(features, criteria),
@@ -94,7 +108,7 @@ def judge(
         usable=not barring and not problems_among(features, PARTIAL_PROBLEMS),
         reading=reading,
         oral_trained=features.oral_trained,
-        advice=check_advice(features, measures, oral, criteria),
+        advice=advice,
     )
     if verdict == "cannot_assess":
         return assessment
@@ -108,6 +122,41 @@ def misses_the_task(checks: Iterable[Check]) -> bool:
 
 def _of_the_task(checks: Iterable[Check]) -> tuple[Check, ...]:
     return tuple(check for check in checks if check.measure in TASK_MEASURES)
+
+
+def _counts(check: Check) -> bool:
+    """A default criterion that cannot be measured is left out."""
+    return check.value is not None or check.measure not in DEFAULT_BANDS
+
+
+def _advice(
+    features: Features, measures: Measures, oral: OralScores, criteria: Criteria
+) -> tuple[Check, ...]:
+    """A fast pace is remarked on also where the teacher has set it no limit."""
+    limited = {n for n, band in (*criteria.bands.items(), *criteria.advice.items()) if band.high}
+    highs = {name: criteria.advised_pace(name).high for name in USUAL_PACE if name not in limited}
+    usual = replace(criteria, advice={n: Band(high=high) for n, high in highs.items() if high})
+    too_fast = (each for each in check_advice(features, measures, oral, usual) if each.met is False)
+    return (*check_advice(features, measures, oral, criteria), *too_fast)
+
+
+def _problems(
+    features: Features,
+    asked: Criteria | None,
+    verdict: Verdict,
+    reasons: list[str],
+    checks: Iterable[Check],
+) -> tuple[Problem, ...]:
+    """Those that are always told, and any other that the verdict or a doubt rests on."""
+    causes = [problem for problem in features.problems if problem.message in reasons]
+    if verdict == "cannot_assess" and not causes:
+        seconds = features.media.seconds
+        causes += describe({"unmeasured": spans.whole(seconds)}, seconds)
+    for check in checks:
+        if check.met is None and Template.IN_DOUBT in check.message:
+            causes += faults_of(features, channel_of(check.measure))
+    told = (problem for problem in features.problems if is_reported(problem.code, asked))
+    return tuple(dict.fromkeys([*told, *causes]))
 
 
 def _explained(
@@ -159,7 +208,9 @@ def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict
     if missed := [check.message for check in checks if check.met is False]:
         return "unqualified", missed
     if unmeasured := [check for check in checks if check.met is None]:
-        causes = (p for check in unmeasured for p in faults_of(features, channel_of(check.measure)))
+        causes = [p for check in unmeasured for p in faults_of(features, channel_of(check.measure))]
+        if any(channel_of(check.measure) == "picture" for check in unmeasured):
+            causes += problems_among(features, UNSEEN_PROBLEMS)
         return "cannot_assess", [*_messages(causes), *(check.message for check in unmeasured)]
     return "qualified", [check.message for check in checks]
 
@@ -183,16 +234,5 @@ def _by_model(
         return "qualified", [Template.LIKE_QUALIFIED.fill(), *missed]
     faulty = max(faulty_share(features, channel) for channel in CODES)
     if prediction.probability >= 0.5 * (1 - faulty / MAX_FAULTY_SHARE):
-        faults = _messages(p for each in CODES for p in faults_of(features, each))
-        return "cannot_assess", faults or [Template.DEGRADED.fill()]
-    if features.marred and not _fails_on_the_rest(features, criteria, model):
-        return "cannot_assess", [Template.DEGRADED.fill()]
+        return "cannot_assess", _messages(p for each in CODES for p in faults_of(features, each))
     return "unqualified", [Template.LIKE_UNQUALIFIED.fill(), *prediction.shortfalls, *missed]
-
-
-def _fails_on_the_rest(features: Features, criteria: Criteria, model: "Model") -> bool:
-    """A flawed channel is excused, since a blank one would fail in a course that most fail."""
-    excused = replace(criteria, waived=(*criteria.waived, *features.marred))
-    if not model.can_read(features.made_by, excused.waived):
-        return False
-    return model.predict(features, excused).probability <= MAX_PROBABILITY_FLAWED

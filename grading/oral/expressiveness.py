@@ -7,11 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grading import spans
 from grading.features.phrases import TOP_SCORE
 from grading.oral.prosody import Contours, spread
+from grading.speech.acoustics.level import STEPS_PER_SECOND
 
 MIN_VOICED_STEPS = 20
 MIN_SYLLABLES = 3
+# Of a recording's speech. With less, the pitch that was found is stray, and tells nothing.
+MIN_VOICED_SHARE = 0.1
 
 
 class Part(NamedTuple):
@@ -29,10 +33,11 @@ PACE_LOG_RATIO = Part(0.2, flat=0.15, lively=0.55)
 
 def expressiveness(phrase: Contours, recording: Contours) -> float:
     """A phrase with too little voice to measure takes the recording's. NaN if that has none."""
+    spoken_steps = spans.total(recording.speech) * STEPS_PER_SECOND
+    if recording.voiced.sum() < max(MIN_VOICED_STEPS, MIN_VOICED_SHARE * spoken_steps):
+        return np.nan
     measurable = phrase.voiced.sum() >= MIN_VOICED_STEPS and len(phrase.syllables) >= MIN_SYLLABLES
     voice = phrase if measurable else recording
-    if not voice.voiced.any():
-        return np.nan
     # A quartile, as the tracker's slips of an octave would swell a standard deviation.
     departures = np.abs(voice.pitch[voice.voiced] - recording.usual_pitch)
     measured = {

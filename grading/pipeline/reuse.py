@@ -35,5 +35,4 @@ def with_channel(fresh: Features, channel: Channel, stored: Features) -> Feature
         signals=fresh.signals | kept(stored.signals),
         embeddings=fresh.embeddings | kept(stored.embeddings),
         lost=fresh.lost | kept(stored.lost),
-        marred=(*fresh.marred, *(each for each in stored.marred if each == channel)),
     )

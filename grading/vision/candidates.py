@@ -86,6 +86,17 @@ class Candidates:
         return next(near, None)
 
 
+def has_rival(presenter: Track, seen: dict[Track, Sighting], time: float) -> bool:
+    """Whether another person has a panel of their own, or is about as near the camera."""
+    chosen = seen[presenter]
+    return any(
+        not chosen.panel.contains(other.face.centre)
+        or other.face.width * TAKEOVER_GROWTH > chosen.face.width
+        for track, other in seen.items()
+        if track.is_live(time) and chosen.face.widths_from(other.face) > SAME_PLACE_WIDTHS
+    )
+
+
 class Choice:
     """Picks the presenter at each look in turn, and stays with them."""
 

@@ -10,13 +10,14 @@ import numpy as np
 from grading.assessment import Region
 from grading.media.condition import Condition
 from grading.media.frames import Frame
-from grading.vision.candidates import Candidates, Choice
+from grading.vision.candidates import Candidates, Choice, has_rival
 from grading.vision.framing import CROP_PIXELS
 from grading.vision.geometry import Box
 from grading.vision.gestures import Gestures
 from grading.vision.liveness import EVIDENCE_SECONDS, LONGEST_FRAME_SECONDS, STILLNESS_SECONDS
 from grading.vision.quality.freezing import Freezes, Stillness, frozen_stretches
-from grading.vision.quality.picture import FAULTS, face_fault, picture_condition, scene_fault
+from grading.vision.quality.picture import SOFT_DETAIL, face_fault, picture_condition, scene_fault
+from grading.vision.screens import Source, find_slides, source_of
 from grading.vision.seconds import Look, signals_by_second
 from grading.vision.signals import LOOKS_PER_SECOND
 from grading.vision.slides import Slides
@@ -83,9 +84,14 @@ def observe(
 def sum_up(blocks: Sequence[Observed], seconds: int) -> Sightings:
     """What a whole recording showed, from its blocks in order."""
     looks = [look for block in blocks for look in block.looks]
+    slides = find_slides([look.source for look in looks], [look.face_moves for look in looks])
+    looks = [
+        replace(look, presenter=None, fault=None) if is_slide else look
+        for look, is_slide in zip(looks, slides, strict=True)
+    ]
     crops = [look.presenter.crop for look in looks if look.presenter]
-    frozen = frozen_stretches(block.stillness for block in blocks)
-    condition = picture_condition({look.time: look.fault for look in looks}, blocks[0].step, frozen)
+    still = frozen_stretches(block.stillness for block in blocks)
+    condition = picture_condition(looks, blocks[0].step, still)
     return Sightings(signals_by_second(looks, seconds), _typical(crops), condition)
 
 
@@ -111,6 +117,21 @@ class _Undecided:
     seen: dict[Track, Sighting]
     crops: dict[Track, np.ndarray]
     faults: dict[Track | None, str | None]  # by who turns out to be the presenter
+
+    def as_look(self, track: Track | None) -> Look:
+        presenter, fault = self.seen[track] if track else None, self.faults.get(track)
+        source: Source = "unknown" if presenter or fault else "screen"
+        if track and presenter and track.is_live(self.time):
+            source = source_of(presenter.panel, self.picture, presenter.fills_picture)
+        return Look(
+            self.time,
+            presenter,
+            self.picture.height,
+            fault,
+            source=source,
+            face_moves=any(each.motion > 0 for each in self.seen.values()),
+            has_rival=track is not None and has_rival(track, self.seen, self.time),
+        )
 
 
 class _Watcher:
@@ -156,10 +177,9 @@ class _Watcher:
             instant = self._undecided.popleft()
             track = self._final_choice.among(instant.seen, instant.time)
             if instant.thumbnail is not None:
-                presenter = instant.seen[track] if track else None
-                fault = instant.faults.get(track)
-                self.looks.append(Look(instant.time, presenter, instant.picture.height, fault))
-                self.slides.look(instant.time, instant.thumbnail, instant.picture, presenter)
+                look = instant.as_look(track)
+                self.looks.append(look)
+                self.slides.look(instant.time, instant.thumbnail, instant.picture, look.presenter)
             if self._on_crop and track in instant.crops:
                 self._on_crop(instant.time, instant.crops[track])
 
@@ -174,18 +194,19 @@ class _Watcher:
         self._faults = self._find_faults(view, has_presenter=track is not None)
 
     def _find_faults(self, view: View, has_presenter: bool) -> dict[Track | None, str | None]:
+        def bits(seen: Sighting) -> float:
+            return self._bits_per_second if seen.fills_picture else math.inf
+
         faults: dict[Track | None, str | None] = {
-            track: face_fault(
-                view,
-                seen.face,
-                seen.panel,
-                self._bits_per_second if seen.fills_picture else math.inf,
-            )
+            track: face_fault(view, seen.face, seen.panel, bits(seen))
             for track, seen in self._seen.items()
         }
         if not has_presenter:
             # A face that moves may be a presenter too poorly shown to be told from a photo.
-            moving = [faults[track] for track, seen in self._seen.items() if seen.motion > 0]
-            unclear = ["blurred" if fault == "soft" else fault for fault in moving]
-            faults[None] = next((f for f in unclear if f in FAULTS), None) or scene_fault(view)
+            unclear = (
+                face_fault(view, seen.face, seen.panel, bits(seen), SOFT_DETAIL)
+                for seen in self._seen.values()
+                if seen.motion > 0
+            )
+            faults[None] = next(filter(None, unclear), None) or scene_fault(view)
         return faults

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.ndimage import binary_opening
 
 from grading.vision.detection.head import FACING_DEGREES, Head
+from grading.vision.screens import Source
 from grading.vision.signals import PICTURE_SIGNALS
 from grading.vision.tracking import Sighting
 
@@ -25,6 +26,10 @@ class Look:
     picture_height: float
     fault: str | None
     new_slide: bool = False
+    source: Source = "unknown"
+    face_moves: bool = False
+    # Someone else is in view who could as well be the one who speaks.
+    has_rival: bool = False
 
 
 def signals_by_second(looks: Sequence[Look], seconds: int) -> dict[str, np.ndarray]:

@@ -1,11 +1,13 @@
-"""How far the voice stands above what else the microphone hears."""
+"""How far the voice stands above what else the microphone hears, and whether the words suffer."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import signal
 from scipy.ndimage import percentile_filter, uniform_filter1d
 
 from grading import spans
-from grading.media.condition import MARRING_SHARE
+from grading.features import HeardWord
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.acoustics.level import STEPS_PER_SECOND, loudness_db, speech_level_db
 
@@ -21,10 +23,15 @@ SHORTEST_MODERATE_NOISE_SECONDS = 2.0
 
 # From the loud syllables down to the floor, which is about 4 dB more than the ratio of powers.
 NOISY_CLEARANCE_DB = 12.0
+# Here the noise is about as loud as the voice. Music behind a clear voice stays above.
+LOUD_CLEARANCE_DB = 8.5
 DROWNED_CLEARANCE_DB = 7.5
-CLEAR_CLEARANCE_DB = 24.0
 SHORTEST_BURST_SECONDS = 1.5
 BURST_DIP_SECONDS = 0.1
+# Now and then an audience laughs or claps.
+MIN_BURST_SHARE = 0.1
+# The recogniser's mean probability. Below it, noise had changed over a quarter of the words.
+MIN_WORD_CONFIDENCE = 0.8
 
 
 class Noise:
@@ -37,18 +44,19 @@ class Noise:
             self._band_clearance, _clearance(_below_voice(loudness_db(sound), speech))
         )
 
-    @property
-    def is_audible(self) -> bool:
-        return bool(np.median(self._clearance) < CLEAR_CLEARANCE_DB)
-
-    def loud(self) -> np.ndarray:
-        steady = spans.union(
+    def audible(self) -> np.ndarray:
+        return spans.union(
             self._stretches(self._clearance < NOISY_CLEARANCE_DB, SHORTEST_MODERATE_NOISE_SECONDS),
             self._stretches(self._clearance < DROWNED_CLEARANCE_DB),
         )
-        bursts = self._bursts()
-        # Now and then an audience laughs or claps.
-        rare = spans.total(bursts) < MARRING_SHARE * self._seconds
+
+    def loud(self) -> np.ndarray:
+        """Noise that is a fault whatever the recogniser makes of the words."""
+        audible, bursts = self.audible(), self._bursts()
+        steps = np.round(audible * STEPS_PER_SECOND).astype(int)
+        usual = np.array([np.median(self._clearance[first:stop]) for first, stop in steps])
+        steady = audible[usual < LOUD_CLEARANCE_DB]
+        rare = spans.total(bursts) < MIN_BURST_SHARE * self._seconds
         return steady if rare else spans.union(steady, bursts)
 
     def drowning(self) -> np.ndarray:
@@ -74,6 +82,14 @@ class Noise:
             runs = spans.merged(spans.runs(loud, STEPS_PER_SECOND), BURST_DIP_SECONDS)
             bursts.append(gap[0] + spans.lasting(runs, SHORTEST_BURST_SECONDS))
         return spans.union(*bursts)
+
+
+def garbled(noisy: np.ndarray, words: Sequence[HeardWord]) -> np.ndarray:
+    """Those of the stretches whose words the recogniser is unsure of."""
+    middles = np.array([(word.start + word.end) / 2 for word in words])
+    confidence = np.array([word.confidence for word in words])
+    within = (confidence[(start <= middles) & (middles < end)] for start, end in noisy)
+    return noisy[[len(each) > 0 and each.mean() < MIN_WORD_CONFIDENCE for each in within]]
 
 
 def _voice_band_db(sound: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grading import spans
-from grading.media.condition import MARRING_SHARE, Condition
+from grading.media.condition import Condition
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.acoustics.activity import find_speech
 from grading.speech.acoustics.gain import lift_sags
@@ -22,7 +22,6 @@ from grading.speech.quality.noise import Noise
 QUIET_DB = -45.0
 # However little it is allowed, FFmpeg's AAC encoder spends 15.5 kbit/s on one channel.
 MUFFLED_BITS_PER_SECOND = 17_000
-FULL_BITS_PER_SECOND = 24_000
 # A dropout takes the word that it cuts with it.
 CUT_WORD_SECONDS = 0.15
 MIN_STEPS = 10
@@ -55,13 +54,8 @@ def mend_sound(
         "dropouts": spans.union(spans.merged(cut_words, SERIES_GAP_SECONDS), microphone_off),
         "muffled": spans.whole(seconds) if muffled else spans.none(),
     }
-    marred = (
-        noise.is_audible
-        or bits_per_second < FULL_BITS_PER_SECOND
-        or spans.total(lifted) > MARRING_SHARE * seconds
-    )
     lost = spans.union(noise.drowning(), cut_words, microphone_off)
-    return speech, Condition(faults, lost, marred), levelling
+    return speech, Condition(faults, lost, noise.audible()), levelling
 
 
 def _too_quiet(stretches: np.ndarray, loudness: np.ndarray) -> np.ndarray:

@@ -1,16 +1,17 @@
 """What is wrong with the picture at one look, and over the looks of a recording."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from grading import spans
-from grading.media.condition import MARRING_SHARE, Condition
+from grading.media.condition import Condition
 from grading.vision.exposure import DIM_FACE_LEVEL, face_light, level_at
 from grading.vision.geometry import Box, resized
 from grading.vision.quality.freezing import SHORTEST_FREEZE_SECONDS
+from grading.vision.seconds import Look
 from grading.vision.view import View
 
 # Light is judged by highlights, in grey levels as recorded. In good light the eyes, the teeth and
@@ -37,6 +38,8 @@ STARVED_BITS_PER_SECOND, STARVED_DETAIL = 36_000, 0.6
 SHORTEST_FAULT_SECONDS = 2.0
 FAULT_GAP_SECONDS = 1.0
 FAULTS = ("dark", "backlit", "blurred")
+# Of the presenter's time in view. Someone who passes by, or is in a clip on a slide, stays below.
+MIN_RIVAL_SHARE = 1 / 3
 
 
 def scene_fault(view: View) -> str | None:
@@ -46,8 +49,10 @@ def scene_fault(view: View) -> str | None:
     return "blurred" if _has_only_soft_edges(view.grey) else None
 
 
-def face_fault(view: View, face: Box, panel: Box, bits_per_second: float) -> str | None:
-    """One of `FAULTS` for a face in that panel, or one of the slighter `soft` and `dim`."""
+def face_fault(
+    view: View, face: Box, panel: Box, bits_per_second: float, min_detail: float = BLURRED_DETAIL
+) -> str | None:
+    """One of `FAULTS`, for a face in that panel."""
     if min(view.part(view.grey, face.within(panel)).shape) < DETAIL_MARGIN_PIXELS:
         return None
     if unlit := _lighting_fault(view, face, panel):
@@ -55,27 +60,28 @@ def face_fault(view: View, face: Box, panel: Box, bits_per_second: float) -> str
     pixels = view.part(view.grey, face)
     # A small face has little detail however sharp it is.
     detail = _detail(pixels) / min(1, len(pixels) / DETAIL_PIXELS)
-    if detail < (STARVED_DETAIL if bits_per_second < STARVED_BITS_PER_SECOND else BLURRED_DETAIL):
-        return "blurred"
-    if detail < SOFT_DETAIL:
-        return "soft"
-    return "dim" if view.gain > 1 else None
+    starved = bits_per_second < STARVED_BITS_PER_SECOND
+    return "blurred" if detail < (STARVED_DETAIL if starved else min_detail) else None
 
 
-def picture_condition(
-    faults: Mapping[float, str | None], step: float, frozen: np.ndarray
-) -> Condition:
-    """From the fault at the time of each look, which stands for the `step` seconds after it."""
-    shortest = min(SHORTEST_FAULT_SECONDS, len(faults) * step)
-    found = {}
-    for code in FAULTS:
-        looks = [(time, time + step) for time, fault in faults.items() if fault == code]
-        found[code] = spans.lasting(spans.merged(looks, FAULT_GAP_SECONDS), shortest)
+def picture_condition(looks: Sequence[Look], step: float, still: np.ndarray) -> Condition:
+    """Each look stands for the `step` seconds after it. `still` is where a face stood still."""
+
+    def stretches(flagged: Sequence[Look]) -> np.ndarray:
+        times = spans.merged(((look.time, look.time + step) for look in flagged), FAULT_GAP_SECONDS)
+        return spans.lasting(times, min(SHORTEST_FAULT_SECONDS, len(looks) * step))
+
+    found = {code: stretches([look for look in looks if look.fault == code]) for code in FAULTS}
+    seen = [look for look in looks if look.presenter]
+    # A face that was nobody's when it stood still is a photo.
+    frozen = still[spans.holds(stretches(seen), still[:, 0] + step)]
     # Darkness and blur hide movement too, and are the better explanation.
-    still = spans.without(frozen, spans.union(*found.values()))
-    found["frozen"] = spans.lasting(still, SHORTEST_FREEZE_SECONDS)
-    flawed = sum(fault is not None for fault in faults.values())
-    return Condition(found, spans.union(*found.values()), flawed > MARRING_SHARE * len(faults))
+    frozen = spans.without(frozen, spans.union(*found.values()))
+    found["frozen"] = spans.lasting(frozen, SHORTEST_FREEZE_SECONDS)
+    rivalled = [look for look in seen if look.has_rival]
+    if len(rivalled) >= MIN_RIVAL_SHARE * len(seen):
+        found["several_people"] = stretches(rivalled)
+    return Condition(found, spans.union(*found.values()))
 
 
 def _lighting_fault(view: View, face: Box, panel: Box) -> str | None:
