@@ -125,6 +125,15 @@ class Template(StrEnum):
         "Your picture stands still. Close other programs, check that the camera's picture "
         "moves, and record again."
     )
+    SEVERAL_PEOPLE = translatable(
+        "Several people are in view, and it is unclear which of them speaks, so the picture is "
+        "not measured there."
+    )
+    UNCLEAR = translatable("The words could not be made out here. A clearer recording would help.")
+    UNMEASURED = translatable(
+        "The recording could not be measured against this assignment, so the teacher judges it "
+        "alone."
+    )
     NOISY = translatable(
         "Noise covers the voice. Record again in a quieter place, away from fans and other "
         "people, and closer to the microphone."
