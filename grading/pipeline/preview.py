@@ -29,6 +29,8 @@ from grading.vision.view import View
 
 # Samples can't place a brief fault, so only one in this share of them is told.
 MIN_FAULTY_SHARE = 1 / 3
+# A portrait that fades, or gives way to another, changes between two samples as well.
+MIN_MOVING_SAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,8 @@ def _picture_faults(frames: list[Frame], recording: Probe) -> dict[str, np.ndarr
         any(sample.moved_since(other) for other in samples[max(index - 1, 0) : index + 2])
         for index, sample in enumerate(samples)
     ]
+    if sum(moves) < min(MIN_MOVING_SAMPLES, len(samples)):
+        moves = [False] * len(samples)
     slides = find_slides(list(map(_Sample.source, samples, moves)), moves)
 
     times = np.array([frame.time for frame in frames])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from cies_app.models import Submission
 from cies_app.services.hand_in import recording_limits
 from cies_app.services.mail import notices
+from cies_app.services.scoring import standard_for
 from cies_app.workers.runtime.engine import engine_for
 from cies_app.workers.runtime.files import original
 from cies_app.workers.runtime.leases import Lease
@@ -37,10 +38,15 @@ def _looks_unusable(problems: Iterable[Problem]) -> bool:
 
 
 def _look(lease: Lease) -> tuple[Problem, ...]:
+    criteria = standard_for(lease.submission).criteria
     with original(lease.submission) as path:
         try:
             return engine_for(lease.job).call(
-                "grading:preview", path, recording_limits(), patience_seconds=PATIENCE_SECONDS
+                "grading:preview",
+                path,
+                recording_limits(),
+                criteria,
+                patience_seconds=PATIENCE_SECONDS,
             )
         except RefusedRecording as refusal:
             # Only the analysis refuses a hand-in for good.

@@ -24,6 +24,8 @@ SURROUNDINGS_FACE_WIDTHS = 3.0
 SURROUNDINGS_PERCENTILE, GLARE_PERCENTILE = 95, 75
 # The few words on a dark slide are enough to reach this.
 PICTURE_PERCENTILE = 99.95
+# Fewer words still stand out from a ground that is one colour to within a level.
+DRAWN_GROUND_SHARE, DRAWN_CONTRAST_LEVELS = 0.9, 40
 
 DETAIL_PIXELS, DETAIL_MARGIN_PIXELS = 48, 6
 FINE_PIXELS, COARSE_PIXELS = 0.8, 2.4
@@ -45,7 +47,7 @@ MIN_RIVAL_SHARE = 1 / 3
 def scene_fault(view: View) -> str | None:
     """One of `FAULTS`, for a picture in which no presenter is seen."""
     if level_at(view.recorded_grey, PICTURE_PERCENTILE) < DARK_LEVEL:
-        return "dark"
+        return None if _is_drawn(view.recorded_grey) else "dark"
     return "blurred" if _has_only_soft_edges(view.grey) else None
 
 
@@ -68,8 +70,11 @@ def picture_condition(looks: Sequence[Look], step: float, still: np.ndarray) -> 
     """Each look stands for the `step` seconds after it. `still` is where a face stood still."""
 
     def stretches(flagged: Sequence[Look]) -> np.ndarray:
-        times = spans.merged(((look.time, look.time + step) for look in flagged), FAULT_GAP_SECONDS)
-        return spans.lasting(times, min(SHORTEST_FAULT_SECONDS, len(looks) * step))
+        times = spans.merged((look.time, look.time + step) for look in flagged)
+        joined = spans.merged(times, FAULT_GAP_SECONDS)
+        # Without its gaps, since a photo that fades in is faulty at a few scattered looks.
+        seconds = spans.lengths(spans.time_before(times, joined))
+        return joined[seconds.round(6) >= min(SHORTEST_FAULT_SECONDS, len(looks) * step)]
 
     found = {code: stretches([look for look in looks if look.fault == code]) for code in FAULTS}
     seen = [look for look in looks if look.presenter]
@@ -104,6 +109,12 @@ def _detail(face: np.ndarray) -> float:
     inner = np.s_[DETAIL_MARGIN_PIXELS:-DETAIL_MARGIN_PIXELS]
     spread = float((fine - coarse)[inner, inner].std())
     return float((patch - fine)[inner, inner].std()) / spread if spread else math.inf
+
+
+def _is_drawn(grey: np.ndarray) -> bool:
+    ground = level_at(grey, 50)
+    is_flat = np.mean(np.abs(grey.astype(np.int16) - ground) <= 1) >= DRAWN_GROUND_SHARE
+    return bool(is_flat and int(grey.max()) - ground >= DRAWN_CONTRAST_LEVELS)
 
 
 def _has_only_soft_edges(grey: np.ndarray) -> bool:

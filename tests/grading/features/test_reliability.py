@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grading import Band, Criteria, Example, Features, fit, judge, spans
+from grading import Band, Criteria, Features, judge, spans
 from grading.assessment import Problem
 from grading.features.problems import message_for
 from tests.synthetic_features import class_model, features, student
@@ -29,7 +29,7 @@ def losing(talk, stretches):
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(
     st.lists(st.tuples(st.integers(1, 45), st.integers(1, 14)), min_size=1, max_size=8),
-    st.integers(80, 210),
+    st.integers(80, 280),
 )
 def test_no_loss_of_sound_fails_a_good_talk(holes, pace):
     talk = features(words_per_minute=pace)
@@ -57,11 +57,6 @@ def test_a_brief_fault_does_not_excuse_a_talk_that_is_far_too_slow():
     assert judge(losing(features(words_per_minute=40), [(10, 11)])).verdict == "unqualified"
 
 
-@pytest.mark.parametrize(("pace", "verdict"), [(75, "cannot_assess"), (50, "unqualified")])
-def test_slight_noise_puts_only_a_near_miss_in_doubt(pace, verdict):
-    assert judge(features(words_per_minute=pace, marred=("sound",))).verdict == verdict
-
-
 def test_a_key_term_may_have_been_lost():
     criteria = Criteria({}, ("pendulum",))
     assert judge(features(), criteria).verdict == "unqualified"
@@ -79,24 +74,8 @@ def test_a_model_proposes_no_fail_that_may_rest_on_a_flawed_channel():
     model = class_model()
     away = student(np.random.default_rng(2), facing=False, fluent=True)
     assert judge(away, model=model).verdict == "unqualified"
-    for flawed in (
-        with_fault(away, "dark", "picture", [(0, 4)]),
-        replace(away, marred=("picture",)),
-    ):
-        assert judge(flawed, model=model).verdict == "cannot_assess"
-
-
-def test_a_flaw_makes_no_fail_in_a_course_that_most_fail():
-    random = np.random.default_rng(0)
-    model = fit(Example(student(random, n < 5, True), str(n), n < 5) for n in range(40))
-    away = student(random, facing=False, fluent=True)
-    assert judge(away, model=model).verdict == "unqualified"
-    assert judge(replace(away, marred=("picture",)), model=model).verdict == "cannot_assess"
-
-
-def test_a_flawed_picture_does_not_excuse_halting_speech():
-    halting = student(np.random.default_rng(2), facing=True, fluent=False, marred=("picture",))
-    assert judge(halting, model=class_model()).verdict == "unqualified"
+    dark = judge(with_fault(away, "dark", "picture", [(0, 4)]), model=model)
+    assert (dark.verdict, dark.reasons) == ("cannot_assess", (message_for("dark"),))
 
 
 def test_hiding_from_the_camera_does_not_pass_a_student():
@@ -119,6 +98,44 @@ def test_dead_sound_does_not_make_up_the_length():
     assert judge(padded, Criteria({"seconds": Band(low=90)})).verdict == "qualified"
 
 
-def test_a_key_term_may_have_been_under_applause_that_is_no_problem():
+def test_applause_is_a_problem_only_where_a_key_term_may_have_been_under_it():
     talk = features(lost={"sound": spans.merged([(10, 15)])})
-    assert judge(talk, Criteria({}, ("pendulum",))).verdict == "cannot_assess"
+    assert (judge(talk).verdict, judge(talk).problems) == ("qualified", ())
+    assessment = judge(talk, Criteria({}, ("pendulum",)))
+    assert assessment.verdict == "cannot_assess"
+    assert assessment.problems == (Problem("unclear", 10, 15, message_for("unclear")),)
+
+
+def test_a_missing_presenter_is_a_problem_where_a_criterion_or_a_model_needs_one():
+    slides = student(np.random.default_rng(2), False, True, problems=["no_presenter"])
+    del slides.signals["facing_camera"], slides.embeddings["picture"]
+    assert judge(slides, Criteria()).problems == ()
+    for assessment in (
+        judge(slides, Criteria({"facing_camera": Band(low=0.5)})),
+        judge(slides, Criteria(), class_model()),
+    ):
+        assert assessment.verdict == "cannot_assess"
+        assert [problem.code for problem in assessment.problems] == ["no_presenter"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.integers(20, 300),
+    st.lists(st.sampled_from(["no_video", "no_presenter", "quiet", "dark"]), unique=True),
+    st.sampled_from([0, 3, 20, 45]),
+    st.sets(st.sampled_from(["words_per_minute", "facing_camera", "fluency"])),
+    st.sampled_from([(), ("pendulum",)]),
+    st.sampled_from([(), ("sound",), ("picture",)]),
+    st.booleans(),
+)
+def test_no_verdict_is_withheld_without_a_listed_problem(
+    pace, codes, lost, measures, terms, waived, by_model
+):
+    fields = {"words_per_minute": pace, "problems": codes}
+    fields["lost"] = {"sound": spans.lasting(spans.whole(lost), 1)}
+    talk = student(np.random.default_rng(pace), pace % 2, True, 60, **fields)
+    bands = {name: Band(low=80 if name == "words_per_minute" else 0.5) for name in measures}
+    criteria = Criteria(bands, terms, waived=waived)
+    assessment = judge(talk, criteria, class_model() if by_model else None)
+    assert assessment.reasons
+    assert assessment.problems or assessment.verdict != "cannot_assess"

@@ -79,7 +79,7 @@ def test_criteria_that_make_no_sense_are_refused(fields, cause):
 
 
 @pytest.mark.parametrize(
-    ("pace", "doubtful"), [(40, False), (75, True), (85, True), (130, False), (205, True)]
+    ("pace", "doubtful"), [(40, False), (75, True), (85, True), (130, False), (205, False)]
 )
 def test_a_near_call_by_criteria_is_doubtful(pace, doubtful):
     assessment = judge(features(words_per_minute=pace))

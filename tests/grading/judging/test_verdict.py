@@ -13,10 +13,31 @@ from tests.synthetic_features import features
 
 @pytest.mark.parametrize(
     ("pace", "verdict"),
-    [(79, "unqualified"), (80, "qualified"), (210, "qualified"), (211, "unqualified")],
+    [(79, "unqualified"), (80, "qualified"), (211, "qualified"), (300, "qualified")],
 )
-def test_the_default_pace_band_includes_its_ends(pace, verdict):
+def test_by_default_only_a_slow_pace_fails(pace, verdict):
     assert judge(features(words_per_minute=pace)).verdict == verdict
+
+
+def test_a_fast_pace_is_advice_unless_the_teacher_has_limited_it():
+    fast = features(words_per_minute=250)
+    (advice,) = judge(fast).advice
+    assert (advice.met, advice.high, judge(features()).advice) == (False, 210, ())
+    assert [moment.kind for moment in judge(fast).moments] == ["fast"]
+    saved = Criteria.from_dict({"bands": {"words_per_minute": {"low": 80, "high": 210}}})
+    assert (judge(fast, saved).verdict, judge(fast, saved).advice) == ("unqualified", ())
+
+
+def test_sound_alone_is_a_problem_only_for_an_assignment_that_asks_for_a_picture():
+    talk = features(problems=["no_video"], signals={})
+    assert judge(talk).problems == judge(talk, Criteria(oral=True)).problems == ()
+    assert [problem.code for problem in judge(talk, Criteria()).problems] == ["no_video"]
+
+
+def test_a_default_criterion_that_cannot_be_measured_is_left_out():
+    only_fillers = features(text="um")
+    assessment = judge(only_fillers, Criteria({**Criteria().bands, "seconds": Band(low=30)}))
+    assert (assessment.verdict, assessment.measures.words_per_minute) == ("qualified", None)
 
 
 def test_silence_before_and_after_the_talk_is_neither_a_pause_nor_slow_speech():
@@ -45,6 +66,7 @@ def test_a_criterion_that_could_not_be_measured_gives_no_verdict():
     assessment = judge(features(), Criteria({"facing_camera": Band(low=0.5)}))
     assert assessment.verdict == "cannot_assess"
     assert assessment.measures.facing_camera is None
+    assert [problem.code for problem in assessment.problems] == ["unmeasured"]
 
 
 def test_facing_away_is_advice_unless_it_is_a_criterion():

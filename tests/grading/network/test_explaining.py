@@ -123,4 +123,6 @@ def test_a_model_overrules_limits_on_delivery_but_passes_no_task_that_is_in_doub
     criteria = Criteria({"words_per_minute": Band(200), "seconds": Band(180)}, ("pendulum",))
     criteria = replace(criteria, waived=("seconds",))
     assert judge(talk(1, 1, text="pendulum"), criteria, class_model()).verdict == "qualified"
-    assert judge(talk(1, 1, marred=("sound",)), criteria, class_model()).verdict == "cannot_assess"
+    assert (
+        judge(talk(1, 1, problems=["clipped"]), criteria, class_model()).verdict == "cannot_assess"
+    )

@@ -32,6 +32,9 @@ def test_each_odd_file_gives_its_expected_result(odd):
         name, expect, line = row["file"], row["expect"], lines[row["file"]]
         if expect == "refuse":
             assert set(line) == {"file", "error"}, name
+        elif expect == "no_video":
+            found = line["verdict"], codes(line), line["media"]["has_video"]
+            assert found == ("qualified", [], False), name
         elif expect != "same":
             assert codes(line) == [expect], name
             assert line["verdict"] != "unqualified", name
@@ -58,12 +61,13 @@ def test_each_real_file_is_read_or_refused_as_expected(real):
 
 
 def test_the_preview_finds_the_same_problems(odd):
+    on_video = grading.Criteria()
     for row in expectations(odd):
         if row["expect"] == "refuse":
             with pytest.raises(grading.RefusedRecording):
                 grading.preview(row["path"])
         else:
-            found = [problem.code for problem in grading.preview(row["path"])]
+            found = [problem.code for problem in grading.preview(row["path"], criteria=on_video)]
             assert found == ([] if row["expect"] == "same" else [row["expect"]]), row["file"]
 
 

@@ -36,8 +36,7 @@ def voice(lecture):
 
 
 def test_a_lecture_hall_with_its_audience_is_clean(lecture):
-    _, condition, codes = mended(lecture)
-    assert (codes, condition.marred) == (set(), False)
+    assert mended(lecture)[2] == set()
 
 
 def test_a_synthetic_voice_that_hardly_dips_is_clean():
@@ -65,9 +64,9 @@ def test_each_fault_gets_its_own_code(voice, code, spoil):
     assert mended(spoil(voice))[2] == {code}
 
 
-def test_slight_noise_is_not_reported_but_is_remembered(voice):
+def test_slight_noise_is_no_fault(voice):
     _, condition, codes = mended(voice + HISS * voice.std() / 8)
-    assert (codes, condition.marred, len(condition.lost)) == (set(), True, 0)
+    assert (codes, len(condition.lost)) == (set(), 0)
 
 
 def test_a_noisy_stretch_is_timed_and_lost(voice):

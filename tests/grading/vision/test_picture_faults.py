@@ -2,11 +2,14 @@
 
 import cv2
 import numpy as np
+import pypdfium2
 import pytest
 
 import grading
 from grading import spans
 from tests.grading.vision.scenes import film, paste, slide, talking, watched
+
+BLACK = np.zeros((720, 1280, 3), np.uint8)
 
 
 def faults(sightings):
@@ -28,8 +31,9 @@ def person_mask(picture):
     return (picture[..., 2].astype(int) > picture[..., 1] - 10)[..., None]
 
 
-def previewed(path):
-    return {problem.code for problem in grading.preview(path)} - {"no_audio", "too_short"}
+def previewed(path, criteria=None):
+    codes = {problem.code for problem in grading.preview(path, criteria=criteria)}
+    return codes - {"no_audio", "too_short"}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +47,6 @@ def test_a_dark_stretch_is_timed_and_a_dim_one_is_mended(face, tmp_path):
 
     sightings, crops = watched(film(tmp_path, scene, 9))
     assert faults(sightings) == {"dark": [[3, 6]]}
-    assert sightings.condition.marred
     assert sightings.signals["presenter_visible"][[0, 1, 2, 7, 8]].tolist() == [1] * 5
     assert crops[1].mean() > 0.8 * face(1).mean()
 
@@ -104,4 +107,59 @@ def test_still_slides_light_or_dark_are_no_fault(face, tmp_path, theme, inset):
         tmp_path, lambda time: paste(ground, face(time), 940, 444, 320) if inset else ground
     )
     assert faults(watched(path)[0]) == {}
-    assert previewed(path) == (set() if inset else {"no_presenter"})
+    assert previewed(path) == previewed(path, grading.Criteria()) == set()
+    in_view = grading.Criteria({"presenter_visible": grading.Band(low=0.8)})
+    assert previewed(path, in_view) == (set() if inset else {"no_presenter"})
+
+
+def real_slides(shared, deck):
+    """The first pages, each in the middle of a black screen."""
+    document = pypdfium2.PdfDocument(shared / f"data/slides/{deck}.pdf")
+    for number in range(3):
+        width, height = document[number].get_size()
+        page = document[number].render(min(1278 / width, 718 / height)).to_numpy()[..., :3]
+        yield paste(BLACK, page, (1280 - page.shape[1]) // 2, 0, page.shape[1])
+
+
+@pytest.mark.parametrize(
+    ("deck", "theme"),
+    [
+        ("ch14-lock", np.copy),
+        ("cryptocurrency", np.copy),
+        ("ch00-introduction", lambda page: scaled(255 - page, 0.45)),
+    ],
+)
+def test_portraits_and_an_end_screen_in_a_slide_show_are_no_fault(
+    shared, face, tmp_path, deck, theme
+):
+    first, second, third = map(theme, real_slides(shared, deck))
+    dim_portrait = paste(second, scaled(face(1), 0.2), 500, 150, 640)
+    pages = [first, dim_portrait, paste(BLACK, face(1), 190, 0, 900), third, BLACK]
+    path = film(tmp_path, lambda time: pages[int(time // 6)], 30, rate=2)
+    sightings, _ = watched(path)
+    assert (faults(sightings), visible(sightings), previewed(path)) == ({}, 0, set())
+
+
+def test_an_end_screen_after_slides_with_an_inset_is_no_fault(face, tmp_path):
+    def scene(time):
+        return paste(slide(), face(time), 940, 444, 320) if time < 5 else BLACK
+
+    path = film(tmp_path, scene, 10)
+    assert (faults(watched(path)[0]), previewed(path)) == ({}, set())
+
+
+@pytest.mark.parametrize("code", ["dark", "frozen"])
+def test_a_camera_that_goes_black_or_never_moves_is_at_fault(face, tmp_path, code):
+    scene = {"dark": lambda time: face(time) * (time < 5), "frozen": lambda time: face(1)}[code]
+    path = film(tmp_path, scene, 10)
+    assert set(faults(watched(path)[0])) == previewed(path) == {code}
+
+
+def test_in_a_gallery_it_is_unclear_who_speaks(shared, face, tmp_path):
+    other = talking(shared, "lwbsza")
+
+    def scene(time):
+        return paste(paste(BLACK, face(time), 0, 40, 800), other(time), 860, 200, 400)
+
+    condition = watched(film(tmp_path, scene))[0].condition
+    assert condition.faults["several_people"].tolist() == condition.lost.tolist() == [[0, 6]]

@@ -13,6 +13,7 @@ from grading.criteria import (
     SOUND_FAULTS,
     UNHEARD_PROBLEMS,
     UNSEEN_PROBLEMS,
+    USUAL_PACE,
     Band,
     Criteria,
 )
@@ -72,6 +73,8 @@ class Talk:
         return [term for term, check in paired if check.met is met]
 
     def band(self, measure: str) -> Band | None:
+        if measure in USUAL_PACE:
+            return self.criteria.advised_pace(measure)
         asked = {**Criteria().bands, **self.criteria.advice, **self.criteria.bands}
         return asked.get(measure)
 
