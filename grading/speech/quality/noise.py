@@ -30,8 +30,8 @@ SHORTEST_BURST_SECONDS = 1.5
 BURST_DIP_SECONDS = 0.1
 # Now and then an audience laughs or claps.
 MIN_BURST_SHARE = 0.1
-# The recogniser's mean probability. Below it, noise had changed over a quarter of the words.
-MIN_WORD_CONFIDENCE = 0.8
+# The recogniser's mean probability. Below it, noise had changed a third of the words or more.
+MIN_WORD_CONFIDENCE = 0.75
 
 
 class Noise:

@@ -13,7 +13,6 @@ from grading.criteria import (
     SOUND_FAULTS,
     UNHEARD_PROBLEMS,
     UNSEEN_PROBLEMS,
-    USUAL_PACE,
     Band,
     Criteria,
 )
@@ -73,8 +72,6 @@ class Talk:
         return [term for term, check in paired if check.met is met]
 
     def band(self, measure: str) -> Band | None:
-        if measure in USUAL_PACE:
-            return self.criteria.advised_pace(measure)
         asked = {**Criteria().bands, **self.criteria.advice, **self.criteria.bands}
         return asked.get(measure)
 
