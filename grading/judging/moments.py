@@ -5,7 +5,7 @@ from scipy.ndimage import uniform_filter1d
 
 from grading import spans
 from grading.assessment import MEASURES_BEHIND, Moment, MomentKind, SegmentScore, Timeline
-from grading.criteria import Band, Criteria
+from grading.criteria import Criteria
 from grading.features import Features
 from grading.features.phrases import SCORES
 from grading.judging.measures import has_speech_measures
@@ -18,8 +18,6 @@ PACE_WINDOW_SECONDS = 15
 # Pace swings from sentence to sentence; only a stretch this long is worth a remark.
 SHORTEST_PACE_SECONDS = 8
 SHORTEST_LOOK_SECONDS = 3
-# A stretch is remarked on against these, where the teacher has set no band.
-USUAL_PACES = {"words_per_minute": Band(80, 210), "characters_per_minute": Band(100, 360)}
 
 ADVICE: dict[MomentKind, tuple[Template, ...]] = {
     "long_pause": (Template.LONG_PAUSE, Template.REHEARSE_THE_JOIN),
@@ -90,11 +88,9 @@ def _pace_stretches(
     for name, pace in _paces(features).items():
         if criteria.hides(name):
             continue
-        # One end may decide the verdict while the other is only advice.
-        bands = [each[name] for each in (criteria.bands, criteria.advice) if name in each]
-        for band in bands or [USUAL_PACES[name]]:
-            fast |= pace > (band.high or np.inf)
-            slow |= pace < (band.low or 0)
+        band = criteria.advised_pace(name)
+        fast |= pace > (band.high or np.inf)
+        slow |= pace < (band.low or 0)
     # Near a long pause the pace is low because of the pause, which has its own remark.
     near_pause = uniform_filter1d(spans.cover(pauses, features.rows), PACE_WINDOW_SECONDS) > 0.01
     return {
