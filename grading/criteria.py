@@ -46,7 +46,7 @@ def _check_names(names: Iterable[str], known: Collection[str]) -> None:
 
 
 # Fluent speakers go well above the high end, so by default that end is only advice.
-USUAL_PACE = {"words_per_minute": Band(80, 210)}
+USUAL_PACE = {"words_per_minute": Band(80, 210), "characters_per_minute": Band(100, 360)}
 # They fail only a talk that halts.
 DEFAULT_BANDS = {
     **{measure: Band(low=usual.low) for measure, usual in USUAL_PACE.items()},
@@ -88,8 +88,9 @@ class Criteria:
 
     def waives(self, measure: str) -> bool:
         # Key terms have no record: they are listened for.
-        channel = REGISTRY[measure].channel if measure in REGISTRY else "sound"
-        return measure in self.waived or channel in self.waived
+        if (record := REGISTRY.get(measure)) is None:
+            return "sound" in self.waived
+        return any(name in self.waived for name in (measure, record.channel, record.waived_with))
 
     def hides(self, measure: str) -> bool:
         return measure in self.off or self.waives(measure)

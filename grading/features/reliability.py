@@ -15,7 +15,7 @@ from grading.criteria import (
 )
 from grading.features import Channel, Features
 from grading.features.problems import describe
-from grading.registry import BOUNDS, PICTURE_MEASURES
+from grading.registry import BOUNDS, PACES, PICTURE_MEASURES
 from grading.vision.signals import PICTURE_SIGNALS
 
 CODES: dict[Channel, frozenset[str]] = {
@@ -25,9 +25,9 @@ CODES: dict[Channel, frozenset[str]] = {
 MAX_LOST_SHARE = 0.5
 # Under these faults speech can still be timed, and no more than this share of it goes unheard.
 MEASURED_FAULTS = frozenset({"clipped", "quiet", "muffled"})
-TIMING = frozenset({"words_per_minute", "long_pauses_per_minute", "speech_share"})
+TIMING = frozenset({*PACES, "long_pauses_per_minute", "speech_share"})
 MEASURED_TOLERANCE = 0.5
-FASTEST_WORDS_PER_MINUTE = 250
+MAX_PACE = {"words_per_minute": 250, "characters_per_minute": 400}
 # With one of these, nothing can be said of the work.
 BARRING_PROBLEMS = UNHEARD_PROBLEMS | {"too_short"}
 # With one of these, the part that is missing might have made up for the rest.
@@ -61,7 +61,7 @@ def possible_range(features: Features, measure: str, value: float) -> tuple[floa
     share = faulty_share(features, channel, MEASURED_FAULTS if measure in TIMING else frozenset())
     slack = MEASURED_TOLERANCE * (faulty_share(features, channel) - share)
     known = value * (1 - share)
-    most = FASTEST_WORDS_PER_MINUTE if measure == "words_per_minute" else BOUNDS[measure].maximum
+    most = MAX_PACE.get(measure, BOUNDS[measure].maximum)
     return known * (1 - slack), known / (1 - slack) + share * most
 
 

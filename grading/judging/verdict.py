@@ -33,7 +33,7 @@ from grading.features.reliability import (
     with_unclear_speech,
 )
 from grading.judging.checks import check_advice, check_criteria
-from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral
+from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral, shares
 from grading.judging.moments import find_moments, timeline
 from grading.registry import MEASURE_OF_DISFLUENCY, TASK_MEASURES
 from grading.sentences import Template
@@ -74,8 +74,10 @@ def judge(
         verdict, reasons = "cannot_assess", _messages(barring)
     elif model and prediction:
         verdict, reasons = _by_model(features, criteria, model, prediction, checks)
-        if verdict == "qualified" and not all(check.met for check in deciding):
+        if verdict == "qualified" and any(map(_is_unsettled, deciding)):
             verdict, reasons = _by_criteria(features, deciding)
+        elif verdict == "qualified":
+            reasons += [check.message for check in deciding if check.unsure]
     elif by_model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
         verdict, reasons = "cannot_assess", [Template.NOTHING_LEFT.fill()]
     elif checks and not deciding:
@@ -109,6 +111,7 @@ def judge(
         reading=reading,
         oral_trained=features.oral_trained,
         advice=advice,
+        language_shares=shares(features),
     )
     if verdict == "cannot_assess":
         return assessment
@@ -127,6 +130,10 @@ def _of_the_task(checks: Iterable[Check]) -> tuple[Check, ...]:
 def _counts(check: Check) -> bool:
     """A default criterion that cannot be measured is left out."""
     return check.value is not None or check.measure not in DEFAULT_BANDS
+
+
+def _is_unsettled(check: Check) -> bool:
+    return check.met is None and not check.unsure
 
 
 def _advice(
@@ -165,7 +172,8 @@ def _explained(
     if prediction is None:
         doubt = doubt_of_checks(deciding)
         return replace(assessment, doubt=doubt, look_closely=look_closely(doubt))
-    doubt = doubt_of_model(prediction.probability)
+    unsure = [check for check in deciding if check.unsure]
+    doubt = max(doubt_of_model(prediction.probability), doubt_of_checks(unsure))
     return replace(
         assessment,
         doubt=doubt,
@@ -207,7 +215,7 @@ def _by_criteria(features: Features, checks: tuple[Check, ...]) -> tuple[Verdict
         return "cannot_assess", [Template.NO_CRITERIA.fill()]
     if missed := [check.message for check in checks if check.met is False]:
         return "unqualified", missed
-    if unmeasured := [check for check in checks if check.met is None]:
+    if unmeasured := [check for check in checks if _is_unsettled(check)]:
         causes = [p for check in unmeasured for p in faults_of(features, channel_of(check.measure))]
         if any(channel_of(check.measure) == "picture" for check in unmeasured):
             causes += problems_among(features, UNSEEN_PROBLEMS)

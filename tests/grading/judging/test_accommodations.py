@@ -41,6 +41,12 @@ def test_a_waived_measure_decides_nothing_and_the_others_still_do():
     assert judge(features(speech=HALTING), waived).verdict == "unqualified"
 
 
+def test_a_waiver_of_the_pace_covers_mandarin():
+    slow = features(words_per_minute=40, text="我", language="zh")
+    assert judge(slow).verdict == "unqualified"
+    assert judge(slow, Criteria(waived=("words_per_minute",))).verdict == "qualified"
+
+
 @pytest.mark.parametrize("code", ["no_audio", "silent", "wrong_language", "noisy"])
 def test_the_faults_of_a_waived_channel_bar_nothing(code):
     talk = features(problems=[code], lost={"sound": spans.whole(60)})
