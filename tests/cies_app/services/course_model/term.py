@@ -14,6 +14,8 @@ from cies_app.services.enrolment.courses import roster
 from cies_app.signals import housekeeping
 from cies_app.workers.job_runner import attempt_next
 from cies_app.workers.runtime.next_job import next_job
+from grading.features.provenance import stamp
+from grading.versions import current_parts
 from tests.cies_app import classroom
 
 SCALE = Scale(("C", "B", "A"), pass_from=1)
@@ -68,6 +70,7 @@ def past_video(assignment, called="s-01", qualified=True, features=b"features"):
         assignment=assignment, file_name="old.mp4", size=1, sha256=f"{next(_numbers):064}"
     )
     submission.original.save("original", ContentFile(b"an old talk"))
+    submission.features_version = stamp(current_parts())
     submission.features.save("features", ContentFile(features))
     PastVideo.objects.create(submission=submission, student_name=called, qualified=qualified)
     return submission

@@ -13,6 +13,8 @@ from cies_app.services.past_videos.past_import import pair_up
 from cies_app.services.past_videos.past_sheet import PastGrade
 from cies_app.services.queues import bulk
 from cies_app.signals import student_erased
+from grading.features.provenance import stamp
+from grading.versions import current_parts
 from tests.cies_app.classroom import assess, signed_in, url
 from tests.cies_app.services.course_model.term import SCALE, SCHEME, VOICE, assignment_in
 from tests.cies_app.services.imports.exports import zipped
@@ -54,7 +56,7 @@ def importer(teacher, assignment, any_bytes):
 
 def analyse_all(**changes):
     Job.objects.filter(kind=Job.Kind.ANALYSE).update(state=Job.State.DONE)
-    Submission.objects.update(features="stored")
+    Submission.objects.update(features="stored", features_version=stamp(current_parts()))
     for submission in Submission.objects.order_by("file_name"):
         assess(submission, **changes)
 
