@@ -27,7 +27,9 @@ def _reader(kind: Any) -> Reader:
     origin, inner = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         # Only among several records does a stored name count, so any other class can be renamed.
-        named = {each.__name__: each for each in inner if is_dataclass(each)}
+        named = {
+            each.__name__: each for each in inner if isinstance(each, type) and is_dataclass(each)
+        }
         if len(named) > 1:
             return lambda stored, other: read(stored, named[stored[KIND]], other)
         return _reader(next(each for each in inner if each is not NoneType))

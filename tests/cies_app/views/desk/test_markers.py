@@ -186,7 +186,7 @@ def test_bulk_confirmation_leaves_what_needs_a_teacher(teacher, assignment, stud
         bulk.confirm(student, assignment, seen)
     outcome = bulk.confirm(teacher, assignment, seen)
     assert (outcome.done, fresh(plain).decision.how) == ([plain], "bulk")
-    causes = ("blind", "close look", "no proposed grade", "scored again", "decision already")
+    causes = ("hidden", "close look", "no proposed grade", "scored again", "decision already")
     assert [row for row, _ in outcome.skipped] == rows[1:]
     assert all(cause in said for cause, (_, said) in zip(causes, outcome.skipped, strict=True))
 
