@@ -72,7 +72,8 @@ def test_every_check_is_translated(share, problems):
         asked = Criteria(bands=bands, key_terms=("光合作用",), text="word")
         advised = Criteria(bands={}, advice=bands, text="word")
         checks = check_criteria(talk, measures, oral, asked)
-        assert {check.measure for check in checks} == {*BOUNDS, "key_term"}
+        unspoken = set() if share else {"characters_per_minute"}
+        assert {check.measure for check in checks} == {*BOUNDS, "key_term"} - unspoken
         messages += [c.message for c in (*checks, *check_advice(talk, measures, oral, advised))]
     assert_all_translated(messages)
 

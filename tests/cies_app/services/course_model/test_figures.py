@@ -168,16 +168,19 @@ def test_whoever_runs_the_unit_reads_the_figures_and_changes_no_version(head, co
             assert signed_in(outsider).get(address).status_code == 404
 
 
-def test_the_page_reads_no_submission(teacher, course, assignment):
+def test_the_page_reads_no_hand_in(teacher, course, assignment):
     for number in range(4):
         graded(teacher, assignment, number % 2, student=new_student(course))
     reports.renew(course)
     client = signed_in(teacher)
     with CaptureQueriesContext(connection) as queries:
         assert "Where they differ" in client.get(url("model", course)).text
-    assert not [
-        each for each in queries if "submission" in each["sql"] or "decision" in each["sql"]
+    (of_work,) = [
+        each["sql"] for each in queries if "submission" in each["sql"] or "decision" in each["sql"]
     ]
+    # It counts the past videos that await their analysis, which an index finds.
+    assert of_work.startswith("SELECT COUNT(*)")
+    assert '"student_id" IS NULL' in of_work
 
 
 def test_an_uploaded_models_own_scale_is_not_taken_for_its_verdict(teacher, course):
