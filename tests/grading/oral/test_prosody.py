@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grading.oral.expressiveness import expressiveness
+from grading.oral.expressiveness import MIN_VOICED_STEPS, expressiveness
 from grading.oral.prosody import Contours, prosody
 
 TIMES = np.arange(400) / 100
@@ -29,7 +29,13 @@ def test_any_contour_gives_35_finite_values_and_an_expressiveness_in_range(seed,
     values = prosody(contours)
     assert values.shape == (35,)
     assert np.isfinite(values).all()
-    assert 0 <= stated(contours) <= 10 if contours.voiced.any() else np.isnan(stated(contours))
+    measurable = contours.voiced.sum() >= MIN_VOICED_STEPS
+    assert 0 <= stated(contours) <= 10 if measurable else np.isnan(stated(contours))
+
+
+def test_stray_pitch_in_a_long_talk_gives_no_expressiveness():
+    pitch = np.where(np.arange(1500) < 60, 5.0, np.nan)
+    assert np.isnan(stated(Contours.cut(pitch, np.full(1500, -25.0), np.array([[0, 15.0]]))))
 
 
 def test_syllables_are_found_at_their_pace():
