@@ -139,6 +139,7 @@ def gather(
         problems=find_problems(recording, seen, heard)
         + language_problems(spoken, planned.language, recording.seconds),
         language=spoken,
+        heard_for=language_codes(planned.language),
         words=heard.words,
         presenter_region=seen.region,
         speech=heard.speech,

@@ -10,6 +10,7 @@ from grading import spans
 from grading.assessment import Media, Problem, Region
 from grading.features.phrases import PhraseScore
 from grading.features.provenance import RELEASED_PARTS, MadeBy
+from grading.languages import language_codes
 from grading.registry import Channel
 from grading.runtime import serialization
 
@@ -44,6 +45,7 @@ class Features:
     lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
     phrases: tuple[PhraseScore, ...] = ()
     oral_trained: tuple[str, ...] = ()
+    heard_for: tuple[str, ...] = ()  # the languages that were allowed; older features name none
 
     @property
     def rows(self) -> int:
@@ -54,6 +56,11 @@ class Features:
 
     def lost_in(self, channel: Channel) -> np.ndarray:
         return self.lost.get(channel, spans.none())
+
+    def was_heard_for(self, languages: str) -> bool:
+        """Speech in a language that was not expected can have been taken for another."""
+        expected = self.heard_for or (self.language,)
+        return not len(self.speech) or set(language_codes(languages)) <= set(expected)
 
     def to_bytes(self) -> bytes:
         return serialization.to_bytes({"format": FEATURES_FORMAT, **vars(self)})

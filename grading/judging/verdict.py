@@ -35,8 +35,10 @@ from grading.features.reliability import (
 from grading.judging.checks import check_advice, check_criteria
 from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral, shares
 from grading.judging.moments import find_moments, timeline
+from grading.languages import wants_traditional
 from grading.registry import MEASURE_OF_DISFLUENCY, TASK_MEASURES
 from grading.sentences import Template
+from grading.speech.chinese import in_script
 from grading.speech.disfluencies import mark
 from grading.speech.reading import compare
 
@@ -190,7 +192,8 @@ def _in_language(features: Features, asked: str | None) -> Features:
         return features
     others = tuple(problem for problem in features.problems if problem.code != "wrong_language")
     wrong = language_problems(features.language, asked, features.media.seconds)
-    return replace(features, problems=others + wrong)
+    words = in_script(features.words, is_traditional=wants_traditional(asked))
+    return replace(features, problems=others + wrong, words=tuple(words))
 
 
 def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:

@@ -11,7 +11,7 @@ from grading.registry import Channel
 # The fields that come from one channel alone.
 FIELDS: dict[Channel, tuple[str, ...]] = {
     "picture": ("presenter_region",),
-    "sound": ("language", "words", "speech", "pitch", "phrases", "oral_trained"),
+    "sound": ("language", "heard_for", "words", "speech", "pitch", "phrases", "oral_trained"),
 }
 PROBLEMS: dict[Channel, frozenset[str]] = {
     "picture": PICTURE_FAULTS | UNSEEN_PROBLEMS,
