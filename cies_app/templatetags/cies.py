@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language_info
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.i18n.engine_messages import translated
 from cies_app.i18n.figures import percent
+from cies_app.i18n.language_names import language_name
 from cies_app.i18n.punctuation import dated, listed
 from cies_app.i18n.time_zones import when, zone_label
 from cies_app.measures import MEASURES
@@ -21,6 +21,7 @@ from cies_app.services.enrolment.courses import keeps_roster
 from cies_app.services.hand_in import recording_limits
 from cies_app.services.shared import names
 from grading.criteria import SHORTEST_SECONDS, Criteria
+from grading.languages import language_codes
 from grading.units import clock
 
 LEAD_IN_SECONDS = 0.7
@@ -89,8 +90,23 @@ def demands(criteria: Criteria) -> list[tuple[Any, str]]:
     if criteria.key_terms:
         rows.append((_("Key terms"), listed(criteria.key_terms)))
     if criteria.language:
-        rows.append((_("Language"), str(get_language_info(criteria.language)["name_translated"])))
+        codes = language_codes(criteria.language)
+        label = _("Language") if len(codes) == 1 else _("Languages allowed")
+        rows.append((label, listed(map(language_name, codes))))
     return rows
+
+
+@register.filter
+def languages_spoken(shares: dict[str, float]) -> str:
+    # A database may hand the keys back in another order.
+    largest_first = sorted(shares, key=shares.__getitem__, reverse=True)
+    return listed(f"{language_name(code)} {percent(shares[code])}" for code in largest_first)
+
+
+@register.filter
+def html_language(tags: str | None) -> str:
+    """For a `lang` attribute, which takes one language. Empty is unknown."""
+    return "" if not tags or "," in tags else tags
 
 
 @register.filter

@@ -44,11 +44,13 @@ def analyse(
     `embed=False` leaves out the embeddings, which only a trained model reads. `on_progress` is
     called in the caller's thread with the share done; an exception from it ends the analysis.
     `reuse` takes this recording's stored features: a channel with no outdated part is kept from
-    them, and is not decoded.
+    them, and is not decoded. The sound is heard again for a language that has been added.
     """
     # This also refuses a folder that holds no scorer, before the slow part.
     parts = outdated(reuse.made_by if reuse else {}, current_parts(oral_model))
     channels = {channel for name in parts for channel in PARTS[name].channels}
+    if reuse and not reuse.was_heard_for(language):
+        channels.add("sound")
     if reuse and not channels:
         return reuse
     plan = blocks.plan(

@@ -11,8 +11,12 @@ from cies_app import scheme
 from cies_app.api.framework.fields import Number, Strict, Whole
 from cies_app.services.assignments import standards
 from cies_app.services.assignments.assignments import with_language
+from cies_app.services.assignments.languages import checked_tags
 from grading import criteria
+from grading.languages import OFFERED_LANGUAGES
 from grading.registry import BOUNDS
+
+MAX_TAG_CHARACTERS = 200
 
 
 def _texts(most: int, **options: Any) -> rest.ListField:
@@ -56,7 +60,16 @@ class Criteria(Strict):
     )
     oral = rest.BooleanField(required=False, help_text="Sound alone is enough.")
     text = rest.CharField(required=False, allow_blank=True, help_text="To read aloud.")
-    language = rest.ChoiceField(standards.LANGUAGES, required=False, allow_null=True)
+    language = rest.CharField(
+        required=False,
+        allow_null=True,
+        max_length=MAX_TAG_CHARACTERS,
+        help_text=f"One or several of {', '.join(OFFERED_LANGUAGES)}, as in en,zh. "
+        "zh-Hant is Mandarin in Traditional characters.",
+    )
+
+    def validate_language(self, tags: str | None) -> str | None:
+        return tags and checked_tags(tags)
 
     def validate_key_terms(self, terms: list[str]) -> tuple[str, ...]:
         return standards.key_terms_in("\n".join(terms))

@@ -1,17 +1,19 @@
 import json
+from copy import copy
 from dataclasses import asdict, replace
 from hashlib import sha256
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.translation import get_language_info, gettext, pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.assignments.bands import BandEnd
 from cies_app.forms.assignments.deadlines import Deadline, ZonedForm
 from cies_app.forms.assignments.rubrics import read_levels, read_rubric, write_levels, write_rubric
 from cies_app.forms.base import Text
+from cies_app.i18n.language_names import language_name
 from cies_app.measures import MEASURES, Measure
 from cies_app.models.assignments import (
     MAX_ATTEMPTS,
@@ -21,8 +23,10 @@ from cies_app.models.assignments import (
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.assignments import standards
 from cies_app.services.assignments.assignments import Draft, Marking, Schedule
+from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, language_tags
 from cies_app.services.assignments.rewording import with_identities
 from grading.criteria import Band, Criteria
+from grading.languages import OFFERED_LANGUAGES, language_codes, wants_traditional
 from grading.registry import BOUNDS
 
 USES = {"criterion": _("Criterion"), "advice": _("Advice"), "off": _("Off")}
@@ -56,12 +60,17 @@ class AssignmentForm(ZonedForm):
         help_text=_("Words or phrases that must be said, separated by commas or lines."),
     )
     oral = forms.BooleanField(label=_("Oral work: sound alone is enough"), required=False)
-    language = forms.ChoiceField(
-        label=_("Language"),
+    language = forms.MultipleChoiceField(
+        label=_("Languages"),
         required=False,
-        choices=lambda: [
-            (code, get_language_info(code)["name_translated"]) for code in standards.LANGUAGES
-        ],
+        widget=forms.CheckboxSelectMultiple,
+        choices=lambda: [(code, language_name(code)) for code in OFFERED_LANGUAGES],
+        help_text=_("Students may speak any that you tick. If you tick none, it is English."),
+    )
+    script = forms.ChoiceField(
+        label=_("Mandarin is written in"),
+        required=False,
+        choices=[("Hans", _("Simplified characters")), ("Hant", _("Traditional characters"))],
     )
     text = Text(
         label=_("Text to read aloud"),
@@ -113,6 +122,7 @@ class AssignmentForm(ZonedForm):
     def __init__(self, data: Any, draft: Draft) -> None:
         self.draft, criteria = draft, draft.criteria
         scale = draft.scheme.scale or Scale((), 0)
+        languages = criteria.language or DEFAULT_LANGUAGE
         initial = {
             "seen": sha256(
                 json.dumps(asdict(draft), default=str, sort_keys=True).encode()
@@ -120,7 +130,8 @@ class AssignmentForm(ZonedForm):
             "title": draft.title,
             "instructions": draft.instructions,
             "oral": criteria.oral,
-            "language": criteria.language,
+            "language": list(language_codes(languages)),
+            "script": "Hant" if wants_traditional(languages) else "Hans",
             "text": criteria.text.strip(),
             "key_terms": ", ".join(criteria.key_terms),
             "passing": write_levels(scale.levels[scale.pass_from :]),
@@ -160,7 +171,11 @@ class AssignmentForm(ZonedForm):
     def require_unchanged(self) -> None:
         """Refuses once: the form comes back ready to replace what was saved meanwhile."""
         if self.data.get("seen", self.initial["seen"]) != self.initial["seen"]:
-            self.data = dict(self.data.items()) | {"seen": self.initial["seen"], "confirmed": []}
+            # A copy keeps each of a field's several values.
+            data: Any = copy(self.data)
+            data["seen"] = self.initial["seen"]
+            data.pop("confirmed", None)
+            self.data = data
             raise ValidationError(
                 gettext(
                     "This assignment was changed since you opened this page. Look at it in "
@@ -178,7 +193,8 @@ class AssignmentForm(ZonedForm):
     @property
     def confirmed(self) -> list[str]:
         """The warnings that the teacher has ticked."""
-        return forms.CheckboxSelectMultiple().value_from_datadict(self.data, {}, "confirmed") or []
+        boxes = forms.CheckboxSelectMultiple()
+        return boxes.value_from_datadict(self.data, self.files, "confirmed") or []
 
     @property
     def renamed(self) -> dict[str, RubricRow]:
@@ -239,7 +255,7 @@ class AssignmentForm(ZonedForm):
             cleaned["key_terms"],
             oral=cleaned["oral"],
             text=cleaned["text"],
-            language=cleaned["language"] or "en",
+            language=language_tags(cleaned["language"], traditional=cleaned["script"] == "Hant"),
             advice=uses["advice"],
             off=tuple(uses["off"]),
         )

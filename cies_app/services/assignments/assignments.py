@@ -15,6 +15,7 @@ from cies_app.models.assignments import MAX_INSTRUCTION_CHARACTERS
 from cies_app.scheme import Scheme
 from cies_app.services import access, audit
 from cies_app.services.assignments import consequences
+from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, checked_tags
 from cies_app.services.assignments.rewording import with_identities
 from cies_app.services.assignments.standards import check_criteria, check_scheme
 from cies_app.services.scoring import rescore_unreleased
@@ -150,7 +151,7 @@ def copy_of(teacher: User, assignment: Assignment) -> Draft:
 
 
 def with_language(criteria: Criteria) -> Criteria:
-    return replace(criteria, language=criteria.language or "en")
+    return replace(criteria, language=checked_tags(criteria.language or DEFAULT_LANGUAGE))
 
 
 def _fill(

@@ -11,10 +11,12 @@ from cies_app.models import Accommodation, Assignment, Submission, Verdict
 from cies_app.models.review.queue_entries import BLIND
 from cies_app.services import access
 from cies_app.services.assignments.assignments import with_language
+from cies_app.services.assignments.languages import DEFAULT_LANGUAGE
 from cies_app.services.assignments.standards import check_criteria
 from cies_app.services.queue_entries import tallies
 from cies_app.services.queues.queue import Counts
 from grading.criteria import Criteria
+from grading.languages import language_codes
 from grading.registry import PICTURE_MEASURES, TASK_MEASURES
 
 SAMPLE_SIZE = 200
@@ -38,6 +40,8 @@ class Forecast:
     # A trained model gives the verdicts, and only a worker can run it.
     by_model: bool = False
     model_may_differ: bool = False
+    # The sound will be heard again for it, so the stored transcripts are only a guide.
+    adds_language: bool = False
     # Of those that were judged: all that are open, or a sample.
     before: Counter[str] = field(default_factory=Counter)
     after: Counter[str] = field(default_factory=Counter)
@@ -70,8 +74,9 @@ def forecast(teacher: User, assignment: Assignment, criteria: Criteria) -> Forec
         blind=verdicts[BLIND],
         released=Counts(kinds, {"counts": True, "state": Submission.State.RELEASED}).total,
     )
+    current = assignment.current_criteria().criteria
+    outlook.adds_language = bool(_languages(criteria) - _languages(current))
     if assignment.course.model and not criteria.oral:
-        current = assignment.current_criteria().criteria
         outlook.by_model = True
         outlook.model_may_differ = _as_a_model_meets(criteria) != _as_a_model_meets(current)
     else:
@@ -79,12 +84,16 @@ def forecast(teacher: User, assignment: Assignment, criteria: Criteria) -> Forec
     return outlook
 
 
+def _languages(criteria: Criteria) -> set[str]:
+    return set(language_codes(criteria.language or DEFAULT_LANGUAGE))
+
+
 def _as_a_model_meets(criteria: Criteria) -> tuple[Any, ...]:
     """All of the criteria that has a part in a model's verdict."""
     limits = {name: band for name, band in criteria.bands.items() if name in TASK_MEASURES}
     task = limits, set(criteria.key_terms), "text_read" in limits and criteria.text
     seen = PICTURE_MEASURES & {*criteria.bands}
-    return criteria.oral, criteria.language, set(criteria.off), seen, task
+    return criteria.oral, _languages(criteria), set(criteria.off), seen, task
 
 
 def _judge_a_sample(outlook: Forecast, assignment: Assignment, criteria: Criteria) -> None:

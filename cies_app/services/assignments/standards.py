@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cies_app.scheme import RubricRow, Scale, Scheme
+from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, checked_tags, unused_paces
 from grading.criteria import Criteria
+from grading.languages import HAN, language_codes
 from grading.registry import ENGLISH_MEASURES
 
 MAX_SCALE_LEVELS = 13
@@ -20,19 +22,22 @@ LONGEST_NAME = 80
 LONGEST_DESCRIPTION = 500
 MAX_KEY_TERMS = 50
 MAX_TEXT_CHARACTERS = 60_000
-# Those written with spaces in which the transcript is good enough to count words.
-LANGUAGES = ("en", "ca", "de", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk")
+# Chinese has no spaces inside a phrase, so one between two characters separates.
+_BETWEEN_TERMS = re.compile(rf"[\n\t,;、。]|(?<=[{HAN}]) +(?=[{HAN}])")
 NO_TEXT = gettext_lazy("Give the text, or take the limit on reading it away.")
 
 
 def check_criteria(criteria: Criteria) -> None:
     check_key_terms(criteria.key_terms)
-    if criteria.language not in LANGUAGES:
-        raise ValidationError(_("CIES cannot assess speech in this language."))
+    allowed = language_codes(checked_tags(criteria.language or DEFAULT_LANGUAGE))
     if not (criteria.bands or criteria.key_terms):
         raise ValidationError(_("Set at least one criterion or key term."))
+    if not (criteria.bands.keys() - unused_paces(criteria.language) or criteria.key_terms):
+        raise ValidationError(
+            _("Mandarin is counted in characters, and other languages in words. Limit that pace.")
+        )
     limited = {*criteria.bands, *criteria.advice}
-    if criteria.language != "en" and limited & ENGLISH_MEASURES:
+    if "en" not in allowed and limited & ENGLISH_MEASURES:
         english = _("Oral scores are for English. Take their limits away.")
         raise ValidationError({"language": english})
     if "text_read" in limited and not criteria.text.strip():
@@ -45,10 +50,11 @@ def check_criteria(criteria: Criteria) -> None:
 def key_terms_in(text: str) -> tuple[str, ...]:
     """Each once, from a list with commas or lines."""
     terms: dict[str, str] = {}
-    for typed in re.split(r"[\n\t,;、]", unicodedata.normalize("NFKC", text)):
+    for typed in _BETWEEN_TERMS.split(unicodedata.normalize("NFKC", text)):
         term = " ".join(typed.split())
         if any(map(str.isalnum, term)):
-            terms.setdefault(term.casefold(), term)
+            # "WHO" is another term than "who".
+            terms.setdefault(term if term.isupper() else term.casefold(), term)
     check_key_terms(unique := tuple(terms.values()))
     return unique
 

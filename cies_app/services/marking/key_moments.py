@@ -9,6 +9,7 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from grading.assessment import Assessment, Timeline
+from grading.registry import PACES
 
 STRETCH_SECONDS = 10
 STRETCHES = 6
@@ -87,7 +88,7 @@ def _weak_spots(evidence: Assessment) -> Iterator[tuple[float, Why]]:
 def _most_typical_first(starts: Sequence[int], lanes: Timeline) -> list[int]:
     """By how near a stretch's speech, pace and facing lie to the talk's own medians."""
     distance = dict.fromkeys(starts, 0.0)
-    for lane in (lanes.speech, lanes.words_per_minute, lanes.facing_camera):
+    for lane in (lanes.speech, *(getattr(lanes, pace) for pace in PACES), lanes.facing_camera):
         means = {}
         for start in starts:
             stretch = lane[start : start + STRETCH_SECONDS]

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
+from unicodedata import east_asian_width
 
-from cies_app.views.player.transcript import lines_of
+from cies_app.views.player.transcript import CLAUSE_ENDS, lines_of
 from grading.assessment import Word
+from grading.languages import join_words
 
-# Two lines of a caption.
+# Two lines of a caption. A Chinese character counts as two.
 MAX_CUE_CHARACTERS = 74
+# Chinese has no spaces to show where a word ends, so a cue ends at a comma where it can.
+MIN_CHARACTERS_BEFORE_A_COMMA = 8
 LONGEST_CUE_SECONDS = 7
 SHORTEST_CUE_SECONDS = 0.3
 
@@ -29,8 +33,11 @@ def _cues(words: Sequence[Word]) -> Iterator[list[Word]]:
         cue: list[Word] = []
         for word in line:
             if cue and (
-                len(_text([*cue, word])) > MAX_CUE_CHARACTERS
+                _width(_text([*cue, word])) > MAX_CUE_CHARACTERS
                 or word.end - cue[0].start > LONGEST_CUE_SECONDS
+                or (
+                    cue[-1].word.endswith(CLAUSE_ENDS) and len(cue) >= MIN_CHARACTERS_BEFORE_A_COMMA
+                )
             ):
                 yield cue
                 cue = []
@@ -39,7 +46,11 @@ def _cues(words: Sequence[Word]) -> Iterator[list[Word]]:
 
 
 def _text(words: Sequence[Word]) -> str:
-    return " ".join(part for word in words for part in word.word.split())
+    return join_words(part for word in words for part in word.word.split())
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _stamp(seconds: float) -> str:

@@ -17,7 +17,7 @@ from grading.assessment import Assessment, Moment, Problem
 MAX_BARS = 240
 ORAL_LANES = ("fluency", "rhythm", "pronunciation", "expressiveness")
 TOP_SCORE = 10
-FULL_HEIGHT_WORDS_PER_MINUTE = 260
+FULL_HEIGHT_PACES = {"words_per_minute": 260, "characters_per_minute": 420}
 # As a share of the width, so that a short stretch of a long recording still shows.
 NARROWEST_BAR = 0.004
 # A measured zero shows as a line; a stretch that was not measured stays blank.
@@ -57,7 +57,7 @@ def timeline_of(
     result: Assessment, comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
 ) -> Timeline | None:
     seconds, lanes = result.media.seconds, result.timeline
-    pace = FULL_HEIGHT_WORDS_PER_MINUTE
+    paces = FULL_HEIGHT_PACES.items()
     changes = lanes.slide_changes
     slides = list(pairwise([0, *changes, seconds])) if changes else []
     pauses = [each for each in result.moments if each.kind == "long_pause"]
@@ -66,7 +66,7 @@ def timeline_of(
         "slides": (_("Slides"), [Bar(time, time, 1, "moment") for time in changes]),
         "model": (_("Model's score"), [_score_bar(**vars(each)) for each in lanes.segments]),
         "speech": (_("Speech"), _bars(lanes.speech)),
-        "pace": (_("Pace"), _bars(lanes.words_per_minute, pace)),
+        "pace": (_("Pace"), [bar for n, top in paces for bar in _bars(getattr(lanes, n), top)]),
         "pauses": (_("Long pauses"), _spans(pauses, "moment")),
         **{
             name: (MEASURES[name].label, _bars(getattr(lanes, name)))

@@ -47,6 +47,8 @@ def _wording(weakness: Weakness) -> str:
         ("seconds", "high"): _("Too long"),
         ("words_per_minute", "low"): _("Too slow"),
         ("words_per_minute", "high"): _("Too fast"),
+        ("characters_per_minute", "low"): _("Too slow in Mandarin"),
+        ("characters_per_minute", "high"): _("Too fast in Mandarin"),
         ("long_pauses_per_minute", "high"): _("Many long pauses"),
         ("fillers_per_minute", "high"): _("Many fillers"),
         ("speech_share", "low"): _("Much silence"),

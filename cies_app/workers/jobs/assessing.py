@@ -11,7 +11,8 @@ from safetensors import SafetensorError, deserialize
 import grading
 from cies_app.conf import setting
 from cies_app.models import Job, Submission
-from cies_app.services import scoring
+from cies_app.services import jobs, scoring
+from cies_app.services.assignments.languages import DEFAULT_LANGUAGE
 from cies_app.services.course_model.auto_training import mark_stale
 from cies_app.services.hand_in import recording_limits
 from cies_app.storage import UNREADABLE, private_storage
@@ -36,7 +37,7 @@ def _call(lease: Lease, function: str, *arguments: Any, **options: Any) -> Any:
 
 
 def _language(lease: Lease) -> str:
-    return lease.submission.assignment.current_criteria().criteria.language or "en"
+    return lease.submission.assignment.current_criteria().criteria.language or DEFAULT_LANGUAGE
 
 
 def analyse(lease: Lease, on_progress: OnProgress) -> None:
@@ -111,6 +112,9 @@ def _assess(lease: Lease, analysis: Job, features: "grading.Features") -> None:
         if analysis != lease.job:
             parts.close(analysis)
         scoring.record_assessment(analysis, *judgement)
+        if features.heard_for and not features.was_heard_for(_language(lease)):
+            # A teacher added a language while the sound was being heard.
+            jobs.enqueue(lease.submission, Job.Kind.RESCORE)
 
 
 def _analyse_again(
@@ -122,10 +126,12 @@ def _analyse_again(
 
 
 def rescore(lease: Lease, on_progress: OnProgress) -> None:
-    """From the stored features, so that nothing is decoded again unless they are lost."""
+    """From the stored features, unless they are lost or a language has been added."""
     features = stored_features.read(str(lease.submission.features))
-    if features is None:
-        _assess(lease, lease.job, _analyse_again(lease, on_progress))
+    if features is None or (
+        lease.submission.original and not features.was_heard_for(_language(lease))
+    ):
+        _assess(lease, lease.job, _analyse_again(lease, on_progress, features))
         return
     judgement = judging.judge(lease.submission, features)
     with lease.finishing():

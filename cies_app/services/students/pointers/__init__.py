@@ -61,7 +61,7 @@ def pointers_from(
 
 
 def _measures(checks: Iterable[Check], met: bool | None) -> set[str]:
-    return {check.measure for check in checks if check.met is met}
+    return {check.measure for check in checks if check.met is met and not check.unsure}
 
 
 def _with_kindred(measures: set[str]) -> set[str]:

@@ -88,7 +88,7 @@ def _reading(talk: Talk) -> Iterator[Pointer]:
 
 def _moments(talk: Talk) -> Iterator[Pointer]:
     for kind, message in FOR_MOMENT.items():
-        measure = MEASURES_BEHIND[kind][0]
+        measure = talk.pace if kind in ("fast", "slow") else MEASURES_BEHIND[kind][0]
         if moment := talk.longest_moment(kind, measure):
             start, end = moment.start, moment.end
             yield Pointer(measure, start, end, str(message) % {"seconds": round(end - start)})
@@ -127,7 +127,7 @@ def _worst_scored(talk: Talk) -> Iterator[Pointer]:
 
 
 def _pace(talk: Talk) -> Iterator[Pointer]:
-    measure = "words_per_minute"
+    measure = talk.pace
     if not (windows := talk.windows(measure)):
         return
     slowest, fastest, check = windows[0], windows[-1], talk.missed(measure)

@@ -1,5 +1,6 @@
 """Stretches that went well. Each says what happens there, and nothing of the work as a whole."""
 
+import re
 from collections.abc import Iterator
 from statistics import median
 
@@ -8,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from cies_app.services.students.pointers.talk import Pointer, Talk, length_of, runs
 from grading.criteria import LONG_PAUSE_SECONDS
+from grading.languages import HAN
 from grading.speech.wording import letters
 
 SHORTEST_SECONDS = 8
@@ -16,6 +18,17 @@ STEADY_SHARE = 0.15
 FACING_SHARE = 0.8
 GOOD_SCORE = 7
 
+# As in a transcript, each Chinese character is a word.
+WORD = re.compile(rf"[{HAN}]|[^\s{HAN}]+")
+
+STEADY_PACE = {
+    "words_per_minute": gettext_lazy(
+        "You hold a steady pace here, of about %(pace)d words a minute."
+    ),
+    "characters_per_minute": gettext_lazy(
+        "You hold a steady pace here, of about %(pace)d characters a minute."
+    ),
+}
 BEST_SCORED = {
     "expressiveness": gettext_lazy("Your voice varies most here, which brings out your point."),
     "rhythm": gettext_lazy("Your rhythm scores highest here."),
@@ -61,22 +74,22 @@ def _facing(talk: Talk) -> Iterator[Pointer]:
 
 
 def _pace(talk: Talk) -> Iterator[Pointer]:
-    measure = "words_per_minute"
+    measure = talk.pace
     band, paces = talk.band(measure), [pace for pace in talk.lane(measure) if pace]
     if not (band and paces):
         return
     usual = median(paces)
     run = talk.longest_run(measure, lambda p: p in band and abs(p / usual - 1) <= STEADY_SHARE)
     if run and run.end - run.start >= SHORTEST_SECONDS:
-        message = _("You hold a steady pace here, of about %(pace)d words a minute.")
-        yield Pointer(measure, run.start, run.end, message % {"pace": round(run.mean)})
+        message = str(STEADY_PACE[measure]) % {"pace": round(run.mean)}
+        yield Pointer(measure, run.start, run.end, message)
 
 
 def _key_term(talk: Talk) -> Iterator[Pointer]:
     terms = talk.key_terms(met=True)
     said = [letters(word.word) for word in talk.words] if terms else []
     for term in terms:
-        wanted = [letters(part) for part in term.split()]
+        wanted = [letters(part) for part in WORD.findall(term)]
         for index, word in enumerate(talk.words):
             if said[index : index + len(wanted)] == wanted:
                 message = _("You bring in the key term “%(term)s” here.") % {"term": term}

@@ -56,6 +56,11 @@ class Talk:
     def words(self) -> Sequence[Word]:
         return self.result.transcript
 
+    @property
+    def pace(self) -> str:
+        """The measure of the language that is spoken most."""
+        return "characters_per_minute" if self.result.language == "zh" else "words_per_minute"
+
     @cached_property
     def checks(self) -> list[Check]:
         return [*self.result.checks, *self.result.advice]

@@ -4,7 +4,7 @@
 const HANDS_OFF_MS = 4000;
 
 const startOf = (line) => Number(line.querySelector("[data-seek]").dataset.seek);
-// Spaces and accents do not count: Chinese is typed without the spaces that part its words here.
+// Spaces, punctuation and accents do not count.
 const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\p{P}\s]/gu, "").toLowerCase();
 
 export function followTranscript({ root, video, on }) {
@@ -35,14 +35,17 @@ export function mountSearch({ root, video, on }) {
   if (!search) return;
   const found = root.querySelector("[data-found]");
   const lines = [...root.querySelectorAll(".transcript > li")];
-  const spoken = (line) => plain(wordsOf(line).reduce((text, node) => text + node.data, ""));
+  // Chinese is compared in Simplified characters, whichever script is shown or typed.
+  const variants = JSON.parse(search.dataset.variants);
+  const folded = (text) => text.replace(/\p{Script=Han}/gu, (each) => variants[each] ?? each);
+  const spoken = (line) => plain(folded(wordsOf(line).map((node) => node.data).join("")));
 
   on(search, "input", () => {
-    const wanted = plain(search.value);
+    const wanted = plain(folded(search.value));
     for (const line of lines) line.hidden = !spoken(line).includes(wanted);
     const hits = lines.filter((line) => !line.hidden);
     found.textContent = wanted && found.dataset.found.replace("#", hits.length);
-    highlight(hits, search.value.trim());
+    highlight(hits, folded(search.value.trim()), folded);
   });
   on(search, "keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || !video) return;
@@ -60,12 +63,14 @@ function wordsOf(line) {
   return nodes.filter((node) => !node.parentElement.matches("small"));
 }
 
-function highlight(lines, text) {
+function highlight(lines, text, folded) {
   if (!CSS.highlights) return;
   const marks = new Highlight();
   const pattern = new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
   for (const node of text ? lines.flatMap(wordsOf) : []) {
-    for (const match of node.data.matchAll(pattern)) {
+    // A few rare characters change their length with their script, which would shift the marks.
+    const said = folded(node.data).length === node.length ? folded(node.data) : node.data;
+    for (const match of said.matchAll(pattern)) {
       const range = new Range();
       range.setStart(node, match.index);
       range.setEnd(node, match.index + match[0].length);
