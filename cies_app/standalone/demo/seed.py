@@ -13,6 +13,7 @@ from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.enrolment.courses import create_course
 from cies_app.services.people.people import add_people
 from cies_app.standalone.demo.manifest import Sample, read_samples
+from grading.criteria import Criteria
 
 TEACHER = "teacher"
 NEW_STUDENT = "student"
@@ -35,6 +36,7 @@ class SampleCourse:
     name: str
     assignment: str
     instructions: str
+    language: str = "en"
 
 
 COURSES = {
@@ -43,7 +45,8 @@ COURSES = {
         "Sample course on criteria",
         "Explain an everyday thing",
         "Explain how something ordinary works, in a short talk to the camera. "
-        "Keep an easy pace and avoid long pauses.",
+        "Speak English or Mandarin. Keep an easy pace and avoid long pauses.",
+        "en,zh",
     ),
     "model": SampleCourse(
         "sample-model",
@@ -109,7 +112,8 @@ def _fill(samples: list[Sample]) -> None:
         course = create_course(teacher, unit, plan.name)
         course.key = plan.key
         course.save()
-        set_assignment(teacher, course, plan.assignment, plan.instructions)
+        criteria = Criteria(language=plan.language)
+        set_assignment(teacher, course, plan.assignment, plan.instructions, criteria)
         students = [sample.student for sample in samples if sample.course == kind]
         for student in students:
             _create_account(student)
