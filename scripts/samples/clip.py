@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from moviepy import AudioArrayClip, VideoClip
 
+from scripts.samples.mandarin_voice import MandarinVoice
 from scripts.samples.movement import FRAMES_A_SECOND, poses
 from scripts.samples.presenter import Picture
 from scripts.samples.scene import Scene
@@ -22,7 +23,7 @@ ENCODER_OPTIONS = [
 
 def write_clip(talk: Talk, path: Path, seed: int) -> None:
     rng = np.random.default_rng(seed)
-    speech = _speech(talk, Voice(talk.voice, seed))
+    speech = _speech(talk, MandarinVoice() if talk.voice == "mandarin" else Voice(talk.voice, seed))
     movement = poses(speech, talk.gaze, rng)
     scene = Scene(talk)
 
@@ -47,7 +48,7 @@ def write_clip(talk: Talk, path: Path, seed: int) -> None:
         )
 
 
-def _speech(talk: Talk, voice: Voice) -> Sound:
+def _speech(talk: Talk, voice: Voice | MandarinVoice) -> Sound:
     unspoken = 2 * LEAD_SECONDS + talk.gap_seconds * (len(talk.phrases) - 1)
     track = np.zeros(talk.seconds * SAMPLE_RATE, np.float32)
     start = round(LEAD_SECONDS * SAMPLE_RATE)

@@ -263,5 +263,15 @@ GRADED_WITH_BOTH_FAULTS = [
     ),
 ]
 
+IN_MANDARIN = Talk(
+    "Rain in Mandarin",
+    "大家好 | 今天我来介绍一下 | 为什么会下雨 | 太阳出来以后 | 大海的温度越来越高 | "
+    "天空里的白云越来越多 | 然后开始下雨 | 谢谢大家",
+    "mandarin",
+    Look(LIGHT, BLACK, "bob", BLUE, SAND),
+    course="criteria",
+    seconds=15,
+)
+
 # A talk's place here is its seed, so a new one goes last.
-TALKS = [*ON_CRITERIA, *GRADED, *FOR_THE_MODEL, *GRADED_WITH_BOTH_FAULTS]
+TALKS = [*ON_CRITERIA, *GRADED, *FOR_THE_MODEL, *GRADED_WITH_BOTH_FAULTS, IN_MANDARIN]

@@ -57,7 +57,7 @@ def test_the_teacher_sees_each_share_and_an_unsure_term(teacher, assignment, stu
     page = signed_in(teacher).get(url("submission", submission)).text
     assert "Languages spoken: Mandarin 70%, English 25%, Another language (yue) 5%" in page
     assert ">Unsure</span><span>It may have been said." in page
-    found = Caller(teacher).get("assessment", submission)
+    found = Caller(teacher).get("desk", submission)["assessment"]
     assert (found["language_shares"], found["checks"][0]["unsure"]) == (shares, True)
 
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import grading
 from cies_app.models import Job, Submission
 from cies_app.services.assignments.assignments import change_assignment
+from cies_app.services.jobs import enqueue
 from cies_app.workers.job_runner import attempt_next
 from cies_app.workers.jobs import assessing
 from cies_app.workers.runtime.next_job import next_job
@@ -83,21 +84,20 @@ def test_without_its_recording_work_is_scored_as_it_was_heard(
 
 
 def test_a_language_added_during_an_analysis_is_listened_for(
-    teacher, assignment, handed_in, heard, monkeypatch
+    teacher, assignment, student, heard, monkeypatch
 ):
     asked = []
 
-    def analyse(lease, function, path, language, **options):
+    def overtaken(lease, function, path, language, **options):
+        if function.endswith(":plan"):
+            return {"blocks": []}
         asked.append(language)
         change_assignment(teacher, assignment, "Talk", "", Criteria(language="en,zh"))
-        # The change asks for no new score of work that is still being analysed.
-        Job.objects.filter(state=Job.State.WAITING).delete()
         return replace(heard, heard_for=tuple(language.split(",")))
 
-    monkeypatch.setattr(assessing, "_call", analyse)
-    handed_in(heard)
-    allow(teacher, assignment, "en", key_terms=("x",))
-    assert asked == ["en", "en,zh"]
+    monkeypatch.setattr(assessing, "_call", overtaken)
+    enqueue(waiting(assignment, student), Job.Kind.ANALYSE)
+    assert (work().verdict, asked) == ("qualified", ["en", "en,zh"])
 
 
 @pytest.mark.browser
