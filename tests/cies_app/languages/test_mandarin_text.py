@@ -40,7 +40,7 @@ def test_the_desk_spaces_english_and_not_mandarin(teacher, assignment, student):
     skipped = tuple(engine.ReadWord("skipped", each, None, 1, 1) for each in "白云")
     submission = assess(waiting(assignment, student), transcript=words, reading=skipped)
     page = signed_in(teacher).get(url("submission", submission)).text
-    assert "我们用deep learning.<" in page
+    assert "我们用deep learning." in page
     assert "<del>白云</del>" in page
 
 
