@@ -18,8 +18,8 @@ def expectations(folder):
 
 
 @pytest.fixture(scope="session")
-def odd(shared, talk, tmp_path_factory):
-    """A folder with the `talk` as `clean.mp4`, in each odd form, and an `expected.csv`."""
+def odd(shared, real_talk, tmp_path_factory):
+    """A folder with the `real_talk` as `clean.mp4`, in each odd form, and an `expected.csv`."""
     require(shutil.which("ffmpeg"), "ffmpeg")
     # Made once for all of pytest's processes, whose own folders lie side by side.
     base = tmp_path_factory.getbasetemp()
@@ -27,7 +27,7 @@ def odd(shared, talk, tmp_path_factory):
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             partial = tmp_path_factory.mktemp("partial")
-            subprocess.run(["bash", shared / "media/make_odd.sh", talk, partial], check=True)
+            subprocess.run(["bash", shared / "media/make_odd.sh", real_talk, partial], check=True)
             partial.rename(folder)
     return folder
 

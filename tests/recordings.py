@@ -1,4 +1,4 @@
-"""Real recordings for the tests, from the material kept beside the repository."""
+"""Recordings for the tests: the demo's synthetic ones, and real ones from beside the repository."""
 
 import os
 import shutil
@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
+from cies_app.standalone.demo.manifest import SAMPLES_FOLDER
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -22,13 +24,20 @@ def ffmpeg(*arguments):
 
 
 @pytest.fixture(scope="session")
+def talk(tmp_path_factory):
+    """A synthetic talk of 24 seconds, 640 pixels wide: qualified on default criteria."""
+    path = tmp_path_factory.mktemp("synthetic") / "talk.mp4"
+    return shutil.copy(SAMPLES_FOLDER / "why-the-seasons-change.mp4", path)
+
+
+@pytest.fixture(scope="session")
 def shared():
     require(SHARED.is_dir(), "the folder ../shared")
     return SHARED
 
 
 @pytest.fixture(scope="session")
-def talk(shared, tmp_path_factory):
+def real_talk(shared, tmp_path_factory):
     """Twenty seconds of a real talking face over a real lecture: qualified on default criteria."""
     path = tmp_path_factory.mktemp("talk") / "talk.mp4"
     ffmpeg(
@@ -43,12 +52,13 @@ def talk(shared, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def halting_talk(talk):
-    """The talk with 4 seconds of every 6 replaced by quiet room tone."""
-    path = talk.with_name("halting.mp4")
+def halting_talk(real_talk):
+    """The real talk with 4 seconds of every 6 replaced by quiet room tone."""
+    path = real_talk.with_name("halting.mp4")
     graph = (
         "[0:a]volume=0:enable='gte(mod(t,6),2)':eval=frame[speech];"
         "anoisesrc=color=pink:amplitude=0.003:seed=1[room];[speech][room]amix=duration=first[a]"
     )
-    ffmpeg("-i", talk, "-filter_complex", graph, "-map", "0:v", "-map", "[a]", "-c:v", "copy", path)
+    streams = ("-map", "0:v", "-map", "[a]", "-c:v", "copy")
+    ffmpeg("-i", real_talk, "-filter_complex", graph, *streams, path)
     return path

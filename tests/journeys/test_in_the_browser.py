@@ -68,7 +68,7 @@ def test_a_video_goes_from_upload_through_an_override_to_the_students_feedback(
     teacher.locator("video").evaluate("video => video.pause()")
     timeline = teacher.get_by_label("Position in the recording")
     timeline.click(position={"x": timeline.bounding_box()["width"] * 0.75, "y": 10})
-    video_comes_to(teacher, "Math.abs(video.currentTime - 15) < 1 && video.readyState >= 2")
+    video_comes_to(teacher, "Math.abs(video.currentTime - 18) < 1 && video.readyState >= 2")
 
     teacher.get_by_label("Override: Unqualified").check()
     teacher.get_by_label("Reason").fill(REASON)
