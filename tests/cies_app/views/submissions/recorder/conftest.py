@@ -1,7 +1,8 @@
-"""Chromium with the talk as its camera and microphone."""
+"""Chromium with synthetic talks as its camera and microphone."""
 
 import pytest
 
+from cies_app.standalone.demo.manifest import SAMPLES_FOLDER
 from tests.browsers import share_session, watch
 from tests.cies_app.classroom import signed_in, url
 from tests.cies_app.views.submissions.recorder.chromium import INSECURE_HOST, Chromium
@@ -11,7 +12,8 @@ from tests.recordings import ffmpeg
 @pytest.fixture(scope="module")
 def with_devices(playwright, talk, tmp_path_factory):
     folder = tmp_path_factory.mktemp("devices")
-    ffmpeg("-t", 3, "-i", talk, "-vf", "fps=10,scale=320:180", folder / "camera.y4m")
+    centred = SAMPLES_FOLDER / "bees.mp4"
+    ffmpeg("-t", 3, "-i", centred, "-vf", "fps=10,scale=320:180", folder / "camera.y4m")
     ffmpeg("-i", talk, folder / "microphone.wav")
     with Chromium(
         playwright,
