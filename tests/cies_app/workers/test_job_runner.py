@@ -91,7 +91,7 @@ def test_work_past_its_time_limit_is_stopped_without_any_broker(
 
 def test_a_playback_copy_that_nobody_wants_any_more_is_stopped(new_submission, talk):
     enqueue(new_submission(talk.read_bytes()), Job.Kind.PLAYBACK)
-    engine_of(Job.Queue.PLAYBACK).stop()
+    engine_of(Job.Queue.PLAYBACK.value).stop()
 
     def taken_away(share):
         raise LeaseLost
@@ -99,4 +99,4 @@ def test_a_playback_copy_that_nobody_wants_any_more_is_stopped(new_submission, t
     with pytest.raises(LeaseLost):
         prepare_playback(Lease.on_next(Job.Queue.PLAYBACK, "one"), taken_away)
 
-    assert not engine_of(Job.Queue.PLAYBACK).is_running
+    assert not engine_of(Job.Queue.PLAYBACK.value).is_running
