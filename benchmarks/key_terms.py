@@ -9,14 +9,15 @@ in the talk that holds it, and in the talks that do not.
 import argparse
 import random
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.transcripts import hear, learners, read_rows
 from grading.features import HeardWord
 from grading.speech.key_terms import TermFinder
 from grading.speech.lexicon.lemmas import FUNCTION_WORDS
+from grading.speech.mishearing import is_unclear
 
 # About 300 words, or a talk of two to three minutes.
 SENTENCES_IN_A_TALK = 50
@@ -48,6 +49,20 @@ def report(title: str, sentences: Sequence[Sentence], language: str, size: int) 
         print(f"{title}, {found_as.total()} terms {'said' if was_said else 'not said'}: {shares}")
 
 
+def report_by_clarity(speakers: Iterable[Sequence[Sentence]]) -> None:
+    """What sounds alone leave missing, on either side of the limit for an unclear transcript."""
+    missing: dict[bool, list[bool]] = {True: [], False: []}
+    for sentences in speakers:
+        unclear = is_unclear([word for _, words in sentences for word in words])
+        for text, words in sentences:
+            finder = TermFinder(words, "en")
+            terms = terms_in(text, "en")
+            missing[unclear] += [not (finder.times_said(t) or finder.misheard_as(t)) for t in terms]
+    for unclear, flags in missing.items():
+        share = sum(flags) / max(len(flags), 1)
+        print(f"{'unclear' if unclear else 'clear'} learners: {share:.1%} of {len(flags)} missing")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -56,6 +71,10 @@ def main() -> None:
     rows = random.Random(0).sample(learners(options.data, False), options.sentences)
     sentences = [(row["text"], hear([Path(row["file"])]).words) for row in rows]
     report("learners", sentences, "en", SENTENCES_IN_A_TALK)
+    speakers = defaultdict(list)
+    for row, sentence in zip(rows, sentences, strict=True):
+        speakers[row["speaker"]].append(sentence)
+    report_by_clarity(speakers.values())
     rows = [
         r for r in read_rows(options.data / "languages/transcripts.csv") if r["language"] == "zh"
     ]

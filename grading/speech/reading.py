@@ -26,6 +26,7 @@ _Phrases = list[tuple[int, frozenset[str]]]
 # "1 000 000" is said as a whole.
 MAX_WORDS_IN_EXPRESSION = 3
 MAX_PRONUNCIATIONS = 16
+MIN_NAME_LETTERS = 4
 # A longer stretch with no word in common is another text, and not worth a search.
 MAX_WORDS_SEARCHED = 100
 _OPENING = "“‘（《「『【"  # noqa: RUF001
@@ -96,18 +97,24 @@ def _steps(written: list[str], heard: list[str], in_mandarin: bool) -> Iterator[
         figures = re.search(r"\d", "".join(w for run in beside for s in sides(run) for w in s))
         return runs[place][0].tag == "equal" and not (figures and len(sides(runs[place])[0]) <= 2)
 
-    for equal, places in groupby(range(len(runs)), is_anchor):
-        ours, theirs = sides([block for place in places for block in runs[place]])
-        if equal:
-            yield from (("kept", 1, 1) for _ in ours)
-        elif ours and theirs and len(ours) + len(theirs) <= MAX_WORDS_SEARCHED:
-            yield from _cheapest(ours, theirs, in_mandarin)
+    for anchored, group in groupby(range(len(runs)), is_anchor):
+        apart = [runs[place] for place in group]
+        together = [block for run in apart for block in run]
+        too_long = sum(map(len, sides(together))) > MAX_WORDS_SEARCHED
+        for blocks in apart if anchored or too_long else [together]:
+            yield from _stretch(*sides(blocks), in_mandarin)
+
+
+def _stretch(written: list[str], heard: list[str], in_mandarin: bool) -> Iterator[_Step]:
+    differ = [*map(_key, written)] != [*map(_key, heard)]
+    if differ and written and heard and len(written) + len(heard) <= MAX_WORDS_SEARCHED:
+        yield from _cheapest(written, heard, in_mandarin)
+        return
+    for one, other in zip_longest(written, heard):
+        if one and other:
+            yield "kept" if _key(one) == _key(other) else "changed", 1, 1
         else:
-            for one, other in zip_longest(ours, theirs):
-                if one and other:
-                    yield "kept" if _key(one) == _key(other) else "changed", 1, 1
-                else:
-                    yield _alone(written=bool(one))
+            yield _alone(written=bool(one))
 
 
 def _alone(written: bool) -> _Step:
@@ -166,9 +173,9 @@ def _said_alike(
 def _spelt_by_ear(written: str, heard: str) -> bool:
     """A name that no dictionary has is written as it sounds, and its vowels are a guess."""
     one, other = letters(written), letters(heard)
-    if not (tidied(written).istitle() and re.fullmatch("[a-z]{4,} [a-z]{4,}", f"{one} {other}")):
+    if not (written.istitle() or heard.istitle()) or min(len(one), len(other)) < MIN_NAME_LETTERS:
         return False
-    if pronunciations(one) and pronunciations(other):
+    if not (one + other).isascii() or (pronunciations(one) and pronunciations(other)):
         return False
     return blurred(likely_sound(one)) == blurred(likely_sound(other))
 

@@ -87,6 +87,7 @@ UNITS = {
     "pt": ("pint|point", "品脱"),
     "qt": ("quart", "夸脱"),
     "gal": ("gallon", "加仑"),
+    "c": ("cup|cent", "杯"),
     "tsp": ("teaspoon", "茶匙"),
     "tbsp": ("tablespoon", "汤匙"),
     "mph": ("miles per hour|miles an hour", "英里每小时"),

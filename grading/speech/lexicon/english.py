@@ -17,6 +17,7 @@ from grading.speech.lexicon.numerals import (
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
 CURRENCY = f"[{re.escape(''.join(short.CURRENCIES))}]"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_DASH = "[-–]"  # noqa: RUF001
 _MONTH = f"((?i:{'|'.join(f'{m}|{m[:3]}' for m in short.MONTHS)}|sept))(?![A-Za-z])"
 _MAGNITUDE = f"(?i:{'|'.join([*short.MAGNITUDES.values(), *short.MAGNITUDES])})(?![A-Za-z])"
 
@@ -27,10 +28,26 @@ def choices(listed: str) -> set[str]:
     return set(listed.split("|"))
 
 
-def _date(day: str, month: str) -> set[str]:
+def _day(day: str) -> set[str]:
+    return either({"", "the"}, ordinals(int(day))) | cardinals(int(day))
+
+
+def _in_month(days: set[str], month: str) -> set[str]:
     name = {each for each in short.MONTHS if each.startswith(month.lower())}
-    days = either({"", "the"}, ordinals(int(day))) | cardinals(int(day))
     return either(days, {"", "of"}, name) | either(name, days)
+
+
+def _date(day: str, month: str) -> set[str]:
+    return _in_month(_day(day), month)
+
+
+def _days(first: str, last: str, month: str) -> set[str]:
+    return _in_month(either(_day(first), {"", "to", "through"}, _day(last)), month)
+
+
+def _years(century: str, first: str, last: str) -> set[str]:
+    ends = english_number(last) | english_number(century + last)
+    return either(english_number(century + first), {"", "to", "through"}, ends)
 
 
 def _date_in_figures(first: str, second: str, year: str) -> set[str]:
@@ -77,7 +94,7 @@ def _money(sign: str, amount: str, magnitude: str | None) -> set[str]:
         ways |= either(whole, name, {"", "and"}, rest, {"", *cents})
         ways |= either(whole, name) if split[2] == "00" else set()
         ways |= either(rest, cents) if split[1] == "0" else set()
-    return ways | ({"a dollar", "a pound"} & either("a", name) if amount == "1" else set())
+    return ways
 
 
 def _number(numeral: str) -> set[str]:
@@ -119,11 +136,18 @@ def _decade(numeral: str) -> set[str]:
 
 # Tried in order at each place in a text. Those with a space span several written words.
 RULES: tuple[Rule, ...] = (
+    (rf"{_DAY}{_DASH}{_DAY} {_MONTH}", _days),
+    (
+        rf"{_MONTH}\.? {_DAY}{_DASH}{_DAY}(?!\w)",
+        lambda month, *days: _days(days[0], days[1], month),
+    ),
     (rf"{_DAY} {_MONTH}", _date),
+    (r"^1 ([A-Za-z]+)$", lambda unit: either({"one", "a", "an"}, _word(unit))),
     (rf"{_MONTH}\.? {_DAY}(?![\w:])", lambda month, day: _date(day, month)),
     (r"(\d{4})-(\d\d)-(\d\d)", lambda year, month, day: _date_in_figures(day, month, year)),
     (r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?!\d)", _date_in_figures),
-    (rf"({CURRENCY}) ?({NUMBER})(?: ?({_MAGNITUDE}))?", _money),
+    (rf"(1\d|20)(\d\d){_DASH}(\d\d)(?!\d)", _years),
+    (rf"(?:US)?({CURRENCY}) ?({NUMBER})(?: ?({_MAGNITUDE}))?", _money),
     (rf"({NUMBER}) ?({CURRENCY})(?!\d)", lambda amount, sign: _money(sign, amount, None)),
     (
         r"(\d{1,3}) (\d)/(\d\d?)(?![\d/])",

@@ -15,10 +15,10 @@ from grading.speech.lexicon.numerals import ROMAN, roman_value
 
 _LETTER = rf"[^\W\d_{HAN}]"
 _TOKEN = re.compile(
-    rf"[{HAN}&+%]|(?:[A-Z]\.)+[A-Z]\b|(?<!\w)\.(?=[A-Za-z]{{2}})|{NUMBER}"
+    rf"[{HAN}&+%*]|(?:[A-Z]\.)+[A-Z]\b|(?<!\w)\.(?=[A-Za-z]{{2}})|{NUMBER}"
     rf"|(?:{_LETTER}|[^\x00-\u02ff\w\s\u2000-\uffff])+(?:#|\+\+)?"
 )
-_SIGNS = {"&": "and", "+": "plus", "%": "percent", ".": "dot"}
+_SIGNS = {"&": "and", "+": "plus", "%": "percent", "*": "star", ".": "dot"}
 # A short word with a capital, as in "Dr." and "E. coli", ends no sentence.
 _SENTENCE_END = re.compile(r"(?:[a-z]{4}|^[a-z]{2,3})\.\W?$|[?!。？！]\W?$")  # noqa: RUF001
 _ENDING = re.compile(r"['’](?:s|ll|re|ve|d|m)\b")  # noqa: RUF001
@@ -75,6 +75,10 @@ def _forms(text: str, language: str, heard: bool) -> frozenset[str]:
     if capitals := re.fullmatch("([A-Z]{2,5})s?", text):
         # AIDS is no plural of "aid".
         return frozenset({text.lower(), capitals[1].lower()})
+    if len(text) == 1 and unicodedata.name(text, "").startswith("GREEK"):
+        # Unicode spells lambda without its b.
+        name = unicodedata.name(text).split()[-1].lower().replace("lamda", "lambda")
+        return frozenset({folded(text), name})
     if not text.isalpha():
         return frozenset({folded(text)})
     # Letters in a Mandarin talk are English.

@@ -46,6 +46,7 @@ COVID-19 = Covid 19 | CO2 = CO two | CO₂ = CO2 | H2O = H2O | 3D printing = thr
 World War II = World War 2 | World War II = World War Two | World War Two = World War II
 Henry VIII = Henry the Eighth | database = a data base | data set = two datasets | X-ray = x rays
 Node.js = Node JS | .NET = dot net | E. coli = E. coli | Dr. King = Doctor King | PhD = a Ph.D.
+A* search = A star search | β decay = beta decay | lambda = the λ
 nonlinear = non-linear | overfitting = over fitting | TCP/IP = TCP IP | naïve Bayes = naive Bayes
 """
 OTHER_WORDS = """

@@ -88,6 +88,8 @@ Henry VIII ~ Henry the Eighth | Elizabeth I ~ Elizabeth the first | World War II
 e.g. ~ for example, | i.e. ~ that is | etc. ~ et cetera | No. 7 ~ number seven
 St. Paul ~ Saint Paul
 2 + 2 = 4 ~ two plus two equals four | C# ~ C sharp | aged 11-16 ~ aged 11 to 16
+3-5 May ~ the 3rd to the 5th of May | May 3-5 ~ May 3rd through 5th | 1990-95 ~ 1990 to 1995
+US$5 ~ 5 US dollars | 1 hr ~ an hour | 1 km/h ~ one kilometer per hour | 3 c. ~ three cups
 Kathryn ~ Catherine | Sintra ~ Cintra | Ms. Okonkwo ~ Ms. Okonquo | 50-year-old ~ fifty year old
 """
 NOT_SAID_AS = """
@@ -123,6 +125,12 @@ def test_mandarin_is_kept_in_either_script_and_by_its_sound(written, said):
     read = compare(written, as_characters(heard(said)))
     assert {word.status for word in read} == {"kept"}
     assert "".join(word.written for word in read) == written
+
+
+def test_a_long_list_of_figures_is_kept():
+    hours = [hour % 12 + 1 for hour in range(60)]
+    written = " and ".join(f"{hour}:00" for hour in hours)
+    assert faults(written, " and ".join(f"{hour} o'clock" for hour in hours)) == []
 
 
 def test_mandarin_is_compared_character_by_character_with_its_tones():
