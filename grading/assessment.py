@@ -174,6 +174,27 @@ class Region:
 
 
 @dataclass(frozen=True)
+class Slide:
+    """One showing of a slide. Its text has a line for each line or wrapped paragraph on it."""
+
+    start: float
+    end: float
+    text: str
+    title: str = ""  # empty unless a line at the top stands out
+    # Its place among the recording's pictures, which a slide that is shown again shares.
+    picture: int = 0
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the talk's outline."""
+
+    start: float
+    end: float
+    title: str
+
+
+@dataclass(frozen=True)
 class Assessment:
     """A site shows a field only to the audience that it names. A viewer does not see the
     measures, since with their bands they are the verdict."""
@@ -198,6 +219,8 @@ class Assessment:
     usable: bool = True
     language: str | None = None  # as spoken
     reading: Annotated[tuple[ReadWord, ...], SeenBy.VIEWER] = ()
+    slides: Annotated[tuple[Slide, ...], SeenBy.VIEWER] = ()
+    outline: Annotated[tuple[Section, ...], SeenBy.VIEWER] = ()
     # The oral scores that were learnt from people's ratings. Any other is a stated measure.
     oral_trained: Annotated[tuple[str, ...], SeenBy.VIEWER] = ()
     # From 0, sure, to 1. With criteria, how near a measure lies to the end of its band.

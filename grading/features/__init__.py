@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from grading import spans
-from grading.assessment import Media, Problem, Region
+from grading.assessment import Media, Problem, Region, Slide
 from grading.features.phrases import PhraseScore
 from grading.features.provenance import RELEASED_PARTS, MadeBy
 from grading.languages import language_codes
@@ -25,6 +25,7 @@ class HeardWord:
     end: float
     confidence: float
     language: str = ""  # its code
+    heard_as: str = ""  # what the recogniser wrote, where a slide's spelling has replaced it
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,9 @@ class Features:
     timings: dict[str, float] = field(default_factory=dict)
     lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
     phrases: tuple[PhraseScore, ...] = ()
+    slides: tuple[Slide, ...] = ()
+    # The bytes of WebP files, by `Slide.picture`. A site keeps them apart, with the recording.
+    slide_pictures: tuple[np.ndarray, ...] = ()
     oral_trained: tuple[str, ...] = ()
     heard_for: tuple[str, ...] = ()  # the languages that were allowed; older features name none
 

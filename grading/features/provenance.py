@@ -11,6 +11,7 @@ from grading.runtime.pretrained import (
     BACKBONE,
     LARGER_SPEECH_MODEL,
     MEDIAPIPE_VERSION,
+    RAPIDOCR_VERSION,
     SPEECH_MODEL,
     named_speech_model,
 )
@@ -37,6 +38,7 @@ class Part:
 _ORAL_SCORES = ("fluency", "rhythm", "pronunciation", "expressiveness")
 PARTS = {
     "presenter": Part(f"mediapipe-{MEDIAPIPE_VERSION}", 1, ("picture",)),
+    "slides": Part(f"rapidocr-{RAPIDOCR_VERSION}", 1, ("picture",), ("slides",)),
     "voice": Part("silero-vad", 1, ("sound",)),
     "transcript": Part(SPEECH_MODEL, 2, ("sound",), ("words", "syllable_rate", "word_confidence")),
     # It reads the draft and the encoder of `SPEECH_MODEL`, so raise it when that model changes.

@@ -111,6 +111,7 @@ def judge(
         language=features.language if features.words else None,
         usable=not barring and not problems_among(features, PARTIAL_PROBLEMS),
         reading=reading,
+        slides=features.slides,
         oral_trained=features.oral_trained,
         advice=advice,
         language_shares=shares(features),

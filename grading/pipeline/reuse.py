@@ -10,7 +10,7 @@ from grading.registry import Channel
 
 # The fields that come from one channel alone.
 FIELDS: dict[Channel, tuple[str, ...]] = {
-    "picture": ("presenter_region",),
+    "picture": ("presenter_region", "slides", "slide_pictures"),
     "sound": ("language", "heard_for", "words", "speech", "pitch", "phrases", "oral_trained"),
 }
 PROBLEMS: dict[Channel, frozenset[str]] = {
