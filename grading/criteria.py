@@ -9,6 +9,9 @@ from grading.registry import BOUNDS, PICTURE_MEASURES, REGISTRY
 
 LONG_PAUSE_SECONDS = 2.0
 SHORTEST_SECONDS = 10.0
+# Of points, and again of misconceptions.
+MAX_POINTS = 30
+MAX_POINT_CHARACTERS = 600
 
 MEASURES = tuple(REGISTRY)
 WAIVABLE = ("picture", "sound", *MEASURES)
@@ -17,6 +20,7 @@ UNSEEN_PROBLEMS = frozenset({"no_video", "no_presenter"})
 SOUND_FAULTS = frozenset({"noisy", "clipped", "quiet", "dropouts", "muffled", "unclear"})
 UNHEARD_PROBLEMS = frozenset({"no_audio", "silent", "wrong_language"})
 _LISTS = ("key_terms", "off", "waived")
+_STATEMENTS = ("points", "misconceptions")
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,28 @@ class Band:
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
 
+@dataclass(frozen=True)
+class Point:
+    """A sentence that a talk should make or, as a misconception, should not."""
+
+    text: str
+    required: bool = True
+    # The caller's name for it, which outlasts a change of wording.
+    key: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise ValueError("a point needs a sentence")
+        if len(self.text) > MAX_POINT_CHARACTERS:
+            raise ValueError(f"a point has at most {MAX_POINT_CHARACTERS} characters")
+
+
+def as_points(points: Iterable[Point | str]) -> tuple[Point, ...]:
+    if isinstance(points, str):
+        raise TypeError("give the points as a list of sentences")
+    return tuple(each if isinstance(each, Point) else Point(each) for each in points)
+
+
 def _check_names(names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
@@ -57,7 +83,7 @@ DEFAULT_BANDS = {
 
 @dataclass(frozen=True)
 class Criteria:
-    """A recording is qualified when each band holds its measure and each key term is said."""
+    """A talk is qualified when it makes its points, says each key term and meets each band."""
 
     bands: Mapping[str, Band] = field(default_factory=DEFAULT_BANDS.copy)
     key_terms: tuple[str, ...] = ()
@@ -73,8 +99,20 @@ class Criteria:
     off: tuple[str, ...] = ()
     # One student's accommodation: measures, or "picture" or "sound", that nothing may rest on.
     waived: tuple[str, ...] = ()
+    points: tuple[Point, ...] = ()
+    # How many points must be made in all. The required ones must be made whatever this is.
+    min_points: int = 0
+    misconceptions: tuple[Point, ...] = ()
+    # The task's title, and from the second line on its instructions. It serves without points.
+    topic: str = ""
 
     def __post_init__(self) -> None:
+        for name in _STATEMENTS:
+            object.__setattr__(self, name, as_points(getattr(self, name)))
+            if len(getattr(self, name)) > MAX_POINTS:
+                raise ValueError(f"give at most {MAX_POINTS} {name}")
+        if not 0 <= self.min_points <= len(self.points):
+            raise ValueError("min_points is from 0 to the number of points")
         _check_names((*self.bands, *self.advice), BOUNDS)
         _check_names(self.off, MEASURES)
         _check_names(self.waived, WAIVABLE)
@@ -103,6 +141,11 @@ class Criteria:
         return Band(band.low, usual.high) if is_open else band
 
     @property
+    def statements(self) -> tuple[Point, ...]:
+        """All that is looked for in a talk: the points, and then the misconceptions."""
+        return self.points + self.misconceptions
+
+    @property
     def needs_presenter(self) -> bool:
         return any(name in PICTURE_MEASURES and not self.waives(name) for name in self.bands)
 
@@ -116,7 +159,8 @@ class Criteria:
         return self.needs_presenter or not (self.oral or "picture" in self.waived)
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self) | {name: list(getattr(self, name)) for name in _LISTS}
+        plain = asdict(self)
+        return plain | {name: list(plain[name]) for name in (*_LISTS, *_STATEMENTS)}
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
@@ -124,4 +168,7 @@ class Criteria:
             name: {measure: Band(**ends) for measure, ends in stored.get(name, {}).items()}
             for name in ("bands", "advice")
         }
-        return cls(**{**stored, **bands, **{name: tuple(stored.get(name, ())) for name in _LISTS}})
+        lists = {name: tuple(stored.get(name, ())) for name in _LISTS}
+        for name in _STATEMENTS:
+            lists[name] = tuple(Point(**each) for each in stored.get(name, ()))
+        return cls(**{**stored, **bands, **lists})
