@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from grading.assessment import Assessment
-from grading.criteria import Band, Criteria
+from grading.criteria import Band, Criteria, Point
 from grading.errors import BadInput, ModelsUnavailable, RefusedRecording
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ __all__ = [
     "Features",
     "Model",
     "ModelsUnavailable",
+    "Point",
     "RefusedRecording",
     "Training",
     "analyse",

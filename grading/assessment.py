@@ -8,7 +8,8 @@ from grading.registry import REGISTRY, Channel
 
 Verdict = Literal["qualified", "unqualified", "cannot_assess"]
 Basis = Literal["criteria", "model"]
-Caution = Literal["doubtful", "unfamiliar"]
+Caution = Literal["doubtful", "unfamiliar", "unsure_points", "off_topic"]
+PointStatus = Literal["covered", "contradicted", "missing", "unsure"]
 Disfluency = Literal["filler", "repeat", "restart", "pause"]
 ReadingStatus = Literal["kept", "skipped", "added", "changed"]
 MomentKind = Literal[
@@ -195,6 +196,41 @@ class Section:
 
 
 @dataclass(frozen=True)
+class PointResult:
+    """One point held against the talk. A misconception that is `covered` was stated."""
+
+    point: str
+    status: PointStatus
+    # That it is covered, by the judge. A tick does not change it.
+    probability: float | None = None
+    # The best passage.
+    start: float | None = None
+    end: float | None = None
+    quote: str | None = None
+    on_slide: bool = False
+    key: str = ""
+    required: bool = True
+    # A teacher gave the status.
+    ticked: bool = False
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """These fields of an assessment before the content has its say, so that a teacher's tick
+    changes the verdict without the features."""
+
+    verdict: Verdict
+    basis: Basis
+    probability: float | None
+    reasons: tuple[str, ...]
+    doubt: float
+    look_closely: tuple[Caution, ...]
+    levels: dict[str, ProposedLevel]
+    influences: tuple[Influence, ...]
+    channel_effects: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Assessment:
     """A site shows a field only to the audience that it names. A viewer does not see the
     measures, since with their bands they are the verdict."""
@@ -235,6 +271,15 @@ class Assessment:
     advice: Annotated[tuple[Check, ...], SeenBy.MARKER] = ()
     # Each language's share of the speech, by its code, the largest first.
     language_shares: Annotated[dict[str, float], SeenBy.VIEWER] = field(default_factory=dict)
+    # In the order of the criteria. Students see them only where their teacher shares them.
+    points: Annotated[tuple[PointResult, ...], SeenBy.MARKER] = ()
+    misconceptions: Annotated[tuple[PointResult, ...], SeenBy.MARKER] = ()
+    # `None` if the topic was not compared, or the comparison left it open.
+    off_topic: Annotated[bool | None, SeenBy.MARKER] = None
+    # The transcript is good enough for a point to count against the talk.
+    heard_well: bool = True
+    # Kept where there are points or misconceptions.
+    delivery: Delivery | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """The line that `cies assess --json` prints."""

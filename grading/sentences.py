@@ -34,6 +34,35 @@ class Template(StrEnum):
     )
     PARTLY_SILENT = translatable("Part of that has no sound, so this can't be judged.")
 
+    # Content. The codes of those that tell of the teacher's points begin with POINT.
+    POINT_MADE = translatable("This point is made: “%(point)s”")
+    POINT_MISSING = translatable("This point is not made: “%(point)s”")
+    POINT_CONTRADICTED = translatable("The talk contradicts this point: “%(point)s”")
+    POINT_OPEN = translatable("The teacher needs to check this point: “%(point)s”")
+    POINT_MISCONCEIVED = translatable("The talk states this misconception: “%(point)s”")
+    POINT_PASSAGE = translatable("At %(time)s: “%(quote)s”")
+    POINTS_MADE = translatable("Points made: %(made)s of %(all)s.")
+    POINTS_ASKED = translatable("At least %(least)s must be made.")
+    POINTS_OPEN = translatable(
+        "Left for the teacher to check: %(count)s. What is unsure, or only on a slide, never "
+        "fails a talk by itself."
+    )
+    POINTS_ALL_OPEN = translatable(
+        "None of the points could be settled, so this verdict rests on delivery alone."
+    )
+    OFF_TOPIC = translatable(
+        "The talk seems to be off the topic of the title and instructions. That does not count "
+        "against it unless the teacher listens and finds it so."
+    )
+    DELIVERY_ALONE = translatable(
+        "This verdict rests on delivery alone. No points are set, so nothing checks that what is "
+        "said is right."
+    )
+    DELIVERY_AND_TERMS_ALONE = translatable(
+        "This verdict rests on delivery and key terms alone. No points are set, so nothing checks "
+        "that what is said is right."
+    )
+
     # Verdicts.
     NO_CRITERIA = translatable("No criteria are set, so the teacher judges this alone.")
     NOTHING_LEFT = translatable(
