@@ -18,6 +18,8 @@ COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"
 CAUTIONS = {
     "doubtful": "This is a near call.",
     "unfamiliar": "This recording is unlike those that the model learnt from.",
+    "unsure_points": "Some points are unsure, or only on a slide.",
+    "off_topic": "The talk seems to be off the topic.",
 }
 
 
