@@ -12,6 +12,7 @@ from grading.criteria import Band, Criteria, Point
 from grading.errors import BadInput, ModelsUnavailable, RefusedRecording
 
 if TYPE_CHECKING:
+    from grading.content.points import check_points
     from grading.features import Features
     from grading.judging.verdict import judge
     from grading.network.model import Model, load_model
@@ -28,6 +29,7 @@ _HOMES = {
     "analyse": "pipeline.analysis",
     "assess": "pipeline.analysis",
     "prepare": "pipeline.analysis",
+    "check_points": "content.points",
     "Features": "features",
     "preview": "pipeline.preview",
     "Model": "network.model",
@@ -54,6 +56,7 @@ __all__ = [
     "Training",
     "analyse",
     "assess",
+    "check_points",
     "fit",
     "judge",
     "load_model",

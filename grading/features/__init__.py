@@ -50,6 +50,9 @@ class Features:
     slide_pictures: tuple[np.ndarray, ...] = ()
     oral_trained: tuple[str, ...] = ()
     heard_for: tuple[str, ...] = ()  # the languages that were allowed; older features name none
+    # The texts of the speech's and the slides' sentences, each with a row of `sentence_vectors`.
+    sentences: tuple[str, ...] = ()
+    sentence_vectors: np.ndarray | None = None
 
     @property
     def rows(self) -> int:

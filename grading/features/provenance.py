@@ -12,6 +12,7 @@ from grading.runtime.pretrained import (
     LARGER_SPEECH_MODEL,
     MEDIAPIPE_VERSION,
     RAPIDOCR_VERSION,
+    SENTENCE_MODEL,
     SPEECH_MODEL,
     named_speech_model,
 )
@@ -44,6 +45,8 @@ PARTS = {
     # It reads the draft and the encoder of `SPEECH_MODEL`, so raise it when that model changes.
     "oral": Part("oral-scorer", 1, ("sound",), _ORAL_SCORES),
     "embeddings": Part(BACKBONE, 1, ("picture", "sound"), ("picture", "sound")),
+    # Made from the stored words and slides, so no channel is decoded for it.
+    "sentences": Part(SENTENCE_MODEL, 1, ()),
 }
 # Of the features, plans and course models that were stored before any recorded its parts.
 RELEASED_PARTS: MadeBy = {

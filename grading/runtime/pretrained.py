@@ -31,6 +31,16 @@ GPU_SPEECH_MODEL = HubModel(
 BACKBONE = HubModel(
     "timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef", "resnet50-a1"
 )
+SENTENCE_MODEL = HubModel(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "multilingual-minilm",
+)
+JUDGE_MODEL = HubModel(
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    "mdeberta-nli",
+)
 MEDIAPIPE_VERSION = "0.10.21"
 MEDIAPIPE_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
 RAPIDOCR_VERSION = "3.10.1"
