@@ -1,0 +1,1 @@
+"""The two text models: fetched, converted once, and run on ONNX Runtime."""
