@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from cies_app.grade_value import GradeValue
 from cies_app.i18n.engine_messages import translated
 from cies_app.models.append_only import AppendOnly
-from cies_app.models.assignments import CriteriaVersion
+from cies_app.models.assignments import CriteriaVersion, points_field
 from cies_app.models.jobs import Job
 from cies_app.models.submissions import Submission, Verdict
 from cies_app.scheme import RubricRow
@@ -77,6 +77,13 @@ class Grading(Judgement):
     # As given, on `criteria.scheme`. Read them through `value`.
     level = models.PositiveSmallIntegerField(null=True, blank=True)
     rubric = models.JSONField(default=dict, blank=True)
+    # The total, which the next four and the rubric came to. Null unless it is graded in points.
+    points = points_field(null=True, blank=True)
+    typed_points = points_field(null=True, blank=True)
+    adjustment = points_field(default=0)
+    # The key, text and points of each, as they were then.
+    scored_comments = models.JSONField(default=list, blank=True)
+    days_late = models.PositiveIntegerField(default=0)
     # The student reads both.
     reason = models.TextField(blank=True)
     comment = models.TextField(blank=True)
@@ -96,7 +103,8 @@ class Grading(Judgement):
 
     @property
     def as_given(self) -> GradeValue:
-        return GradeValue(self.grade, self.level, self.rubric, self.criteria.scheme)
+        columns = {name: getattr(self, name) for name in GradeValue.columns()}
+        return GradeValue.from_row(columns, self.criteria.scheme)
 
     @property
     def value(self) -> GradeValue:
@@ -110,8 +118,9 @@ class Grading(Judgement):
 
     @property
     def label(self) -> str:
-        """The level of the scale, or else the grade."""
-        return self.level_name or str(Grade(self.grade).label)
+        """The points and the level of the scale, or else the grade."""
+        plain = self.level is None and self.points is None
+        return str(Grade(self.grade).label) if plain else self.value.label
 
     @property
     def rubric_rows(self) -> list[tuple[RubricRow, int]]:
@@ -127,3 +136,5 @@ class Decision(Grading):
     overrides = models.BooleanField(default=False)
     # Empty without double marking.
     settled = models.CharField(max_length=20, choices=Settled, blank=True)
+    # The teacher's marks are those of the decision before it, and what they add up to has changed.
+    recalculated = models.BooleanField(default=False)

@@ -18,6 +18,11 @@ from grading.criteria import Criteria
 MAX_INSTRUCTION_CHARACTERS = 10_000
 MAX_ATTEMPTS = 100
 MAX_PRACTICE_RUNS = 20
+MAX_POINTS = 1000
+
+
+def points_field(**options: Any) -> Any:
+    return models.DecimalField(max_digits=9, decimal_places=2, **options)
 
 
 class Assignment(models.Model):
@@ -42,6 +47,10 @@ class Assignment(models.Model):
     # Markers see a code in place of each name.
     anonymous = models.BooleanField(default=False)
     double_marking = models.BooleanField(default=False)
+    # How many points apart two marks may be, and still give their mean as the grade.
+    tolerance = points_field(
+        default=0, validators=[MinValueValidator(0), MaxValueValidator(MAX_POINTS)]
+    )
     # The share of hand-ins whose verdict is hidden until a teacher has decided.
     blind_share = models.FloatField(
         default=0.1, validators=[MinValueValidator(0), MaxValueValidator(1)]

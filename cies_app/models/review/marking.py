@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.models.append_only import AppendOnly
 from cies_app.models.assessments import Grading
+from cies_app.models.assignments import Assignment, points_field
 from cies_app.models.submissions import Submission
 
 
@@ -58,6 +59,20 @@ class SavedComment(models.Model):
 
     def __str__(self) -> str:
         return f"Saved comment {self.pk}"
+
+
+class ScoredComment(models.Model):
+    """A saved comment with a deduction or a bonus. An assignment's markers share them."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+")
+    text = models.TextField()
+    points = points_field()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Scored comment {self.pk}"
 
 
 class MarkingEvent(AppendOnly):

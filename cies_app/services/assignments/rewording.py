@@ -33,7 +33,7 @@ def with_identities(edited: Scheme, earlier: Sequence[Scheme]) -> Scheme:
     )
     if scale := edited.scale:
         scale = replace(scale, first_levels=_first_levels(scale, scale.id, earlier))
-    return Scheme(scale, rubric)
+    return replace(edited, scale=scale, rubric=rubric)
 
 
 def new_rows(edited: Scheme, before: Scheme) -> list[RubricRow]:
