@@ -121,7 +121,8 @@ class GradeValue(Choice):
     @property
     def on_merit(self) -> Self:
         """As if it had come on time: the grade to hold against a verdict, or to learn from."""
-        return replace(self, days_late=0).totalled() if self.penalty else self
+        penalised = self.points is not None and self.penalty
+        return replace(self, days_late=0).totalled() if penalised else self
 
     def mean_with(self, other: Self) -> Self:
         """Of two totalled marks. What the markers did not both give goes into the adjustment."""

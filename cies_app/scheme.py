@@ -146,9 +146,14 @@ class Scheme:
         return half if self.pass_points is None else self.pass_points
 
     @property
+    def has_numbers(self) -> bool:
+        """A grade is worth more than all or nothing."""
+        return bool(self.max_points or (self.scale and self.scale.values))
+
+    @property
     def max_score(self) -> Decimal:
         """What a grade's number is out of."""
-        return self.max_points or Decimal(100 if self.scale and self.scale.values else 1)
+        return self.max_points or Decimal(100 if self.has_numbers else 1)
 
     @property
     def parts(self) -> dict[str, Part]:

@@ -5,13 +5,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
-from cies_app.grade_value import Choice
+from cies_app.grade_value import ZERO, Choice
 from cies_app.models import Decision, Mark, Submission
 from cies_app.scheme import Scheme
 from cies_app.services import audit, review
 from cies_app.services.marking.grades import Given
 from cies_app.services.marking.marks import Marks, marks_on
 from cies_app.services.marking.stale_check import Seen, StalePage, locked, require_unchanged
+from cies_app.services.marking.totals.inputs import Inputs
 from cies_app.services.queues import markers
 
 How = Decision.How
@@ -51,7 +52,12 @@ def give_mark(teacher: User, submission: Submission, seen: Seen, given: Given) -
     mark = Mark.objects.create(submission=current, **fields)
     audit.record(teacher, "marked", submission)
     other = next((each for each in marks.standing if each != own), None)
-    if other is None or not other.as_given.on(scheme).agrees_with(mark.as_given):
+    if other is None:
+        return None
+    first, second = other.as_given.on(scheme), mark.as_given
+    if second.points is not None:
+        first = Inputs.of(current).applied_to(first)
+    if not first.agrees_with(second, current.assignment.tolerance):
         return None
     both = (other, mark)
     joint = {
@@ -60,6 +66,13 @@ def give_mark(teacher: User, submission: Submission, seen: Seen, given: Given) -
     }
     joint["teacher_name"] = ", ".join(each.teacher_name[:199] for each in both)
     joint["how"] = next((each.how for each in both if each.how != How.WATCHED), How.WATCHED)
+    if second.points is not None:
+        mean = first.mean_with(second)
+        fields |= mean.as_row()
+        # The student still reads what only one of the markers gave or took points for.
+        applied = (*first.scored_comments, *second.scored_comments)
+        one_sided = [each.text for each in applied if each not in mean.scored_comments]
+        joint["comment"] = "\n\n".join(filter(None, [joint["comment"], *one_sided]))
     return review.record_decision(
         current, submission, **fields | joint, settled=Decision.Settled.AGREED
     )
@@ -72,4 +85,7 @@ def common_ground(marks: Marks, scheme: Scheme) -> Choice:
         first.grade if first.grade == second.grade else "",
         first.level if first.level == second.level else None,
         {key: index for key, index in first.rubric.items() if second.rubric.get(key) == index},
+        typed_points=first.typed_points if first.typed_points == second.typed_points else None,
+        adjustment=first.adjustment if first.adjustment == second.adjustment else ZERO,
+        comment_keys=tuple(key for key in first.comment_keys if key in second.comment_keys),
     )

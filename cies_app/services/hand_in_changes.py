@@ -29,6 +29,7 @@ from cies_app.services.hand_in import next_attempt
 from cies_app.services.mail import notices
 from cies_app.services.marking import history
 from cies_app.services.marking.stale_check import require_marker
+from cies_app.services.marking.totals.recalculation import recalculate
 from cies_app.services.queue_entries.attempt_rules import (
     HAS_THE_GRADE,
     refreshed_once,
@@ -148,8 +149,11 @@ def _changing(teacher: User, submission: Submission) -> Iterator[Submission]:
         current = Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
         graded = _attempts(current).filter(HAS_THE_GRADE)
         before = graded.first()
+        first_owner = current.student_id
         with refreshed_once():
             yield current
+            # Whose work it is, and what it replaces, decide how late it is.
+            recalculate(current.assignment, {first_owner, current.student_id})
         # To a host that hears only of releases, another attempt's grade is a correction.
         if (after := graded.first()) and after != before:
             grade_released.send(Submission, submission=after, decision=after.decision)

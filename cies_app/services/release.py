@@ -10,6 +10,7 @@ from cies_app.models import Decision, MarkingEvent, Submission
 from cies_app.services import audit
 from cies_app.services.marking import comment_release, history
 from cies_app.services.marking.stale_check import Seen, locked, require_unchanged
+from cies_app.services.marking.totals.recalculation import total_now
 from cies_app.signals import grade_released
 
 State = Submission.State
@@ -29,6 +30,9 @@ def release_to_student(
         raise ValidationError(_("Decide on a grade before you release it."))
     comment_release.choose(current, comments or {})
     if current.state != State.RELEASED:
+        if now := total_now(current):
+            outdated = _("These marks now come to %(total)s. Save the decision again.")
+            raise ValidationError(outdated % {"total": now.label})
         show_decision(teacher, submission, current.decision)
     elif comment_release.release(submission, current.decision):
         history.event(teacher, submission, MarkingEvent.Kind.COMMENTS_RELEASED).save()

@@ -69,15 +69,18 @@ def checked_grading(teacher: User, current: Submission, seen: Seen, given: Given
     if current.state not in DECIDABLE:
         raise ValidationError(_("This submission cannot be graded now."))
     criteria = criteria_to_grade_by(current, seen)
-    choice, how = grades.checked_choice(given, criteria.scheme), given.how
+    value, how = grades.checked_value(given, criteria.scheme, current), given.how
+    if given.seen_points not in (None, value.points):
+        changed = _("An extension or a saved comment has changed the total to %(total)s.")
+        raise ValidationError(changed % {"total": value.label})
     reason = checked_text("reason", given.reason, grades.MAX_REASON_CHARACTERS)
-    if choice.grade != current.verdict and not reason and not current.verdict_hidden:
+    if not reason and grades.needs_reason(value, current):
         raise ValidationError({"reason": _("Give a reason for this grade. The student reads it.")})
     if how not in How.values or (how == How.BLIND and not current.verdict_hidden):
         raise ValidationError(_("A grade is given after watching, without watching or in bulk."))
     assessment = current.assessment
     return {
-        **vars(choice),
+        **value.as_row(),
         "assessment": assessment,
         "file_sha256": current.sha256,
         "criteria": criteria,
@@ -92,8 +95,10 @@ def checked_grading(teacher: User, current: Submission, seen: Seen, given: Given
 
 def record_decision(current: Submission, submission: Submission, **fields: Any) -> Decision:
     """`current` is the locked row, and `submission` the caller's own, which is kept up to date."""
-    overrides = current.verdict in Grade.values and fields["grade"] != current.verdict
-    decision = Decision.objects.create(submission=current, overrides=overrides, **fields)
+    decision = Decision(submission=current, **fields)
+    grade = decision.as_given.on_merit.grade
+    decision.overrides = current.verdict in Grade.values and grade != current.verdict
+    decision.save()
     state = State.RELEASED if current.state == State.RELEASED else State.DECIDED
     submission.move_to(state, decision=decision)
     audit.record(decision.teacher, "decided", submission)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -17,7 +18,8 @@ from cies_app.services.assignments.rewording import new_rows
 
 DROP_MARKS = "drop_marks"
 SHOW_NAMES = "show_names"
-KINDS = (DROP_MARKS, SHOW_NAMES)
+CHANGE_POINTS = "change_points"
+KINDS = (DROP_MARKS, SHOW_NAMES, CHANGE_POINTS)
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,17 @@ def of_showing_names(assignment: Assignment) -> Iterator[Consequence]:
 
 
 def of_new_scheme(assignment: Assignment, before: Scheme, after: Scheme) -> Iterator[Consequence]:
+    points_change = before.max_points != after.max_points
+    if points_change:
+        yield from _of_new_points(assignment, before, after)
     kept = after.places_of([before])
     removed = [
         (part, index)
         for part in before.parts.values()
         for index in range(len(part.levels))
         if (part.key, index) not in kept
+        # What was said of the points covers a scale that goes with them.
+        and (isinstance(part, RubricRow) or after.scale or not points_change)
     ]
     marked = _marked(assignment) if removed else {}
     on_removed_rows: dict[RubricRow, set[Any]] = defaultdict(set)
@@ -75,6 +82,29 @@ def of_new_scheme(assignment: Assignment, before: Scheme, after: Scheme) -> Iter
             len(submissions),
         ) % {"row": row.title, "count": len(submissions)}
         yield Consequence(DROP_MARKS, sentence, row, tuple(new_rows(after, before)))
+
+
+def _of_new_points(assignment: Assignment, before: Scheme, after: Scheme) -> Iterator[Consequence]:
+    has_marks = Exists(Mark.objects.filter(submission=OuterRef("pk")))
+    work = Submission.objects.filter(Q(decision__isnull=False) | has_marks, assignment=assignment)
+    if not (count := work.count()):
+        return
+    if before.max_points and after.max_points:
+        sentence = ngettext(
+            "%(count)d submission is marked out of %(before)s. It will be out of %(after)s only if "
+            "it is unreleased and its points come from the rubric.",
+            "%(count)d submissions are marked out of %(before)s. Each will be out of %(after)s only "
+            "if it is unreleased and its points come from the rubric.",
+            count,
+        )
+    else:
+        sentence = ngettext(
+            "%(count)d submission is graded the old way. It keeps its grade until you change it.",
+            "%(count)d submissions are graded the old way. Each keeps its grade until you change it.",
+            count,
+        )
+    about = {"count": count, "before": before.max_points, "after": after.max_points}
+    yield Consequence(CHANGE_POINTS, sentence % about)
 
 
 def _level_removed(part: Part, index: int, count: int) -> str:

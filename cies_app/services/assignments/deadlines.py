@@ -13,7 +13,12 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.i18n.time_zones import when
 from cies_app.models import Assignment, Extension, Submission
 from cies_app.services import access, audit
-from cies_app.services.queue_entries.attempt_rules import USES_AN_ATTEMPT, open_requests
+from cies_app.services.marking.totals.recalculation import recalculate
+from cies_app.services.queue_entries.attempt_rules import (
+    USES_AN_ATTEMPT,
+    open_requests,
+    refreshed_once,
+)
 
 
 @dataclass(frozen=True)
@@ -131,7 +136,11 @@ def extend(
         granted = {name: value for name, value in granted.items() if value}
     _wait_for_hand_ins(assignment)
     audit.record(teacher, "gave_extension", assignment, student)
-    return Extension.objects.update_or_create(granted, assignment=assignment, student=student)[0]
+    own = {"assignment": assignment, "student": student}
+    with refreshed_once():
+        extension = Extension.objects.update_or_create(granted, **own)[0]
+        recalculate(assignment, [student.pk])
+    return extension
 
 
 @transaction.atomic
@@ -139,7 +148,9 @@ def withdraw_extension(teacher: User, assignment: Assignment, extension_id: int)
     access.require(Role.TEACHER, teacher, assignment.course)
     _wait_for_hand_ins(assignment)
     if granted := Extension.objects.filter(assignment=assignment, pk=extension_id).first():
-        granted.delete()
+        with refreshed_once():
+            granted.delete()
+            recalculate(assignment, [granted.student_id])
         audit.record(teacher, "withdrew_extension", assignment, granted.student)
 
 

@@ -1,5 +1,6 @@
 """Where double marking stands on one submission, and what that lets each teacher see."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import CharField, Count
@@ -33,6 +34,10 @@ def marks_on(submission: Submission) -> Marks:
 
 def _read_marks(submission: Submission) -> Marks:
     marks = Mark.objects.filter(submission=submission).select_related("criteria").order_by("pk")
-    latest = {mark.teacher_id or mark.teacher_name: mark for mark in marks}
+    latest = latest_of_each(marks)
     undecided = submission.assignment.double_marking and submission.decision_id is None
-    return Marks(list(latest.values()), sealed=undecided and len(latest) < 2)
+    return Marks(latest, sealed=undecided and len(latest) < 2)
+
+
+def latest_of_each(oldest_first: Iterable[Mark]) -> list[Mark]:
+    return list({mark.teacher_id or mark.teacher_name: mark for mark in oldest_first}.values())

@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.grade_value import GradeValue
-from cies_app.models import Assignment, Grade, QueueEntry, Submission
+from cies_app.models import Assignment, CriteriaVersion, Grade, QueueEntry, Submission
 from cies_app.models.findings import finding
-from cies_app.scheme import Scale
+from cies_app.services.marking.proposals import Evidence, propose
 from cies_app.services.marking.stale_check import Seen
+from cies_app.services.marking.totals.inputs import days_late
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.queues import bulk
 from cies_app.services.queues.selection import Selection, selected
@@ -23,6 +24,7 @@ from cies_app.services.queues.selection import Selection, selected
 State = Submission.State
 # Enough to share the work on queue entries, and few enough to keep nobody waiting for a lock.
 IN_ONE_TRANSACTION = 25
+_FOUND = "found_"
 SUMMARISED = (
     *("student", "attempt", "state", "assignment", "assessment", "verdict", "look_closely"),
     *("blind", "withdrawn", "request", "decision__how", "decision__criteria"),
@@ -47,7 +49,7 @@ LONG_LIST = Limits(bulk.MAX_AT_ONCE, 100)
 class Line:
     submission: Submission
     grade: str
-    # The level of the scale, or else the grade.
+    # The points and the level of the scale, or else the grade.
     label: str
     seen: Seen
 
@@ -76,9 +78,9 @@ def to_confirm(
     rows = selected(teacher, assignment, selection).filter(rank__lt=QueueEntry.Rank.OTHER)
     plain = Q(verdict__in=Grade.values, look_closely=False)
     version, labels = assignment.current_criteria(), {each: str(each.label) for each in Grade}
-    line_for = partial(_confirmation, version.pk, version.scheme.scale, labels)
+    line_for = partial(_confirmation, version, labels)
     groups = (rows.filter(plain)[: limits.lines], rows.exclude(plain)[: limits.left_out])
-    return _summary(teacher, assignment, keys, rows, groups, line_for)
+    return _summary(teacher, assignment, keys, rows, groups, line_for, version)
 
 
 def to_release(
@@ -90,7 +92,8 @@ def to_release(
 ) -> Summary:
     """Of the hand-ins with these keys or, without any, of the decided in the selection."""
     rows = selected(teacher, assignment, selection).filter(state=State.DECIDED)
-    return _summary(teacher, assignment, keys, rows, [rows[: limits.lines]], _release)
+    groups, version = [rows[: limits.lines]], assignment.current_criteria()
+    return _summary(teacher, assignment, keys, rows, groups, _release, version)
 
 
 def to_assign(teacher: User, assignment: Assignment, selection: Selection) -> list[UUID]:
@@ -107,19 +110,22 @@ def _summary(
     selected_rows: QuerySet[QueueEntry],
     groups: Sequence[QuerySet[QueueEntry]],
     line_for: Callable[[Any], Line | str],
+    version: CriteriaVersion,
 ) -> Summary:
     listed, unlisted = [list(keys)], 0
     if not keys:
         listed = [list(rows.values_list("pk", flat=True)) for rows in groups]
         unlisted = max(0, selected_rows.count() - sum(map(len, listed)))
-    lines, left_out = [], []
+    lines, left_out, scheme = [], [], version.scheme
+    found = {_FOUND + name: finding(name, "assessment") for name in Evidence.needed_for(scheme)}
     for group in listed:
         rows = bulk.chosen(teacher, assignment, group).select_related("student", "decision")
         rows = rows.prefetch_related("decision__criteria")
-        for row in rows.only(*SUMMARISED).annotate(
-            judged_by=F("assessment__criteria"), levels=finding("levels", "assessment")
-        ):
-            row.assignment = assignment
+        loaded = rows.only(*SUMMARISED).annotate(judged_by=F("assessment__criteria"), **found)
+        students = {row.student_id for row in loaded}
+        days = days_late(assignment.pk, students) if scheme.late_penalty else {}
+        for row in loaded:
+            row.assignment, row.days_late = assignment, days.get(row.pk, 0)
             if isinstance(line := line_for(row), Line):
                 lines.append(line)
             else:
@@ -127,23 +133,21 @@ def _summary(
     return Summary(lines, left_out, unlisted)
 
 
-def _confirmation(
-    version_key: int, scale: Scale | None, labels: Mapping[Grade, str], row: Any
-) -> Line | str:
+def _confirmation(version: CriteriaVersion, labels: Mapping[Any, str], row: Any) -> Line | str:
     if obstacle := bulk.obstacle_to_confirming(row):
         return obstacle
-    if row.judged_by != version_key:
+    if row.judged_by != version.pk:
         return _("It is being scored again.")
-    label = labels[row.verdict]
-    if scale:
-        if not (proposed := (row.levels or {}).get(scale.key)):
-            return _("It has no proposed level.")
-        label = scale.levels[proposed.level]
-    return Line(row, row.verdict, label, Seen(row.assessment_id, None, version_key))
+    proposal = propose(row.verdict, Evidence.of(row, _FOUND), version.scheme, row.days_late)
+    label, seen = (
+        proposal.label or labels[proposal.grade],
+        Seen(row.assessment_id, None, version.pk),
+    )
+    return proposal.obstacle or Line(row, proposal.grade, label, seen)
 
 
 def _release(row: Any) -> Line | str:
-    if obstacle := bulk.obstacle_to_releasing(row, row.levels or {}):
+    if obstacle := bulk.obstacle_to_releasing(row, Evidence.of(row, _FOUND)):
         return obstacle
     decision = row.decision
     return Line(row, decision.grade, decision.label, Seen(row.assessment_id, row.decision_id))

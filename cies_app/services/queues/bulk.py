@@ -15,10 +15,10 @@ from cies_app.models import Assignment, Decision, Grade, Submission
 from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, review
 from cies_app.services.marking.grades import proposal_for
+from cies_app.services.marking.proposals import Evidence, propose
 from cies_app.services.marking.stale_check import Seen, locked
 from cies_app.services.release import release_to_student
 from cies_app.services.scoring import is_outdated
-from grading.assessment import ProposedLevel
 
 MAX_AT_ONCE = 500
 GRADES = Grade.values
@@ -52,20 +52,22 @@ def obstacle_to_confirming(submission: Submission) -> str:
     return _("It needs a close look.") if submission.look_closely else ""
 
 
-def obstacle_to_releasing(submission: Submission, levels: Mapping[str, ProposedLevel]) -> str:
-    """Empty if there is none. `levels` are those of its assessment, which is too large to list."""
+def obstacle_to_releasing(submission: Submission, evidence: Evidence) -> str:
+    """Empty if there is none."""
     if submission.state == Submission.State.RELEASED:
         return _("It is released already.")
     if cause := _why_set_aside(submission):
         return cause
     if (decision := submission.decision) is None:
         return _("It has no decision yet.")
-    # Nobody has looked at one of these, so it is good only while its verdict and level hold.
+    version = decision.criteria
+    if version.scheme.max_points != version.latest_scheme.max_points:
+        return _("It was marked before the assignment's points changed.")
+    # Nobody has looked at one of these, so it is good only while its proposal holds.
     if decision.how == Decision.How.BULK:
-        scale = decision.criteria.scheme.scale
-        level = levels[scale.key].level if scale and scale.key in levels else None
-        moved = (submission.verdict, level) != (decision.grade, decision.level)
-        if moved or submission.look_closely:
+        now, was = propose(submission.verdict, evidence, version.scheme), decision.as_given.on_merit
+        moved = (now.grade, now.level, now.points) != (was.grade, was.level, was.points)
+        if moved or now.obstacle or submission.look_closely:
             return _("It was confirmed in bulk, and its new score needs a close look.")
     return ""
 
@@ -73,7 +75,7 @@ def obstacle_to_releasing(submission: Submission, levels: Mapping[str, ProposedL
 def confirm(
     teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen], *, and_release: bool = False
 ) -> Outcome:
-    """The rubric stays unmarked, since no teacher has looked at the model's proposals for it."""
+    """No teacher has looked at the rubric's proposals, so only a total's rows are marked."""
 
     def confirm_one(current: Submission) -> None:
         if obstacle := obstacle_to_confirming(current):
@@ -82,23 +84,25 @@ def confirm(
             raise ValidationError(_("It is being scored again."))
         scheme = current.assignment.current_criteria().scheme
         proposal = proposal_for(current, scheme)
-        if scheme.scale and proposal.level is None:
-            raise ValidationError(_("It has no proposed level."))
-        review.decide(
-            teacher,
-            current,
-            seen[current.pk],
-            review.Given(proposal.grade, proposal.level, how=Decision.How.BULK),
-            and_release=and_release,
+        if proposal.obstacle:
+            raise ValidationError(proposal.obstacle)
+        summed = scheme.scored_rows if proposal.typed_points is None else ()
+        given = review.Given(
+            proposal.grade,
+            proposal.level,
+            {row.key: proposal.rubric[row.key] for row in summed},
+            typed_points=proposal.typed_points,
+            how=Decision.How.BULK,
         )
+        review.decide(teacher, current, seen[current.pk], given, and_release=and_release)
 
     return _with_each(teacher, assignment, seen, confirm_one)
 
 
 def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> Outcome:
     def release_one(current: Submission) -> None:
-        levels = current.assessment.findings.levels if current.assessment else {}
-        if obstacle := obstacle_to_releasing(current, levels):
+        evidence = Evidence.of(current.assessment and current.assessment.findings)
+        if obstacle := obstacle_to_releasing(current, evidence):
             raise ValidationError(obstacle)
         if current.decision and current.decision.how == Decision.How.BULK and is_outdated(current):
             raise ValidationError(_("It is being scored again."))

@@ -1,6 +1,7 @@
 """Grades as a spreadsheet. Hidden names and verdicts stay hidden until the work is marked."""
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Q
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Assignment, Course, Submission
+from cies_app.models import Assignment, Course, Decision, Submission
 from cies_app.services import access, audit
 from cies_app.services.queue_entries.attempt_rules import HAS_THE_GRADE
 from cies_app.services.results.spreadsheets import Table, exported
@@ -52,16 +53,25 @@ def _by_name(rows: list[list[Any]]) -> list[list[Any]]:
     return sorted(rows, key=lambda row: (searchable(row[0]), row[1] or ""))
 
 
+def _cell(decision: Decision) -> Decimal | str:
+    """Points are a number, unless they are out of something other than the rest of their column."""
+    points, version = decision.as_given.points, decision.criteria
+    if points is None or version.scheme.max_points != version.latest_scheme.max_points:
+        return decision.label
+    return points
+
+
 def course_table(teacher: User, course: Course) -> Table:
     """A row for each student with their released grades, which stay when a student leaves."""
     students = {each.pk: each for each in access.students_of(teacher, course)}
     assignments = list(Assignment.objects.filter(course=course).order_by("created_at"))
     # Without a released grade, even an empty cell would tell whose work is being marked.
     hidden = {each.pk: _("Names hidden") for each in assignments if each.anonymous}
-    cells, name_of = {}, get_adapter().name_of
+    cells: dict[Any, Any] = {}
+    name_of = get_adapter().name_of
     for each in _for_each_student(assignment__course=course):
         if each.state == State.RELEASED:
-            cells[each.owner], students[each.student_id] = each.decision.label, each.student
+            cells[each.owner], students[each.student_id] = _cell(each.decision), each.student
         elif each.state != State.REFUSED and each.assignment_id not in hidden:
             cells[each.owner] = _("Not released")
     rows = [
@@ -87,12 +97,14 @@ def assignment_table(teacher: User, assignment: Assignment) -> Table:
     for row in (row for each in newest_first for row in each.scheme.rubric):
         titles.setdefault(row.id, row.title)
     handed_in_at, released_at = pgettext("the time", "Handed in"), pgettext("the time", "Released")
+    in_numbers = any(each.scheme.has_numbers for each in versions)
+    numbers = [_("Points"), _("Out of"), _("Late penalty")] if in_numbers else []
     header = [
         *(_("Name"), _("Signs in as"), _("State"), _("Attempt"), handed_in_at, _("Late")),
-        *(_("Verdict"), _("Grade"), _("Level"), *titles.values(), _("Graded by"), released_at),
-        *(_("Reason"), _("Comment")),
+        *(_("Verdict"), _("Grade"), _("Level"), *numbers, *titles.values()),
+        *(_("Graded by"), released_at, _("Reason"), _("Comment")),
     ]
-    rows = [_row(each, assignment, list(titles)) for each in submissions]
+    rows = [_row(each, assignment, list(titles), in_numbers) for each in submissions]
     if not assignment.anonymous:
         handed_in, name_of = {each.student_id for each in submissions}, get_adapter().name_of
         rows += [
@@ -107,7 +119,9 @@ def _time(time: datetime | None) -> str | None:
     return timezone.localtime(time).isoformat(" ", "minutes") if time else None
 
 
-def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[Any]:
+def _row(
+    submission: Any, assignment: Assignment, row_ids: list[str], in_numbers: bool
+) -> list[Any]:
     student = submission.student
     # A student's attempts share one code, so the name waits for the attempt that counts.
     named = not assignment.anonymous or (
@@ -125,7 +139,11 @@ def _row(submission: Any, assignment: Assignment, row_ids: list[str]) -> list[An
     if decision := submission.decision:
         value = decision.value
         marked = {each.id: each.levels[index] for each, index in value.rubric_rows}
-        row += [decision.get_grade_display(), value.level_name, *map(marked.get, row_ids)]
+        row += [decision.get_grade_display(), value.level_name]
+        if in_numbers:
+            numbers = [value.number, value.scheme.max_score, value.penalty or None]
+            row += numbers if value.scheme.has_numbers else [None] * len(numbers)
+        row += map(marked.get, row_ids)
         row += [decision.teacher_name, _time(submission.released_at)]
         row += [decision.reason, decision.comment]
     return row
