@@ -11,9 +11,11 @@ from cies_app.api.framework.base import Endpoint
 from cies_app.api.framework.decorator import operation
 from cies_app.api.framework.fields import Strict, Whole
 from cies_app.api.shapes.gradings import Seen
+from cies_app.api.shapes.points import Points
 from cies_app.models import Decision, Grade, Submission
 from cies_app.services import access, double_marking, review
 from cies_app.services.marking import grades
+from cies_app.services.marking.totals.scored_comments import MAX_SCORED_COMMENTS
 from cies_app.services.release import release_to_student
 
 How = Decision.How
@@ -27,11 +29,25 @@ class NewMark(AsSeen):
     grade = rest.ChoiceField(Grade.values, allow_blank=True, required=False)
     level = Whole(allow_null=True, required=False, help_text="With a scale: the grade follows it.")
     rubric = rest.DictField(child=Whole(), required=False, help_text="A level by each row's key.")
+    points = Points(
+        source="typed_points",
+        allow_null=True,
+        required=False,
+        help_text="In place of the rubric's sum. The next two and any late penalty come on top.",
+    )
+    adjustment = Points(required=False)
+    scored_comments = rest.ListField(
+        source="comment_keys",
+        child=Whole(),
+        max_length=MAX_SCORED_COMMENTS,
+        required=False,
+        help_text="The id of each deduction and bonus that applies.",
+    )
     reason = rest.CharField(
         allow_blank=True,
         required=False,
         max_length=grades.MAX_REASON_CHARACTERS,
-        help_text="Needed for any grade but a verdict in sight. The student reads it.",
+        help_text="Needed for any grade but one proposed in sight. The student reads it.",
     )
     comment = rest.CharField(
         allow_blank=True, required=False, max_length=grades.MAX_FEEDBACK_CHARACTERS

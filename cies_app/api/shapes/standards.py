@@ -1,5 +1,6 @@
 """The shapes of criteria, scales and rubrics, which go back as they came."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,7 @@ from rest_framework import serializers as rest
 
 from cies_app import scheme
 from cies_app.api.framework.fields import Number, Strict, Whole
+from cies_app.api.shapes.points import Points
 from cies_app.services.assignments import standards
 from cies_app.services.assignments.assignments import with_language
 from cies_app.services.assignments.languages import checked_tags
@@ -21,6 +23,10 @@ MAX_TAG_CHARACTERS = 200
 
 def _texts(most: int, **options: Any) -> rest.ListField:
     return rest.ListField(child=rest.CharField(allow_blank=True), max_length=most, **options)
+
+
+def _numbers(most: int, about: str) -> rest.ListField:
+    return rest.ListField(child=Points(), max_length=most, required=False, help_text=about)
 
 
 class Band(Strict):
@@ -78,9 +84,30 @@ class Criteria(Strict):
 class Scale(Strict):
     levels = _texts(standards.MAX_SCALE_LEVELS, help_text="Worst first.")
     pass_from = Whole(help_text="The index of the lowest level that is qualified.")
+    values = _numbers(standards.MAX_SCALE_LEVELS, "What each level is worth, in percent.")
+    boundaries = _numbers(
+        standards.MAX_SCALE_LEVELS, "With points: each level's lowest percentage."
+    )
 
     def validate(self, given: dict[str, Any]) -> scheme.Scale:
-        return scheme.Scale(tuple(given["levels"]), given["pass_from"])
+        numbers: dict[str, Any] = {n: tuple(given.get(n, ())) for n in ("values", "boundaries")}
+        return scheme.Scale(tuple(given["levels"]), given["pass_from"], **numbers)
+
+
+class Tie(Strict):
+    """The best level whose band holds the measure is proposed."""
+
+    measure = rest.ChoiceField([scheme.POINTS_MADE, *BOUNDS])
+    bands = Band(
+        many=True,
+        required=False,
+        max_length=standards.MAX_ROW_LEVELS,
+        help_text="For each level above the worst. `points_made` is a share, and needs none.",
+    )
+
+    def validate(self, given: dict[str, Any]) -> scheme.Tie:
+        bands = tuple(criteria.Band(**ends) for ends in given.get("bands", ()))
+        return scheme.Tie(given["measure"], bands)
 
 
 class RubricRow(Strict):
@@ -92,19 +119,51 @@ class RubricRow(Strict):
     title = rest.CharField()
     levels = _texts(standards.MAX_ROW_LEVELS, help_text="Worst first.")
     descriptions = _texts(standards.MAX_ROW_LEVELS, required=False)
+    points = _numbers(standards.MAX_ROW_LEVELS, "What each level earns.")
+    tie = Tie(required=False, allow_null=True)
 
     def validate(self, given: dict[str, Any]) -> scheme.RubricRow:
         described = tuple(given.get("descriptions", ()))
         levels, continued = tuple(given["levels"]), given.get("key", "")
-        return scheme.RubricRow(given["title"], levels, described, first_title=continued)
+        row = scheme.RubricRow(given["title"], levels, described, first_title=continued)
+        return replace(row, points=tuple(given.get("points", ())), tie=given.get("tie"))
+
+
+class LatePenalty(Strict):
+    percent_per_day = Points(help_text="Of `max_points`, for each day or part of a day.")
+    max_percent = Points(required=False, help_text="The whole penalty. 100 unless you give it.")
+
+    def validate(self, given: dict[str, Any]) -> scheme.LatePenalty:
+        return scheme.LatePenalty(**given)
 
 
 class Scheme(Strict):
     scale = Scale(required=False, allow_null=True)
     rubric = RubricRow(many=True, required=False, max_length=standards.MAX_RUBRIC_ROWS)
+    max_points = Points(
+        required=False,
+        allow_null=True,
+        help_text="With it, work is graded in points. A rubric with points must add up to it.",
+    )
+    pass_points = Points(
+        required=False, allow_null=True, help_text="Null is half, or by the scale."
+    )
+    late_penalty = LatePenalty(required=False, allow_null=True)
 
     def validate_rubric(self, rows: list[scheme.RubricRow]) -> tuple[scheme.RubricRow, ...]:
         return tuple(rows)
+
+
+def changed_scheme(before: scheme.Scheme, changes: dict[str, Any]) -> scheme.Scheme:
+    """What was not sent gives way to what was, where the two could not stand together."""
+    implied: dict[str, Any] = {}
+    if total := scheme.best_total(changes.get("rubric", ())):
+        implied["max_points"] = total
+    if changes.get("max_points", implied.get("max_points", before.max_points)) is None:
+        implied |= {"pass_points": None, "late_penalty": None}
+    elif before.scale and not before.scale.boundaries:
+        implied["scale"] = None
+    return replace(before, **implied | changes)
 
 
 def changed_criteria(before: criteria.Criteria, changes: dict[str, Any]) -> criteria.Criteria:

@@ -93,14 +93,14 @@ def _of_new_points(assignment: Assignment, before: Scheme, after: Scheme) -> Ite
         sentence = ngettext(
             "%(count)d submission is marked out of %(before)s. It will be out of %(after)s only if "
             "it is unreleased and its points come from the rubric.",
-            "%(count)d submissions are marked out of %(before)s. Each will be out of %(after)s only "
-            "if it is unreleased and its points come from the rubric.",
+            "%(count)d submissions are marked out of %(before)s. Each will be out of %(after)s "
+            "only if it is unreleased and its points come from the rubric.",
             count,
         )
     else:
         sentence = ngettext(
-            "%(count)d submission is graded the old way. It keeps its grade until you change it.",
-            "%(count)d submissions are graded the old way. Each keeps its grade until you change it.",
+            "%(count)d submission was graded another way, and stays so until you regrade it.",
+            "%(count)d submissions were graded another way, and stay so until you regrade them.",
             count,
         )
     about = {"count": count, "before": before.max_points, "after": after.max_points}

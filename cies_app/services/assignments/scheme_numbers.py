@@ -31,9 +31,7 @@ def _check_points(scheme: Scheme, most: Decimal) -> None:
         refusal = _("An assignment is out of more than 0 points, and of %(most)d at most.")
         raise ValidationError(refusal % {"most": MAX_POINTS})
     if scheme.scored_rows and (total := best_total(scheme.rubric)) != most:
-        refusal = _(
-            "The rubric adds up to %(total)s points, but the assignment is out of %(most)s."
-        )
+        refusal = _("The rubric adds up to %(total)s points, but the work is out of %(most)s.")
         raise ValidationError(refusal % {"total": total, "most": most})
     if not 0 <= scheme.pass_mark <= most:
         raise ValidationError(_("The pass mark is from 0 to %(most)s points.") % {"most": most})
@@ -57,9 +55,7 @@ def check_values(scale: Scale) -> None:
         refusal = _("Give %(count)d values, one for each level, or none.")
         raise ValidationError(refusal % {"count": len(scale.levels)})
     if not _rise(values, 100):
-        raise ValidationError(
-            _("Values are from 0 to 100, and a better level is never worth less.")
-        )
+        raise ValidationError(_("Values are from 0 to 100, and no better level is worth less."))
     if values[scale.pass_from] == values[scale.pass_from - 1]:
         raise ValidationError(_("A level that qualifies is worth more than one that does not."))
 
