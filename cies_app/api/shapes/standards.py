@@ -85,9 +85,7 @@ class Scale(Strict):
     levels = _texts(standards.MAX_SCALE_LEVELS, help_text="Worst first.")
     pass_from = Whole(help_text="The index of the lowest level that is qualified.")
     values = _numbers(standards.MAX_SCALE_LEVELS, "What each level is worth, in percent.")
-    boundaries = _numbers(
-        standards.MAX_SCALE_LEVELS, "With points: each level's lowest percentage."
-    )
+    boundaries = _numbers(standards.MAX_SCALE_LEVELS, "With points: where each level starts, in %.")
 
     def validate(self, given: dict[str, Any]) -> scheme.Scale:
         numbers: dict[str, Any] = {n: tuple(given.get(n, ())) for n in ("values", "boundaries")}
@@ -145,9 +143,7 @@ class Scheme(Strict):
         allow_null=True,
         help_text="With it, work is graded in points. A rubric with points must add up to it.",
     )
-    pass_points = Points(
-        required=False, allow_null=True, help_text="Null is half, or by the scale."
-    )
+    pass_points = Points(required=False, allow_null=True, help_text="Null: half, or by the scale.")
     late_penalty = LatePenalty(required=False, allow_null=True)
 
     def validate_rubric(self, rows: list[scheme.RubricRow]) -> tuple[scheme.RubricRow, ...]:
