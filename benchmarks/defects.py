@@ -149,7 +149,7 @@ def good_talks(data: Path, learners: list[list[Path]]) -> Iterator[tuple[Path, n
         yield data / f"faces/{face}.mpg", sound
 
 
-def sweep(data: Path, share: int, model: Model | None, out: Path) -> Counter[str]:
+def sweep(data: Path, share: int, only: str | None, model: Model | None, out: Path) -> Counter[str]:
     """Each fault goes to one in every `share` talks."""
     learners = voices(data)
     faults = grades(noises(learners[-BABBLE_VOICES:]))
@@ -157,6 +157,7 @@ def sweep(data: Path, share: int, model: Model | None, out: Path) -> Counter[str
         (grade, pictures[index % len(pictures)], heard)
         for grade, (pictures, sounds) in faults.items()
         for index, heard in enumerate(sounds)
+        if only in (None, grade)
     ]
     counts: Counter[str] = Counter()
     for number, (face, sound) in enumerate(good_talks(data, learners[: len(FACES) - 1])):
@@ -183,10 +184,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with faces/, lecture/ and speech/")
     parser.add_argument("--share", type=int, default=1, help="give each talk 1 in N of the faults")
+    parser.add_argument("--grade", choices=("mild", "middling", "severe"), help="only these faults")
     parser.add_argument("--model", type=grading.load_model, help="judge by it, not by criteria")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        counts = sweep(arguments.data, arguments.share, arguments.model, Path(scratch, "talk.mp4"))
+        out = Path(scratch, "talk.mp4")
+        counts = sweep(arguments.data, arguments.share, arguments.grade, arguments.model, out)
     for name, count in sorted(counts.items()):
         print(f"{name:32}{count:4}")
 
