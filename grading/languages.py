@@ -29,6 +29,10 @@ def wants_traditional(tags: str) -> bool:
     )
 
 
+def pace_measure(language: str | None) -> str:
+    return "characters_per_minute" if language == "zh" else "words_per_minute"
+
+
 def join_words(words: Iterable[str]) -> str:
     """A line of text: spaces between words, and none beside a Chinese character."""
     return _SPACE_IN_CHINESE.sub("", " ".join(words))

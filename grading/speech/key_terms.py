@@ -11,7 +11,7 @@ from grading.languages import HAN
 from grading.speech.chinese import simplified, traditional
 from grading.speech.disfluencies import find_fillers
 from grading.speech.lexicon.lemmas import FUNCTION_WORDS, is_english_word
-from grading.speech.lexicon.numerals import ROMAN
+from grading.speech.lexicon.numerals import HAN_NUMERALS, ROMAN
 from grading.speech.lexicon.spoken import spoken_forms
 from grading.speech.lexicon.tokens import Token, tokens_of
 from grading.speech.mishearing import SoundIndex
@@ -62,7 +62,8 @@ class TermFinder:
     def _starts(self, first: Token) -> Iterator[int]:
         wanted = first.plain
         for (text, forms), places in self._places.items():
-            if forms & first.forms or wanted.startswith(text) or text.startswith(wanted):
+            begins_alike = wanted.startswith(text) or any(f.startswith(wanted) for f in forms)
+            if begins_alike or forms & first.forms:
                 yield from places
 
 
@@ -105,7 +106,8 @@ def _can_join(before: Token, after: Token) -> bool:
     if after.opens_sentence or all(text[0].isdigit() for text in pair):
         return False
     if re.search(f"[{HAN}]", "".join(pair)):
-        return False
+        # The characters of a number may stand for one numeral.
+        return all(text in HAN_NUMERALS for text in pair)
     spelt_out = all(len(text) == 1 and text.isupper() for text in pair)
     return spelt_out or not after.after_space or not {before.plain, after.plain} & FUNCTION_WORDS
 

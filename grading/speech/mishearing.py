@@ -13,7 +13,7 @@ from grading.speech.chinese import simplified
 from grading.speech.lexicon.lemmas import FUNCTION_WORDS
 from grading.speech.lexicon.sounds import blurred, likely_sound, pronunciations
 from grading.speech.lexicon.spoken import spoken_forms
-from grading.speech.lexicon.tokens import Token
+from grading.speech.lexicon.tokens import Token, folded
 
 # The share of a term's sounds that may differ, where the recogniser was sure and where it guessed.
 # benchmarks/key_terms.py gives what these find and what they excuse.
@@ -80,7 +80,7 @@ def _sound_of(tokens: list[Token]) -> str:
 
 @lru_cache(maxsize=16384)
 def _sound(text: str) -> str:
-    lower = text.lower()
+    lower = folded(text)
     if re.fullmatch(f"[{HAN}]", text):
         return likely_sound(simplified(text))
     spelt_out = lower in FUNCTION_WORDS or not pronunciations(lower)

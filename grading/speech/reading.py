@@ -13,7 +13,9 @@ from grading.features import HeardWord
 from grading.languages import HAN, WIDE_PUNCTUATION, join_words
 from grading.speech.chinese import simplified
 from grading.speech.disfluencies import find_fillers
+from grading.speech.language_shares import language_shares
 from grading.speech.lexicon.abbreviations import SIGNS
+from grading.speech.lexicon.numerals import number_in
 from grading.speech.lexicon.sounds import blurred, likely_sound, pronunciations
 from grading.speech.lexicon.spoken import is_one_expression, spoken_forms, tidied
 from grading.speech.wording import american, letters
@@ -44,13 +46,11 @@ def compare(text: str, words: Sequence[HeardWord]) -> tuple[ReadWord, ...]:
     heard = [
         w for w, found in zip(words, fillers, strict=True) if not found or letters(w.word) in known
     ]
-    in_mandarin = bool(re.search(f"[{HAN}]", text))
+    language = "zh" if re.search(f"[{HAN}]", text) else next(iter(language_shares(words)), "")
     read: list[ReadWord] = []
     i = j = 0
     now = heard[0].start if heard else 0.0
-    for status, from_text, from_speech in _steps(
-        written, [word.word for word in heard], in_mandarin
-    ):
+    for status, from_text, from_speech in _steps(written, [word.word for word in heard], language):
         said = heard[j : j + from_speech]
         start, now = (said[0].start, said[-1].end) if said else (now, now)
         spoken = join_words(word.word for word in said) or None
@@ -75,14 +75,14 @@ def _key(word: str) -> str:
     return simplified(letters(word)) if re.search(f"[{HAN}]", word) else letters(word)
 
 
-def _steps(written: list[str], heard: list[str], in_mandarin: bool) -> Iterator[_Step]:
+def _steps(written: list[str], heard: list[str], language: str) -> Iterator[_Step]:
     # Numbered, since the library would compare the words' hashes.
     numbers: dict[str, int] = {}
     keys = [[numbers.setdefault(_key(w), len(numbers)) for w in ws] for ws in (written, heard)]
     # "May" is no anchor in "3 May", which may be read as "May the third".
     for side, words in enumerate((written, heard)):
         for first in range(len(words)):
-            for count in _expressions(words, first, in_mandarin):
+            for count in _expressions(words, first, language):
                 keys[side][first : first + count] = [len(numbers) + side] * count
 
     runs = [list(run) for _, run in groupby(Indel.opcodes(*keys), lambda b: b.tag == "equal")]
@@ -102,13 +102,13 @@ def _steps(written: list[str], heard: list[str], in_mandarin: bool) -> Iterator[
         together = [block for run in apart for block in run]
         too_long = sum(map(len, sides(together))) > MAX_WORDS_SEARCHED
         for blocks in apart if anchored or too_long else [together]:
-            yield from _stretch(*sides(blocks), in_mandarin)
+            yield from _stretch(*sides(blocks), language)
 
 
-def _stretch(written: list[str], heard: list[str], in_mandarin: bool) -> Iterator[_Step]:
+def _stretch(written: list[str], heard: list[str], language: str) -> Iterator[_Step]:
     differ = [*map(_key, written)] != [*map(_key, heard)]
     if differ and written and heard and len(written) + len(heard) <= MAX_WORDS_SEARCHED:
-        yield from _cheapest(written, heard, in_mandarin)
+        yield from _cheapest(written, heard, language)
         return
     for one, other in zip_longest(written, heard):
         if one and other:
@@ -121,9 +121,9 @@ def _alone(written: bool) -> _Step:
     return ("skipped", 1, 0) if written else ("added", 0, 1)
 
 
-def _cheapest(written: list[str], heard: list[str], in_mandarin: bool) -> tuple[_Step, ...]:
+def _cheapest(written: list[str], heard: list[str], language: str) -> tuple[_Step, ...]:
     """The account with the fewest faults of a stretch that is spelt differently."""
-    ours, theirs = _phrases(written, in_mandarin, True), _phrases(heard, in_mandarin, False)
+    ours, theirs = _phrases(written, language, True), _phrases(heard, language, False)
 
     def options(i: int, j: int) -> Iterator[tuple[float, _Step]]:
         for stop, other_stop in sorted(_said_alike(ours, theirs, i, j)):
@@ -180,28 +180,28 @@ def _spelt_by_ear(written: str, heard: str) -> bool:
     return blurred(likely_sound(one)) == blurred(likely_sound(other))
 
 
-def _expressions(words: list[str], first: int, in_mandarin: bool) -> list[int]:
+def _expressions(words: list[str], first: int, language: str) -> list[int]:
     """The numbers of words from `first` on that are said as a whole."""
     near = words[first : first + MAX_WORDS_IN_EXPRESSION]
     if not re.search(r"[\d°]|\b[IVX]\b", " ".join(near[:2])):
         return []
     counts = range(2, len(near) + 1)
-    return [count for count in counts if is_one_expression(tuple(near[:count]), in_mandarin)]
+    return [count for count in counts if is_one_expression(tuple(near[:count]), language == "zh")]
 
 
-def _phrases(words: list[str], in_mandarin: bool, written: bool) -> list[_Phrases]:
+def _phrases(words: list[str], language: str, written: bool) -> list[_Phrases]:
     """For each place, and an empty list for the end."""
     return [
         [
-            (count, _forms(" ".join(words[first : first + count]), in_mandarin, written))
-            for count in (1, *_expressions(words, first, in_mandarin))
+            (count, _forms(" ".join(words[first : first + count]), language, written))
+            for count in (1, *_expressions(words, first, language))
         ]
         for first in range(len(words))
     ] + [[]]
 
 
 @lru_cache(maxsize=8192)
-def _forms(text: str, in_mandarin: bool, written: bool) -> frozenset[str]:
+def _forms(text: str, language: str, written: bool) -> frozenset[str]:
     """Spellings and pronunciations. Two texts that share one can be said alike."""
     texts = {text}
     if written:
@@ -209,7 +209,8 @@ def _forms(text: str, in_mandarin: bool, written: bool) -> frozenset[str]:
         texts.add(re.sub(r"(?<=°) ?[CF]\b|^[$£€](?=\d+\.\d\d$)", "", tidied(text)))
     # Figures are compared as they are said, since "1" and "5" do not make 15.
     forms = set() if re.search(r"\d", text) else {_key(text)}
-    for each, mandarin in product(texts, {False, in_mandarin}):
+    forms.update(map(letters, number_in(language, tidied(text))))
+    for each, mandarin in product(texts, {False, language == "zh"}):
         for way in spoken_forms(each, mandarin):
             parts = re.findall(rf"[{HAN}]|[^\s{HAN}]+", way.lower())
             forms.add(letters("".join(map(american, parts))))

@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-# Written without spaces: a transcript's pieces are characters or scraps, and are no words to count.
-UNSPACED_LANGUAGES = frozenset({"bo", "ja", "km", "lo", "my", "th", "zh"})
-
 
 def letters(text: str) -> str:
     """Letters and digits alone, in one case. A decimal point stays: 2.5 is not 25."""

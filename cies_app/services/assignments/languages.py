@@ -5,7 +5,9 @@ from collections.abc import Collection
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from cies_app.i18n.language_names import language_name
 from grading.languages import OFFERED_LANGUAGES, language_codes, wants_traditional
+from grading.registry import foreign_measures
 
 DEFAULT_LANGUAGE = "en"
 
@@ -24,8 +26,17 @@ def checked_tags(tags: str) -> str:
     return language_tags(language_codes(tags), traditional=wants_traditional(tags))
 
 
-def unused_paces(tags: str | None) -> set[str]:
-    """Mandarin is counted in characters, and all other languages in words."""
-    codes = set(language_codes(tags or DEFAULT_LANGUAGE))
-    used = {"characters_per_minute": "zh" in codes, "words_per_minute": bool(codes - {"zh"})}
-    return {pace for pace, is_used in used.items() if not is_used}
+def unused_measures(tags: str | None) -> frozenset[str]:
+    """Those that none of these languages has."""
+    return frozenset.intersection(*map(foreign_measures, language_codes(tags or DEFAULT_LANGUAGE)))
+
+
+def check_measurable(bands: Collection[str], tags: str | None) -> None:
+    """For bands that decide alone: a talk in any allowed language must be held to one."""
+    for code in language_codes(tags or DEFAULT_LANGUAGE):
+        if foreign_measures(code).issuperset(bands):
+            message = _(
+                "No criterion can be measured in %(language)s. Oral scores are for English. "
+                "Mandarin is counted in characters, and other languages in words."
+            )
+            raise ValidationError({"language": message % {"language": language_name(code)}})

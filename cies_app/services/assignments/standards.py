@@ -10,10 +10,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cies_app.scheme import RubricRow, Scale, Scheme
-from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, checked_tags, unused_paces
+from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, check_measurable, checked_tags
 from grading.criteria import Criteria
-from grading.languages import HAN, language_codes
-from grading.registry import ENGLISH_MEASURES
+from grading.languages import HAN
 
 MAX_SCALE_LEVELS = 13
 MAX_ROW_LEVELS = 9
@@ -29,17 +28,12 @@ NO_TEXT = gettext_lazy("Give the text, or take the limit on reading it away.")
 
 def check_criteria(criteria: Criteria) -> None:
     check_key_terms(criteria.key_terms)
-    allowed = language_codes(checked_tags(criteria.language or DEFAULT_LANGUAGE))
+    languages = checked_tags(criteria.language or DEFAULT_LANGUAGE)
     if not (criteria.bands or criteria.key_terms):
         raise ValidationError(_("Set at least one criterion or key term."))
-    if not (criteria.bands.keys() - unused_paces(criteria.language) or criteria.key_terms):
-        raise ValidationError(
-            _("Mandarin is counted in characters, and other languages in words. Limit that pace.")
-        )
+    if not criteria.key_terms:
+        check_measurable(criteria.bands, languages)
     limited = {*criteria.bands, *criteria.advice}
-    if "en" not in allowed and limited & ENGLISH_MEASURES:
-        english = _("Oral scores are for English. Take their limits away.")
-        raise ValidationError({"language": english})
     if "text_read" in limited and not criteria.text.strip():
         raise ValidationError({"text": NO_TEXT})
     _check_lengths([criteria.text], MAX_TEXT_CHARACTERS)

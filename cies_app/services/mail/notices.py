@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Appeal, Decision, Notice, Submission
 from cies_app.services.mail import outbox
-from cies_app.services.recordings.problems import needs_a_new_recording, problems_of
+from cies_app.services.recordings.problems import has_a_fault, needs_a_new_recording
 from cies_app.signals import assessed, grade_released
 
 logger = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def recording_checked(submission: Submission) -> None:
             current = Submission.objects.get(pk=submission.pk)
             if needs_a_new_recording(current):
                 _tell([current.student], Kind.UNUSABLE, current)
-            elif problems_of(current) and not _notices(current, Kind.UNUSABLE).exists():
+            elif has_a_fault(current) and not _notices(current, Kind.UNUSABLE).exists():
                 _tell([current.student], Kind.FLAWED, current)
 
 

@@ -22,7 +22,7 @@ from cies_app.services import access
 from cies_app.services.mail.account_letters import account_letter
 from cies_app.services.mail.letters import letter_about
 from cies_app.services.queue_entries.attempt_rules import open_requests
-from cies_app.services.recordings.problems import needs_a_new_recording, problems_of
+from cies_app.services.recordings.problems import has_a_fault, needs_a_new_recording
 from cies_app.signals import housekeeping
 
 logger = logging.getLogger(__name__)
@@ -137,7 +137,7 @@ def _still_holds(kind: str, submission: Submission) -> bool:
         return needs_a_new_recording(submission) and not submission.request
     if kind == Kind.FLAWED:
         settled = submission.state == Submission.State.RELEASED or needs_a_new_recording(submission)
-        return not settled and bool(problems_of(submission))
+        return not settled and has_a_fault(submission)
     return True
 
 

@@ -18,6 +18,11 @@ def problems_of(submission: Submission) -> list[Problem]:
     return [problem for problem in early if criteria.considers(problem.code)]
 
 
+def has_a_fault(submission: Submission) -> bool:
+    """Work that only a teacher can judge, as under an accommodation, is no worse a recording."""
+    return any(problem.code != "unmeasured" for problem in problems_of(submission))
+
+
 def passed_the_check(submission: Submission) -> bool | None:
     """None until the recording has been checked."""
     if submission.looks_unusable or submission.state == Submission.State.REFUSED:

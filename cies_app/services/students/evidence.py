@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 from typing import Any
 
-from grading.assessment import MEASURES_BEHIND, Assessment
+from grading.assessment import Assessment, measures_behind
 from grading.audiences import SeenBy, shown_to
 from grading.criteria import MEASURES, Criteria
 from grading.registry import MEASURE_OF_DISFLUENCY
@@ -29,7 +29,9 @@ def evidence_in(result: Assessment, hidden: Set[str]) -> Assessment:
         measures=without_hidden(shown.measures, None),
         oral=without_hidden(shown.oral, None),
         timeline=without_hidden(shown.timeline, ()),
-        moments=tuple(m for m in shown.moments if hidden.isdisjoint(MEASURES_BEHIND[m.kind])),
+        moments=tuple(
+            m for m in shown.moments if hidden.isdisjoint(measures_behind(m.kind, result.language))
+        ),
         transcript=tuple(
             replace(word, disfluency=None) if word.disfluency in marks else word
             for word in shown.transcript

@@ -6,7 +6,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Accommodation, Assignment
 from cies_app.scheme import Scheme
 from cies_app.services import access
-from cies_app.services.assignments.languages import unused_paces
+from cies_app.services.assignments.languages import unused_measures
 from cies_app.services.students.evidence import left_out
 from grading.criteria import Criteria
 
@@ -28,7 +28,7 @@ def task_for(student: User, assignment: Assignment) -> Task:
     version = assignment.current_criteria()
     granted = Accommodation.objects.filter(course=assignment.course, student=student).first()
     criteria = replace(version.criteria, waived=tuple(granted.waived if granted else ()))
-    hidden = left_out(criteria) | unused_paces(criteria.language)
+    hidden = left_out(criteria) | unused_measures(criteria.language)
     theirs = replace(
         criteria,
         bands={name: band for name, band in criteria.bands.items() if name not in hidden},

@@ -1,7 +1,12 @@
-"""The ways to say a string of digits, in English and in Mandarin."""
+"""The ways to say a string of digits."""
 
 import re
+from contextlib import suppress
+from functools import cache
 from itertools import product
+
+from unicode_rbnf import FormatPurpose, RbnfEngine
+from unicode_rbnf.engine import NoRuleForNumberError
 
 SMALL = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -20,6 +25,7 @@ IRREGULAR_ORDINALS = {
 }
 HAN_DIGITS = "零一二三四五六七八九"
 HAN_SCALES = {10**8: "亿", 10**4: "万", 1000: "千", 100: "百", 10: "十"}
+HAN_NUMERALS = frozenset([*HAN_DIGITS, *HAN_SCALES.values(), "两"])
 # A longer string is a code, and is read digit by digit.
 MAX_DIGITS = 15
 ROMAN = "(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})"
@@ -90,6 +96,26 @@ def mandarin_number(numeral: str) -> set[str]:
     if len(whole) > 2:
         ways |= {_han_digits(whole), _han_digits(whole).replace("一", "幺")}
     return ways
+
+
+def number_in(language: str, numeral: str) -> set[str]:
+    """A whole number outside English, in each gender and case, and as a year."""
+    if not re.fullmatch(f"[0-9]{{1,{MAX_DIGITS}}}", numeral) or language == "en":
+        return set()
+    if language == "zh":
+        return mandarin_number(numeral)
+    ways: set[str] = set()
+    for purpose in (FormatPurpose.CARDINAL, FormatPurpose.YEAR):
+        # Unicode's rules lack some languages, and the years of others.
+        with suppress(ValueError, NoRuleForNumberError):
+            spelt = _spelling_rules(language).format_number(int(numeral), purpose)
+            ways.update(spelt.text_by_ruleset.values())
+    return ways
+
+
+@cache
+def _spelling_rules(language: str) -> RbnfEngine:
+    return RbnfEngine.for_language(language)
 
 
 def _cardinal(number: int) -> str:

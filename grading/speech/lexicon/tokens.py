@@ -11,7 +11,8 @@ from grading.languages import HAN
 from grading.speech.chinese import simplified
 from grading.speech.lexicon.english import NUMBER
 from grading.speech.lexicon.lemmas import lemmas, second_lemmas
-from grading.speech.lexicon.numerals import ROMAN, roman_value
+from grading.speech.lexicon.numerals import ROMAN, number_in, roman_value
+from grading.speech.wording import letters
 
 _LETTER = rf"[^\W\d_{HAN}]"
 _TOKEN = re.compile(
@@ -80,7 +81,7 @@ def _forms(text: str, language: str, heard: bool) -> frozenset[str]:
         name = unicodedata.name(text).split()[-1].lower().replace("lamda", "lambda")
         return frozenset({folded(text), name})
     if not text.isalpha():
-        return frozenset({folded(text)})
+        return frozenset(map(folded, {text, *map(letters, number_in(language, text))}))
     # Letters in a Mandarin talk are English.
     language = "en" if language == "zh" else language
     others = second_lemmas(text.lower()) if heard and language == "en" else ()

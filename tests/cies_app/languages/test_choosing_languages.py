@@ -93,3 +93,18 @@ def test_key_terms_are_split_as_they_are_typed_in_chinese():
     assert key_terms_in(typed) == (
         *("问题", "方法", "结果", "温度", "海水", "白云", "Python 语言", "WHO", "who"),
     )
+
+
+def test_reading_aloud_can_be_set_in_mandarin_as_the_preset_stands(teacher, course, student):
+    client, address = signed_in(teacher), url("new_assignment", course)
+    form = as_shown(client, f"{address}?preset=reading")
+    client.post(address, form | {"title": "Rain", "language": "zh", "text": "下雨了"})
+    page = signed_in(student).get(url("assignment", Assignment.objects.get())).text
+    assert "Text read as written" in page
+    assert "Fluency" not in page
+
+
+def test_each_allowed_language_needs_a_criterion(teacher, course):
+    form = {"title": "Rain", "language": ["en", "zh"], "fluency_low": 6}
+    page = signed_in(teacher).post(url("new_assignment", course), form)
+    assert "No criterion can be measured in Mandarin." in page.text

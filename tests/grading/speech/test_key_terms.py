@@ -138,3 +138,25 @@ def test_an_unsure_term_fails_nobody_and_asks_the_teacher_to_listen():
 def test_a_term_is_found_in_a_transcript_that_holds_it(term):
     found = status(term, f"we say {term} today")
     assert found == "said" or not any(map(str.isalnum, term))
+
+
+@pytest.mark.parametrize(
+    ("language", "in_words", "in_figures", "another"),
+    [
+        ("zh", "二十四节气", "24节气", "25节气"),
+        ("zh", "三个代表", "3个代表", "13个代表"),
+        ("de", "drei Säulen", "3 Säulen", "4 Säulen"),
+        ("es", "treinta y un días", "31 días", "30 días"),
+    ],
+)
+def test_a_number_counts_in_words_or_figures_in_any_language(
+    language, in_words, in_figures, another
+):
+    assert (
+        status(in_words, in_figures, language) == status(in_figures, in_words, language) == "said"
+    )
+    assert status(in_words, another, language) != "said"
+
+
+def test_an_accent_in_a_term_does_not_hide_a_mishearing():
+    assert status("naïve Bayes", "a naive bays classifier") == "unsure"

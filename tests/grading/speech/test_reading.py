@@ -1,13 +1,16 @@
 import random
+import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading.features import HeardWord
+from grading.languages import OFFERED_LANGUAGES
 from grading.speech.chinese import as_characters
-from grading.speech.lexicon.numerals import cardinals
+from grading.speech.lexicon.numerals import cardinals, number_in
 from grading.speech.reading import compare
 from grading.speech.wording import standard_english
 
@@ -181,3 +184,31 @@ def test_a_long_text_with_a_paragraph_left_out():
     written = ["".join(rng.choices("bdklmnst", k=7)) for _ in range(10_000)]
     read = compare(" ".join(written), heard(" ".join(written[:4000] + written[4300:])))
     assert Counter(word.status for word in read) == {"kept": 9700, "skipped": 300}
+
+
+@pytest.mark.parametrize(
+    ("language", "in_figures", "in_words"),
+    [
+        ("de", "Es kostet 35 Euro.", "Es kostet fünfunddreißig Euro."),
+        ("de", "Im Jahr 1998 kam er.", "Im Jahr neunzehnhundertachtundneunzig kam er."),
+        ("es", "Tiene 31 casas.", "Tiene treinta y una casas."),
+        ("fr", "Il a 98 ans.", "Il a quatre-vingt-dix-huit ans."),
+        ("ru", "Нет 2 книг.", "Нет двух книг."),
+    ],
+)
+def test_whole_numbers_match_their_words_in_other_languages(language, in_figures, in_words):
+    def is_kept(text, speech):
+        words = [replace(word, language=language) for word in heard(speech)]
+        return {word.status for word in compare(text, words)} == {"kept"}
+
+    assert is_kept(in_figures, in_words)
+    assert is_kept(in_words, in_figures)
+    assert not is_kept(re.sub(r"\d+", "7", in_figures), in_words)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.sampled_from(OFFERED_LANGUAGES[1:]), st.integers(0, 10**15 - 1))
+def test_each_offered_language_has_words_for_any_whole_number(language, number):
+    ways = number_in(language, str(number))
+    assert ways
+    assert not ways & number_in(language, str(number + 1))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cies_app.services.students.pointers.talk import Pointer, Spoken, Talk, length_of
-from grading.assessment import MEASURES_BEHIND, MomentKind
+from grading.assessment import MomentKind, measures_behind
 
 CLUSTER_SECONDS = 15
 SMALLEST_CLUSTER = 2
@@ -88,7 +88,7 @@ def _reading(talk: Talk) -> Iterator[Pointer]:
 
 def _moments(talk: Talk) -> Iterator[Pointer]:
     for kind, message in FOR_MOMENT.items():
-        measure = talk.pace if kind in ("fast", "slow") else MEASURES_BEHIND[kind][0]
+        measure = measures_behind(kind, talk.result.language)[0]
         if moment := talk.longest_moment(kind, measure):
             start, end = moment.start, moment.end
             yield Pointer(measure, start, end, str(message) % {"seconds": round(end - start)})

@@ -75,8 +75,8 @@ def _facing(talk: Talk) -> Iterator[Pointer]:
 
 def _pace(talk: Talk) -> Iterator[Pointer]:
     measure = talk.pace
-    band, paces = talk.band(measure), [pace for pace in talk.lane(measure) if pace]
-    if not (band and paces):
+    band, paces = talk.criteria.advised_pace(measure), [pace for pace in talk.lane(measure) if pace]
+    if not paces:
         return
     usual = median(paces)
     run = talk.longest_run(measure, lambda p: p in band and abs(p / usual - 1) <= STEADY_SHARE)

@@ -13,9 +13,9 @@ from grading.criteria import (
     SOUND_FAULTS,
     UNHEARD_PROBLEMS,
     UNSEEN_PROBLEMS,
-    Band,
     Criteria,
 )
+from grading.languages import pace_measure
 from grading.registry import PICTURE_MEASURES
 
 OF_THE_PICTURE = PICTURE_FAULTS | UNSEEN_PROBLEMS
@@ -59,7 +59,7 @@ class Talk:
     @property
     def pace(self) -> str:
         """The measure of the language that is spoken most."""
-        return "characters_per_minute" if self.result.language == "zh" else "words_per_minute"
+        return pace_measure(self.result.language)
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -76,17 +76,13 @@ class Talk:
         paired = zip(self.criteria.key_terms, checks, strict=True)
         return [term for term, check in paired if check.met is met]
 
-    def band(self, measure: str) -> Band | None:
-        asked = {**Criteria().bands, **self.criteria.advice, **self.criteria.bands}
-        return asked.get(measure)
-
     def is_clear(self, measure: str, start: float, end: float) -> bool:
         """Where the recording is at fault, nothing is said of the work."""
-        other_channel = OF_THE_SOUND if measure in PICTURE_MEASURES else OF_THE_PICTURE
+        faults = OF_THE_PICTURE if measure in PICTURE_MEASURES else OF_THE_SOUND
         return not any(
             problem.start < end and start < problem.end
             for problem in self.result.problems
-            if problem.code not in other_channel
+            if problem.code in faults
         )
 
     def lane(self, measure: str) -> list[float | None]:

@@ -13,6 +13,8 @@ from cies_app.services import appeals
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.mail import notices, outbox
 from cies_app.signals import housekeeping
+from grading.assessment import Problem
+from grading.features.problems import message_for
 from tests.cies_app.classroom import assess, decide, person, signed_in, url, waiting
 from tests.cies_app.services.students.mail_server import MailServer
 from tests.cies_app.services.students.talks import practice_run
@@ -112,6 +114,12 @@ def test_a_problem_that_the_analysis_has_cleared_is_not_told(assignment, student
     notices.recording_checked(submission)
     assess(submission, problems=())
     assert not sent()
+
+
+@pytest.mark.parametrize(("code", "letters"), [("dark", 1), ("unmeasured", 0)])
+def test_only_a_fault_of_the_recording_is_told_as_one(assignment, student, sent, code, letters):
+    assess(waiting(assignment, student), problems=(Problem(code, 0, 9, message_for(code)),))
+    assert len(sent()) == letters
 
 
 def test_nothing_is_written_for_samples_practice_or_no_address(course, assignment, student):

@@ -98,3 +98,9 @@ def test_pointers_keep_their_rules_on_any_talk(seed):
                 same_channel = (fault.code == "dark") == (each.measure in PICTURE_MEASURES)
                 overlap = fault.start < each.end and each.start < fault.end
                 assert not (same_channel and overlap) or each.measure == "key_term"
+
+
+def test_work_that_the_teacher_judges_alone_still_gets_advice():
+    waived = Criteria(waived=("sound",))
+    assert [problem.code for problem in judge(talk(), waived).problems] == ["unmeasured"]
+    assert starts(pointers(talk(), waived).next_steps) == {"facing_camera": 40}
