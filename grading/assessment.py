@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, make_dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from grading.audiences import SeenBy
+from grading.languages import pace_measure
 from grading.registry import REGISTRY, Channel
 
 Verdict = Literal["qualified", "unqualified", "cannot_assess"]
@@ -15,16 +16,19 @@ ReadingStatus = Literal["kept", "skipped", "added", "changed"]
 MomentKind = Literal[
     "long_pause", "fast", "slow", "out_of_view", "turned_away", "eyes_on_script", "gesturing"
 ]
-# With one of these off or waived, that kind of moment is not remarked on. The first is its own.
-MEASURES_BEHIND: dict[MomentKind, tuple[str, ...]] = {
-    "long_pause": ("long_pauses_per_minute",),
-    "fast": ("words_per_minute",),
-    "slow": ("words_per_minute",),
-    "out_of_view": ("presenter_visible",),
-    "turned_away": ("facing_camera",),
-    "eyes_on_script": ("eyes_on_script", "facing_camera"),
-    "gesturing": ("gesturing",),
-}
+
+
+def measures_behind(kind: MomentKind, language: str | None) -> tuple[str, ...]:
+    """With one of these off or waived, such a moment is not remarked on. The first is its own."""
+    return {
+        "long_pause": ("long_pauses_per_minute",),
+        "fast": (pace_measure(language),),
+        "slow": (pace_measure(language),),
+        "out_of_view": ("presenter_visible",),
+        "turned_away": ("facing_camera",),
+        "eyes_on_script": ("eyes_on_script", "facing_camera"),
+        "gesturing": ("gesturing",),
+    }[kind]
 
 
 @dataclass(frozen=True)

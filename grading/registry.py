@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from grading.languages import pace_measure
 from grading.messages import Message, filled, translatable
 from grading.units import Unit
 
@@ -317,6 +318,12 @@ ENGLISH_MEASURES = frozenset(each.name for each in _RECORDS if each.kept_in == "
 PACES = ("words_per_minute", "characters_per_minute")
 TASK_MEASURES = frozenset(each.name for each in _RECORDS if each.of_the_task) | {"key_term"}
 MEASURE_OF_DISFLUENCY = {mark: measure.name for measure in _RECORDS for mark in measure.marks}
+
+
+def foreign_measures(language: str) -> frozenset[str]:
+    """Those that belong to other languages."""
+    paces = frozenset(PACES) - {pace_measure(language)}
+    return paces if language == "en" else paces | ENGLISH_MEASURES
 
 
 def _inputs_behind(measure: Measure) -> tuple[str, ...]:

@@ -71,6 +71,7 @@ class Template(StrEnum):
     UNHEARD = translatable(
         "Too little of the speech could be made out. A clearer recording would help."
     )
+    # Only assessments that version 0.1.0 stored have this one.
     DEGRADED = translatable(
         "Dim light, soft focus or noise may have lowered the model's score, so it proposes "
         "nothing. A clearer recording would help."

@@ -9,8 +9,7 @@ from rich.text import Text
 
 from grading.assessment import Assessment, Influence, Word
 from grading.commands.terminal import plain_console, printable
-from grading.judging.pace import pace_measure
-from grading.languages import join_words
+from grading.languages import join_words, pace_measure
 from grading.registry import PACES, REGISTRY, Measure
 from grading.units import Unit, clock
 
@@ -66,7 +65,7 @@ def print_report(assessment: Assessment) -> None:
     section("What moved the model", map(_influence, assessment.influences))
     section("Problems", ((clock(p.start), p.message) for p in assessment.problems))
     measures = ((REGISTRY[name], value) for name, value in asdict(assessment.measures).items())
-    unspoken = set(PACES) - {pace_measure(assessment.language or "en")}
+    unspoken = set(PACES) - {pace_measure(assessment.language)}
     rows = ((each, v) for each, v in measures if v is not None or each.name not in unspoken)
     # The command sets no task, such as a text to read.
     section("Measures", (_measured(each, v) for each, v in rows if not each.of_the_task))

@@ -8,10 +8,9 @@ from grading.assessment import Check, Measures, OralScores
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
 from grading.features.reliability import faulty_share, possible_range
-from grading.judging.pace import pace_measure
 from grading.languages import join_words
 from grading.messages import joined
-from grading.registry import PACES, REGISTRY
+from grading.registry import REGISTRY, foreign_measures
 from grading.sentences import Template
 from grading.speech.key_terms import TermFinder
 from grading.speech.mishearing import is_unclear
@@ -59,9 +58,9 @@ def _check_bands(
     limits: _Limits,
 ) -> tuple[Check, ...]:
     values = asdict(measures) | asdict(oral) | {"seconds": features.media.seconds}
-    for name in PACES:
-        # Nobody is held to the pace of a language that they did not speak.
-        if values[name] is None and name != pace_measure(features.language):
+    for name in foreign_measures(features.language):
+        # Nobody is held to the measures of a language that they did not speak.
+        if values[name] is None:
             bands.pop(name, None)
     return tuple(_check_band(features, name, values[name], bands[name], limits) for name in bands)
 

@@ -58,7 +58,7 @@ def as_shown(figures: Figures, criteria: Criteria) -> Figures:
 
 
 def word_times(features: Features, fillers: bool = False) -> np.ndarray:
-    """The middle of each word, or else of each filler, that lies outside those stretches."""
+    """The middle of each word, or else of each filler, where the sound is not lost."""
     found = zip(features.words, find_fillers(features.words, features.language), strict=True)
     # A filler of two characters, as 那个, counts once.
     words = [

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from grading import spans
-from grading.assessment import MEASURES_BEHIND, Moment, MomentKind, SegmentScore, Timeline
+from grading.assessment import Moment, MomentKind, SegmentScore, Timeline, measures_behind
 from grading.criteria import Criteria
 from grading.features import Features
 from grading.features.phrases import SCORES
@@ -64,7 +64,7 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
             joined(*(each.fill(seconds=round(end - start)) for each in advice)),
         )
         for kind, advice in ADVICE.items()
-        if not any(map(criteria.hides, MEASURES_BEHIND[kind]))
+        if not any(map(criteria.hides, measures_behind(kind, features.language)))
         for start, end in stretches.get(kind, ())
     ]
     return tuple(sorted(moments, key=lambda moment: moment.start))

@@ -8,13 +8,14 @@ import numpy as np
 
 from grading import spans
 from grading.features import Features, HeardWord
-from grading.languages import HAN
+from grading.languages import HAN, pace_measure
 from grading.speech.disfluencies import find_fillers
-from grading.speech.wording import UNSPACED_LANGUAGES
 
 # A shorter stretch of a second language is a borrowed term or a quotation, and has no pace.
 MIN_STRETCH_SECONDS = 5.0
 MIN_SECOND_LANGUAGE_SECONDS = 10.0
+# Written without spaces: a transcript's pieces are scraps, and no words to count.
+UNCOUNTED_LANGUAGES = frozenset({"bo", "ja", "km", "lo", "my", "th"})
 
 
 class Pace(NamedTuple):
@@ -27,10 +28,8 @@ class Pace(NamedTuple):
         return round(60 * len(self.times) / spans.total(self.stretches), 1)
 
 
-def pace_measure(language: str) -> str | None:
-    if language == "zh":
-        return "characters_per_minute"
-    return None if language in UNSPACED_LANGUAGES else "words_per_minute"
+def _measure_of(language: str) -> str | None:
+    return None if language in UNCOUNTED_LANGUAGES else pace_measure(language)
 
 
 def talk_time(features: Features) -> np.ndarray:
@@ -44,9 +43,9 @@ def find_paces(features: Features) -> dict[str, Pace]:
     spoken = compress(features.words, np.logical_not(fillers))
     runs = [
         (name, list(run))
-        for name, run in groupby(spoken, lambda w: pace_measure(w.language or features.language))
+        for name, run in groupby(spoken, lambda w: _measure_of(w.language or features.language))
     ]
-    talk, main = talk_time(features), pace_measure(features.language)
+    talk, main = talk_time(features), _measure_of(features.language)
     paces = {}
     for name in {name for name, _ in runs if name}:
         own = spans.merged((run[0].start, run[-1].end) for each, run in runs if each == name)
