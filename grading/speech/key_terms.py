@@ -31,9 +31,9 @@ class TermFinder:
         spoken = compress(words, (not found for found in find_fillers(words, language)))
         self._heard = tokens_of(list(spoken), language, heard=True)
         self._languages = {word.language or language for word in words}
-        self._places: dict[tuple[str, frozenset[str]], list[int]] = defaultdict(list)
+        self._places: dict[frozenset[str], list[int]] = defaultdict(list)
         for place, token in enumerate(self._heard):
-            self._places[token.plain, token.forms].append(place)
+            self._places[token.forms].append(place)
 
     def times_said(self, term: str) -> int:
         ends = {
@@ -60,10 +60,8 @@ class TermFinder:
         return [tokens for tokens in cut if tokens]
 
     def _starts(self, first: Token) -> Iterator[int]:
-        wanted = first.plain
-        for (text, forms), places in self._places.items():
-            begins_alike = wanted.startswith(text) or any(f.startswith(wanted) for f in forms)
-            if begins_alike or forms & first.forms:
+        for forms, places in self._places.items():
+            if any(a.startswith(b) or b.startswith(a) for a, b in product(forms, first.forms)):
                 yield from places
 
 

@@ -68,8 +68,8 @@ def _margin(term: list[Token], run: list[Token]) -> float:
     confidence = min(token.word.confidence for token in run)
     edits = float(Levenshtein.distance(blurred(wanted), blurred(said)))
     if all(pronunciations(token.plain) for token in (*term, *run)):
-        # A wrong vowel counts half, and more where the recogniser was sure of it.
-        edits += max(confidence, 0.5) * (Levenshtein.distance(wanted, said) - edits)
+        # A wrong vowel counts as far as the recogniser was sure of it.
+        edits += confidence * (Levenshtein.distance(wanted, said) - edits)
     share = MAX_DISTANCE_GUESSED + confidence * (MAX_DISTANCE_SURE - MAX_DISTANCE_GUESSED)
     return share * max(min(length, 2 * len(wanted)) - MIN_SOUNDS, 0) - edits
 

@@ -1,4 +1,4 @@
-"""A real Mandarin speaker, from an assignment that forgot to allow her to the feedback."""
+"""A synthetic Mandarin talk, from an assignment that did not allow it to the feedback."""
 
 import hashlib
 from dataclasses import replace
