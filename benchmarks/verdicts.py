@@ -1,6 +1,6 @@
 """What `cies assess` says of fluent speakers and of slide shows, under its default criteria.
 
-The voices, faces and slides are real, and the videos are composed from them. Needs ffmpeg.
+The voices, portraits and slides are real, and the shows are composed from them. Needs ffmpeg.
 """
 
 import argparse
@@ -25,21 +25,6 @@ PORTRAIT_HEIGHTS = (240, 480, 720)
 
 def ffmpeg(*arguments: object) -> None:
     subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
-
-
-def sound_alone(data: Path, folder: Path) -> Iterator[Path]:
-    yield from sorted((data / "vlogs").iterdir())
-
-
-def with_a_face(data: Path, folder: Path) -> Iterator[Path]:
-    faces = cycle(sorted((data / "faces").iterdir()))
-    for voice, face in zip(sound_alone(data, folder), faces, strict=False):
-        ffmpeg(
-            *("-stream_loop", -1, "-i", face, "-i", voice, "-map", "0:v", "-map", "1:a"),
-            *("-t", 15, "-r", 10, "-preset", "veryfast", "-c:a", "copy"),
-            out := folder / f"{voice.stem}.mp4",
-        )
-        yield out
 
 
 def on_screen(page: pypdfium2.PdfPage, dark: bool) -> np.ndarray:
@@ -78,9 +63,6 @@ def slide_shows(data: Path, folder: Path) -> Iterator[Path]:
         yield out
 
 
-SETS = {"sound": sound_alone, "faces": with_a_face, "slides": slide_shows}
-
-
 def count(files: list[Path]) -> Counter[str]:
     command = [str(Path(sys.executable).with_name("cies")), "assess", "--json", *map(str, files)]
     counts = Counter(files=len(files))
@@ -94,12 +76,11 @@ def count(files: list[Path]) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="with faces/, lecture/, poses/, slides/, vlogs/")
-    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
-    arguments = parser.parse_args()
-    for name in arguments.sets:
-        with tempfile.TemporaryDirectory() as folder:
-            print(name, dict(count(list(SETS[name](arguments.data, Path(folder))))))
+    parser.add_argument("data", type=Path, help="with lecture/, poses/, slides/ and vlogs/")
+    data = parser.parse_args().data
+    print("speakers", dict(count(sorted((data / "vlogs").iterdir()))))
+    with tempfile.TemporaryDirectory() as folder:
+        print("slide shows", dict(count(list(slide_shows(data, Path(folder))))))
 
 
 if __name__ == "__main__":
