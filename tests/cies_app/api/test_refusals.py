@@ -35,9 +35,9 @@ def test_faulty_criteria_are_refused_in_the_callers_language(teacher, assignment
 
 
 def test_key_terms_are_those_that_the_page_would_save_again(marker, assignment):
-    criteria = {"key_terms": ["mass,  length", "MASS", "?"]}
+    criteria = {"key_terms": ["mass,  length", "Mass", "?", "WHO", "who"]}
     saved = marker.send("patch", "assignment", assignment, criteria=criteria, status=200)
-    assert saved["assignment"]["criteria"]["key_terms"] == ["mass", "length"]
+    assert saved["assignment"]["criteria"]["key_terms"] == ["mass", "length", "WHO", "who"]
 
 
 def test_an_amendment_keeps_what_a_colleague_saved_meanwhile(teacher, assignment):

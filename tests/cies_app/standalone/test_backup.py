@@ -1,6 +1,5 @@
 """What a backup does when things are not as they should be. tests/cluster/ has the round trip."""
 
-import json
 import shutil
 from dataclasses import replace
 
@@ -117,7 +116,7 @@ def test_a_backup_of_an_earlier_schema_is_restored_and_migrated(assessed, studen
     finally:
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes())
-    assert "0012" not in json.dumps(manifest.migrations)
+    assert max(name for app, name in manifest.migrations if app == "auth") < "0012"
 
     done = run(*CIES, "restore", tmp_path / "backup", "--data", tmp_path / "new")
 

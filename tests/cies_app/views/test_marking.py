@@ -102,8 +102,8 @@ def test_the_queue_counts_filters_and_pages_in_a_fixed_number_of_queries(
         assert not any('"result"' in each["sql"] for each in queries)
         return page.context["queue"], len(queries)
 
-    _, with_one = visit()
     decision = decide(teacher, assessed)
+    _, with_one = visit()
     Submission.objects.bulk_create(
         Submission(
             assignment=assignment,

@@ -69,7 +69,8 @@ def test_only_the_guilty_job_is_charged(
     monkeypatch.setattr(previewing, "_look", misbehave)
     enqueue(new_submission(), Job.Kind.ANALYSE)
     beside = Lease.on_next(Job.Queue.GRADING, "one")
-    guilty, behind = (enqueue(new_submission(), Job.Kind.PREVIEW) for _ in "12")
+    # A student's latest attempt goes first.
+    behind, guilty = (enqueue(new_submission(), Job.Kind.PREVIEW) for _ in "12")
 
     attempt_next(Job.Queue.PREVIEW, "one")
 

@@ -51,7 +51,7 @@ def test_the_quick_check_applies_the_sites_limits(student, assignment, clip, set
 @pytest.mark.parametrize(
     ("found", "unusable"),
     [
-        ({"language": "de"}, True),
+        ({"language": "de", "heard_for": ("en",)}, True),
         ({"problems": ["silent"]}, True),
         ({"problems": ["too_short"]}, True),
         ({"problems": ["truncated"]}, True),
