@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Status = Literal["covered", "contradicted", "missing", "unsure"]
+# Raise it with new weights or another choice of passages, so that stored findings are made again.
+JUDGE_VERSION = 1
 # Points and misconceptions together.
 MAX_POINTS = 60
 MAX_POINT_CHARACTERS = 2000

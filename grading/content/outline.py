@@ -15,7 +15,7 @@ MIN_SENTENCES = 3
 MIN_SECONDS = 20.0
 MAX_SECTIONS = 20
 # By how many sentences' worth the two halves must hang together better than the whole.
-MIN_GAIN = 1.0
+MIN_GAIN = 1.25
 TITLE_WORDS = 12
 
 
