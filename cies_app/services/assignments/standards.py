@@ -47,8 +47,7 @@ def key_terms_in(text: str) -> tuple[str, ...]:
     for typed in _BETWEEN_TERMS.split(unicodedata.normalize("NFKC", text)):
         term = " ".join(typed.split())
         if any(map(str.isalnum, term)):
-            # "WHO" is another term than "who".
-            terms.setdefault(term if term.isupper() else term.casefold(), term)
+            terms.setdefault(term.casefold(), term)
     check_key_terms(unique := tuple(terms.values()))
     return unique
 
