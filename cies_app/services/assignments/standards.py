@@ -47,7 +47,8 @@ def key_terms_in(text: str) -> tuple[str, ...]:
     for typed in _BETWEEN_TERMS.split(unicodedata.normalize("NFKC", text)):
         term = " ".join(typed.split())
         if any(map(str.isalnum, term)):
-            terms.setdefault(term.casefold(), term)
+            # "WHO" is another term than "who".
+            terms.setdefault(term if term.isupper() else term.casefold(), term)
     check_key_terms(unique := tuple(terms.values()))
     return unique
 

@@ -89,9 +89,9 @@ def test_a_student_sees_the_languages_and_their_own_pace(
 
 
 def test_key_terms_are_split_as_they_are_typed_in_chinese():
-    typed = "问题，方法、结果；温度　海水 白云。Python 语言\nWHO"  # noqa: RUF001
+    typed = "问题，方法、结果；温度　海水 白云。Python 语言\nWHO, who, Who"  # noqa: RUF001
     assert key_terms_in(typed) == (
-        *("问题", "方法", "结果", "温度", "海水", "白云", "Python 语言", "WHO"),
+        *("问题", "方法", "结果", "温度", "海水", "白云", "Python 语言", "WHO", "who"),
     )
 
 
