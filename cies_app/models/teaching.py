@@ -1,7 +1,7 @@
 """Rounds in which a unit evaluates its teaching, and the ratings that they collect."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
@@ -17,7 +17,13 @@ from cies_app.models.courses import Course
 from cies_app.models.units import TeachingUnit
 
 # A level for each secondary indicator, in the index's order, and the overall level if given.
-Rating: TypeAlias = tuple[list[float], float | None]
+Rating: TypeAlias = tuple[Sequence[float | None], float | None]
+
+
+def rating_order(rating: Rating) -> list[float]:
+    """A level is None where a past rating leaves that question unanswered."""
+    levels, overall = rating
+    return [level or 0 for level in (*levels, overall)]
 
 
 class Group(models.TextChoices):
@@ -231,5 +237,5 @@ class RatingPool(models.Model):
         return f"Pool {self.pk}"
 
     def mix_in(self, ratings: Iterable[Rating]) -> None:
-        self.ratings = sorted([*self.ratings, *ratings], key=lambda each: (each[0], each[1] or 0))
+        self.ratings = sorted([*self.ratings, *ratings], key=rating_order)
         self.size = len(self.ratings)

@@ -31,7 +31,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
         parser.set_defaults(run=run)
         return parser
 
-    parser = action("fit", run_fit, "Learn the overall rating from the other number columns.")
+    parser = action("fit", run_fit, "Learn the overall rating from the other columns of ratings.")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the model")
     _add_learning_options(parser)
     parser.add_argument(
@@ -135,16 +135,22 @@ def run_predict(arguments: Namespace) -> int:
     model = load_model(arguments.model)
     columns, scales = model.card.columns, model.scales
     ratings = read_ratings(arguments.table, columns, with_leeway(scales))
+    notices = list(ratings.notices)
     for row, at in np.argwhere(outside(ratings.values, scales)):
         number, value = ratings.rows[row].number, ratings.values[row, at]
         stray = describe_stray(number, columns[at], value, scales[at])
-        print(printable(f"{stray} It counts as the nearer end."), file=sys.stderr)
+        notices.append(f"{stray} It counts as the nearer end.")
+    for notice in notices:
+        print(printable(notice), file=sys.stderr)
     prediction = model.predict(ratings.values)
     if arguments.json:
-        lists = {name: values.tolist() for name, values in vars(prediction).items()}
-        if all(grade.is_integer() for grade in model.card.grades):
-            lists["grades"] = [int(grade) for grade in lists["grades"]]
-        print(json.dumps({**lists, "coverage": model.card.stated_coverage}))
+        whole = all(grade.is_integer() for grade in model.card.grades)
+        lists = {
+            name: [None if np.isnan(each) else kind(each) for each in values]
+            for name, values in vars(prediction).items()
+            for kind in [int if whole and name == "grades" else float]
+        }
+        print(json.dumps({**lists, "coverage": model.card.stated_coverage, "notices": notices}))
     else:
         print_scores([row.number for row in ratings.rows], prediction)
     return 0
@@ -157,10 +163,11 @@ def run_compare(arguments: Namespace) -> int:
     from grading.teaching.experiments.comparison import MIN_COMPARED_ROWS, compare, hold_out
     from grading.teaching.experiments.plots import charts
     from grading.teaching.files import write_into
+    from grading.teaching.gaps import filled
     from grading.teaching.rows import Rows
 
     with _training_sheet(arguments) as sheet, progress_bar("Comparing") as on_progress:
-        rows = Rows.of(sheet.ratings, sheet.overall)
+        rows = Rows.of(filled(sheet.ratings, sheet.scales), sheet.overall)
         if len(rows) < MIN_COMPARED_ROWS:
             cause = f"A comparison needs {MIN_COMPARED_ROWS} rows, and there are {len(rows)}."
             raise BadInput(arguments.table, cause)

@@ -1,6 +1,7 @@
 """A teaching model's card, scores and comparison, as a person reads them in a terminal."""
 
 from collections.abc import Sequence
+from math import isnan
 from statistics import stdev
 from typing import TYPE_CHECKING
 
@@ -33,7 +34,8 @@ def print_card(card: TeachingCard) -> None:
 def print_scores(rows: Sequence[int], prediction: Prediction) -> None:
     print(f"{'row':>6} {'score':>8} {'low':>8} {'high':>8} {'grade':>6}")
     for row, score, low, high, grade in zip(rows, *vars(prediction).values(), strict=True):
-        print(f"{row:>6} {score:>8.3f} {low:>8.3f} {high:>8.3f} {grade:>6g}")
+        cells = f"{score:>8.3f} {low:>8.3f} {high:>8.3f} {grade:>6g}"
+        print(f"{row:>6} {'no ratings' if isnan(score) else cells}")
 
 
 def print_comparison(comparison: "Comparison") -> None:

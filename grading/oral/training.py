@@ -43,7 +43,7 @@ def train_scorer(
     on_progress: Callable[[float], None] = lambda share: None,
     on_left_out: Callable[[Path, str], None] = lambda file, cause: None,
 ) -> Card:
-    ratings = read_ratings(sheet, leave_out)
+    ratings = read_ratings(sheet, leave_out, on_left_out)
     if len(ratings) > MAX_RECORDINGS:
         cause = f"Training takes at most {MAX_RECORDINGS:,} recordings, and has {len(ratings):,}."
         raise BadInput(sheet, cause)

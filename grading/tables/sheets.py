@@ -1,31 +1,35 @@
-"""Tables as people save them: xlsx or any separator, a title above the header, empty rows."""
+"""The one reader of tables as people save them. Each row is read, or left out with its cause."""
 
-import csv
-import io
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from os import PathLike
-from pathlib import Path
-from typing import NamedTuple
-from zipfile import ZipFile
-
-import chardet
+from typing import NamedTuple, Self
 
 from grading.errors import BadInput
 from grading.messages import joined, translatable
 from grading.sentences import Template
+from grading.tables.blocks import blocks_of
+from grading.tables.readings import ROW_BYTES, Reading, readings_of, refuse_too_large
+from grading.tables.summaries import summary_rows
+from grading.tables.vocabulary import STAND_INS, heading, meaning
 
-SEPARATORS = ",;\t|"
-ZIP_SIGNATURE = b"PK\x03\x04"
-# Of the file, of a workbook unpacked, and of the table with every empty cell written out.
-MAX_BYTES = 20 * 1024**2
-# What a row counts for beside its cells, so that a small file cannot stand for millions of them.
-EMPTY_ROW_BYTES, ROW_BYTES = 8, 64
-MAX_COLUMNS = 1000
 MAX_ROWS_ABOVE_HEADER = 50
+LONGEST_QUOTE = 80  # characters
+
+ABOVE = translatable("It is above the table.")
+SUMS_UP = translatable("It sums up other rows.")
+OVERFULL = translatable("It has more cells than the header.")
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    number: int
+    text: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"Row {self.number} ({self.text}) is not used. {self.cause}"
 
 
 @dataclass(frozen=True)
@@ -35,28 +39,43 @@ class Row:
     number: int
     cells: list[str]
 
+    def left_out(self, cause: str) -> LeftOut:
+        return LeftOut(self.number, ", ".join(filter(None, self.cells))[:LONGEST_QUOTE], cause)
+
 
 @dataclass(frozen=True)
 class Sheet:
     header: list[str]
     rows: list[Row]
+    left_out: list[LeftOut] = field(default_factory=list)
 
-    def column(self, name: str) -> int:
-        return [heading(cell) for cell in self.header].index(heading(name))
+    def cells(self, column: int) -> list[str]:
+        return [row.cells[column] for row in self.rows]
 
+    def columns(self, name: str) -> list[int]:
+        """Those with this heading, then those whose heading means the same."""
+        return _places(self.header, name)
 
-def heading(name: str) -> str:
-    """A column's name without what people vary in it."""
-    return " ".join(name.replace("_", " ").casefold().split())
+    def column(self, name: str, usable: Callable[[list[str]], bool] = any) -> int:
+        """The first of `columns` whose cells will do, so that a spare one is not in the way."""
+        places = self.columns(name)
+        fitting = (at for test in (usable, any) for at in places if test(self.cells(at)))
+        return next(fitting, places[0])
 
+    def has_twins(self, name: str) -> bool:
+        """Whether two columns have the same heading and say different things."""
+        if not self.columns(name):
+            return False
+        used = heading(self.header[self.column(name)])
+        twins = (self.cells(at) for at, cell in enumerate(self.header) if heading(cell) == used)
+        return len({tuple(cells) for cells in twins if any(cells)}) > 1
 
-@dataclass(frozen=True)
-class Reading:
-    """One way to see a file as a table: a text cut at one separator, or a workbook's tab."""
-
-    records: Callable[[], Iterator[list[str]]]
-    separator: str = ""
-    tab: str = ""
+    def without(self, why: Callable[[Row], str | None]) -> Self:
+        """`why` gives the cause for each row that is to be left out."""
+        causes = [(row, why(row)) for row in self.rows]
+        left_out = [*self.left_out, *(row.left_out(cause) for row, cause in causes if cause)]
+        kept = [row for row, cause in causes if not cause]
+        return replace(self, rows=kept, left_out=by_row(left_out))
 
 
 class TopRow(NamedTuple):
@@ -65,105 +84,81 @@ class TopRow(NamedTuple):
     cells: list[str]
 
 
-def readings_of(path: str | PathLike[str]) -> list[Reading]:
-    """Each tab of a workbook, or a text cut at each separator that it may use."""
-    data = _read_bytes(path)
-    return _tabs(path, data) if data.startswith(ZIP_SIGNATURE) else _cuts(path, data)
+def by_row(left_out: Iterable[LeftOut]) -> list[LeftOut]:
+    return sorted(left_out, key=lambda row: row.number)
 
 
 def read_sheet(path: str | PathLike[str], required: Sequence[str]) -> Sheet:
     """The header is the first row that names each required column."""
-    readings = readings_of(path)
-    try:
-        reading, number, header = _find_header(path, readings, required)
-        rows = []
-        for at, cells in enumerate(reading.records(), 1):
-            if at <= number or not any(cells) or cells == header:
-                continue
-            if reading.separator and any(cells[len(header) :]):
-                cause = Template.TOO_MANY_CELLS.fill(row=at, separator=reading.separator)
-                raise BadInput(path, cause)
-            if any(cells := (cells + [""] * len(header))[: len(header)]):
-                rows.append(Row(at, cells))
-                _refuse_too_large(path, len(rows) * (ROW_BYTES + len(header)))
-    except csv.Error as error:
-        raise BadInput(path, Template.NOT_CSV.fill(cause=error)) from error
-    return Sheet(header, rows)
+    header = _find_header(path, readings_of(path), required)
+    sheet = sheet_under(path, header, [_places(header.cells, name)[0] for name in required])
+    for row in sheet.left_out:
+        if row.cause == OVERFULL:
+            cause = Template.TOO_MANY_CELLS.fill(row=row.number, separator=header.reading.separator)
+            raise BadInput(path, cause)
+    for name in filter(sheet.has_twins, required):
+        raise BadInput(path, Template.TWO_COLUMNS.fill(row=header.number, name=name))
+    return sheet
 
 
-def _read_bytes(path: str | PathLike[str]) -> bytes:
-    try:
-        _refuse_too_large(path, Path(path).stat().st_size)
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise BadInput(path, f"{error.strerror}.") from error
+def sheet_under(path: str | PathLike[str], header: TopRow, keys: Collection[int]) -> Sheet:
+    """`keys` are the columns that a row cannot do without."""
+    reading, names = header.reading, header.cells
+    if not reading.separator:
+        # A workbook's cells cannot have slipped, so those past the header are unnamed columns.
+        names = _padded(names, max(len(names), *map(len, reading.records())))
+    blocks = blocks_of(names, keys)
+    stacks: list[list[Row]] = [[] for _ in blocks]
+    left_out, size = [], 0
+    headings = [heading(name) for name in names]
+    for number, record in enumerate(reading.records(), 1):
+        if not any(record):
+            continue
+        refuse_too_large(path, size := size + len(blocks) * (ROW_BYTES + len(names)))
+        cells = _padded(record, len(names))
+        if all(heading(cell) == name for cell, name in zip(cells, headings, strict=True)):
+            continue
+        if number <= header.number:
+            if not _is_title(record, names):
+                left_out.append(Row(number, record).left_out(ABOVE))
+        elif any(record[len(names) :]):
+            left_out.append(Row(number, record).left_out(OVERFULL))
+        else:
+            for block, stack in zip(blocks, stacks, strict=True):
+                if any(own := cells if len(blocks) == 1 else _moved(cells, block)):
+                    stack.append(Row(number, own))
+    rows = [row for stack in stacks for row in stack]
+    summaries = summary_rows([row.cells for row in rows])
+    used = {at for block in blocks for at in block.values()}
+    return Sheet(
+        [name if at in used else "" for at, name in enumerate(names)],
+        [row for at, row in enumerate(rows) if at not in summaries],
+        by_row([*left_out, *(rows[at].left_out(SUMS_UP) for at in summaries)]),
+    )
 
 
-def _refuse_too_large(path: str | PathLike[str], size: int) -> None:
-    if size > MAX_BYTES:
-        raise BadInput(path, Template.TABLE_TOO_LARGE.fill(limit=MAX_BYTES // 1024**2))
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
 
 
-def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)
-    if (encoding := found["encoding"]) is None:
-        cause = translatable("This is not a text table. Save it as CSV (UTF-8) or xlsx.")
-        raise BadInput(path, cause)
-    text = data.decode(encoding, "replace")
-    return [Reading(partial(_records, path, text, each), each) for each in SEPARATORS]
+def _moved(cells: list[str], block: dict[int, int]) -> list[str]:
+    moved = [""] * len(cells)
+    for at, to in block.items():
+        moved[to] = cells[at]
+    return moved
 
 
-def _records(path: str | PathLike[str], text: str, separator: str) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    return (_cells(path, record) for record in reader)
+def _is_title(cells: list[str], header: list[str]) -> bool:
+    """One text above several columns, which cannot be a row of theirs."""
+    return sum(map(bool, cells)) == 1 < sum(map(bool, header)) and "@" not in "".join(cells)
 
 
-def _cells(path: str | PathLike[str], record: Sequence[object]) -> list[str]:
-    if any(record[MAX_COLUMNS:]):
-        raise BadInput(path, Template.TOO_MANY_COLUMNS.fill(limit=MAX_COLUMNS))
-    return ["" if cell is None else str(cell).strip() for cell in record[:MAX_COLUMNS]]
-
-
-def _tabs(path: str | PathLike[str], data: bytes) -> list[Reading]:
-    from openpyxl import load_workbook
-
-    size = 0
-
-    def rows_of(records: Iterable[Sequence[object]]) -> list[list[str]]:
-        """A workbook leaves out the cells before a far one, and stores a repeated text once."""
-        nonlocal size
-        rows: list[list[str]] = []
-        empty: list[str] = []
-        filled = 0
-        for record in records:
-            cells = _cells(path, record) if record else empty
-            size += EMPTY_ROW_BYTES + len(record) + sum(map(len, cells))
-            _refuse_too_large(path, size)
-            while cells and not cells[-1]:
-                cells.pop()
-            rows.append(cells or empty)
-            filled = len(rows) if cells else filled
-        return rows[:filled]
-
-    readings = []
-    try:
-        parts = ZipFile(file := io.BytesIO(data)).filelist
-        _refuse_too_large(path, sum(part.file_size for part in parts))
-        # openpyxl warns of each style and extension that it leaves out.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            # Read-only, it makes no cells for a merged range.
-            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            for tab in book.worksheets:
-                if tab.sheet_state == "visible":
-                    tab.reset_dimensions()  # some programs state too few rows
-                    readings.append(Reading(rows_of(tab.values).__iter__, tab=tab.title))
-    except BadInput:
-        raise
-    except Exception as error:  # a damaged workbook raises whatever its zip or XML does
-        raise BadInput(
-            path, translatable("This is not a sound xlsx workbook. Save it as xlsx or CSV.")
-        ) from error
-    return readings
+def _places(header: Sequence[str], name: str) -> list[int]:
+    name = heading(name)
+    exact = [at for at, cell in enumerate(header) if heading(cell) == name]
+    kinds = STAND_INS.get(name, (name,))
+    alike = [at for kind in kinds for at, cell in enumerate(header) if meaning(cell) == kind]
+    return list(dict.fromkeys(exact + alike))
 
 
 def top_rows(readings: list[Reading]) -> list[TopRow]:
@@ -189,8 +184,7 @@ def _find_header(
     path: str | PathLike[str], readings: list[Reading], required: Sequence[str]
 ) -> TopRow:
     def missing(cells: list[str]) -> list[str]:
-        headings = {heading(cell) for cell in cells}
-        return [name for name in required if heading(name) not in headings]
+        return [name for name in required if not _places(cells, name)]
 
     def rank(cells: list[str]) -> int:
         # A title may be the name of a column, alone in its row.
@@ -204,7 +198,4 @@ def _find_header(
         if len(lacking) < len(required):
             cause = joined(cause, Template.NEARLY_A_HEADER.fill(row=number))
         raise BadInput(path, cause)
-    for name in required:
-        if [heading(cell) for cell in best.cells].count(heading(name)) > 1:
-            raise BadInput(path, Template.TWO_COLUMNS.fill(row=best.number, name=name))
     return best

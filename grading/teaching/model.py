@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from grading.teaching.card import TeachingCard
 from grading.teaching.figures import figures
+from grading.teaching.gaps import filled, share_given
 from grading.teaching.grades import Grading
 from grading.teaching.intervals import COVERAGE, Intervals, checked_coverage, scatter_of
 from grading.teaching.methods.catalogue import Learnt, mean_over, methods_for
@@ -49,11 +51,15 @@ class TeachingModel:
 
     @one_thread()
     def predict(self, ratings: np.ndarray) -> Prediction:
-        """`ratings` has a row for each score wanted, in the order of the card's columns."""
+        """`ratings` has a row for each score wanted, in the order of the card's columns.
+
+        NaN is a missing rating, and a row with no other gets NaN for an answer.
+        """
         ratings = _checked(ratings, self.card.columns)
         _refuse_strays(ratings, self.card.columns, with_leeway(self.scales))
+        given = share_given(ratings)
         # Far from what they learnt, the methods' curves mean nothing.
-        ratings = ratings.clip(*self.scales.T)
+        ratings = filled(ratings, self.scales).clip(*self.scales.T)
         scores = np.zeros(len(ratings))
         for name, share in self.card.shares.items():
             predictors = [model.predict for model in self.learnt[name]]
@@ -62,8 +68,11 @@ class TeachingModel:
             chances = mean_over([model.chances for model in self.settlers], ratings)
             scores = self.grading.settle(scores, chances)
         reach = self.intervals.half_width(scatter_of(ratings, self.scales))
+        # Filled gaps make a row look more sure of itself than it is.
+        widened = self.intervals.half_widths.max() / np.sqrt(np.where(given, given, 1))
+        reach = np.where(given < 1, widened, reach)
         scores, low, high = np.clip([scores, scores - reach, scores + reach], *self.bounds)
-        return Prediction(scores, low, high, self.grading.grade(scores))
+        return Prediction(*np.where(given, [scores, low, high, self.grading.grade(scores)], np.nan))
 
     def to_bytes(self) -> bytes:
         return pack(self)
@@ -93,14 +102,19 @@ def fit(
     allowed rating; without it they are those of `levels` if the ratings fit, or else found.
     `teachers` says whom each row rates, so that the card holds for a teacher not yet seen.
     Without `settle`, no score jumps at a grade's edge: for scores that are averaged or compared.
+    NaN is a missing rating. A row without the overall rating, or without any other, is not used.
     """
-    if len(ratings) < MIN_ROWS:
-        raise ValueError(f"A model needs {MIN_ROWS} rated rows, and there are {len(ratings)}.")
     ratings, overall = _checked(ratings, columns), np.asarray(overall, float)
-    if overall.shape != (len(ratings),) or not np.isfinite(overall).all():
+    if overall.shape != (len(ratings),) or np.isinf(overall).any():
         raise ValueError("Each row needs one overall rating.")
     if teachers is not None and len(teachers) != len(ratings):
         raise ValueError("Each row needs one teacher.")
+    rated = ~np.isnan(overall) & (share_given(ratings) > 0)
+    if rated.sum() < MIN_ROWS:
+        raise ValueError(f"A model needs {MIN_ROWS} rated rows, and there are {rated.sum()}.")
+    for name in compress(columns, np.isnan(ratings).all(axis=0)):
+        raise ValueError(f"Column {name} has no ratings.")
+    overall = overall[rated]
     if not np.ptp(overall):
         raise ValueError("Every overall rating is the same, so there is nothing to learn.")
     grading = Grading.of(overall, levels)
@@ -113,8 +127,9 @@ def fit(
     _refuse_strays(ratings, columns, scales)
 
     rng = np.random.default_rng(seed)
+    ratings = filled(ratings[rated], scales)
     rows = Rows.of(ratings, overall)
-    by_teacher = None if teachers is None else deal_by_teacher(teachers)
+    by_teacher = None if teachers is None else deal_by_teacher([*compress(teachers, rated)])
     fold_of = deal(len(rows), rng) if by_teacher is None else by_teacher
     possible = np.r_[overall, () if levels is None else levels]
     bounds, span = (float(possible.min()), float(possible.max())), float(np.ptp(possible))
@@ -149,8 +164,8 @@ def _checked(ratings: np.ndarray, columns: Sequence[str]) -> np.ndarray:
     ratings = np.asarray(ratings, float)
     if ratings.ndim != 2 or ratings.shape[1] != len(columns) or not len(columns):
         raise ValueError(f"Each row needs one rating for each of the {len(columns)} columns.")
-    for row, column in np.argwhere(~np.isfinite(ratings)):
-        raise ValueError(f"Row {row + 1}, column {columns[column]} has no rating.")
+    for row, column in np.argwhere(np.isinf(ratings)):
+        raise ValueError(f"Row {row + 1}, column {columns[column]} is not a finite number.")
     return ratings
 
 

@@ -17,8 +17,9 @@ def find_scales(table: np.ndarray) -> np.ndarray:
 
     Columns on no usual scale may pass the range seen by half its width on either side.
     """
-    room = np.maximum(np.ptp(table, axis=0) / 2, np.ptp(table, axis=0) == 0)
-    scales = np.column_stack([table.min(axis=0) - room, table.max(axis=0) + room])
+    least, most = np.nanmin(table, axis=0), np.nanmax(table, axis=0)
+    room = np.maximum((most - least) / 2, most == least)
+    scales = np.column_stack([least - room, most + room])
     left = np.arange(table.shape[1])
     while len(left) and (shared := _shared_scale(table[:, left])):
         scale, on_it = shared
@@ -38,7 +39,8 @@ def with_leeway(scales: np.ndarray) -> np.ndarray:
 
 
 def outside(table: np.ndarray, scales: np.ndarray) -> np.ndarray:
-    return ~((scales[:, 0] <= table) & (table <= scales[:, 1]))
+    """A missing rating is not."""
+    return (table < scales[:, 0]) | (table > scales[:, 1])
 
 
 def describe_stray(row: int, column: str, value: float, scale: np.ndarray) -> str:

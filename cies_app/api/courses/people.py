@@ -84,6 +84,7 @@ class RosterLine(rest.Serializer):
     person = Newcomer()
     has_account = rest.SerializerMethodField()
     enrolled = rest.BooleanField()
+    notes = rest.ListField(child=rest.CharField(), help_text="Why a cell of the row is not used.")
 
     def get_has_account(self, line: Any) -> bool:
         return line.account is not None

@@ -3,6 +3,7 @@
 from rest_framework import ISO_8601
 from rest_framework import serializers as rest
 
+from cies_app.api.courses.people import RowLeftOut
 from cies_app.api.framework.fields import Person, Strict
 from cies_app.models import Group
 from cies_app.services.teaching_evaluation.past_sheet import Scale
@@ -71,6 +72,7 @@ class PastRound(Round):
     kept = rest.IntegerField(source="came.kept")
     left_out = rest.JSONField(source="came.left_out")
     unused_columns = rest.JSONField(source="came.unused_columns")
+    unused_rows = RowLeftOut(many=True, source="came.unused_rows")
 
 
 class NewRound(Strict):

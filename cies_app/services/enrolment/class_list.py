@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from grading.tables.vocabulary import meaning
+
 MAX_PEOPLE = 1000
 LONGEST_LINE = 50_000
 SEPARATORS = re.compile(r"[,;\t|、]")
@@ -16,11 +18,7 @@ PIECES = re.compile(r'(?:"[^"]*"|[^,;\t|、])+')
 SOURCE = "(?:local:|directory:)?"
 ADDRESS = re.compile(SOURCE + r"\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
 SIGN_IN_NAME = re.compile(SOURCE + r"[\w.+-]+", re.ASCII)
-HEADING = re.compile(
-    r"((first|last|full|given|family|sur|user|student|sign-in)[ _]?)?(name|id|number)s?"
-    r"|e-?mail([ _]address)?(es|s)?|login|students?",
-    re.IGNORECASE,
-)
+HEADINGS = ("login", "email", "student_id", "serial", "given", "family", "name")
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def _cells(line: str) -> list[str]:
 
 def _is_heading(cells: list[str]) -> bool:
     # "student" alone may be somebody's sign-in name.
-    return cells != ["student"] and all(HEADING.fullmatch(cell) for cell in cells)
+    return cells != ["student"] and all(meaning(cell) in HEADINGS for cell in cells)
 
 
 def _with_addresses(line: str) -> list[Person]:

@@ -164,7 +164,7 @@ def _match_new(batch: Import, course: Course) -> None:
         return
     students = students_of(course)
     matcher = Matcher.of(students.values(), course)
-    matches = {entry: matcher.match(_path_of(entry)) for entry in entries}
+    matches = dict(zip(entries, matcher.match_all([*map(_path_of, entries)]), strict=True))
     files = Counter(match.student for entry, match in matches.items() if entry.state == State.NEW)
     files.update(map(str, _owners_to_be(batch)))
     changes: dict[int, dict[str, Any]] = {}

@@ -20,6 +20,7 @@ from cies_app.services.imports import handing_in, staging
 from cies_app.services.imports.checking import entries_of
 from cies_app.services.past_videos import past_videos
 from cies_app.services.past_videos.past_sheet import PastGrade, path_key, read_grades
+from grading.tables.sheets import LeftOut
 
 State = ImportEntry.State
 
@@ -45,19 +46,24 @@ class Overview:
         return bool(self.ready or self.queued or self.done or self.refused or self.without_grade)
 
 
-def give_sheet(teacher: User, assignment: Assignment, file: "File[Any]") -> int:
-    """It replaces the import's earlier sheet, and changes no video yet. Returns its length."""
+def give_sheet(
+    teacher: User, assignment: Assignment, file: "File[Any]"
+) -> tuple[int, list[LeftOut]]:
+    """It replaces the import's earlier sheet, and changes no video yet.
+
+    Returns how many grades it has, and the rows that give none.
+    """
     access.require(Role.TEACHER, teacher, assignment.course)
     version = assignment.current_criteria()
     if version.criteria.oral:
         raise ValidationError(_("Oral work is judged on criteria, and trains no model."))
-    grades = read_grades(file, version.scheme)
+    grades, left_out = read_grades(file, version.scheme)
     batch = staging.open_import(teacher, assignment, past=True)
     batch.grades = [asdict(grade) for grade in grades]
     batch.save(update_fields=["grades"])
     # The teacher sees the new pairs before anything more is imported.
     entries_of(batch).filter(state=State.QUEUED).update(state=State.NEW)
-    return len(grades)
+    return len(grades), left_out
 
 
 def overview(teacher: User, assignment: Assignment) -> Overview | None:
@@ -66,7 +72,7 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
         return None
     entries = _recordings(batch)
     grade_of = pair_up(entries, _grades(batch))
-    paired = {grade.row for grade in grade_of.values()}
+    paired = {grade.file for grade in grade_of.values()}
     new = [entry for entry in entries if entry.state == State.NEW]
     states = Counter(entry.state for entry in entries)
     corrections, disputed = _corrections(teacher, assignment, entries, grade_of)
@@ -80,7 +86,7 @@ def overview(teacher: User, assignment: Assignment) -> Overview | None:
         done=states[State.HANDED_IN] + states[State.ALREADY_THERE],
         refused=list(entries_of(batch).filter(state=State.REFUSED).order_by("name", "pk")),
         without_grade=[entry for entry in new if entry.pk not in grade_of] + disputed,
-        without_video=[grade for grade in _grades(batch) if grade.row not in paired],
+        without_video=[grade for grade in _grades(batch) if grade.file not in paired],
     )
 
 

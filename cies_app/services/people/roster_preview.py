@@ -13,7 +13,9 @@ from cies_app.services import access
 from cies_app.services.enrolment.class_list import Person
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.people import accounts
-from cies_app.services.people.roster_sheet import Entry, LeftOut, read_roster
+from cies_app.services.people.roster_rows import Entry
+from cies_app.services.people.roster_sheet import read_roster
+from grading.tables.sheets import LeftOut, by_row
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Line:
     person: Person
     account: User | None
     enrolled: bool
+    # Why each cell of their row that was passed over is of no use.
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,12 @@ def preview_roster(teacher: User, course: Course, file: "File[Any]") -> Preview:
     for entry in entries:
         try:
             person, account = _identify(entry)
-            lines.append(Line(person, account, account is not None and account.pk in enrolled))
+            is_enrolled = account is not None and account.pk in enrolled
+            lines.append(Line(person, account, is_enrolled, entry.notes))
         except ValidationError as refusal:
             text = entry.person.name or entry.person.login
             left_out.append(LeftOut(entry.number, text, refusal.messages[0]))
-    return Preview(lines, sorted(left_out, key=lambda row: row.number))
+    return Preview(lines, by_row(left_out))
 
 
 def _identify(entry: Entry) -> tuple[Person, User | None]:

@@ -1,16 +1,17 @@
 """The figures of a round's reports, each from the ratings of one evaluation."""
 
-from collections.abc import Callable, Mapping, Sequence
-from math import comb, hypot, sqrt
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import hypot, sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from cies_app.models import IndexVersion
+from cies_app.models import Group, IndexVersion
 from cies_app.models.teaching import Rating
-from cies_app.services.teaching_evaluation.scale import LEVELS, grade_of
+from cies_app.services.teaching_evaluation.scale import FEWEST_STUDENTS, LEVELS, grade_of
+from grading.teaching.gaps import filled
 from grading.teaching.intervals import COVERAGE
 
 Floats = NDArray[np.float64]
@@ -29,17 +30,22 @@ def figures_of(
     evaluations: Sequence[Groups], index: IndexVersion, scorer: Scorer
 ) -> list[dict[str, Any]]:
     """All are scored together, since a call to the model costs as much as many rows."""
-    rows = [np.array([levels for levels, _ in _ratings(groups)]) for groups in evaluations]
+    rows = [np.array([levels for levels, _ in _ratings(groups)], float) for groups in evaluations]
     if not rows:
         return []
-    distinct, places = np.unique(np.concatenate(rows), axis=0, return_inverse=True)
+    distinct, places = np.unique(completed(np.concatenate(rows)), axis=0, return_inverse=True)
     scores, margins = scorer(distinct)
     rises = _rises(distinct, scores, scorer)
     own_places = np.split(places, np.cumsum([len(each) for each in rows[:-1]], dtype=int))
     return [
-        _figures(groups, index, distinct[own], scores[own], margins[own], rises[own])
-        for groups, own in zip(evaluations, own_places, strict=True)
+        _figures(groups, index, given, scores[own], margins[own], rises[own])
+        for groups, given, own in zip(evaluations, rows, own_places, strict=True)
     ]
+
+
+def completed(rows: Floats) -> Floats:
+    """For a score, an unanswered question counts as the rater's most typical answer."""
+    return filled(rows, np.tile([LEVELS[0], LEVELS[-1]], (rows.shape[1], 1)))
 
 
 def _ratings(groups: Groups) -> list[Rating]:
@@ -70,10 +76,27 @@ def _figures(
     weights = np.array([1 / len(groups) / len(groups[name]) for name in member])
     score = float(weights @ scores)
     overall = [level for _, level in _ratings(groups) if level is not None]
-    means = dict(zip((item.code for item in index.items), weights @ rows, strict=True))
+    plain = weights @ completed(rows) @ [item.share for item in index.items]
+    # A question's own figures rest on the answers that it got, and never on a few students'.
+    students = (member == Group.STUDENT)[:, None] & ~np.isnan(rows)
+    rows = np.where(students & (students.sum(axis=0) < FEWEST_STUDENTS), np.nan, rows)
+    answered = ~np.isnan(rows)
+    means = {
+        item.code: np.average(levels[given], weights=weights[given])
+        for item, levels, given in zip(index.items, rows.T, answered.T, strict=True)
+        if given.any()
+    }
+    gains = dict(
+        zip((item.code for item in index.items), weights @ (rises * answered), strict=True)
+    )
+
+    def mean_of(items: Iterable[Any]) -> float | None:
+        known = [means[item.code] for item in items if item.code in means]
+        return _shown(np.mean(known)) if known else None
+
     return {
         "score": round(score, 2),
-        "weighted_mean": _shown(sum(item.share * means[item.code] for item in index.items)),
+        "weighted_mean": _shown(plain),
         **_interval(scores, margins, weights),
         "grade": grade_of(score),
         "overall": _shown(weights @ overall) if len(overall) == len(rows) else None,
@@ -81,12 +104,9 @@ def _figures(
             {"group": name, "ratings": len(group), "score": _shown(scores[member == name].mean())}
             for name, group in groups.items()
         ],
-        "indicators": {
-            part.code: _shown(np.mean([means[item.code] for item in part.items]))
-            for part in index.indicators
-        },
-        "items": {code: _shown(mean) for code, mean in means.items()},
-        **_gains(weights @ rises, means),
+        "indicators": {part.code: mean_of(part.items) for part in index.indicators},
+        "items": {item.code: mean_of([item]) for item in index.items},
+        **_gains(gains, means),
         "agreement": _agreement(rows),
     }
 
@@ -109,9 +129,9 @@ def _interval(scores: Floats, margins: Floats, weights: Floats) -> dict[str, flo
     }
 
 
-def _gains(rises: Floats, means: Mapping[str, float]) -> dict[str, Any]:
+def _gains(rises: Mapping[str, float], means: Mapping[str, float]) -> dict[str, Any]:
     """The largest. A model's score can also fall, and that is never given as advice."""
-    gains = {code: round(float(rise), 3) for code, rise in zip(means, rises, strict=True)}
+    gains = {code: round(float(rises[code]), 3) for code in means}
     # Of two equal gains, the weaker item has more room.
     ranked = sorted(gains, key=lambda code: (-gains[code], means[code]))
     ranked = [code for code in ranked if gains[code] >= MIN_GAIN]
@@ -127,10 +147,10 @@ def _agreement(rows: Floats) -> dict[str, float] | None:
 
     Alpha and kappa fall to zero when everybody finds everything good, which would mislead here.
     """
-    pairs = comb(len(rows), 2) * rows.shape[1]
-    if not pairs:
-        return None
     counts = np.array([(rows == level).sum(axis=0) for level in LEVELS])
+    answers = counts.sum(axis=0)
+    if not (pairs := (answers * (answers - 1) // 2).sum()):
+        return None
     same = (counts * (counts - 1) // 2).sum()
     adjacent = (counts[1:] * counts[:-1]).sum()
     return {"same": _shown(same / pairs), "within_one": _shown((same + adjacent) / pairs)}

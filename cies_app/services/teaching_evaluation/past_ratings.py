@@ -4,11 +4,8 @@ import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
@@ -30,6 +27,7 @@ from cies_app.services.teaching_evaluation.past_sheet import (
     fault_at,
     read_past_ratings,
 )
+from grading.tables.sheets import LeftOut
 
 MAX_BYTES = 2 * 1024**2
 MAX_REPORTS = 500
@@ -42,6 +40,7 @@ class Outcome:
     # Students' ratings of courses that fewer than five of them rated.
     left_out: int
     unused_columns: list[str]
+    unused_rows: list[LeftOut]
 
 
 def refuse_if_too_large(size: int) -> None:
@@ -67,14 +66,10 @@ def bring_in(
     if held_on > timezone.localdate():
         raise ValidationError({"held_on": _("This day has not come yet.")})
     content = file.read()
-    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
-        is_xlsx = str(file.name).lower().endswith(".xlsx")
-        path = Path(folder, "ratings.xlsx" if is_xlsx else "ratings.csv")
-        path.write_bytes(content)
-        try:
-            sheet = read_past_ratings(path, [item.code for item in index.items], scale, group)
-        except ValidationError as error:
-            raise ValidationError({"file": error.messages}) from error
+    try:
+        sheet = read_past_ratings(content, [item.code for item in index.items], scale, group)
+    except ValidationError as error:
+        raise ValidationError({"file": error.messages}) from error
     digest = hashlib.sha256(content).hexdigest()
     with transaction.atomic():
         units.lock(administrator, unit)
@@ -97,7 +92,7 @@ def bring_in(
         audit.record(administrator, "imported_round", unit, name=round.name)
     close_round(administrator, round)
     kept = sum(RatingPool.objects.filter(round=round).values_list("size", flat=True))
-    return Outcome(round, kept, len(sheet.ratings) - kept, sheet.unused_columns)
+    return Outcome(round, kept, len(sheet.ratings) - kept, sheet.unused_columns, sheet.unused_rows)
 
 
 def _store(administrator: User, round: Round, ratings: list[PastRating]) -> None:

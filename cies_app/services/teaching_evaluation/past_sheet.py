@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import nan
-from pathlib import Path
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -11,19 +10,21 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.i18n.engine_messages import translated
 from cies_app.models import Group
 from cies_app.models.teaching import Rating
+from cies_app.services.shared import sheets
 from cies_app.services.teaching_evaluation.rating import OVERALL
 from cies_app.services.teaching_evaluation.scale import LEVELS
-from grading.errors import BadInput
-from grading.tables.sheets import heading
-from grading.teaching.table import number, read_rated_sheet
+from grading.tables.cells import is_percentage
+from grading.tables.sheets import LeftOut, Row, Sheet
+from grading.tables.vocabulary import heading, is_missing, is_rating_word, rating
+from grading.teaching.table import UNRATED, read_rated_sheet
 
 MAX_ROWS = 5000
 MAX_FAULTS_SHOWN = 10
 LONGEST_NAME = 255
 OPTIONAL_COLUMNS = ("course", "teacher", "role", OVERALL)
+CHINESE_ROLES = {"专家": "expert", "督导": "expert", "同行": "peer", "学生": "student"}
 
 
 class Scale(TextChoices):
@@ -47,6 +48,7 @@ class PastRating:
 class PastSheet:
     ratings: list[PastRating]
     unused_columns: list[str]
+    unused_rows: list[LeftOut]
 
 
 def fault_at(row: int, column: str, cause: str) -> str:
@@ -54,29 +56,27 @@ def fault_at(row: int, column: str, cause: str) -> str:
     return f"{place} {cause}"
 
 
-def read_past_ratings(path: Path, codes: Sequence[str], scale: str, group: str) -> PastSheet:
+def read_past_ratings(content: bytes, codes: Sequence[str], scale: str, group: str) -> PastSheet:
     """`group` is for rows that name no role."""
-    try:
+    with sheets.on_disk(content) as path:
         sheet = read_rated_sheet(path, codes)
-    except BadInput as error:
-        raise ValidationError(translated(error.cause)) from error
     if len(sheet.rows) > MAX_ROWS:
         message = gettext("The sheet has %(count)d rows of ratings, and the limit is %(most)d.")
         raise ValidationError(message % {"count": len(sheet.rows), "most": MAX_ROWS})
-    headings = [heading(cell) for cell in sheet.header]
-    for name in OPTIONAL_COLUMNS:
-        if headings.count(name) > 1:
-            raise ValidationError(gettext("Two columns are named %(name)s.") % {"name": name})
-    named = [*codes, *(name for name in OPTIONAL_COLUMNS if name in headings)]
-    places = {name: sheet.column(name) for name in named}
+    places = {name: sheet.column(name) for name in (*codes, *_optional_columns(sheet))}
+
+    def why_unused(row: Row) -> str | None:
+        return UNRATED if all(is_missing(row.cells[places[code]]) for code in codes) else None
+
+    sheet = sheet.without(why_unused)
     ratings: list[PastRating] = []
     faults: list[str] = []
     for row in sheet.rows:
         cells = {name: " ".join(row.cells[place].split()) for name, place in places.items()}
         reader = _RowReader(row.number, cells, scale, faults)
         levels = [reader.level(code) for code in codes]
-        rating = (levels, reader.overall())
-        ratings.append(PastRating(row.number, *reader.subject(), reader.group(group), rating))
+        given = (levels, reader.overall())
+        ratings.append(PastRating(row.number, *reader.subject(), reader.group(group), given))
         if len(faults) >= MAX_FAULTS_SHOWN:
             break
     if faults:
@@ -90,7 +90,18 @@ def read_past_ratings(path: Path, codes: Sequence[str], scale: str, group: str) 
         )
     used = set(places.values())
     unused = [name for place, name in enumerate(sheet.header) if name and place not in used]
-    return PastSheet(ratings, unused)
+    return PastSheet(ratings, unused, sheets.in_own_language(sheet.left_out))
+
+
+def _optional_columns(sheet: Sheet) -> list[str]:
+    found = [name for name in OPTIONAL_COLUMNS if sheet.columns(name)]
+    for name in filter(sheet.has_twins, found):
+        raise ValidationError(gettext("Two columns are named %(name)s.") % {"name": name})
+    if {"course", "teacher"} <= {*found}:
+        return found
+    # A report needs both, so "Instructor" alone is a spare column.
+    spare = {"course", "teacher"} - set(map(heading, sheet.header))
+    return [name for name in found if name not in spare]
 
 
 @dataclass(frozen=True)
@@ -100,8 +111,10 @@ class _RowReader:
     scale: str
     faults: list[str]
 
-    def level(self, column: str) -> float:
-        steps, value = STEPS[self.scale], number(self.cells[column])
+    def level(self, column: str) -> float | None:
+        if is_missing(self.cells[column]):
+            return None
+        steps, value = self._read(column)
         if value in steps:
             return LEVELS[steps.index(value)]
         self._fault(column, gettext("“%(cell)s” is not one of %(scale)s."))
@@ -109,9 +122,9 @@ class _RowReader:
 
     def overall(self) -> float | None:
         """May lie between two levels, as a committee's mean does."""
-        if not self.cells.get(OVERALL):
+        if is_missing(self.cells.get(OVERALL, "")):
             return None
-        steps, value = STEPS[self.scale], number(self.cells[OVERALL])
+        steps, value = self._read(OVERALL)
         if not steps[0] <= value <= steps[-1]:
             self._fault(OVERALL, gettext("“%(cell)s” is outside the scale %(scale)s."))
         return float(np.interp(value, steps, LEVELS))
@@ -126,10 +139,17 @@ class _RowReader:
         return names["course"], names["teacher"]
 
     def group(self, default: str) -> str:
-        role = self.cells.get("role", "").casefold().removesuffix("s") or default
+        cell = self.cells.get("role", "").casefold()
+        role = default if is_missing(cell) else CHINESE_ROLES.get(cell, cell.removesuffix("s"))
         if role not in Group.values:
             self._fault("role", gettext("“%(cell)s” is not expert, peer or student."))
         return role
+
+    def _read(self, column: str) -> tuple[Sequence[float], float]:
+        """Words have their own five steps, and a percentage is of the scale's best."""
+        cell = self.cells[column]
+        steps = STEPS[Scale.POINTS if is_rating_word(cell) else self.scale]
+        return steps, round(rating(cell) * (steps[-1] if is_percentage(cell) else 1), 12)
 
     def _fault(self, column: str, cause: str) -> None:
         if cell := self.cells.get(column):

@@ -9,8 +9,8 @@ import numpy as np
 from django.db.models import Q
 
 from cies_app.models import Appraisal, Evaluation, IndexVersion, RatingPool, Round
-from cies_app.models.teaching import Rating
-from cies_app.services.teaching_evaluation.figures import Floats, Scorer
+from cies_app.models.teaching import Rating, rating_order
+from cies_app.services.teaching_evaluation.figures import Floats, Scorer, completed
 from cies_app.services.teaching_evaluation.scale import LEVELS
 from grading.teaching.model import MIN_ROWS, TeachingModel, fit
 
@@ -29,7 +29,7 @@ def scorer_for(round: Round) -> tuple[Scorer, dict[str, Any]]:
     # A rating that names nobody stands alone.
     teachers = [teacher or row for row, (_, teacher, _) in enumerate(examples)]
     model = fit(
-        np.array([levels for (levels, _), *_ in examples]),
+        completed(np.array([levels for (levels, _), *_ in examples], float)),
         overall,
         [item.code for item in round.index.items],
         levels=LEVELS,
@@ -57,7 +57,8 @@ def _examples(round: Round) -> Iterator[tuple[Rating, Hashable, Round]]:
         ]
         # Sorted so that the same ratings give the same model, then shuffled so that the limit
         # does not cut off the highest.
-        rated = sorted((each, teacher_of.get(of, ())) for each, of in given if each[1] is not None)
+        rated = [(each, teacher_of.get(of, ())) for each, of in given if each[1] is not None]
+        rated.sort(key=lambda each: (rating_order(each[0]), each[1]))
         for place in np.random.default_rng(0).permutation(len(rated)):
             rating, teacher = rated[place]
             yield rating, teacher, source

@@ -16,7 +16,7 @@ def indicator_chart(report: Evaluation) -> Rows:
     means = [
         (part.name, figures["indicators"][part.code]) for part in report.round.index.indicators
     ]
-    rows = [Row(name, mean, score(mean)) for name, mean in means]
+    rows = [Row(name, mean, score(mean)) for name, mean in means if mean is not None]
     return Rows(rows, LEVEL_AXIS, bars=True, notched=True)
 
 

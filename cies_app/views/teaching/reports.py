@@ -1,3 +1,4 @@
+from math import inf
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -25,11 +26,12 @@ def report(request: HttpRequest, evaluation_id: UUID) -> HttpResponse:
     if figures:
         items = {item.code: item for item in index.items}
         ends = [end for end in (figures["low"], figures["high"]) if end is not None]
-        weakest = min(items, key=figures["items"].get)
+        means = {code: mean for code in items if (mean := figures["items"][code]) is not None}
+        weakest = min(items, key=lambda code: means.get(code, inf))
         context |= {
             "weakest": items[weakest],
-            "weakest_mean": figures["items"][weakest],
-            "as_weak": list(figures["items"].values()).count(figures["items"][weakest]) - 1,
+            "weakest_mean": means.get(weakest),
+            "as_weak": [*means.values()].count(means.get(weakest)) - 1,
             "grades_within": list(dict.fromkeys(map(grade_of, ends))),
             "indicator_chart": indicator_chart(report),
             "trend_chart": trend_chart(report),

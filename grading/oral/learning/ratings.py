@@ -1,6 +1,6 @@
 """The sheet of rated recordings that `cies oral train` reads."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,11 +8,19 @@ from statistics import fmean
 
 from grading.errors import BadInput
 from grading.features.phrases import SCORES, TOP_SCORE
+from grading.tables.cells import is_percentage, number
+from grading.tables.graded_files import NO_FILE, names_a_student
 from grading.tables.labels import recording_path
-from grading.tables.sheets import Row, heading, read_sheet
+from grading.tables.sheets import Row, read_sheet
+from grading.tables.vocabulary import heading, is_missing
 
-# speechocean762's names, and the one in the sheet of `cies train`.
-OTHER_NAMES = {"rhythm": "prosodic", "pronunciation": "accuracy", "speaker": "student"}
+# speechocean762's names, and the Chinese ones.
+OTHER_NAMES = {
+    "fluency": ("流利度",),
+    "rhythm": ("prosodic", "节奏"),
+    "pronunciation": ("accuracy", "发音"),
+    "expressiveness": ("表现力",),
+}
 ADULT_YEARS = 18
 OLDEST_YEARS = 120
 
@@ -27,56 +35,64 @@ class Rating:
     gender: str | None = None
 
 
-def read_ratings(path: str | PathLike[str], leave_out: Collection[str] = ()) -> list[Rating]:
+def read_ratings(
+    path: str | PathLike[str],
+    leave_out: Collection[str] = (),
+    on_left_out: Callable[[Path, str], None] = lambda file, cause: None,
+) -> list[Rating]:
+    """`on_left_out` gets the sheet's path and a sentence for each row that is not used."""
     sheet = read_sheet(path, ["file"])
-    headings = [heading(cell) for cell in sheet.header]
 
     def column(name: str, suffix: str = "") -> int | None:
-        wanted = [each + suffix for each in (name, OTHER_NAMES.get(name, name))]
-        found = next((each for each in wanted if each in headings), None)
-        if found and headings.count(found) > 1:
+        wanted = (each + suffix for each in (name, *OTHER_NAMES.get(name, ())))
+        found = next(filter(sheet.columns, wanted), None)
+        if found and sheet.has_twins(found):
             raise BadInput(path, f"Two columns are named {found}.")
-        return headings.index(found) if found else None
+        return sheet.column(found) if found else None
 
-    def text(row: Row, at: int) -> str:
-        if not row.cells[at]:
-            raise BadInput(path, f"Row {row.number} has no {headings[at]}.")
-        return row.cells[at]
-
-    def number(row: Row, at: int, cell: str, most: float = TOP_SCORE) -> float:
-        try:
-            if 0 <= (value := float(cell.replace(",", "."))) <= most:
-                return value
-        except ValueError:
-            pass
-        cause = f"Row {row.number}: {headings[at]} is {cell!r}, not a number from 0 to {most:g}."
+    def figure(row: Row, at: int, cell: str, most: float = TOP_SCORE) -> float:
+        if 0 <= (value := number(cell)) <= most and not is_percentage(cell):
+            return value
+        name = heading(sheet.header[at])
+        cause = f"Row {row.number}: {name} is {cell!r}, not a number from 0 to {most:g}."
         raise BadInput(path, cause)
 
-    speaker, age, gender = column("speaker"), column("age"), column("gender")
+    def lack(row: Row) -> str | None:
+        if is_missing(row.cells[file]):
+            return NO_FILE
+        lacking = [name for name, at in rated.items() if is_missing(row.cells[at])]
+        return f"It has no {lacking[0]}." if lacking else None
+
+    file, age, gender = sheet.column("file"), column("age"), column("gender")
     rated = {name: at for name in SCORES if (at := column(name)) is not None}
     raters = {name: at for name in rated if (at := column(name, " raters")) is not None}
-    if speaker is None:
+    if column("speaker") is None:
         raise BadInput(path, "The header has no column speaker.")
     if not rated:
         raise BadInput(path, f"The header has none of the columns {', '.join(SCORES)}.")
 
+    sheet = sheet.without(lack)
+    speaker = sheet.column("speaker", lambda cells: all(map(names_a_student, cells)))
+
     ratings: dict[Path, tuple[int, Rating]] = {}
     for row in sheet.rows:
-        scores = {name: number(row, at, text(row, at)) for name, at in rated.items()}
+        if not names_a_student(row.cells[speaker]):
+            raise BadInput(path, f"Row {row.number} has no speaker.")
+        scores = {name: figure(row, at, row.cells[at]) for name, at in rated.items()}
         means = {
-            name: fmean(number(row, at, cell) for cell in row.cells[at].split())
+            name: fmean(figure(row, at, cell) for cell in row.cells[at].split())
             for name, at in raters.items()
-            if row.cells[at]
+            if not is_missing(row.cells[at])
         }
         rating = Rating(
-            recording_path(path, row.number, text(row, sheet.column("file"))),
-            heading(text(row, speaker)),
+            recording_path(path, row.number, row.cells[file]),
+            heading(row.cells[speaker]),
             scores,
             scores | means,
-            number(row, age, row.cells[age], OLDEST_YEARS) < ADULT_YEARS
-            if age is not None and row.cells[age]
+            figure(row, age, row.cells[age], OLDEST_YEARS) < ADULT_YEARS
+            if age is not None and not is_missing(row.cells[age])
             else None,
-            None if gender is None else heading(row.cells[gender]) or None,
+            None if gender is None or is_missing(row.cells[gender]) else heading(row.cells[gender]),
         )
         first, _ = ratings.setdefault(rating.file.resolve(), (row.number, rating))
         if first != row.number:
@@ -85,4 +101,6 @@ def read_ratings(path: str | PathLike[str], leave_out: Collection[str] = ()) -> 
     unwanted = {heading(name) for name in leave_out}
     if unknown := unwanted - {rating.speaker for _, rating in ratings.values()}:
         raise BadInput(path, f"There is no speaker {min(unknown)!r} to leave out.")
+    for left_out in sheet.left_out:
+        on_left_out(Path(path), str(left_out))
     return [rating for _, rating in ratings.values() if rating.speaker not in unwanted]

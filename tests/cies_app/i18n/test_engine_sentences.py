@@ -27,7 +27,7 @@ from tests.synthetic_features import features
 SPEAKING = (
     *("judging/checks", "judging/moments", "judging/verdict", "features/problems", "registry"),
     *("network/explain/shortfalls", "pipeline/preview", "media/container", "media/probe"),
-    "tables/sheets",
+    *("tables/readings", "tables/sheets", "tables/surveys", "tables/graded_files"),
 )
 MAXIMA = {name: bounds.maximum for name, bounds in BOUNDS.items()}
 SENTENCE = re.compile(r"[a-z]+ [a-z]+.*\.$")

@@ -39,7 +39,6 @@ def test_a_school_names_its_own_columns(sheet):
         ("file,fluency\na.wav,7", "no column speaker"),
         ("file,speaker,mark\na.wav,x,7", "none of the columns fluency"),
         ("file,speaker,fluency,Fluency\na.wav,x,7,8", "Two columns"),
-        ("file,speaker,fluency\na.wav,x,", "Row 2 has no fluency"),
         ("file,speaker,fluency\na.wav,,7", "Row 2 has no speaker"),
         ("file,speaker,fluency\na.wav,x,85", "not a number from 0 to 10"),
         ("file,speaker,fluency\na.wav,x,nan", "not a number from 0 to 10"),
@@ -56,3 +55,14 @@ def test_a_faulty_sheet_is_refused_with_its_cause(sheet, text, cause):
 def test_a_misspelt_speaker_is_not_silently_trained_on(sheet):
     with pytest.raises(BadInput, match="no speaker 'y'"):
         read_ratings(sheet("file,speaker,fluency\na.wav,x,7"), leave_out=["y"])
+
+
+def test_a_row_without_a_score_is_left_out_and_named(sheet):
+    said = []
+    path = sheet("文件,学号,流利度\na.wav,x,N/A\nb.wav,y,7\n平均,,7")
+    [rating] = read_ratings(path, on_left_out=lambda file, cause: said.append(cause))
+    assert (rating.speaker, rating.scores) == ("y", {"fluency": 7})
+    assert said == [
+        "Row 2 (a.wav, x, N/A) is not used. It has no fluency.",
+        "Row 4 (平均, 7) is not used. It sums up other rows.",
+    ]

@@ -7,7 +7,8 @@ import pytest
 from openpyxl import Workbook
 
 from grading.errors import BadInput
-from grading.tables.sheets import MAX_BYTES, MAX_COLUMNS, read_sheet, readings_of
+from grading.tables.readings import MAX_BYTES, MAX_COLUMNS, readings_of
+from grading.tables.sheets import read_sheet
 
 NAMESPACE = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 STRINGS = (

@@ -105,3 +105,22 @@ def test_an_unusual_value_of_a_measured_column_is_scored_with_a_notice(cies, tmp
     assert (status, scores[0]) == (0, pytest.approx(scores[1]))
     assert notice.startswith("Row 3, column Size: 240 is outside")
     assert predict("5,1,1,5,2400")[0] == 2
+
+
+def test_missing_ratings_stop_neither_the_fit_nor_a_prediction(cies, tmp_path):
+    (tmp_path / "past.csv").write_text(as_text(*survey(120)) + "N/A,4,,4,4\n")
+    assert json.loads(cies(*FIT, "--out", "model", "--json")[1])["rows"] == 121
+    new = "Who,Clarity,Pace,Feedback,Fairness\nAl,5,N/A,5,\nBo,,,,\nMean,5,,5,\n"
+    (tmp_path / "new.csv").write_text(new)
+    status, out, err = cies("predict", "new.csv", "--model", "model", "--json")
+    assert (status, json.loads(out)["grades"]) == (0, [5, None])
+    assert err.startswith("Row 4 (Mean, 5, 5) is not used.")
+    assert cies("predict", "new.csv", "--model", "model")[1].endswith("3 no ratings\n")
+
+
+@pytest.mark.parametrize("name", ["mean_median", "qualtrics", "words", "percent"])
+def test_known_sheets_give_sixty_rows_of_four_ratings(cies, shared, name):
+    table = str(shared / f"faults/sheets/ratings_{name}.csv")
+    card = json.loads(cies("fit", table, *FIT[2:], "--out", "model", "--json")[1])
+    assert (card["rows"], card["columns"]) == (60, ["Clarity", "Feedback", "Interest", "Pace"])
+    assert len(json.loads(cies("predict", table, "--model", "model", "--json")[1])["scores"]) == 60

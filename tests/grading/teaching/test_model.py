@@ -123,8 +123,8 @@ def test_rows_that_cannot_be_learnt_from_or_scored_are_refused(model):
         fit(ratings, overall, COLUMNS, levels=[1, 2])
     with pytest.raises(ValueError, match="Row 1, column Pace: 9 is outside the scale of 1 to 5"):
         model.predict([[1, 9, 1, 1]])
-    with pytest.raises(ValueError, match="Row 1, column Clarity has no rating"):
-        model.predict([[np.nan, 1, 1, 1]])
+    with pytest.raises(ValueError, match="Row 1, column Clarity is not a finite number"):
+        model.predict([[np.inf, 1, 1, 1]])
 
 
 def test_no_rows_get_no_scores(model):

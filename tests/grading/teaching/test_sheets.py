@@ -59,6 +59,7 @@ def with_column(name, cells):
         (CLEAN.replace(",", "\t").replace("\n", "\r\n\r\n"), "utf-16"),
         (CLEAN.replace("0.7", '"0,70"'), "utf-8"),
         (CLEAN.replace("0.7", "\uff10\uff0e\uff17"), "utf-8"),
+        (CLEAN.replace("0.7", "70%"), "utf-8"),
         (CLEAN + "Average,0.4,0.75\nTotal:,0.8,1.5\n", "utf-8"),
         ("PACE,Overall, clarity \n1,,.7\n0.5,x,0.1\n", "utf-8"),
     ],
@@ -91,9 +92,10 @@ def test_a_last_row_that_a_rater_called_average_is_kept(saved):
     ("text", "cause"),
     [
         ("Title\n" + CLEAN.replace("Pace", "Speed"), "the column Pace. Row 2 names the others"),
-        ("Title\n\n" + CLEAN.replace("0.5", ""), "Row 5, column Pace is blank"),
+        ("Title\n\n" + CLEAN.replace("0.5", "x"), "Row 5, column Pace: 'x' is not"),
         (CLEAN.replace("0.1", "7"), "Row 3, column Clarity: 7 is outside the scale of 0.1 to 1"),
-        (CLEAN.replace("0.7", "nan"), "Row 2, column Clarity: 'nan' is not a number"),
+        (CLEAN.replace("0.7", "inf"), "Row 2, column Clarity: 'inf' is not a number"),
+        (CLEAN.replace("0.7", "Poor"), "Column Clarity needs plain numbers from 0.1 to 1"),
         (CLEAN.replace("0.7", "0,7"), "Row 2 has more cells than the header"),
         ("Clarity,Pace\n", "no ratings below the header"),
     ],
@@ -107,8 +109,8 @@ def test_a_workbook_is_read_from_the_tab_that_has_the_columns(tmp_path):
     rows = [["Spring"], [], [None, "Clarity", "Pace"], [None, 0.7, 1, "note"], [], [1, "0,1", 0.5]]
     path = workbook(tmp_path / "upload", Notes=[["Read me"]], Ratings=rows)
     assert read(path) == [[0.7, 1], [0.1, 0.5]]
-    with pytest.raises(BadInput, match="Row 7, column Pace is blank"):
-        read(workbook(path, Ratings=[*rows, [None, 1]]))
+    with pytest.raises(BadInput, match="Row 7, column Pace: 'x' is not"):
+        read(workbook(path, Ratings=[*rows, [None, 1, "x"]]))
     with pytest.raises(BadInput, match="'Spring' and 'Autumn' both have these columns"):
         read(workbook(path, Spring=rows, Autumn=rows))
 
@@ -126,7 +128,6 @@ def test_a_broken_workbook_and_another_kind_of_zip_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("column", "cell", "cause"),
     [
-        ("Pace", "", "Row 9, column Pace is blank"),
         ("Pace", "4x", "Row 9, column Pace: '4x' is not a number"),
         ("Pace", "55", "Row 9, column Pace: 55 is outside the scale of 1 to 5"),
         ("Pace", "9", "Row 9, column Pace: 9 is outside the scale of 1 to 5"),
@@ -181,3 +182,48 @@ def test_the_order_of_the_columns_changes_nothing(saved):
     mirrored = "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines())
     one, other = (read_training_sheet(saved(each), "Overall") for each in (text, mirrored))
     np.testing.assert_equal(vars(one), vars(other))
+
+
+@pytest.mark.parametrize("cell", ["", "N/A", "n.a.", "-", "#N/A", "不适用", "(跳过)"])
+def test_a_missing_rating_is_a_gap_and_a_missing_target_leaves_its_row_out(saved, cell):
+    sheet = read_training_sheet(saved(edited(9, "Pace", cell)), "Overall")
+    assert np.argwhere(np.isnan(sheet.ratings)).tolist() == [[7, sheet.columns.index("Pace")]]
+    assert sheet.notices == ["Column Pace has no rating in 1 of 60 rows, first in row 9."]
+    sheet = read_training_sheet(saved(edited(9, "Overall", cell)), "Overall")
+    [notice] = sheet.notices
+    assert (len(sheet.overall), notice[:5], notice[-18:]) == (59, "Row 9", "It has no Overall.")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Strongly Disagree,disagree,Neither agree nor disagree,Agree,STRONGLY AGREE",
+        "非常不满意,不满意,一般,满意,非常满意",
+        "Poor,Weak,Average,Good,Excellent",
+        "1 - Not at all,2,3,4,Very much (5)",
+    ],
+)
+def test_ratings_in_words_read_like_their_numbers(saved, words):
+    text = as_text(RATINGS, OVERALL)
+    clean = read_training_sheet(saved(text), "Overall")
+    worded = text.translate(dict(zip(b"12345", words.split(","), strict=True)))
+    np.testing.assert_equal(vars(read_training_sheet(saved(worded), "Overall")), vars(clean))
+
+
+@pytest.mark.parametrize("rows_of_headings", [1, 2, 3])
+def test_a_survey_tools_own_rows_and_columns_are_left_out_and_named(saved, rows_of_headings):
+    header, *lines = as_text(RATINGS, OVERALL).splitlines()
+    top = [
+        f"Progress,Duration (in seconds),{header}",
+        "Progress,Duration (in seconds)" + ",How do you rate this?" * 5,
+        ",".join(['"{""ImportId"":""QID1""}"'] * 7),
+    ]
+    rows = [f"100,{60 + at % 5},{line}" for at, line in enumerate(lines)]
+    sheet = read_training_sheet(saved("\n".join(top[:rows_of_headings] + rows)), "Overall")
+    assert (sheet.columns, len(sheet.overall)) == (sorted(COLUMNS), 60)
+    assert sum("survey tool" in notice for notice in sheet.notices) == 1 + rows_of_headings
+
+
+def test_progress_is_a_rating_where_no_survey_tool_wrote_the_sheet(saved):
+    path = saved(with_column("Progress", np.resize([1, 3, 5], 60)))
+    assert "Progress" in read_training_sheet(path, "Overall").columns

@@ -249,3 +249,17 @@ def test_a_grade_goes_to_one_file_at_most_and_never_to_another_name(files, rows)
     assert len({grade.row for grade in paired.values()}) == len(paired)
     for key, grade in paired.items():
         assert files[key].endswith(grade.file) or grade.file.endswith(files[key])
+
+
+def test_rows_without_a_file_or_a_grade_are_named(importer):
+    text = importer.give_sheet("文件名,学号,成绩\na,1,通过\n,2,缺考\nc,3,\n合计,3,\n")
+    assert "The sheet has 1 grade. Row 3 (2, 缺考) was left out. It names no file." in text
+    assert "Row 4 (c, 3) was left out. It has no grade. Row 5 (合计, 3) was left out." in text
+
+
+@pytest.mark.parametrize("name", ["absent", "chinese", "decimal", "passed", "usual_headings"])
+def test_known_sheets_give_their_eight_grades(shared, importer, name):
+    sheet = (shared / f"faults/sheets/labels_{name}.csv").read_text("utf-8")
+    importer.bring_in(sheet, {f"videos/t{n}.mp4": bytes([n]) for n in range(1, 9)})
+    grades = PastVideo.objects.order_by("submission__file_name").values_list("qualified", flat=True)
+    assert list(grades) == [True, False] * 4

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from cies_app.services.imports.matching import Matcher, Note, Student
 
+WHEN = "2027-01-02-10-15-00"
+ATTEMPT = f"attempt_{WHEN}"
 CLASS = Matcher(
     [
         Student("wei", "Wei Zhang", ("s10240", "w.zhang@example.edu")),
@@ -48,6 +50,15 @@ CLASS = Matcher(
         ("Wei Zhang.zip/video.mp4", "wei"),
         ("slee2.mp4", "sam2"),
         ("sam.lee@example.edu.mp4", "sam1"),
+        (f"Talk_soren_{ATTEMPT}_Interview - Wei Zhang.mp4", "soren"),
+        (f"gradebook_123_456_Talk_{WHEN}.zip/Lab_2_SLEE2_{ATTEMPT}_a.mp4", "sam2"),
+        (f"Final_talk_s10240_尝试_{WHEN}_a.zip/Søren Müller.mp4", "wei"),
+        (f"Talk_mkim_{ATTEMPT}_Wei Zhang_1_assignsubmission_file.mp4", "kim"),
+        ("397-2557 - Søren Müller - Jan 2, 2027 926 PM/Interview - Wei Zhang.mp4", "soren"),
+        ("397-2557 - Zhang, Wei - 2 janv. 2027 0926 - Søren Müller.mp4", "wei"),
+        ("397-2557 - S10240 - Wei Zhang- 2 January 2027 926 PM - a.mp4", "wei"),
+        ("397-2557 - José María Núñez-O'Brien - Jan 2, 2027 926 PM/a.mp4", "jose"),
+        ("2027_01_02_talks/Wei Zhang.mp4", "wei"),
     ],
 )
 def test_a_file_finds_its_student(path, student):
@@ -68,6 +79,21 @@ def test_a_file_finds_its_student(path, student):
         ("Jane Doe_1_assignsubmission_file/Wei Zhang.mp4", Note.NOBODY, set()),
         ("Participant_123_assignsubmission_file/video.mp4", Note.NOBODY, set()),
         ("anon_Xy12z_67890_video.mp4", Note.NOBODY, set()),
+        (f"Talk_jsmith_{ATTEMPT}_Interview - Wei Zhang.mp4", Note.NOBODY, set()),
+        (f"Talk_Group 1_{ATTEMPT}_a.zip/Wei Zhang.mp4", Note.NOBODY, set()),
+        (f"Talk_x_li_{ATTEMPT}_a.mp4", Note.PARTIAL, {"li"}),
+        (f"Talk_m.kim_{ATTEMPT}_a.mp4", Note.PARTIAL, {"kim"}),
+        ("397-2557 - Jane Doe - Jan 2, 2027 926 PM - Wei Zhang.mp4", Note.NOBODY, set()),
+        ("397-2557 - Jane Doe - 02-01-27/Wei Zhang.mp4", Note.NOBODY, set()),
+        ("12_34_Interview - Wei Zhang.mp4", Note.PARTIAL, {"wei"}),
+        ("LATE_anon_Xy12z_34_s10240.mp4", Note.PARTIAL, {"wei"}),
+        ("doejane_1_2_work.zip/Wei Zhang.mp4", Note.PARTIAL, {"wei"}),
+        ("doejane_1_2_work.zip/soren_20270102_101500_1.mp4", Note.PARTIAL, {"soren"}),
+        ("Default group_assignsubmission_file/Wei Zhang.mp4", Note.NOBODY, set()),
+        ("Group A_7_assignsubmission_file_Talk - Wei Zhang.mp4", Note.NOBODY, set()),
+        ("upload77_jdoe_Interview - Wei Zhang.mp4", Note.PARTIAL, {"wei"}),
+        ("Søren Müller interviews - Wei Zhang.mp4", Note.SEVERAL_STUDENTS, {"wei", "soren"}),
+        ("Müller, Søren(soren)/Wei Zhang.mp4", Note.SEVERAL_STUDENTS, {"wei", "soren"}),
         ("___.mp4", Note.NOBODY, set()),
     ],
 )
@@ -104,7 +130,38 @@ def test_an_exported_file_goes_to_its_owner_or_waits_whatever_they_called_it(peo
     own_name = own_name.replace("/", "_")
     for key, (first, last) in enumerate(people):
         moodle = f"{first} {last}_17_assignsubmission_file/{own_name}.mp4"
-        for path in (moodle, f"{last}{first}_LATE_17_99_{own_name}.mp4"):
+        brightspace = f"123-456 - {first} {last} - Jan 2, 2027 926 PM - {own_name}.mp4"
+        for path in (moodle, brightspace, f"{last}{first}_LATE_17_99_{own_name}.mp4"):
             match = matcher.match(path)
             assert str(key) in match.candidates
             assert match.student == (str(key) if len(match.candidates) == 1 else None)
+
+
+@pytest.mark.parametrize(
+    ("paths", "students"),
+    [
+        (["a.zip/Jane Doe/Wei Zhang.mp4", "a.zip/Søren Müller/a.mp4"], [None, "soren"]),
+        (["a.zip/A/Wei Zhang.mp4", "a.zip/A/mkim.mp4", "a.zip/B/x.mp4"], ["wei", "kim", None]),
+        (["a.zip/Talks/Wei Zhang.mp4", "b.zip/mkim.mp4", "olga.mp4"], ["wei", "kim", "olga"]),
+    ],
+)
+def test_where_each_person_has_a_folder_a_files_own_name_does_not_decide(paths, students):
+    assert [match.student for match in CLASS.match_all(paths)] == students
+
+
+OWN_NAMES = ["Wei Zhang", "s10240", " - ", "_", "zhangwei_1_2_", ".zip/", f"_{ATTEMPT}_", "a"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(OWN_NAMES), min_size=1, max_size=5))
+def test_a_strangers_file_goes_to_nobody_whatever_they_called_it(pieces):
+    for prefix in (
+        "Jane Doe_1_assignsubmission_file/",
+        "Default group_assignsubmission_file_",
+        "doejane_1_2_",
+        "LATE_12_34_",
+        "anon_Xy12z_34_",
+        f"Talk_jdoe_{ATTEMPT}_",
+        "397-2557 - Jane Doe - Jan 2, 2027 926 PM - ",
+    ):
+        assert CLASS.match(f"{prefix}{''.join(pieces)}.mp4").student is None

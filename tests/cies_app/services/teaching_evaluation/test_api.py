@@ -51,11 +51,17 @@ def test_an_index_goes_back_as_it_came(head, unit):
 def test_past_ratings_come_in_and_reports_are_paged(head, unit):
     admin, address = signed_in(head), url("api_teaching_past_ratings", unit.slug)
     about = {"name": "Old", "held_on": "2020-01-31"}
-    refused = admin.post(address, {**about, "file": sheet([row(A1="")])})
-    assert refused.json() == {"file": ["Row 2, column A1: it is empty."]}
+    refused = admin.post(address, {**about, "file": sheet([row(A1="x")])})
+    assert refused.json() == {
+        "file": ["Row 2, column A1: “x” is not one of 1, 0.7, 0.5, 0.3, 0.1."]
+    }
     assert admin.post(address, {**about, "file": sheet([["x" * 3_000_000]])}).status_code == 413
     rows = [row(course=f"Course {number}") for number in range(51)]
-    assert admin.post(address, {**about, "file": sheet(rows)}).json()["kept"] == 51
+    came = admin.post(address, {**about, "file": sheet([*rows, ["Total", 51]])}).json()
+    assert came["kept"] == 51
+    assert came["unused_rows"] == [
+        {"number": 53, "text": "Total, 51", "cause": "It sums up other rows."}
+    ]
     first = admin.get(url("api_teaching_reports")).json()
     assert [len(page["results"]) for page in (first, admin.get(first["next"]).json())] == [50, 1]
 

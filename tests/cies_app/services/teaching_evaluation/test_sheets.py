@@ -9,8 +9,8 @@ from openpyxl import Workbook, load_workbook
 
 from cies_app.models import RatingPool, Round, UnitMember
 from cies_app.services.teaching_evaluation import access, export, past_ratings
-from tests.cies_app.classroom import person
-from tests.cies_app.services.teaching_evaluation.rounds import HEADER, bring_in, row, sheet
+from tests.cies_app.classroom import person, signed_in
+from tests.cies_app.services.teaching_evaluation.rounds import HEADER, bring_in, row, sheet, url
 
 ROWS = [row(0.7, A1=0.1), row(0.5, teacher="Ngozi Okafor", role="Peers", overall="")]
 
@@ -35,9 +35,24 @@ def in_points():
     return sheet([row(4, A1=1), row(3, role="peer", overall="")])
 
 
+def in_percent():
+    return sheet([row("80%", A1="20%"), row("60%", role="peer", overall="N/A")])
+
+
+def in_chinese_words():
+    rows = [row("良好", role="专家", A1="差"), row("一般", role="同行", overall="")]
+    return sheet(rows, ["课程名称", "任课教师", "身份", *HEADER[3:-1], "总评"])
+
+
 @pytest.mark.parametrize(
     ("saved", "scale"),
-    [(as_saved_in_germany, "levels"), (as_workbook, "levels"), (in_points, "points")],
+    [
+        (as_saved_in_germany, "levels"),
+        (as_workbook, "levels"),
+        (in_points, "points"),
+        (in_percent, "points"),
+        (in_chinese_words, "levels"),
+    ],
 )
 def test_a_sheet_as_people_save_it_gives_the_clean_result(
     head, unit, teacher, course, saved, scale
@@ -51,9 +66,9 @@ def test_a_sheet_as_people_save_it_gives_the_clean_result(
 @pytest.mark.parametrize(
     ("file", "message"),
     [
-        (sheet([row(), row(B2="")]), "Row 3, column B2: it is empty"),
+        (sheet([row(), row(B2="so-so")]), "Row 3, column B2: “so-so” is not one of"),
         (sheet([row(C1=0.6)]), "Row 2, column C1: “0.6” is not one of"),
-        (sheet([row(E5="100%")]), "Row 2, column E5"),
+        (sheet([row(E5="90%")]), "Row 2, column E5"),
         (sheet([row(overall=7)]), "Row 2, column overall"),
         (sheet([row(role="self")]), "Row 2, column role"),
         (sheet([row(teacher="")]), "Row 2, column teacher: it is empty"),
@@ -123,3 +138,28 @@ def test_formulas_stay_text_in_both_exports(head, unit):
 def test_the_blank_sheet_can_be_filled_in_and_brought_back(head, unit):
     filled = export.blank_sheet(head, unit, "csv") + ",".join(map(str, row())).encode()
     assert bring_in(head, unit, ContentFile(filled, "ratings.csv")).kept == 1
+
+
+def test_an_unanswered_question_gets_no_made_up_figure(head, unit):
+    unasked = dict.fromkeys(["E1", "E2", "E3", "E4", "E5"], "N/A")
+    rows = [row(0.7, A1="", **unasked), row(0.3, A1=1, **unasked), row("")]
+    sent = {"name": "Old", "held_on": "2020-01-31", "scale": "levels", "group": "student"}
+    client, address = signed_in(head), url("teaching_past_ratings", unit.slug)
+    page = client.post(address, {**sent, "file": sheet(rows)}, follow=True).text
+    assert "Row 4 (Physics, okafor, expert) was left out. It has no ratings." in page
+    report = Round.objects.get().evaluations.get()
+    items = report.figures["items"]
+    assert (items["A1"], items["A2"], items["E1"]) == (1, 0.5, None)
+    assert (report.figures["indicators"]["E"], report.figures["score"]) == (None, 0.51)
+    assert client.get(url("teaching_report", report)).text.count("Too few answers") == 5
+
+
+def test_no_figure_comes_from_the_answers_of_fewer_than_five_students(head, unit):
+    rows = [row(role="student", A1=0.1)] * 4 + [row(role="student", A1="")]
+    items = bring_in(head, unit, rows).round.evaluations.get().figures["items"]
+    assert (items["A1"], items["A2"]) == (None, 0.7)
+
+
+def test_the_model_learns_from_ratings_with_gaps(head, unit):
+    rows = [row((0.3, 0.7, 1)[at % 3], **{f"A{1 + at % 5}": ""}) for at in range(50)]
+    assert bring_in(head, unit, rows).round.method["card"]["rows"] == 50
