@@ -39,7 +39,13 @@ class Reading:
 def readings_of(path: str | PathLike[str]) -> list[Reading]:
     """Each tab of a workbook, or a text cut at each separator that it may use."""
     data = _read_bytes(path)
-    return _tabs(path, data) if data.startswith(ZIP_SIGNATURE) else _cuts(path, data)
+    if data.startswith(ZIP_SIGNATURE):
+        return _tabs(path, data)
+    return _cuts(path, _decoded(path, data))
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    return _decoded(path, _read_bytes(path))
 
 
 def _read_bytes(path: str | PathLike[str]) -> bytes:
@@ -55,12 +61,15 @@ def refuse_too_large(path: str | PathLike[str], size: int) -> None:
         raise BadInput(path, Template.TABLE_TOO_LARGE.fill(limit=MAX_BYTES // 1024**2))
 
 
-def _cuts(path: str | PathLike[str], data: bytes) -> list[Reading]:
+def _decoded(path: str | PathLike[str], data: bytes) -> str:
     found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)
     if (encoding := found["encoding"]) is None:
         cause = translatable("This is not a text table. Save it as CSV (UTF-8) or xlsx.")
         raise BadInput(path, cause)
-    text = data.decode(encoding, "replace")
+    return data.decode(encoding, "replace")
+
+
+def _cuts(path: str | PathLike[str], text: str) -> list[Reading]:
     return [Reading(partial(_records, path, text, each), each) for each in SEPARATORS]
 
 

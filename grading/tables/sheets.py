@@ -82,6 +82,8 @@ class TopRow(NamedTuple):
     reading: Reading
     number: int
     cells: list[str]
+    # For a table that has no header, whose columns were told by their cells.
+    inferred: bool = False
 
 
 def by_row(left_out: Iterable[LeftOut]) -> list[LeftOut]:
@@ -119,7 +121,7 @@ def sheet_under(path: str | PathLike[str], header: TopRow, keys: Collection[int]
         if all(heading(cell) == name for cell, name in zip(cells, headings, strict=True)):
             continue
         if number <= header.number:
-            if not _is_title(record, names):
+            if header.inferred or not _is_title(record, names):
                 left_out.append(Row(number, record).left_out(ABOVE))
         elif any(record[len(names) :]):
             left_out.append(Row(number, record).left_out(OVERFULL))
@@ -192,7 +194,7 @@ def _find_header(
 
     candidates = top_rows(readings)
     if (best := best_header(path, candidates, rank)) is None:
-        rows = [(missing(cells), number) for _, number, cells in candidates]
+        rows = [(missing(row.cells), row.number) for row in candidates]
         lacking, number = min(rows, key=lambda row: len(row[0]), default=(list(required), 0))
         cause = Template.NO_HEADER.fill(names=", ".join(lacking))
         if len(lacking) < len(required):

@@ -55,8 +55,9 @@ def entry_of(row: Row, cells: Mapping[str, list[str]], shared: Collection[str]) 
         raise ValidationError(_("Their role is not a student's."))
     if TEST_STUDENT.fullmatch(first.get("login", "")):
         raise ValidationError(_("It is the LMS's test student."))
+    offered = [(kind, cell) for kind in LOGINS for cell in cells.get(kind, ())]
     usable, notes = [], []
-    for kind, cell in ((kind, cell) for kind in LOGINS for cell in cells.get(kind, ())):
+    for kind, cell in offered:
         try:
             if not is_missing(cell.removeprefix("#")):
                 usable.append((kind, cell, _read(kind, cell)))

@@ -81,7 +81,7 @@ def _find_header(path: Path) -> TopRow:
     if header := best_header(path, top, _rank):
         return header
     # An address speaks for itself. Without a heading, only a lone other cell is surely a name.
-    for reading, number, cells in top:
+    for reading, number, cells, _inferred in top:
         found = [at for at, cell in enumerate(cells) if ADDRESS.fullmatch(tidy(cell))]
         if not found or is_staff_line(cells):
             continue
@@ -93,7 +93,7 @@ def _find_header(path: Path) -> TopRow:
         if len(others) == 1 and not above:
             names[others[0]] = "name"
         names[found[0]] = "email"
-        return TopRow(reading, number - 1, names)
+        return TopRow(reading, number - 1, names, inferred=True)
     raise ValidationError(
         _("No column is headed Email, Username or Student ID. Add that heading above one.")
     )

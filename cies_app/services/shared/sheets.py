@@ -59,7 +59,7 @@ def in_own_language(left_out: Sequence[LeftOut]) -> list[LeftOut]:
     return [LeftOut(row.number, row.text, translated(row.cause)) for row in left_out]
 
 
-def left_out_note(left_out: Sequence[LeftOut]) -> str:
+def left_out_notes(left_out: Sequence[LeftOut]) -> list[str]:
     """Names the first rows, and counts the others."""
     named = _("Row %(number)d (%(text)s) was left out.")
     notes = [run_on([named % vars(row), row.cause]) for row in left_out[:MAX_ROWS_NAMED]]
@@ -68,7 +68,7 @@ def left_out_note(left_out: Sequence[LeftOut]) -> str:
             "%(count)d more row was left out.", "%(count)d more rows were left out.", more
         )
         notes.append(rest % {"count": more})
-    return run_on(notes)
+    return notes
 
 
 def names_of(student: User) -> set[str]:

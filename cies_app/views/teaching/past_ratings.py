@@ -13,7 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from cies_app.forms.teaching import PastRatingsForm
 from cies_app.i18n.punctuation import run_on
 from cies_app.services import units
-from cies_app.services.shared.sheets import left_out_note
+from cies_app.services.shared.sheets import left_out_notes
 from cies_app.services.teaching_evaluation import access, past_ratings
 from cies_app.services.teaching_evaluation.indices import current_index
 from cies_app.services.teaching_evaluation.past_sheet import MAX_ROWS
@@ -41,7 +41,7 @@ def bring_in(request: HttpRequest, slug: str) -> HttpResponse:
                     names = Truncator(", ".join(outcome.unused_columns)).chars(LONGEST_LIST)
                     messages.warning(request, note % {"names": names})
                 if outcome.unused_rows:
-                    messages.warning(request, left_out_note(outcome.unused_rows))
+                    messages.warning(request, run_on(left_out_notes(outcome.unused_rows)))
                 return redirect("cies:teaching_round", outcome.round.pk)
         context = {
             "unit": unit,

@@ -46,7 +46,7 @@ def test_a_spare_column_does_not_block_the_addresses(heading, cell):
         (f"Email:,{BEN}\nEmail\n{ANNA}", [ANNA], [1]),
         (f"Instructor,{BEN}\nAnna,{ANNA}", [ANNA], [1]),
         (f"Name,Email\nAnna,{ANNA}\nTeacher:,{BEN}", [ANNA], [3]),
-        (f"Ben,\nAnna,{ANNA}\nCy,", [ANNA], [3]),
+        (f"Ben,\nAnna,{ANNA}\nCy,", [ANNA], [1, 3]),
         ("Name,Username\nAl,al\nAl,al\nFull name,Login", ["al"], [3, 4]),
     ],
 )
