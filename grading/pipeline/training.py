@@ -45,7 +45,7 @@ def train(
     def between(start: float, end: float) -> Callable[[float], None]:
         return lambda share: on_progress(start + share * (end - start))
 
-    rows = read_labels(labels, scale)
+    rows = read_labels(labels, scale, on_left_out)
     read = partial(analyse, language=language, profile=profile, oral_model=oral_model)
     try:
         check_enough([(row.student, row.qualified) for row in rows])

@@ -65,8 +65,9 @@ def supply_groups(user: User, course: Course, file: "File[Any]") -> Supplied:
     known = _students_by_name(course)
     spelling: dict[str, str] = {}
     chosen: dict[Any, tuple[int, str]] = {}
-    strangers = 0
-    columns = sheet.column("student"), sheet.column("group")
+    strangers = len(sheet.left_out)
+    students = sheet.column("student", lambda cells: any(folded(cell) in known for cell in cells))
+    columns = students, sheet.column("group")
     for row in sheet.rows:
         name, group = (row.cells[column] for column in columns)
         fitting = known.get(folded(name), set())

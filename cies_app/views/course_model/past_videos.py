@@ -11,7 +11,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
+from cies_app.i18n.punctuation import run_on
 from cies_app.services.past_videos import past_import, past_videos
+from cies_app.services.shared.sheets import left_out_notes
 from cies_app.views.common.pages import page
 from cies_app.views.common.sheet_uploads import take_sheet
 from cies_app.views.imports.import_files import page_of, sending_context, stage_files, taught
@@ -43,9 +45,9 @@ def give_sheet(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     assignment = taught(request, assignment_id)
 
     def use(sheet: "File[Any]") -> str:
-        count = past_import.give_sheet(request.user, assignment, sheet)
+        count, left_out = past_import.give_sheet(request.user, assignment, sheet)
         note = ngettext("The sheet has %(count)d grade.", "The sheet has %(count)d grades.", count)
-        return note % {"count": count}
+        return run_on([note % {"count": count}, *left_out_notes(left_out)])
 
     return take_sheet(request, use, page_of(assignment, past=True))
 
