@@ -41,7 +41,7 @@ def test_a_school_names_its_own_columns(sheet):
         ("file,speaker,fluency,Fluency\na.wav,x,7,8", "Two columns"),
         ("file,speaker,fluency\na.wav,,7", "Row 2 has no speaker"),
         ("file,speaker,fluency\na.wav,x,85", "not a number from 0 to 10"),
-        ("file,speaker,fluency\na.wav,x,nan", "not a number from 0 to 10"),
+        ("file,speaker,fluency\na.wav,x,inf", "not a number from 0 to 10"),
         ("file,speaker,fluency,age\na.wav,x,7,young", "age is 'young'"),
         ("file,speaker,fluency\nc.wav,x,7", "no such file"),
         ("file,speaker,fluency\na.wav,x,7\n./a.wav,y,7", "Rows 2 and 3"),
