@@ -69,8 +69,7 @@ class TeachingModel:
             scores = self.grading.settle(scores, chances)
         reach = self.intervals.half_width(scatter_of(ratings, self.scales))
         # Filled gaps make a row look more sure of itself than it is.
-        widened = self.intervals.half_widths.max() / np.sqrt(np.where(given, given, 1))
-        reach = np.where(given < 1, widened, reach)
+        reach = reach + (1 - given) * self.intervals.half_widths.max()
         scores, low, high = np.clip([scores, scores - reach, scores + reach], *self.bounds)
         return Prediction(*np.where(given, [scores, low, high, self.grading.grade(scores)], np.nan))
 

@@ -45,6 +45,10 @@ class Preview:
         return sum(line.account is None for line in self.lines)
 
     @property
+    def with_notes(self) -> list[Line]:
+        return [line for line in self.lines if line.notes]
+
+    @property
     def has_student_ids(self) -> bool:
         return any(line.person.student_id for line in self.lines)
 

@@ -15,7 +15,7 @@ from cies_app.models.teaching import Rating
 from cies_app.services.shared import sheets
 from cies_app.services.teaching_evaluation.rating import OVERALL
 from cies_app.services.teaching_evaluation.scale import LEVELS
-from grading.tables.cells import is_percentage
+from grading.tables.cells import folded, is_percentage
 from grading.tables.sheets import LeftOut, Row, Sheet
 from grading.tables.vocabulary import heading, is_missing, is_rating_word, rating
 from grading.teaching.table import UNRATED, read_rated_sheet
@@ -139,7 +139,7 @@ class _RowReader:
         return names["course"], names["teacher"]
 
     def group(self, default: str) -> str:
-        cell = self.cells.get("role", "").casefold()
+        cell = folded(self.cells.get("role", ""))
         role = default if is_missing(cell) else CHINESE_ROLES.get(cell, cell.removesuffix("s"))
         if role not in Group.values:
             self._fault("role", gettext("“%(cell)s” is not expert, peer or student."))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from cies_app.i18n.figures import interval, score
 from cies_app.models import Evaluation
 from cies_app.services.teaching_evaluation.reports import comparable
@@ -16,7 +18,9 @@ def indicator_chart(report: Evaluation) -> Rows:
     means = [
         (part.name, figures["indicators"][part.code]) for part in report.round.index.indicators
     ]
-    rows = [Row(name, mean, score(mean)) for name, mean in means if mean is not None]
+    rows = [
+        Row(name, mean or 0, score(mean) if mean else _("Too few answers")) for name, mean in means
+    ]
     return Rows(rows, LEVEL_AXIS, bars=True, notched=True)
 
 

@@ -90,7 +90,7 @@ def test_known_rosters_read_alike_on_the_page_and_over_rest(
     page = signed_in(teacher).post(url("roster_file", course), {"file": ContentFile(content, name)})
     assert [line.person.login for line in page.context["preview"].lines] == logins
     assert ("<h2>Left out</h2>" in page.text) == bool(left_out)
-    assert ("Not used: A spreadsheet has rounded" in page.text) == ("rounded" in name)
+    assert ("A spreadsheet has rounded" in page.text) == ("rounded" in name)
     marker = Caller(teacher)
     told = marker.upload("roster_preview", course, file=ContentFile(content, name), status=200)
     assert [line["person"]["login"] for line in told["lines"]] == logins

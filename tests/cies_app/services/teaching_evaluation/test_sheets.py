@@ -151,7 +151,7 @@ def test_an_unanswered_question_gets_no_made_up_figure(head, unit):
     items = report.figures["items"]
     assert (items["A1"], items["A2"], items["E1"]) == (1, 0.5, None)
     assert (report.figures["indicators"]["E"], report.figures["score"]) == (None, 0.51)
-    assert client.get(url("teaching_report", report)).text.count("Too few answers") == 5
+    assert client.get(url("teaching_report", report)).text.count("<dd>Too few answers") == 5
 
 
 def test_no_figure_comes_from_the_answers_of_fewer_than_five_students(head, unit):
