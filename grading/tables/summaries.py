@@ -25,7 +25,7 @@ def summary_rows(rows: Sequence[Sequence[str]]) -> set[int]:
         return bool(words) and (len(words) > 1 or labels > max(1, len(cells) / 2))
 
     labels = [_label(row) for row in rows]
-    found = set()
+    found: set[int] = set()
     for labelled, run in groupby(range(len(rows)), lambda at: labels[at] is not None):
         if not labelled:
             continue
