@@ -11,5 +11,5 @@ class LtiConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing each registers its system checks or connects it to its signals.
-        for module in ("checks", "services.members", "services.passback"):
+        for module in ("checks", "services.maxima", "services.members", "services.passback"):
             import_module(f"{self.name}.{module}")

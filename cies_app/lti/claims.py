@@ -11,8 +11,13 @@ DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 MEMBERS_SERVICE = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 GRADES_SERVICE = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 # The custom parameter by which a link names its assignment.
 ASSIGNMENT = "cies_assignment"
+
+MEMBERS_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
+COLUMNS_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
+SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 
 Claims = Mapping[str, Any]
 
@@ -29,9 +34,23 @@ def text(claims: Claims, name: str) -> str:
     return str(value).replace("\0", "").encode(errors="replace").decode()
 
 
+def _texts(roles: object) -> set[str]:
+    return {role for role in roles if isinstance(role, str)} if isinstance(roles, list) else set()
+
+
+def is_test_user(roles: object) -> bool:
+    """Canvas's Test Student is a learner as well."""
+    return TEST_USER in _texts(roles)
+
+
+def has_course_role(roles: object) -> bool:
+    """Of any kind, such as an observer's. A role with a short name is one in the course."""
+    return any(role.startswith(MEMBERSHIP) or ":" not in role for role in _texts(roles))
+
+
 def role_among(roles: object) -> str:
     """Only a role in the course counts: Canvas calls whoever teaches anywhere an instructor."""
-    held = {role for role in roles if isinstance(role, str)} if isinstance(roles, list) else set()
+    held = set() if is_test_user(roles) else _texts(roles)
     for name, role in (("Instructor", Role.TEACHER), ("Learner", Role.STUDENT)):
         if held & {name, f"{MEMBERSHIP}#{name}"}:
             return role.value

@@ -14,7 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from cies_app.lti.platforms import origin_of, platforms
+from cies_app.lti.platforms import is_on, origin_of, platforms
 from cies_app.services.directory.refusals import Refusal
 from cies_app.views.common.pages import View
 
@@ -24,14 +24,13 @@ def framed(*methods: str) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def respond(request: HttpRequest) -> HttpResponse:
-            if not platforms():
+        def respond(request: HttpRequest, **named: str) -> HttpResponse:
+            if not is_on():
                 raise Http404
             try:
-                response = view(request)
+                response = view(request, **named)
             except Refusal as refusal:
-                context = {"refusal": refusal.messages[0]}
-                response = render(request, "cies/lti/refused.html", context, status=refusal.status)
+                response = refused(request, refusal)
             response.setdefault("Content-Security-Policy", policy())
             return response
 
@@ -41,12 +40,18 @@ def framed(*methods: str) -> Callable[[View], View]:
     return decorate
 
 
-def policy(return_url: str = "") -> str:
+def policy(return_url: str = "", *, ancestors: str = "") -> str:
     """Forms may go to the LMS only on the page that returns there."""
     lms = " ".join(sorted({origin for each in platforms() for origin in each.own_origins}))
     static = origin_of(settings.STATIC_URL) if urlsplit(settings.STATIC_URL).netloc else ""
     targets = f"{origin_of(return_url)} {lms}" if return_url else "'self'"
+    ancestors = ancestors or lms or "'none'"
     return (
         f"default-src 'self' {static.removeprefix('://')}; object-src 'none'; base-uri 'none'; "
-        f"form-action {targets}; frame-ancestors {lms}"
+        f"form-action {targets}; frame-ancestors {ancestors}"
     )
+
+
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    context = {"refusal": refusal.messages[0]}
+    return render(request, "cies/lti/refused.html", context, status=refusal.status)

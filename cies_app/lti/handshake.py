@@ -2,6 +2,9 @@
 
 The launch is a cross-site POST, which carries no SameSite cookie. So it is answered with a
 redirect, and only the GET that follows shows that this browser is the one that began.
+
+A frame gets no cookie at all, and Canvas forgets a launch after five minutes. So there the round
+trip is made at once, and ends in a ticket that the page's button posts from a new tab.
 """
 
 import hashlib
@@ -13,10 +16,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core import signing
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from cies_app.lti import claims, tokens
+from cies_app.lti.models import RefusedLaunch
 from cies_app.lti.platforms import Platform, platform_for
 from cies_app.services.directory.refusals import Refusal
 from cies_app.services.shared import rate_limits
@@ -24,7 +29,10 @@ from cies_app.services.shared import rate_limits
 logger = logging.getLogger(__name__)
 
 LIFETIME = timedelta(minutes=10)
-STATE, PASS = "cies.lti.state", "cies.lti.pass"
+TICKET_LIFETIME = timedelta(hours=4)
+STATE, PASS, TICKET = "cies.lti.state", "cies.lti.pass", "cies.lti.ticket"
+# In place of a browser's mark.
+IN_FRAME = ""
 
 
 class BadLaunch(Refusal):
@@ -82,9 +90,11 @@ def receive(state: str, id_token: str) -> tuple[Platform, claims.Claims, str]:
     try:
         message = tokens.verified(id_token, platform, nonce)
     except tokens.BadToken as error:
+        _note_refusal(platform, str(error))
         raise BadLaunch(str(error)) from None
     except tokens.KeysUnreachable:
         logger.error("The keys at %s cannot be fetched.", platform.jwks_url)
+        _note_refusal(platform, "its keys cannot be fetched")
         raise PlatformDown(_("Your LMS cannot be reached from here. Try again shortly.")) from None
     _use_up(nonce)
     return platform, message, browser
@@ -103,6 +113,18 @@ def redeem(sealed: str, browser_secret: str) -> tuple[str, str]:
     return user_key, destination
 
 
+def ticket_for(user_key: object, destination: str) -> str:
+    return signing.dumps([str(user_key), destination, secrets.token_urlsafe()], salt=TICKET)
+
+
+def redeem_ticket(sealed: str, signed_in_key: object) -> tuple[str, str]:
+    """It signs its user in once. While they stay signed in, it still leads to its destination."""
+    user_key, destination, nonce = unsealed(sealed, TICKET, TICKET_LIFETIME)
+    if not (_is_new(nonce, TICKET_LIFETIME) or user_key == str(signed_in_key)):
+        raise BadLaunch("replayed")
+    return user_key, destination
+
+
 def unsealed(sealed: str, salt: str, lifetime: timedelta = LIFETIME) -> Any:
     try:
         return signing.loads(sealed, salt=salt, max_age=lifetime)
@@ -111,5 +133,15 @@ def unsealed(sealed: str, salt: str, lifetime: timedelta = LIFETIME) -> Any:
 
 
 def _use_up(nonce: str) -> None:
-    if not rate_limits.is_first_use(f"lti {nonce}", 2 * LIFETIME):
+    if not _is_new(nonce, LIFETIME):
         raise BadLaunch("replayed")
+
+
+def _is_new(nonce: str, lifetime: timedelta) -> bool:
+    return rate_limits.is_first_use(f"lti {nonce}", 2 * lifetime)
+
+
+def _note_refusal(platform: Platform, cause: str) -> None:
+    RefusedLaunch.objects.update_or_create(
+        {"cause": cause, "at": timezone.now()}, issuer=platform.issuer, client_id=platform.client_id
+    )

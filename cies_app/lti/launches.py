@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.lti import claims
+from cies_app.lti import claims, due_dates, seats
 from cies_app.lti.handshake import BadLaunch
 from cies_app.lti.models import LONGEST_ID, Activity, Context, Passback
 from cies_app.lti.platforms import Platform
@@ -16,7 +16,6 @@ from cies_app.lti.services import members, passback
 from cies_app.models import Assignment, Course, OutsideAccount, TeachingUnit
 from cies_app.services.directory import erased
 from cies_app.services.directory.refusals import NotAdmitted, Refusal
-from cies_app.services.enrolment import grants
 
 RESOURCE_LINK, DEEP_LINKING = "LtiResourceLinkRequest", "LtiDeepLinkingRequest"
 
@@ -45,21 +44,40 @@ def arrive(platform: Platform, message: claims.Claims) -> Arrival:
         "deployment_id": _key(message, claims.LTI + "deployment_id"),
         "key": _key(course, "id"),
     }
-    role = claims.role_among(message.get(claims.LTI + "roles"))
+    roles = message.get(claims.LTI + "roles")
+    role = claims.role_among(roles) or _role_kept(identity, subject, roles)
+    if claims.is_test_user(roles):
+        raise Refusal(
+            _("A test student cannot open this. Leave the student view, and open it as yourself.")
+        )
     if not role:
-        account = OutsideAccount.objects.filter(source=platform.issuer, subject=subject).first()
-        if account and (known := Context.objects.filter(**identity).first()):
-            grants.grant(account.user, known.course, "")
         raise Refusal(_("Only the students and teachers of this course can open it."))
     user = members.user_of(platform.issuer, subject, message)
     if not user.is_active:
         raise NotAdmitted
     name = (claims.text(course, "title") or claims.text(course, "label"))[:255]
     context = _context(identity, name, platform.unit)
-    _follow(context, message, name, role)
     erased.marks_of(platform.issuer, subject).filter(unit=context.course.unit_id).delete()
-    grants.grant(user, context.course, role)
+    is_new = seats.follow_launch(user, context.course, role)
+    # The roster removes only those whom it has listed, so it must see a newcomer soon.
+    _follow(context, message, name, wants_roster=is_new or role == Role.TEACHER)
     return Arrival(user, context, role)
+
+
+def _role_kept(identity: dict[str, str], subject: str, roles: object) -> str:
+    """Of somebody who is launched as neither teacher nor student.
+
+    Canvas names no role in a concluded course. Only the roster tells that from having left.
+    """
+    account = OutsideAccount.objects.filter(source=identity["issuer"], subject=subject).first()
+    known = Context.objects.filter(**identity)
+    if account is None or (context := known.first()) is None:
+        return ""
+    if claims.has_course_role(roles) or not context.members_url:
+        seats.withdraw(account.user, context.course)
+        return ""
+    known.update(next_sync_at=timezone.now())
+    return seats.role_held(account.user, context.course) if context.ended else ""
 
 
 def _key(within: claims.Claims, name: str) -> str:
@@ -82,7 +100,7 @@ def _context(identity: dict[str, str], name: str, unit: str) -> Context:
         return known.get()
 
 
-def _follow(context: Context, message: claims.Claims, name: str, role: str) -> None:
+def _follow(context: Context, message: claims.Claims, name: str, *, wants_roster: bool) -> None:
     if name and name != context.course.name:
         context.course.name = name
         context.course.save(update_fields=["name"])
@@ -91,15 +109,15 @@ def _follow(context: Context, message: claims.Claims, name: str, role: str) -> N
         changes["line_items_url"] = url
     if url := claims.text(claims.part(message, claims.MEMBERS_SERVICE), "context_memberships_url"):
         changes["members_url"] = url
-        if role == Role.TEACHER or context.next_sync_at is None:
+        if wants_roster or context.next_sync_at is None:
             changes["next_sync_at"] = timezone.now()
     Context.objects.filter(pk=context.pk).update(**changes)
 
 
 @transaction.atomic
-def activity_of(context: Context, message: claims.Claims) -> Activity | None:
+def activity_of(arrival: Arrival, message: claims.Claims) -> Activity | None:
     """None for a plain link to the course, such as one in its menu."""
-    link = claims.part(message, claims.LTI + "resource_link")
+    context, link = arrival.context, claims.part(message, claims.LTI + "resource_link")
     key = _key(link, "id")
     named = claims.text(claims.part(message, claims.LTI + "custom"), claims.ASSIGNMENT)
     column = claims.text(claims.part(message, claims.GRADES_SERVICE), "lineitem")
@@ -109,6 +127,9 @@ def activity_of(context: Context, message: claims.Claims) -> Activity | None:
     before = activity.assignment_id, activity.line_item_url
     activity.assignment = assignment_named(context, named) or activity.assignment
     activity.title, activity.line_item_url = claims.text(link, "title")[:200], column
+    if column and arrival.role == Role.TEACHER:
+        activity.asked_by = arrival.user
+    due_dates.follow(activity, arrival.user, arrival.role, message)
     activity.save()
     if activity.assignment and before != (activity.assignment_id, column):
         passback.wake(Passback.objects.filter(assignment=activity.assignment))

@@ -1,6 +1,7 @@
 """What a teacher does about the LMS: choose what an activity opens, and see what is stuck."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from cies_app.adapter import Role, User
 from cies_app.lti import launches
 from cies_app.lti.models import Activity, Context, Passback, Trouble
-from cies_app.lti.services import passback
+from cies_app.lti.services import maxima, passback
 from cies_app.models import Assignment, Course
 from cies_app.services import access, audit
 from cies_app.services.assignments.assignments import set_assignment
@@ -26,6 +27,18 @@ class Waiting:
     title: str
     count: int
     cause: str
+    # The LMS's own words.
+    reply: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """An activity that takes an assignment's grades."""
+
+    activity: Activity
+    # What the assignment is out of here, if it is graded in points.
+    max_points: Decimal | None
+    can_take_maximum: bool
 
 
 def context_for(teacher: User, course: Course) -> Context:
@@ -77,16 +90,45 @@ def link(teacher: User, context: Context, activity_key: str, key: str) -> Assign
     return activity.assignment
 
 
+def columns_in(teacher: User, context: Context) -> list[Column]:
+    columns = []
+    for activity in _graded(teacher, context).order_by("title", "pk"):
+        scheme = activity.assignment.current_criteria().scheme
+        can_take = maxima.out_of(scheme, activity.maximum) is not None
+        columns.append(Column(activity, scheme.max_points, can_take))
+    return columns
+
+
+@transaction.atomic
+def set_pass_fail(teacher: User, context: Context, activity_key: str, pass_fail: bool) -> None:
+    activity = get_object_or_404(_graded(teacher, context), key=activity_key.replace("\0", ""))
+    Activity.objects.filter(pk=activity.pk).update(pass_fail=pass_fail)
+    passback.wake(Passback.objects.filter(assignment=activity.assignment))
+    audit.record(teacher, "changed_lms_column", activity.assignment)
+
+
+def take_maximum(teacher: User, context: Context, activity_key: str) -> None:
+    activity = get_object_or_404(_graded(teacher, context), key=activity_key.replace("\0", ""))
+    maxima.adopt(teacher, activity.assignment, activity.maximum)
+
+
+def _graded(teacher: User, context: Context) -> QuerySet[Any]:
+    access.require(Role.TEACHER, teacher, context.course)
+    linked = Activity.objects.filter(context=context, assignment__isnull=False)
+    return linked.exclude(line_item_url="").select_related("assignment")
+
+
 def _outbox(teacher: User, context: Context) -> QuerySet[Passback]:
     access.require(Role.TEACHER, teacher, context.course)
     return Passback.objects.filter(assignment__course=context.course, due_at__isnull=False)
 
 
 def waiting(teacher: User, context: Context) -> list[Waiting]:
-    rows: Any = _outbox(teacher, context).values_list("assignment", "assignment__title", "trouble")
+    grouped = "assignment", "assignment__title", "trouble", "reply"
+    rows: Any = _outbox(teacher, context).values_list(*grouped).annotate(Count("pk"))
     return [
-        Waiting(title, count, str(Trouble(trouble).label) if trouble else _("On their way."))
-        for _key, title, trouble, count in rows.annotate(Count("pk")).order_by("assignment__title")
+        Waiting(title, count, str(Trouble(trouble).label) if trouble else _("On their way."), reply)
+        for _key, title, trouble, reply, count in rows.order_by("assignment__title")
     ]
 
 

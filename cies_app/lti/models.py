@@ -6,9 +6,10 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from cies_app.models import Assignment, Course
+from cies_app.models import Assignment, Course, Enrolment, TeachingUnit
 
 LONGEST_ID = 255
+LONGEST_REPLY = 200
 
 
 class Trouble(models.TextChoices):
@@ -16,7 +17,7 @@ class Trouble(models.TextChoices):
     UNREGISTERED = "unregistered", _("This LMS is no longer registered here.")
     NOT_ALLOWED = "not_allowed", _("The LMS does not let CIES use this service.")
     NOT_FOUND = "not_found", _("The LMS no longer has this course or activity.")
-    REFUSED = "refused", _("The LMS refused. The student may have left the course there.")
+    REFUSED = "refused", _("The LMS refused.")
     GARBLED = "garbled", _("The answer of the LMS made no sense.")
     NO_COLUMN = "no_column", _("Add this assignment to the LMS as a graded activity.")
 
@@ -29,6 +30,59 @@ class ToolKey(models.Model):
 
     def __str__(self) -> str:
         return "The key of CIES"
+
+
+class RegistrationLink(models.Model):
+    """Lets one LMS register itself, once."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    # Where people open that LMS.
+    origin = models.CharField(max_length=LONGEST_ID)
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+    in_use = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Registration link for {self.origin}"
+
+
+class Registration(models.Model):
+    """A platform that registered itself. Its fields are those of `Platform`."""
+
+    unit = models.ForeignKey(TeachingUnit, models.CASCADE, related_name="+")
+    issuer = models.CharField(max_length=LONGEST_ID)
+    client_id = models.CharField(max_length=LONGEST_ID)
+    login_url = models.TextField()
+    token_url = models.TextField()
+    jwks_url = models.TextField()
+    origins = models.JSONField(default=list)
+    token_audience = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "client_id"], name="cies_lti_one_platform")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.client_id} at {self.issuer}"
+
+
+class RefusedLaunch(models.Model):
+    """A platform's latest, for its administrator. It names no person."""
+
+    issuer = models.CharField(max_length=LONGEST_ID)
+    client_id = models.CharField(max_length=LONGEST_ID)
+    cause = models.CharField(max_length=LONGEST_REPLY)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "client_id"], name="cies_lti_one_refusal")
+        ]
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 class Context(models.Model):
@@ -45,6 +99,9 @@ class Context(models.Model):
     synced_at = models.DateTimeField(null=True)
     next_sync_at = models.DateTimeField(null=True, db_index=True)
     sync_trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
+    sync_reply = models.CharField(max_length=LONGEST_REPLY, blank=True)
+    # Its latest roster had no teacher, as that of a concluded course in Canvas has none.
+    ended = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -57,6 +114,19 @@ class Context(models.Model):
         return f"{self.key} at {self.issuer}"
 
 
+class Membership(models.Model):
+    """How the LMS has vouched for a seat. Its launches and its roster can disagree."""
+
+    enrolment = models.OneToOneField(Enrolment, models.CASCADE, related_name="+")
+    # Empty until they first open CIES.
+    launched_role = models.CharField(max_length=20, blank=True)
+    # Whether a roster has ever listed them.
+    listed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Membership {self.pk}"
+
+
 class Activity(models.Model):
     """A link in the LMS's course, and its column in the gradebook there."""
 
@@ -66,6 +136,15 @@ class Activity(models.Model):
     # None until a teacher has said which it opens.
     assignment = models.ForeignKey(Assignment, models.SET_NULL, null=True, related_name="+")
     line_item_url = models.TextField(blank=True)
+    # What the LMS last said. Only a change there overrules what a teacher has set here.
+    due_at = models.DateTimeField(null=True)
+    maximum = models.FloatField(null=True)
+    # The teacher whose launch has asked for the maximum, until it is read.
+    asked_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # A teacher's word that the column takes any score above nothing for a pass. No LMS tells.
+    pass_fail = models.BooleanField(default=False)
 
     assignment_id: uuid.UUID | None
 
@@ -90,12 +169,16 @@ class Passback(models.Model):
     leased_until = models.DateTimeField(null=True)
     # The timestamp of the latest try.
     stamped_at = models.DateTimeField(null=True)
-    # By the address of each column, the key of the decision that it has, or 0 for none.
+    # By the address of each column, `scores.key_of` the score that it has.
     arrived = models.JSONField(default=dict)
+    # By the address of each column, the key of the hand-in that it has counted as an attempt.
+    counted = models.JSONField(default=dict)
     # By a teacher. A grade whose work was merely deleted stays in the LMS.
     taken_back = models.BooleanField(default=False)
     failures = models.PositiveIntegerField(default=0)
     trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
+    # The LMS's own words for the trouble.
+    reply = models.CharField(max_length=LONGEST_REPLY, blank=True)
 
     class Meta:
         constraints = [

@@ -1,4 +1,4 @@
-"""CIES["LTI"]: the registered platforms. Each vouches for people, so only settings can add one."""
+"""The platforms that vouch for people: those in CIES["LTI"], and those that registered."""
 
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_slug
 
 from cies_app.conf import setting
+from cies_app.lti.models import Registration
 from cies_app.services.directory.options import Misconfigured, read, require_extra
 
 WHERE = 'CIES["LTI"]'
@@ -17,6 +18,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 class Platform:
     issuer: str
     client_id: str
+    # Empty only if it registered itself: Canvas makes its deployments later, one for each install.
     deployment_ids: tuple[str, ...]
     login_url: str
     token_url: str
@@ -32,10 +34,11 @@ class Platform:
     def own_origins(self) -> set[str]:
         return {origin_of(url) for url in (self.issuer, self.login_url, *self.origins)}
 
+    def has_deployment(self, key: str) -> bool:
+        return key in self.deployment_ids or not self.deployment_ids
+
     def may_name(self, url: str) -> bool:
-        """Only a platform that is itself on this machine may do without HTTPS."""
-        is_local = urlsplit(self.token_url).hostname in LOOPBACK
-        return is_address(url) and (is_local or urlsplit(url).hostname not in LOOPBACK)
+        return may_name(self.token_url, url)
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,32 @@ def is_address(url: str) -> bool:
     return "@" not in parts.netloc and (parts.scheme == "https" or parts.hostname in LOOPBACK)
 
 
+def may_name(own_address: str, url: str) -> bool:
+    """Only a platform that is itself on this machine may do without HTTPS."""
+    is_local = urlsplit(own_address).hostname in LOOPBACK
+    return is_address(url) and (is_local or urlsplit(url).hostname not in LOOPBACK)
+
+
 def origin_of(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"
 
 
+def is_on() -> bool:
+    return setting("LTI") is not None
+
+
 def platforms() -> tuple[Platform, ...]:
-    if setting("LTI") is None:
+    if not is_on():
+        return ()
+    rows = Registration.objects.select_related("unit").order_by("pk")
+    # Last, so that the settings overrule a registration.
+    every = (*map(_registered, rows), *in_settings())
+    return tuple({(each.issuer, each.client_id): each for each in every}.values())
+
+
+def in_settings() -> tuple[Platform, ...]:
+    if not is_on():
         return ()
     require_extra("lti", "pylti1p3", "jwt")
     registered = read(LtiOptions, setting("LTI"), WHERE).platforms
@@ -76,6 +98,20 @@ def platform_for(issuer: str, client_id: str) -> Platform | None:
         each for each in platforms() if each.issuer == issuer and client_id in ("", each.client_id)
     ]
     return found[0] if len(found) == 1 else None
+
+
+def _registered(row: Registration) -> Platform:
+    return Platform(
+        issuer=row.issuer,
+        client_id=row.client_id,
+        deployment_ids=(),
+        login_url=row.login_url,
+        token_url=row.token_url,
+        jwks_url=row.jwks_url,
+        unit=row.unit.slug,
+        origins=tuple(row.origins),
+        token_audience=row.token_audience,
+    )
 
 
 def _check(platform: Platform, where: str) -> None:

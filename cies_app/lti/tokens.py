@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from cies_app.i18n.decimals import json_number
 from cies_app.lti import claims
 from cies_app.lti.models import ToolKey
 from cies_app.lti.platforms import Platform
@@ -42,6 +43,16 @@ def registration(platform: Platform | None = None) -> Any:
     return tool
 
 
+def has_keys(platform: Platform) -> bool:
+    """Asks for them afresh."""
+    from jwt import PyJWTError
+
+    try:
+        return bool(_keys_at(platform.jwks_url).get_signing_keys(refresh=True))
+    except (PyJWTError, OSError, ValueError):
+        return False
+
+
 @cache
 def _keys_at(url: str) -> Any:
     from jwt import PyJWKClient
@@ -75,10 +86,7 @@ def verified(id_token: str, platform: Platform, nonce: str) -> claims.Claims:
         ),
         ("nonce", message.get("nonce") == nonce),
         ("version", message.get(claims.LTI + "version") == "1.3.0"),
-        (
-            "deployment",
-            claims.text(message, claims.LTI + "deployment_id") in platform.deployment_ids,
-        ),
+        ("deployment", platform.has_deployment(claims.text(message, claims.LTI + "deployment_id"))),
     ):
         if not holds:
             raise BadToken(f"wrong {name}")
@@ -94,12 +102,17 @@ def link_to(
     from pylti1p3.lineitem import LineItem
 
     key = str(assignment.pk)
-    column = LineItem().set_score_maximum(COLUMN_POINTS).set_resource_id(key)
+    most = assignment.current_criteria().scheme.max_points
+    maximum = json_number(most) if most else COLUMN_POINTS
+    column = LineItem().set_score_maximum(maximum).set_resource_id(key)
     link = DeepLinkResource().set_title(assignment.title).set_url(launch_url)
     link.set_custom_params({claims.ASSIGNMENT: key}).set_lineitem(
         column.set_label(assignment.title)
     )
     answer = DeepLink(registration(platform), deployment_id, {"data": data})
     message: Any = answer.get_message_jwt([link])
-    message[claims.DEEP_LINKING + "content_items"][0]["window"] = {"targetName": "_blank"}
+    (item,) = message[claims.DEEP_LINKING + "content_items"]
+    item["window"] = {"targetName": "_blank"}
+    if assignment.due_at:
+        item["submission"] = {"endDateTime": assignment.due_at.isoformat(timespec="seconds")}
     return answer.encode_jwt({name: value for name, value in message.items() if value is not None})

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -20,7 +21,7 @@ from cies_app.auth.checks import BACKEND
 from cies_app.lti import claims, handshake, launches, linking, tokens
 from cies_app.lti.frames import framed, policy
 from cies_app.lti.models import Context
-from cies_app.lti.platforms import Platform, platform_for
+from cies_app.lti.platforms import Platform, origin_of, platform_for
 from cies_app.services import access
 from cies_app.services.directory.refusals import NotAdmitted, Refusal
 from cies_app.views.common.pages import page
@@ -42,23 +43,17 @@ def login(request: HttpRequest) -> HttpResponse:
     platform = handshake.platform_asking(given)
     # Choosing an assignment must stay in the LMS's frame, and needs no session.
     is_choosing = str(given.get("target_link_uri")).endswith(reverse("cies:lti_choose"))
-    has_own_tab = request.headers.get("Sec-Fetch-Dest") == "document" or "own_tab" in given
-    query = urlencode({name: given[name] for name in LOGIN_FIELDS if name in given})
-    in_own_tab = f"{request.path}?{query}&own_tab=1"
-    if not (is_choosing or has_own_tab):
-        # In a frame, browsers block the session's cookie and the camera.
-        return render(request, "cies/lti/open.html", {"address": in_own_tab})
-    if request.method == "POST" and not is_choosing:
+    authenticate = partial(handshake.authentication_url, platform, given, _launch_url(request))
+    if is_choosing or not (_fills_a_tab(request) or "own_tab" in given):
+        return HttpResponseRedirect(authenticate(handshake.IN_FRAME))
+    if request.method == "POST":
         # As a GET it brings the cookie, which launches in other tabs still need.
-        return HttpResponseRedirect(in_own_tab, status=303)
+        query = urlencode({name: given[name] for name in LOGIN_FIELDS if name in given})
+        return HttpResponseRedirect(f"{request.path}?{query}&own_tab=1", status=303)
     secret = request.COOKIES.get(BROWSER_COOKIE) or secrets.token_urlsafe()
-    url = handshake.authentication_url(
-        platform, given, _launch_url(request), handshake.mark_of(secret)
-    )
-    response = HttpResponseRedirect(url)
-    if not is_choosing:
-        secure = settings.SESSION_COOKIE_SECURE
-        response.set_cookie(BROWSER_COOKIE, secret, secure=secure, httponly=True, samesite="Lax")
+    response = HttpResponseRedirect(authenticate(handshake.mark_of(secret)))
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(BROWSER_COOKIE, secret, secure=secure, httponly=True, samesite="Lax")
     return response
 
 
@@ -67,26 +62,40 @@ def launch(request: HttpRequest) -> HttpResponse:
     state, id_token = request.POST.get("state", ""), request.POST.get("id_token", "")
     platform, message, browser = handshake.receive(state, id_token)
     kind = launches.kind_of(message)
+    is_framed = browser == handshake.IN_FRAME
+    if is_framed and kind == launches.RESOURCE_LINK and _fills_a_tab(request):
+        # Only the LMS may frame the page, but any site could post its own launch to a tab.
+        raise handshake.BadLaunch("it began in a frame and ended outside one")
     arrival = launches.arrive(platform, message)
     if kind == launches.DEEP_LINKING:
         return _begin_choosing(request, platform, arrival, message)
-    activity, course = launches.activity_of(arrival.context, message), arrival.context.course
+    activity, course = launches.activity_of(arrival, message), arrival.context.course
     if activity and activity.assignment_id:
         destination = reverse("cies:assignment", args=[activity.assignment_id])
     elif activity and arrival.role == Role.TEACHER:
         destination = reverse("cies:lti_course", args=[course.pk])
     else:
         destination = reverse("cies:course", args=[course.pk])
+    if is_framed:
+        # In a frame, browsers block the session's cookie and the camera.
+        ticket = handshake.ticket_for(arrival.user.pk, destination)
+        return render(request, "cies/lti/open.html", {"ticket": ticket, "person": arrival.user})
     query = urlencode({"pass": handshake.pass_for(arrival.user.pk, destination, browser)})
     return HttpResponseRedirect(f"{reverse('cies:lti_enter')}?{query}", status=303)
 
 
-@framed("GET")
+@framed("GET", "POST")
 def enter(request: HttpRequest) -> HttpResponse:
-    secret = request.COOKIES.get(BROWSER_COOKIE, "")
-    user_key, destination = handshake.redeem(request.GET.get("pass", ""), secret)
+    if request.method == "GET":
+        secret = request.COOKIES.get(BROWSER_COOKIE, "")
+        user_key, destination = handshake.redeem(request.GET.get("pass", ""), secret)
+    elif _is_from_own_page(request):
+        ticket = request.POST.get("ticket", "")
+        user_key, destination = handshake.redeem_ticket(ticket, request.user.pk)
+    else:
+        raise handshake.BadLaunch("another site posted the ticket")
     auth.login(request, _user(user_key), BACKEND)
-    return HttpResponseRedirect(destination)
+    return HttpResponseRedirect(destination, status=303)
 
 
 @framed("POST")
@@ -120,6 +129,7 @@ def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
             "lms": context,
             "unlinked": linking.unlinked(teacher, context),
             "assignments": linking.assignments_in(teacher, context),
+            "columns": linking.columns_in(teacher, context),
             "waiting": linking.waiting(teacher, context),
         }
         return render(request, "cies/lti/course.html", shown)
@@ -127,9 +137,20 @@ def course(request: HttpRequest, course_id: UUID) -> HttpResponse:
         if activity := request.POST.get("activity"):
             linked = linking.link(teacher, context, activity, request.POST.get("assignment", ""))
             return redirect("cies:assignment", linked.pk)
-        linking.try_now(teacher, context)
-        messages.success(request, _("CIES is asking the LMS again. Reload this page in a minute."))
+        messages.success(request, _press(teacher, context, request.POST.dict()))
     return redirect("cies:lti_course", course_id)
+
+
+def _press(teacher: User, context: Context, form: dict[str, Any]) -> str:
+    """Does what a button of the course's page stands for, and says so."""
+    if "column" not in form:
+        linking.try_now(teacher, context)
+        return _("CIES is asking the LMS again. Reload this page in a minute.")
+    if "maximum" in form:
+        linking.take_maximum(teacher, context, form["column"])
+        return _("The assignment is now graded out of the same points as in the LMS.")
+    linking.set_pass_fail(teacher, context, form["column"], "pass_fail" in form)
+    return _("Saved. The grades that are released already are being sent again.")
 
 
 def _begin_choosing(
@@ -151,6 +172,16 @@ def _begin_choosing(
 def _chooser(request: HttpRequest, teacher: User, context: Context, **shown: Any) -> HttpResponse:
     shown |= {"course": context.course, "assignments": linking.assignments_in(teacher, context)}
     return render(request, "cies/lti/choose.html", shown)
+
+
+def _fills_a_tab(request: HttpRequest) -> bool:
+    return request.headers.get("Sec-Fetch-Dest") == "document"
+
+
+def _is_from_own_page(request: HttpRequest) -> bool:
+    """Older browsers send only the second header."""
+    is_own = request.headers.get("Sec-Fetch-Site") == "same-origin"
+    return is_own or request.headers.get("Origin") == origin_of(request.build_absolute_uri())
 
 
 def _launch_url(request: HttpRequest) -> str:

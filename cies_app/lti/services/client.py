@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urljoin
 
@@ -13,7 +14,7 @@ from requests.utils import parse_header_links
 from cies_app.lti import tokens
 from cies_app.lti.models import Trouble
 from cies_app.lti.platforms import Platform, origin_of
-from cies_app.lti.services.failures import ServiceFailed
+from cies_app.lti.services.failures import ServiceFailed, reply_in
 
 MAX_PAGES = 1000
 TOKEN_MARGIN_SECONDS = 60
@@ -29,7 +30,7 @@ TROUBLE_OF_STATUS = {
 _access_tokens: dict[tuple[Platform, str], tuple[str, float]] = {}
 
 
-class _Session(requests.Session):
+class Session(requests.Session):
     def request(self, *args: Any, **kwargs: Any) -> requests.Response:
         """A redirect would turn a POST into a GET, whose success means nothing."""
         kwargs.update(timeout=tokens.PATIENCE_SECONDS, allow_redirects=False)
@@ -42,7 +43,7 @@ class _Session(requests.Session):
 
 class Client(ServiceConnector):
     def __init__(self, platform: Platform) -> None:
-        super().__init__(tokens.registration(platform), _Session())
+        super().__init__(tokens.registration(platform), Session())
         self._platform = platform
 
     def _get_cached_access_token(self, scope_key: str) -> str | None:
@@ -56,14 +57,14 @@ class Client(ServiceConnector):
     def call(self, scope: str, url: str, **options: Any) -> Any:
         if not self._platform.may_name(url):
             raise ServiceFailed(Trouble.GARBLED)
-        try:
+        with self._failures_named(scope):
             return self.make_service_request([scope], url, case_insensitive_headers=True, **options)
-        except LtiServiceException as error:
-            raise self._failure(error.response, scope) from None
-        except (requests.JSONDecodeError, KeyError, TypeError, ValueError):
-            raise ServiceFailed(Trouble.GARBLED) from None
-        except requests.RequestException:
-            raise ServiceFailed(Trouble.UNREACHABLE) from None
+
+    def try_scope(self, scope: str) -> None:
+        """Asks for a new access token."""
+        self._forget_token(scope)
+        with self._failures_named(scope):
+            self.get_access_token([scope])
 
     def pages(self, scope: str, first: str, accept: str) -> Iterator[Any]:
         """The library's paging misses a link whose `rel` is not in plain quotes."""
@@ -80,6 +81,20 @@ class Client(ServiceConnector):
             url = urljoin(url, later[0])
         raise ServiceFailed(Trouble.GARBLED)
 
+    @contextmanager
+    def _failures_named(self, scope: str) -> Iterator[None]:
+        try:
+            yield
+        except LtiServiceException as error:
+            raise self._failure(error.response, scope) from None
+        except (requests.JSONDecodeError, KeyError, TypeError, ValueError):
+            raise ServiceFailed(Trouble.GARBLED) from None
+        except requests.RequestException:
+            raise ServiceFailed(Trouble.UNREACHABLE) from None
+
+    def _forget_token(self, scope: str) -> None:
+        _access_tokens.pop((self._platform, self._scope_key([scope])), None)
+
     def _failure(self, response: requests.Response, scope: str) -> ServiceFailed:
         status, wait = response.status_code, response.headers.get("Retry-After", "")
         trouble = TROUBLE_OF_STATUS.get(status, Trouble.REFUSED)
@@ -88,5 +103,6 @@ class Client(ServiceConnector):
         elif "Authorization" not in response.request.headers and status != 429:
             trouble = Trouble.NOT_ALLOWED
         if trouble == Trouble.NOT_ALLOWED:
-            _access_tokens.pop((self._platform, self._scope_key([scope])), None)
-        return ServiceFailed(trouble, status, int(wait) if wait.isdecimal() else 0)
+            self._forget_token(scope)
+        seconds = int(wait) if wait.isdecimal() else 0
+        return ServiceFailed(trouble, status, seconds, reply_in(response.content))

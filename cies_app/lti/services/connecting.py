@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def client_for(context: Context) -> "Client":
     platform = platform_for(context.issuer, context.client_id)
-    if platform is None or context.deployment_id not in platform.deployment_ids:
+    if platform is None or not platform.has_deployment(context.deployment_id):
         raise ServiceFailed(Trouble.UNREGISTERED)
     from cies_app.lti.services.client import Client
 

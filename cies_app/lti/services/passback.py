@@ -4,7 +4,7 @@ import json
 import logging
 from datetime import datetime, timedelta
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
@@ -12,9 +12,10 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from cies_app.adapter import User
-from cies_app.conf import setting
 from cies_app.lti import claims
 from cies_app.lti.models import Activity, Context, Passback, Trouble
+from cies_app.lti.platforms import is_on
+from cies_app.lti.services import columns, scores
 from cies_app.lti.services.connecting import client_for
 from cies_app.lti.services.failures import LONGEST_WAIT_SECONDS, ServiceFailed
 from cies_app.models import Assignment, OutsideAccount, Submission, TeachingUnit
@@ -24,16 +25,12 @@ from cies_app.signals import grade_changed, housekeeping, student_erased
 
 logger = logging.getLogger(__name__)
 
-SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
-COLUMNS_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
 SCORE_TYPE = "application/vnd.ims.lis.v1.score+json"
-COLUMNS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 LEASE = timedelta(minutes=5)
 LONGEST_ROUND = timedelta(seconds=10)
 # Moodle compares timestamps in whole seconds, and refuses one that is not later than the last.
 STAMP_STEP = timedelta(seconds=1)
-# A score without points clears the LMS's.
-NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
+UNPROCESSABLE = 422
 
 
 def wake(passbacks: QuerySet[Passback]) -> None:
@@ -59,7 +56,7 @@ def _forget(unit: TeachingUnit, student: User, **_: Any) -> None:
 
 @receiver(housekeeping)
 def send_due(**_: Any) -> None:
-    if setting("LTI") is None:
+    if not is_on():
         # In a cluster, another machine may have the settings.
         return
     pull_back(Passback.objects.filter(failures=0), "due_at", LEASE)
@@ -80,7 +77,7 @@ def _try(passback: Passback) -> None:
     if passback.stamped_at:
         stamp = max(stamp, passback.stamped_at + STAMP_STEP)
     row.update(stamped_at=stamp)
-    outcome: dict[str, Any] = {"due_at": None, "failures": 0, "trouble": ""}
+    outcome: dict[str, Any] = {"due_at": None, "failures": 0, "trouble": "", "reply": ""}
     try:
         _send(passback, stamp)
     except ServiceFailed as failure:
@@ -92,9 +89,10 @@ def _try(passback: Passback) -> None:
             "due_at": failure.next_try(passback.failures),
             "failures": passback.failures + 1,
             "trouble": failure.trouble,
+            "reply": failure.reply,
         }
     row.filter(version=passback.version).update(**outcome)
-    row.update(arrived=passback.arrived, leased_until=None)
+    row.update(arrived=passback.arrived, counted=passback.counted, leased_until=None)
 
 
 def _spare_the_platform(failed: Passback, failure: ServiceFailed) -> None:
@@ -102,7 +100,9 @@ def _spare_the_platform(failed: Passback, failure: ServiceFailed) -> None:
     issuer = Context.objects.filter(course=failed.assignment.course).values("issuer")
     assignments = Assignment.objects.filter(course__lti_context__issuer__in=issuer)
     others = Passback.objects.filter(assignment__in=assignments, due_at__lte=timezone.now())
-    others.exclude(pk=failed.pk).update(due_at=failure.next_try(0), trouble=failure.trouble)
+    others.exclude(pk=failed.pk).update(
+        due_at=failure.next_try(0), trouble=failure.trouble, reply=failure.reply
+    )
 
 
 def _send(passback: Passback, stamp: datetime) -> None:
@@ -112,19 +112,16 @@ def _send(passback: Passback, stamp: datetime) -> None:
     account = OutsideAccount.objects.filter(user=passback.student).first()
     if not ((submission or passback.taken_back) and context and account):
         return
-    score = {
-        **(_graded(submission) if submission else NO_GRADE),
-        "userId": account.subject,
-        "timestamp": stamp.isoformat(timespec="milliseconds"),
-    }
-    key = submission.decision_id if submission else 0
+    envelope = {"userId": account.subject, "timestamp": stamp.isoformat(timespec="milliseconds")}
     failures = []
-    for column in _columns(context, passback.assignment):
+    for column, pass_fail in columns.taking(context, passback.assignment).items():
+        score = scores.score_of(submission, pass_fail=pass_fail)
+        key = scores.key_of(submission, pass_fail=pass_fail)
         if passback.arrived.get(column) != key:
             # A try whose answer is lost may still have changed the column.
             passback.arrived.pop(column, None)
             try:
-                _post(context, column, score)
+                _deliver(passback, context, column, submission, score | envelope)
                 passback.arrived[column] = key
             except ServiceFailed as failure:
                 failures.append(failure)
@@ -132,17 +129,25 @@ def _send(passback: Passback, stamp: datetime) -> None:
         raise failures[0]
 
 
-def _graded(submission: Any) -> dict[str, Any]:
-    given, most = submission.decision.as_given.score
-    return {
-        "scoreGiven": given,
-        "scoreMaximum": most,
-        "comment": submission.decision.label,
-        "activityProgress": "Completed",
-        "gradingProgress": "FullyGraded",
-        # Without it, Canvas would take the time of the release for that of the hand-in.
-        "submission": {"submittedAt": submission.handed_in_at.isoformat(timespec="milliseconds")},
-    }
+def _deliver(
+    passback: Passback,
+    context: Context,
+    column: str,
+    submission: Submission | None,
+    score: dict[str, Any],
+) -> None:
+    """Canvas is told of each hand-in once, and so never takes a correction for an attempt."""
+    attempt = str(submission.pk) if submission and scores.is_timed(score) else ""
+    is_new = attempt not in ("", passback.counted.get(column))
+    try:
+        _post(context, column, score | scores.as_attempt(is_new))
+    except ServiceFailed as failure:
+        if not (is_new and failure.status == UNPROCESSABLE):
+            raise
+        # Canvas may allow no further attempt. It takes the grade all the same.
+        _post(context, column, score | scores.as_attempt(False))
+    if is_new:
+        passback.counted[column] = attempt
 
 
 def _post(context: Context, column: str, score: dict[str, Any]) -> None:
@@ -150,27 +155,10 @@ def _post(context: Context, column: str, score: dict[str, Any]) -> None:
     url = parts._replace(path=f"{parts.path.rstrip('/')}/scores").geturl()
     try:
         client_for(context).call(
-            SCORE_SCOPE, url, is_post=True, data=json.dumps(score), content_type=SCORE_TYPE
+            claims.SCORE_SCOPE, url, is_post=True, data=json.dumps(score), content_type=SCORE_TYPE
         )
     except ServiceFailed as failure:
         if failure.trouble == Trouble.NOT_FOUND:
             # The activity was deleted. If it is still there, its next launch names it again.
             Activity.objects.filter(context=context, line_item_url=column).update(line_item_url="")
         raise
-
-
-def _columns(context: Context, assignment: Assignment) -> list[str]:
-    """Launches name their columns. That of an activity that nobody has opened is looked up."""
-    activities = Activity.objects.filter(assignment=assignment).exclude(line_item_url="")
-    columns = set(activities.values_list("line_item_url", flat=True))
-    if not columns and context.line_items_url:
-        key, parts = str(assignment.pk), urlsplit(context.line_items_url)
-        query = "&".join(filter(None, (parts.query, urlencode({"resource_id": key}))))
-        url = parts._replace(query=query).geturl()
-        for page in client_for(context).pages(COLUMNS_SCOPE, url, COLUMNS_TYPE):
-            if not (isinstance(page, list) and all(isinstance(each, dict) for each in page)):
-                raise ServiceFailed(Trouble.GARBLED)
-            columns |= {claims.text(each, "id") for each in page if each.get("resourceId") == key}
-    if not columns:
-        raise ServiceFailed(Trouble.NO_COLUMN)
-    return sorted(columns)

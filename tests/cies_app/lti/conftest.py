@@ -1,8 +1,13 @@
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pytest
 from django.test import Client
 
+from cies_app.models import Course
+from tests.cies_app.auth.visits import user_after
+from tests.cies_app.lti.launching import TEACHER, launch
+from tests.cies_app.lti.products import Canvas, Moodle
 from tests.recordings import require
 
 
@@ -24,3 +29,28 @@ def lms(lms_server, unit, settings):
 
     client._access_tokens.clear()
     return lms_server
+
+
+@pytest.fixture
+def moodle(lms):
+    lms.product = Moodle(lms)
+    lms.product.people = {"okafor": "editingteacher", "wei": "student"}
+    return lms.product
+
+
+@pytest.fixture
+def canvas(lms):
+    lms.product = Canvas(lms)
+    lms.product.people = {"okafor": "teacher", "wei": "student"}
+    return lms.product
+
+
+@pytest.fixture(params=["moodle", "canvas"])
+def product(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def room(lms):
+    teacher = user_after(launch(lms, lms.message("okafor", TEACHER)))
+    return SimpleNamespace(teacher=teacher, course=Course.objects.get())

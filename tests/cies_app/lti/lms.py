@@ -1,20 +1,21 @@
-"""An LTI 1.3 platform on loopback. It checks each signature, and stamps as strictly as Moodle."""
+"""An LTI 1.3 platform on loopback. It checks each signature. `product` says whose ways it has."""
 
 import json
 import secrets
 import time
-from datetime import datetime
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tests.cies_app.lti.launching import GRADES, LINKING, LTI, MEMBERS
+from tests.cies_app.lti.launching import GRADES, LINKING, LTI, MEMBERS, TOOL
+from tests.cies_app.lti.products import Plain, Refused
 
 CLIENT, DEPLOYMENT, PAGE_SIZE = "cies-at-lms", "7", 2
+PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"
 
 
 def new_key():
@@ -53,6 +54,16 @@ class Lms:
         # By the start of a path and query: the status to answer with, and its headers.
         self.faults = {}
         self.next_link = '<{}>; rel="next"'
+        self.product, self.tool, self.requests = Plain(self), None, []
+        # The tool's custom parameters, and changes to the platform's OpenID configuration.
+        self.custom, self.misconfigured, self.begun = {}, {}, {}
+
+    def registration_query(self):
+        self.registration_token = secrets.token_hex()
+        return {
+            "openid_configuration": f"{self.url}/configuration",
+            "registration_token": self.registration_token,
+        }
 
     def registration(self, **changes):
         urls = {f"{name}_url": f"{self.url}/{name}" for name in ("login", "token", "jwks")}
@@ -92,6 +103,7 @@ class Lms:
 
     def login_request(self, message):
         self.messages[hint := secrets.token_hex()] = message
+        self.begun[hint] = time.time()
         target = "choose" if LINKING + "deep_linking_settings" in message else "launch"
         return {
             "iss": self.issuer,
@@ -114,6 +126,9 @@ class Lms:
         assert expected.items() <= request.items()
         message, now = self.messages.pop(request["lti_message_hint"]), int(time.time())
         assert request["login_hint"] == message["sub"]
+        assert now - self.begun[request["lti_message_hint"]] < self.product.launch_seconds
+        custom = {name: self.product.expand(each, message) for name, each in self.custom.items()}
+        message = message | {LTI + "custom": custom | message[LTI + "custom"]}
         usual = {"iss": self.issuer, "aud": CLIENT, "iat": now, "exp": now + 600}
         usual |= {LTI + "version": "1.3.0", LTI + "deployment_id": DEPLOYMENT}
         claims = usual | {"nonce": request["nonce"]} | message
@@ -155,6 +170,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         self.fields = dict(parse_qsl(url.query) + parse_qsl(self.body))
         _, name, *rest = url.path.split("/")
+        self.lms.requests.append(url.path)
         for start, (status, headers) in self.lms.faults.items():
             if self.path.startswith(start):
                 return self.answer({}, status, headers)
@@ -162,6 +178,8 @@ class _Handler(BaseHTTPRequestHandler):
             return getattr(self, f"at_{name}", self.nothing)(*rest)
         except (jwt.PyJWTError, PermissionError):
             return self.answer({}, 401)
+        except Refused as refusal:
+            return self.answer(refusal.args[1], refusal.args[0])
 
     do_POST = do_GET
 
@@ -190,6 +208,32 @@ class _Handler(BaseHTTPRequestHandler):
         key = jwt.algorithms.RSAAlgorithm.to_jwk(self.lms.key.public_key(), as_dict=True)
         self.answer({"keys": [key | {"kid": "lms", "alg": "RS256", "use": "sig"}]})
 
+    def at_configuration(self):
+        names = {"authorization_endpoint": "login", "token_endpoint": "token", "jwks_uri": "jwks"}
+        names["registration_endpoint"] = "registrations"
+        usual = {name: f"{self.lms.url}/{path}" for name, path in names.items()}
+        usual["issuer"] = self.lms.issuer
+        usual[PLATFORM] = {"product_family_code": self.lms.product.family}
+        self.answer(usual | self.lms.product.configuration() | self.lms.misconfigured)
+
+    def at_registrations(self):
+        if self.headers.get("Authorization") != f"Bearer {self.lms.registration_token}":
+            raise Refused(401, {"errorMessage": "This token is unknown"})
+        tool = self.lms.tool = json.loads(self.body)
+        assert (tool["application_type"], tool["response_types"]) == ("web", ["id_token"])
+        assert tool["token_endpoint_auth_method"] == "private_key_jwt"
+        self.lms.custom = tool[TOOL]["custom_parameters"]
+        own = tool[TOOL] | self.lms.product.register(tool)
+        self.answer(tool | {"client_id": CLIENT, TOOL: own})
+
+    def at_tools(self):
+        """Where an administrator has pasted an address."""
+        address = escape(f"{self.fields['url']}?{urlencode(self.lms.registration_query())}")
+        self.answer(
+            f'<iframe title="Tool" src="{address}" width="900" height="400"></iframe>'
+            "<script>onmessage = (event) => document.body.append(event.data.subject)</script>"
+        )
+
     def at_course(self):
         request = self.lms.login_request(self.lms.messages.pop("page"))
         frame = '<iframe name="tool" title="Tool" width="900" height="500"></iframe>'
@@ -211,10 +255,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def at_members(self):
         self.permit(MEMBERS + "scope/contextmembership.readonly")
+        members = self.lms.product.roster()
         end = int(self.fields.get("from", 0)) + PAGE_SIZE
         later = self.lms.next_link.format(f"{self.lms.url}/members?from={end}")
-        headers = {"Link": later} if end < len(self.lms.members) else {}
-        self.answer({"members": self.lms.members[end - PAGE_SIZE : end]}, headers=headers)
+        headers = {"Link": later} if end < len(members) else {}
+        self.answer({"members": members[end - PAGE_SIZE : end]}, headers=headers)
 
     def at_columns(self, column=None, service=None):
         if column is None:
@@ -225,18 +270,14 @@ class _Handler(BaseHTTPRequestHandler):
                     for key, item in self.lms.columns.items()
                 ]
             )
+        if service is None and column in self.lms.columns:
+            self.permit(GRADES + "scope/lineitem.readonly")
+            return self.answer({"scoreMaximum": 100, **self.lms.columns[column]})
         self.permit(GRADES + "scope/score")
         if column not in self.lms.columns or (service, self.fields.get("type")) != ("scores", "1"):
             return self.nothing()
         assert self.headers["Content-Type"] == "application/vnd.ims.lis.v1.score+json"
         score = json.loads(self.body)
-        for held_in, held in self.lms.scores:
-            is_same = (held_in, held["userId"]) == (column, score["userId"])
-            if is_same and _second(held) >= _second(score):
-                return self.answer({}, 409)
+        self.lms.product.take_score(column, score)
         self.lms.scores.append((column, score))
         return self.answer({})
-
-
-def _second(score):
-    return int(datetime.fromisoformat(score["timestamp"]).timestamp())

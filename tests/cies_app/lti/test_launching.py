@@ -1,6 +1,5 @@
-import re
 import time
-from html import unescape
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.contrib.auth import get_user_model
@@ -12,17 +11,18 @@ from cies_app.models import Assignment, Course, Enrolment, UnitMember
 from cies_app.services.assignments.assignments import set_assignment
 from tests.cies_app import classroom
 from tests.cies_app.auth.visits import user_after
-from tests.cies_app.lti.launching import LTI, STUDENT, TEACHER, launch, launch_form
+from tests.cies_app.lti.launching import (
+    LTI,
+    STUDENT,
+    TEACHER,
+    field,
+    is_refused,
+    launch,
+    launch_form,
+    launch_in_frame,
+)
 
 pytestmark = pytest.mark.lti
-
-
-def is_refused(response):
-    return response.status_code == 403 and user_after(response) is None
-
-
-def field(response, name):
-    return unescape(re.search(f'name="{name}" value="([^"]*)"', response.text)[1])
 
 
 def test_launches_make_the_course_and_give_each_their_role(lms):
@@ -93,6 +93,37 @@ def test_a_launch_works_once_and_only_in_the_browser_that_began_it(lms):
     browser.post("/accounts/sign-out/")
     assert is_refused(browser.get(entrance))
     assert is_refused(browser.post("/lti/launch/", form, follow=True))
+
+
+def click(browser, page, site="same-origin"):
+    ticket, headers = {"ticket": field(page, "ticket")}, {"Sec-Fetch-Site": site}
+    return browser.post("/lti/enter/", ticket, headers=headers, follow=True)
+
+
+@pytest.mark.parametrize(("hours", "opens"), [(3.9, True), (4.1, False)])
+def test_the_button_in_a_frame_outlasts_canvass_five_minutes(
+    lms, canvas, monkeypatch, hours, opens
+):
+    page, now = launch_in_frame(lms, lms.message("wei", STUDENT)), time.time
+    assert not page.cookies
+    monkeypatch.setattr(time, "time", lambda: now() + hours * 3600)
+    assert bool(user_after(click(Client(), page))) == opens
+
+
+def test_the_button_signs_in_once_and_only_from_its_own_page(lms):
+    page, browser = launch_in_frame(lms, lms.message("wei", STUDENT)), Client()
+    assert is_refused(click(browser, page, "cross-site"))
+    assert is_refused(browser.get("/lti/enter/", {"pass": field(page, "ticket")}))
+    for _ in range(2):
+        opened = click(browser, page)
+        assert opened.request["PATH_INFO"] == classroom.url("course", Course.objects.get())
+    assert is_refused(click(Client(), page))
+
+
+def test_a_launch_that_began_in_a_frame_cannot_be_planted_in_a_tab(lms):
+    sent = Client().post("/lti/login/", lms.login_request(lms.message("wei", STUDENT)))
+    form = lms.authorise(dict(parse_qsl(urlsplit(sent.url).query)))
+    assert is_refused(Client().post("/lti/launch/", form, headers={"Sec-Fetch-Dest": "document"}))
 
 
 def test_an_unknown_platform_is_sent_nowhere(lms):
@@ -172,8 +203,7 @@ def test_a_copied_activity_asks_its_teacher_and_opens_nothing_of_the_original(lm
 
 
 def test_only_the_lms_can_frame_the_way_in_and_nobody_the_site(lms):
-    request = lms.login_request(lms.message("wei", STUDENT))
-    framed = Client().post("/lti/login/", request, headers={"Sec-Fetch-Dest": "iframe"})
+    framed = launch_in_frame(lms, lms.message("wei", STUDENT))
     assert framed["Content-Security-Policy"].endswith(f"frame-ancestors {lms.url}")
     assert "X-Frame-Options" not in framed
     opened = launch(lms, lms.message("wei", STUDENT))

@@ -1,72 +1,34 @@
 import random
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
 from django.utils import timezone
 
 from cies_app.adapter import Role
-from cies_app.lti.models import Context, Passback
+from cies_app.lti.models import Passback
 from cies_app.lti.services import passback
 from cies_app.models import Course, Enrolment, Extension, Submission
-from cies_app.scheme import Scale, Scheme
 from cies_app.services import hand_in_changes, review
 from cies_app.services.administration import erasure
-from cies_app.services.assignments.assignments import Schedule, set_assignment
+from cies_app.services.assignments.assignments import Schedule
 from cies_app.services.enrolment.courses import roster
 from cies_app.services.release import release_to_student
 from cies_app.signals import housekeeping, student_erased
 from tests.cies_app import classroom
 from tests.cies_app.auth.visits import user_after
+from tests.cies_app.lti.course_work import (
+    FIVE_LEVELS,
+    handed_in,
+    later,
+    lms_page,
+    member,
+    release,
+    seats,
+)
 from tests.cies_app.lti.launching import STUDENT, TEACHER, launch
 
 pytestmark = pytest.mark.lti
-
-FIVE_LEVELS = Scheme(Scale(("F", "D", "C", "B", "A"), pass_from=1))
-
-
-@pytest.fixture
-def room(lms):
-    teacher = user_after(launch(lms, lms.message("okafor", TEACHER)))
-    return SimpleNamespace(teacher=teacher, course=Course.objects.get())
-
-
-def handed_in(lms, room, activity="a1", **options):
-    assignment = set_assignment(room.teacher, room.course, "Pendulums", **options)
-    message = lms.message("wei", STUDENT, activity=activity, assignment=activity and assignment)
-    return classroom.assess(classroom.waiting(assignment, user_after(launch(lms, message))))
-
-
-def release(room, submission, grade="", **options):
-    submission.refresh_from_db()
-    seen = review.Seen.of(submission)
-    review.decide(
-        room.teacher,
-        submission,
-        seen,
-        review.Given(grade, reason="As seen.", **options),
-        and_release=True,
-    )
-
-
-def later():
-    """A round of chores, when whatever waits has become due."""
-    Passback.objects.exclude(due_at=None).update(due_at=timezone.now())
-    Context.objects.exclude(next_sync_at=None).update(next_sync_at=timezone.now())
-    housekeeping.send(None)
-
-
-def lms_page(room):
-    return classroom.signed_in(room.teacher).get(classroom.url("lti_course", room.course)).text
-
-
-def member(name, role="Learner", **more):
-    return {"user_id": name, "name": name.title(), "roles": [role], **more}
-
-
-def seats():
-    return dict(Enrolment.objects.values_list("user__first_name", "role"))
 
 
 @pytest.mark.parametrize("link", ['<{}>; rel="next"', "<first>; rel=first, <{}>; rel=next"])
@@ -162,7 +124,7 @@ def test_the_lms_ends_with_the_latest_correction_whatever_fails_between(lms, roo
     later()
     assert lms.scores[-1][1]["comment"] == "FDCBA"[released[-1]]
     remaining = iter(released)
-    assert all(score["scoreGiven"] in remaining for _, score in lms.scores), "in order"
+    assert all(score["scoreGiven"] / 25 in remaining for _, score in lms.scores), "in order"
 
 
 def test_a_correction_during_the_sending_is_not_lost(lms, room, monkeypatch):
