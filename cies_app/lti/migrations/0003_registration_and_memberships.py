@@ -9,7 +9,6 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0015_keep_shown_grades"),
         ("cies_lti", "0002_taken_back"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

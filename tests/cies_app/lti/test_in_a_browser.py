@@ -11,6 +11,7 @@ from tests.cies_app.lti.launching import STUDENT, TEACHER
 
 
 @pytest.mark.lti
+@pytest.mark.slow
 @pytest.mark.browser
 def test_registering_choosing_and_launching_from_a_frame_on_another_site(
     live_server, lms, canvas, unit, settings, playwright

@@ -7,6 +7,7 @@ from tests.cies_app.lti.launching import visit
 
 
 @pytest.mark.lti
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_a_released_sites_leavers_still_go_and_its_grades_count_no_new_attempt(lms, canvas, room):
     canvas.people |= {"ada": "student", "test": "student"}
