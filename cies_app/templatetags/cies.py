@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.apps import apps
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.html import format_html
@@ -136,6 +137,7 @@ def unit_tabs(unit: TeachingUnit) -> list[tuple[str, str]]:
     labels = {
         "unit": _("Usage"),
         **(roster if keeps_roster() else {}),
+        **({"lti_unit": _("LMS")} if keeps_roster() and apps.is_installed("cies_app.lti") else {}),
         "unit_models": _("Models"),
         "unit_audit": _("Audit log"),
         "unit_student": _("A student's data"),
