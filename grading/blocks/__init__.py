@@ -15,6 +15,7 @@ from grading.blocks.picture import PicturePart, gather_picture, watch_block
 from grading.blocks.plans import BLOCKS_FORMAT, Plan, picture_blocks, sound_blocks
 from grading.blocks.problems import find_problems
 from grading.blocks.sound import SoundPart, gather_sound, listen_to_block
+from grading.content.slides.mending import mend
 from grading.errors import StalePlan
 from grading.features import Channel, Features, rows_of
 from grading.features.problems import language_problems
@@ -117,7 +118,8 @@ def gather(
     recording, parts = planned.recording, [result.part for result in results]
     rows = rows_of(recording.seconds)
     scorer = load_scorer(oral_model)
-    seen = gather_picture([part for part in parts if isinstance(part, PicturePart)], rows)
+    pictures = [part for part in parts if isinstance(part, PicturePart)]
+    seen = gather_picture(pictures, recording.seconds)
     heard = gather_sound([part for part in parts if isinstance(part, SoundPart)], rows, scorer)
     conditions: dict[Channel, Condition] = {"picture": seen.condition, "sound": heard.condition}
     # What the blocks were made by, so that an older version's features are analysed again.
@@ -140,7 +142,7 @@ def gather(
         + language_problems(spoken, planned.language, recording.seconds),
         language=spoken,
         heard_for=language_codes(planned.language),
-        words=heard.words,
+        words=mend(heard.words, seen.deck.slides),
         presenter_region=seen.region,
         speech=heard.speech,
         pitch=heard.pitch,
@@ -150,6 +152,8 @@ def gather(
         timings={stage: round(seconds, 3) for stage, seconds in timings.items()},
         lost={channel: condition.lost for channel, condition in conditions.items()},
         phrases=heard.phrases,
+        slides=seen.deck.slides,
+        slide_pictures=seen.deck.pictures,
         oral_trained=tuple(sorted(scorer.trained)),
     )
 

@@ -8,6 +8,7 @@ import cv2
 from faster_whisper.vad import get_vad_model
 from threadpoolctl import threadpool_limits
 
+from grading.content.slides import ocr
 from grading.features.provenance import CHANNELS
 from grading.network.embedding.backbone import load_backbone
 from grading.network.embedding.profiles import named_profile
@@ -32,6 +33,7 @@ def prepare(
     loaders: dict[str, Callable[[], object]] = {}
     if "picture" in channels:
         loaders["faces"] = vision_models.load
+        loaders["slides"] = ocr.load
     if "sound" in channels:
         loaders["voice activity"] = get_vad_model
         loaders["transcript"] = load_recognisers

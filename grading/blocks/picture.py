@@ -10,6 +10,10 @@ import numpy as np
 from grading import spans
 from grading.assessment import Region
 from grading.blocks.plans import Block, Plan
+from grading.content.slides.deck import Deck, gather_deck
+from grading.content.slides.reader import Reader, Shown
+from grading.content.slides.stills import Stills
+from grading.features import rows_of
 from grading.features.reliability import blanked
 from grading.media.condition import Condition
 from grading.media.frames import Frame, read_frames
@@ -24,6 +28,7 @@ from grading.vision.presenter import RUN_OUT_SECONDS, RUN_UP_SECONDS, Observed, 
 class PicturePart:
     observed: Observed
     embeddings: np.ndarray | None
+    shown: Shown = field(default_factory=lambda: Shown([], []))
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Seen:
     signals: dict[str, np.ndarray] = field(default_factory=dict)
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)
     condition: Condition = field(default_factory=Condition)
+    deck: Deck = field(default_factory=Deck)
 
 
 def watch_block(path: Path, plan: Plan, block: Block, progress: Progress) -> PicturePart:
@@ -45,6 +51,8 @@ def watch_block(path: Path, plan: Plan, block: Block, progress: Progress) -> Pic
 
     with progress.timed("picture"), ThreadPoolExecutor(calls_at_once()) as pool:
         channel = PictureChannel(seconds, profile, pool) if plan.embed else None
+        reader = Reader(seconds, plan.recording.seconds, progress)
+        stills = Stills(reader.add)
         observed = observe(
             frames(),
             profile.looks_per_second,
@@ -52,14 +60,16 @@ def watch_block(path: Path, plan: Plan, block: Block, progress: Progress) -> Pic
             profile.crops_per_second,
             plan.recording.picture_bits_per_second,
             within=(block.start, block.end),
+            on_glance=stills.look,
         )
-        return PicturePart(observed, channel.embeddings() if channel else None)
+        stills.close()
+        return PicturePart(observed, channel.embeddings() if channel else None, reader.shown)
 
 
-def gather_picture(parts: Sequence[PicturePart], rows: int) -> Seen:
+def gather_picture(parts: Sequence[PicturePart], seconds: float) -> Seen:
     if not parts:
         return Seen()
-    sightings = sum_up([part.observed for part in parts], rows)
+    sightings = sum_up([part.observed for part in parts], rows_of(seconds))
     embedded = [part.embeddings for part in parts if part.embeddings is not None]
     embeddings = {"picture": np.concatenate(embedded)} if embedded else {}
     lost = sightings.condition.lost
@@ -70,4 +80,5 @@ def gather_picture(parts: Sequence[PicturePart], rows: int) -> Seen:
         blanked(sightings.signals, lost),
         blanked(embeddings, spans.union(lost, absent)),
         sightings.condition,
+        gather_deck([part.shown for part in parts], seconds),
     )

@@ -15,7 +15,7 @@ from grading.speech.prepass import Survey
 from grading.vision.presenter import RUN_UP_SECONDS
 
 # Raised with any change to what a plan or a block holds, since workers are updated one by one.
-BLOCKS_FORMAT = 3
+BLOCKS_FORMAT = 4
 # Only sound that is decoded from its start is the same to the last bit, and Whisper's words hang
 # on that. So each block decodes all that comes before it, and their number has to be bounded.
 MAX_SOUND_BLOCKS = 10

@@ -31,6 +31,20 @@ OnCrop = Callable[[float, np.ndarray], None]
 
 
 @dataclass(frozen=True)
+class Glance:
+    """One look while its frame is at hand, and so with the presenter as known by then."""
+
+    frame: Frame
+    bounds: Box
+    thumbnail: np.ndarray
+    faces: list[Sighting]
+    presenter: Sighting | None
+
+
+OnGlance = Callable[[Glance], None]
+
+
+@dataclass(frozen=True)
 class Sightings:
     """Each of `PICTURE_SIGNALS` for each second, NaN where not measured, and the typical crop."""
 
@@ -55,6 +69,7 @@ def observe(
     crops_per_second: float = 1,
     bits_per_second: float = math.inf,
     within: tuple[float, float] = (0, math.inf),
+    on_glance: OnGlance | None = None,
 ) -> Observed:
     """Measure the presenter in frames that come `per_second`, and hand out crops in time order.
 
@@ -62,7 +77,7 @@ def observe(
     Those that are not `within` only serve to tell who the presenter is.
     """
     start, end = within
-    watcher = _Watcher(on_crop, bits_per_second, start)
+    watcher = _Watcher(on_crop, on_glance, bits_per_second, start)
     for frame in frames:
         instant = round(frame.time * per_second)
         wants_crops = on_crop is not None and start <= frame.time < end
@@ -137,14 +152,21 @@ class _Undecided:
 class _Watcher:
     """Names the presenter a few seconds late, since it takes that long to tell one from a photo."""
 
-    def __init__(self, on_crop: OnCrop | None, bits_per_second: float, start: float) -> None:
+    def __init__(
+        self,
+        on_crop: OnCrop | None,
+        on_glance: OnGlance | None,
+        bits_per_second: float,
+        start: float,
+    ) -> None:
         self.looks: list[Look] = []
         self.freezes = Freezes(start)
         self.slides = Slides()
         self._bits_per_second = bits_per_second
         self._faults: dict[Track | None, str | None] = {}
         self._gain = 1.0
-        self._on_crop = on_crop
+        self._on_crop, self._on_glance = on_crop, on_glance
+        self._presenter: Sighting | None = None
         self._candidates = Candidates()
         self._gestures = Gestures()
         self._first_choice, self._final_choice = Choice(), Choice()
@@ -167,6 +189,9 @@ class _Watcher:
             if crop and (sighting.fills_picture or track.liveness.may_be_live(frame.time))
         }
         thumbnail = view.recorded_thumbnail if look else None
+        if self._on_glance and thumbnail is not None:
+            faces = [sighting for track, sighting in self._seen.items() if track.is_face]
+            self._on_glance(Glance(frame, view.bounds, thumbnail, faces, self._presenter))
         self._undecided.append(
             _Undecided(frame.time, view.bounds, thumbnail, self._seen, crops, self._faults)
         )
@@ -190,6 +215,7 @@ class _Watcher:
         gesturing = self._gestures.look(view, self._seen[track] if track else None)
         if track:
             self._seen[track] = replace(self._seen[track], gesturing=gesturing)
+        self._presenter = self._seen[track] if track else None
         self.freezes.look(view, self._seen[track].face if track else None)
         self._faults = self._find_faults(view, has_presenter=track is not None)
 

@@ -43,7 +43,7 @@ class Slides:
     ) -> None:
         # A presenter who has turned away is still where they were.
         if presenter:
-            self._presenter = _taken_by(presenter, picture).scaled(len(thumbnail) / picture.height)
+            self._presenter = taken_by(presenter, picture).scaled(len(thumbnail) / picture.height)
         before = self._shown[-1].thumbnail if self._shown else thumbnail
         moved = cv2.absdiff(thumbnail, before) > CHANGED_LEVELS
         self._shown.append(_Shown(time, thumbnail, moved, self._presenter))
@@ -52,11 +52,14 @@ class Slides:
             self.changes.append(shown[-STILL_LOOKS].time)
 
 
-def _taken_by(presenter: Sighting, picture: Box) -> Box:
+def is_inset(panel: Box, picture: Box) -> bool:
+    return panel.width * panel.height <= INSET_SHARE * picture.width * picture.height
+
+
+def taken_by(presenter: Sighting, picture: Box) -> Box:
     """Their inset, or else the column of the picture that their arms can reach."""
     panel = presenter.panel
-    is_inset = panel.width * panel.height <= INSET_SHARE * picture.width * picture.height
-    if presenter.fills_picture or is_inset:
+    if presenter.fills_picture or is_inset(panel, picture):
         return panel
     reach = presenter.face.widened(REACH_WIDTHS)
     return Box(reach.x, panel.y, reach.width, panel.height).within(panel)
@@ -76,7 +79,7 @@ def _is_change(shown: list[_Shown]) -> bool:
     restless = np.any([s.moved for s in (*shown[1:STILL_LOOKS], *shown[1 - STILL_LOOKS :])], axis=0)
     if (~restless)[changed].mean() < MIN_STILL_SHARE:
         return False
-    before, after = _detail(old.thumbnail) * free, _detail(new.thumbnail) * free
+    before, after = detail(old.thumbnail) * free, detail(new.thumbnail) * free
     drawn = changed & (np.maximum(np.abs(before), np.abs(after)) > DETAIL_LEVELS)
     if np.count_nonzero(drawn) < least:
         return False
@@ -86,7 +89,7 @@ def _is_change(shown: list[_Shown]) -> bool:
     )
 
 
-def _detail(thumbnail: np.ndarray) -> np.ndarray:
+def detail(thumbnail: np.ndarray) -> np.ndarray:
     grey = thumbnail.astype(np.float32)
     return grey - cv2.blur(grey, (DETAIL_PIXELS, DETAIL_PIXELS))
 
