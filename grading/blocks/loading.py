@@ -8,6 +8,7 @@ import cv2
 from faster_whisper.vad import get_vad_model
 from threadpoolctl import threadpool_limits
 
+from grading.content.loading import load_content_models
 from grading.content.slides import ocr
 from grading.features.provenance import CHANNELS
 from grading.network.embedding.backbone import load_backbone
@@ -37,6 +38,7 @@ def prepare(
     if "sound" in channels:
         loaders["voice activity"] = get_vad_model
         loaders["transcript"] = load_recognisers
+        loaders["content"] = load_content_models
     if embed:
         loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)
     for stage, load in loaders.items():
