@@ -22,6 +22,7 @@ BINARY = {"type": "string", "format": "binary"}
 FILES = {
     "video": ("The playback copy. It honours Range.", ("video/*", "audio/*")),
     "poster": ("A still of the recording.", ("image/jpeg",)),
+    "slide_picture": ("The slide that is shown at that second.", ("image/jpeg",)),
     "captions": ("The transcript as captions.", ("text/vtt",)),
 }
 BEGIN = {"post": ("Begin a tus upload.", 201, ["Upload-Length", "Upload-Metadata"])}

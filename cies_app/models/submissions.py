@@ -132,6 +132,7 @@ class Submission(models.Model):
     playback_type = models.CharField(max_length=100, blank=True)
     playback_size = models.PositiveBigIntegerField(null=True, blank=True)
     poster = PrivateFileField(upload_to=submission_path, blank=True)
+    slide_pictures = PrivateFileField(upload_to=submission_path, blank=True)
     features = PrivateFileField(upload_to=submission_path, blank=True)
     # `grading.features.provenance.stamp` of what made them. Empty for those of the first release.
     features_version = models.CharField(max_length=20, blank=True)

@@ -15,7 +15,7 @@ from grading.blocks.picture import PicturePart, gather_picture, watch_block
 from grading.blocks.plans import BLOCKS_FORMAT, Plan, picture_blocks, sound_blocks
 from grading.blocks.problems import find_problems
 from grading.blocks.sound import SoundPart, gather_sound, listen_to_block
-from grading.content.slides.mending import mend
+from grading.content.slides.completion import completed
 from grading.errors import StalePlan
 from grading.features import Channel, Features, rows_of
 from grading.features.problems import language_problems
@@ -130,7 +130,7 @@ def gather(
     timings: Counter[str] = Counter(planned.timings)
     for result in results:
         timings.update(result.timings)
-    return Features(
+    features = Features(
         media=Media(
             round(recording.seconds, 3),
             recording.width,
@@ -142,7 +142,7 @@ def gather(
         + language_problems(spoken, planned.language, recording.seconds),
         language=spoken,
         heard_for=language_codes(planned.language),
-        words=mend(heard.words, seen.deck.slides),
+        words=heard.words,
         presenter_region=seen.region,
         speech=heard.speech,
         pitch=heard.pitch,
@@ -156,6 +156,7 @@ def gather(
         slide_pictures=seen.deck.pictures,
         oral_trained=tuple(sorted(scorer.trained)),
     )
+    return completed(features)
 
 
 def _read_plan(plan: dict[str, Any]) -> Plan:

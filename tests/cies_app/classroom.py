@@ -3,23 +3,33 @@
 import hashlib
 import json
 from dataclasses import replace
+from io import BytesIO
 
 from django.contrib.auth import get_user_model
 from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import reverse
+from PIL import Image
 from safetensors.numpy import save_file
 
 from cies_app.models import Job, Submission
 from cies_app.services import review
+from cies_app.services.recordings import slide_pictures
 from cies_app.services.scoring import record_assessment, standard_for
 from grading import assessment as engine
+from grading.content.slides.titles import outline_from_titles
 from grading.network.card import CARD_KEY, ModelCard
 
 PLAYBACK = bytes(range(256)) * 4
 TOO_SLOW = "Speak a little faster: your pace was 61 words a minute."
 DARK = "The picture is too dark. Face a lamp or a window."
 LONG_PAUSE = "You paused for 4 seconds here."
+
+SLIDES = (
+    engine.Slide(0.0, 1.0, "Pendulums\nThe <i>period</i> depends on length", "Pendulums", 0),
+    engine.Slide(1.0, 12.5, "摆的周期\nGalileo timed a lamp", "摆的周期", 1),
+    engine.Slide(12.5, 18.0, "Pendulums\nThe <i>period</i> depends on length", "Pendulums", 0),
+)
 
 RESULT = engine.Assessment(
     file="/worker/scratch/original",
@@ -78,6 +88,18 @@ def waiting(assignment, student, playback=PLAYBACK):
         submission.playback.save("playback.mp4", ContentFile(playback))
         submission.poster.save("poster.jpg", ContentFile(b"poster"))
     return submission
+
+
+def with_slides(submission, slides=SLIDES, **changes):
+    """Assessed, with a picture of its own colour for each distinct slide."""
+    pictures = [slide_picture(number) for number in {slide.picture for slide in slides}]
+    submission.slide_pictures.save("slides.zip", slide_pictures.packed(slides, pictures))
+    return assess(submission, slides=slides, outline=outline_from_titles(slides), **changes)
+
+
+def slide_picture(number):
+    Image.new("RGB", (160, 90), (80 * number, 100, 200)).save(picture := BytesIO(), "JPEG")
+    return picture.getvalue()
 
 
 def assess(submission, standard=None, **changes):

@@ -33,7 +33,8 @@ def delete_on_commit(names: Iterable[str]) -> None:
 @receiver(post_delete, sender=Submission)
 def _delete_files(instance: Submission, **_: Any) -> None:
     """Its folder too, where a killed worker may have left a file that no row names."""
-    files = (instance.original, instance.playback, instance.poster, instance.features)
+    derived = (instance.playback, instance.poster, instance.slide_pictures, instance.features)
+    files = (instance.original, *derived)
     names = [str(file) for file in files if file]
     folders = {posixpath.dirname(name) for name in names}
     delete_on_commit([*names, *(f"{each}/" for each in folders if each.endswith(str(instance.pk)))])

@@ -7,7 +7,7 @@ from cies_app.models import Job, Submission, Upload
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.recordings import pending_deletions
 
-RECORDING_FILES = ("original", "playback", "poster")
+RECORDING_FILES = ("original", "playback", "poster", "slide_pictures")
 
 
 def locked(submissions: QuerySet[Submission]) -> list[Submission]:
@@ -30,7 +30,7 @@ def delete(held: list[Submission]) -> None:
 
 @transaction.atomic
 def delete_recordings(held: list[Submission]) -> None:
-    """As `delete`, but only what can be played goes."""
+    """As `delete`, but only what can be played or looked at goes."""
     files = (getattr(each, name) for each in held for name in RECORDING_FILES)
     pending_deletions.delete_on_commit(str(file) for file in files if file)
     rows = Submission.objects.filter(pk__in=[each.pk for each in held])

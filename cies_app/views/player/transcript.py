@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from cies_app.models import Comment
 from cies_app.services.marking.key_moments import KeyMoment
 from cies_app.views.player.chinese import has_chinese, script_variants
+from cies_app.views.player.slides import gallery_of
 from cies_app.views.player.timeline import timeline_of
 from grading.assessment import Assessment, ReadWord, Word
 from grading.languages import join_words
@@ -38,9 +39,12 @@ MARKS = {
 def evidence_of(
     result: Assessment, comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
 ) -> dict[str, Any]:
-    """What the timeline, the transcript and the reading need on a page."""
+    """What the timeline, the transcript, the slides and the reading need on a page."""
     ends = iter([0, *(word.end for word in result.transcript)])
+    spoken = join_words(word.word for word in result.transcript)
     return {
+        "gallery": gallery_of(result),
+        "outline": result.outline,
         "timeline": timeline_of(result, comments, key_moments),
         "transcript": [
             _with_gaps(
@@ -51,7 +55,7 @@ def evidence_of(
             )
             for line in lines_of(result.transcript)
         ],
-        "script_variants": script_variants(join_words(word.word for word in result.transcript)),
+        "script_variants": script_variants(" ".join([spoken, *(s.text for s in result.slides)])),
         "language_shares": result.language_shares,
         "reading": [_with_gaps(_with_runs_joined(line)) for line in lines_of(result.reading)],
         "expressiveness_is_stated": "expressiveness" not in result.oral_trained,

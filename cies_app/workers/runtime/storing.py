@@ -61,7 +61,7 @@ def discard_strays(submission: Submission) -> None:
         row = Submission.objects.filter(pk=submission.pk)
         taken = {
             *jobs.values_list("result", flat=True),
-            *(row.values_list("playback", "poster", "features").first() or ()),
+            *(row.values_list("playback", "poster", "slide_pictures", "features").first() or ()),
         }
         for name in names:
             mark = MARK.search(name)

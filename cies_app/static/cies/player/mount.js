@@ -2,6 +2,7 @@
 
 import { mountControls } from "./controls.js";
 import { mountKeyMoments, mountSkipSilence } from "./excerpts.js";
+import { followGallery } from "./gallery.js";
 import { mountSeeking } from "./seeking.js";
 import { mountSlides } from "./slides.js";
 import { followTranscript, mountSearch } from "./transcript.js";
@@ -18,4 +19,5 @@ export function mountPlayer(root, signal) {
   mountKeyMoments(player);
   mountSlides(player);
   followTranscript(player);
+  followGallery(player);
 }

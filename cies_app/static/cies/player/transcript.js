@@ -1,4 +1,4 @@
-// The transcript follows the video, and can be searched.
+// The transcript follows the video, and can be searched together with the slides.
 
 // After the reader scrolls, the list stays where they put it for this long.
 const HANDS_OFF_MS = 4000;
@@ -34,7 +34,10 @@ export function mountSearch({ root, video, on }) {
   const search = root.querySelector("[data-transcript-search]");
   if (!search) return;
   const found = root.querySelector("[data-found]");
-  const lines = [...root.querySelectorAll(".transcript > li")];
+  const list = root.querySelector(".transcript");
+  const said = [...list.children];
+  const shown = [...(root.querySelector("[data-slide-lines]")?.content.children ?? [])];
+  const lines = [...shown, ...said].sort((one, other) => startOf(one) - startOf(other));
   // Chinese is compared in Simplified characters, whichever script is shown or typed.
   const variants = JSON.parse(search.dataset.variants);
   const folded = (text) => text.replace(/\p{Script=Han}/gu, (each) => variants[each] ?? each);
@@ -43,13 +46,15 @@ export function mountSearch({ root, video, on }) {
   on(search, "input", () => {
     const wanted = plain(folded(search.value));
     for (const line of lines) line.hidden = !spoken(line).includes(wanted);
+    // The slides' lines stand among the speech only during a search.
+    if (shown.length) list.replaceChildren(...(wanted ? lines : said));
     const hits = lines.filter((line) => !line.hidden);
     found.textContent = wanted && found.dataset.found.replace("#", hits.length);
     highlight(hits, folded(search.value.trim()), folded);
   });
   on(search, "keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || !video) return;
-    const hits = lines.filter((line) => !line.hidden);
+    const hits = [...list.children].filter((line) => !line.hidden);
     const later = hits.find((line) => startOf(line) > video.currentTime + 0.05);
     (later ?? hits[0])?.querySelector("[data-seek]").click();
   });

@@ -1,0 +1,18 @@
+from django.db import migrations
+
+import cies_app.models.submissions
+import cies_app.storage
+
+
+class Migration(migrations.Migration):
+    dependencies = [("cies_app", "0015_keep_shown_grades")]
+
+    operations = [
+        migrations.AddField(
+            model_name="submission",
+            name="slide_pictures",
+            field=cies_app.storage.PrivateFileField(
+                blank=True, upload_to=cies_app.models.submissions.submission_path
+            ),
+        ),
+    ]
