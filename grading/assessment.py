@@ -185,7 +185,7 @@ class Slide:
     start: float
     end: float
     text: str
-    title: str = ""  # empty unless a line at the top stands out
+    title: str = ""  # its first large line, or empty if that is too long for a title
     # Its place among the recording's pictures, which a slide that is shown again shares.
     picture: int = 0
 

@@ -294,6 +294,25 @@ _RECORDS = (
         ),
     ),
     Measure(
+        name="read_from_slides",
+        channel="sound",
+        label=translatable("Read from the slides"),
+        unit=Unit.PERCENT,
+        hint=translatable("percent of the speech, in talks with slides"),
+        of_the_task=True,
+        proxies=(),
+        waived_with="picture",
+        bounds=Bounds(
+            maximum=1,
+            clear_margin=0.15,
+            finding=translatable("%(value)s of the speech is read word for word from the slides"),
+            unmeasured=translatable("The share read from slides could not be measured."),
+            if_high=translatable(
+                "Put key words on the slides, and explain them in your own words."
+            ),
+        ),
+    ),
+    Measure(
         name="text_read",
         channel="sound",
         label=translatable("Text read as written"),

@@ -4,11 +4,12 @@ from django.urls import path
 
 from cies_app.urls.prefixes import SUBMISSION
 from cies_app.views.desk import comments, hand_in_changes, presence, review
-from cies_app.views.player import media
+from cies_app.views.player import media, slides
 
 urlpatterns = [
     path(SUBMISSION + "video/", media.video, name="video"),
     path(SUBMISSION + "poster/", media.poster, name="poster"),
+    path(SUBMISSION + "slides/<int:second>/", slides.slide_picture, name="slide_picture"),
     path(SUBMISSION + "captions/", media.captions, name="captions"),
     path(SUBMISSION + "release/", review.release, name="release"),
     path(SUBMISSION + "try-again/", review.try_again, name="try_again"),

@@ -7,7 +7,7 @@ from django.urls import include, path
 from cies_app.api.framework.relay import Download, Tus
 from cies_app.urls.prefixes import ASSIGNMENT, SUBMISSION
 from cies_app.views.accounts import tokens
-from cies_app.views.player import media
+from cies_app.views.player import media, slides
 from cies_app.views.submissions import tus
 
 # Unwrapped, since a page would take a program's language for the one that its owner reads.
@@ -16,6 +16,11 @@ _relayed = [
     path(SUBMISSION + "poster/", Download.as_view(view=unwrap(media.poster)), name="api_poster"),
     path(
         SUBMISSION + "captions/", Download.as_view(view=unwrap(media.captions)), name="api_captions"
+    ),
+    path(
+        SUBMISSION + "slides/<int:second>/",
+        Download.as_view(view=unwrap(slides.slide_picture)),
+        name="api_slide_picture",
     ),
     path(ASSIGNMENT + "uploads/", Tus.as_view(view=tus.new_upload), name="api_new_upload"),
     path(

@@ -41,6 +41,12 @@ def _marked(word: Word) -> str:
     return f"[{word.disfluency}: {word.word}]" if word.disfluency else word.word
 
 
+def _slides(assessment: Assessment) -> Iterable[tuple[str, str]]:
+    if assessment.slides:
+        yield "Found", str(len({slide.picture for slide in assessment.slides}))
+        yield _measured(REGISTRY["read_from_slides"], assessment.measures.read_from_slides)
+
+
 def print_report(assessment: Assessment) -> None:
     console = plain_console()
 
@@ -74,6 +80,8 @@ def print_report(assessment: Assessment) -> None:
     oral = ((REGISTRY[name].label, value) for name, value in asdict(assessment.oral).items())
     section("Oral English", ((label, f"{v:.1f} of 10") for label, v in oral if v is not None))
     section("Moments", ((clock(m.start), m.message) for m in assessment.moments))
+    section("Slides", _slides(assessment))
+    section("Outline", ((clock(each.start), printable(each.title)) for each in assessment.outline))
     minutes: dict[int, list[str]] = {}
     for word in assessment.transcript:
         minutes.setdefault(int(word.start // 60), []).append(_marked(word))

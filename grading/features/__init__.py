@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from grading import spans
-from grading.assessment import Media, Problem, Region, Slide
+from grading.assessment import Media, Problem, Region, Section, Slide
 from grading.features.phrases import PhraseScore
 from grading.features.provenance import RELEASED_PARTS, MadeBy
 from grading.languages import language_codes
@@ -46,8 +46,9 @@ class Features:
     lost: dict[Channel, np.ndarray] = field(default_factory=dict)  # stretches spoilt by a fault
     phrases: tuple[PhraseScore, ...] = ()
     slides: tuple[Slide, ...] = ()
-    # The bytes of WebP files, by `Slide.picture`. A site keeps them apart, with the recording.
+    # The bytes of JPEG files, by `Slide.picture`. A site keeps them apart, with the recording.
     slide_pictures: tuple[np.ndarray, ...] = ()
+    outline: tuple[Section, ...] = ()
     oral_trained: tuple[str, ...] = ()
     heard_for: tuple[str, ...] = ()  # the languages that were allowed; older features name none
     # The texts of the speech's and the slides' sentences, each with a row of `sentence_vectors`.

@@ -8,6 +8,7 @@ import numpy as np
 
 from grading import spans
 from grading.assessment import Measures, OralScores, ReadWord
+from grading.content.slides.read_aloud import share_read_from
 from grading.criteria import Criteria
 from grading.features import Features
 from grading.features.phrases import LONGEST_PAUSE_SECONDS
@@ -84,6 +85,7 @@ def _speech_measures(features: Features) -> dict[str, float | None]:
         **{name: pace.per_minute for name, pace in find_paces(features).items()},
         "long_pauses_per_minute": round(len(long_pauses(features.speech, lost)) / minutes, 1),
         "speech_share": round(min(speaking / (features.media.seconds - spans.total(lost)), 1.0), 2),
+        "read_from_slides": share_read_from(features.slides, features.words),
         "pitch_range_semitones": _pitch_range(features.pitch),
     }
 

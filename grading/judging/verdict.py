@@ -112,6 +112,7 @@ def judge(
         usable=not barring and not problems_among(features, PARTIAL_PROBLEMS),
         reading=reading,
         slides=features.slides,
+        outline=features.outline,
         oral_trained=features.oral_trained,
         advice=advice,
         language_shares=shares(features),
@@ -198,7 +199,9 @@ def _in_language(features: Features, asked: str | None) -> Features:
 
 
 def _reading(features: Features, text: str) -> tuple[ReadWord, ...]:
-    return compare(text, features.words) if text and has_speech_measures(features) else ()
+    # A text on the screen must not mend the reading of it.
+    heard = [replace(w, word=w.heard_as) if w.heard_as else w for w in features.words]
+    return compare(text, heard) if text and has_speech_measures(features) else ()
 
 
 def _transcript(features: Features, criteria: Criteria) -> tuple[Word, ...]:

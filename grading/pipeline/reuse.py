@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from grading.content.slides.completion import completed
 from grading.criteria import PICTURE_FAULTS, SOUND_FAULTS, UNHEARD_PROBLEMS, UNSEEN_PROBLEMS
 from grading.features import Features
 from grading.features.reliability import channel_of
@@ -25,7 +26,7 @@ def with_channel(fresh: Features, channel: Channel, stored: Features) -> Feature
     def kept(by_name: dict[Any, Any]) -> dict[Any, Any]:
         return {name: each for name, each in by_name.items() if channel_of(name) == channel}
 
-    return replace(
+    joined = replace(
         fresh,
         **{name: getattr(stored, name) for name in FIELDS[channel]},
         problems=(
@@ -36,3 +37,4 @@ def with_channel(fresh: Features, channel: Channel, stored: Features) -> Feature
         embeddings=fresh.embeddings | kept(stored.embeddings),
         lost=fresh.lost | kept(stored.lost),
     )
+    return completed(joined)

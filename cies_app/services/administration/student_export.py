@@ -196,7 +196,11 @@ def _folder_name(submission: Submission) -> str:
 
 
 def _folder(submission: Submission, record: dict[str, Any], video: dict[str, FieldFile]) -> Folder:
-    files = {**video, "features.safetensors": submission.features}
+    files = {
+        **video,
+        "slides.zip": submission.slide_pictures,
+        "features.safetensors": submission.features,
+    }
     return Folder(
         _folder_name(submission),
         record,

@@ -100,7 +100,7 @@ def _planning_again_if_stale(lease: Lease) -> Iterator[Any]:
 
 @contextmanager
 def _finishing_with_features(lease: Lease, features: "grading.Features") -> Iterator[None]:
-    with finishing_with(lease, features=ContentFile(features.to_bytes(), name="features")):
+    with finishing_with(lease, **stored_features.files_of(features)):
         row = Submission.objects.filter(pk=lease.submission.pk)
         row.update(features_version=provenance.stamp(features.made_by))
         yield
@@ -141,7 +141,7 @@ def rescore(lease: Lease, on_progress: OnProgress) -> None:
 def rebuild(lease: Lease, on_progress: OnProgress) -> None:
     """Makes again the parts of the features that are lost or out of date."""
     submission = lease.submission
-    features = stored_features.read(str(submission.features))
+    features = stored_features.to_rebuild(submission)
     if not submission.original:
         with lease.finishing():
             return

@@ -137,7 +137,7 @@ def furnish():
     people.add_people(teacher, course, f"awaited, Ana {OF_THE_STUDENT}")
     (invited,) = staff.appoint(dean, unit, "invited", "teacher")
 
-    released = classroom.assess(classroom.waiting(assignment, student))
+    released = classroom.with_slides(classroom.waiting(assignment, student))
     comment = comments.add_comment(teacher, released, 3, f"{OF_THE_STUDENT}, look up.")
     classroom.decide(teacher, released, comment=f"Well tried, {OF_THE_STUDENT}.", and_release=True)
     appeal = appeals.appeal(student, released, f"{OF_THE_STUDENT} asks again.")
@@ -186,6 +186,7 @@ def furnish():
         "accommodation_id": [Accommodation.objects.get().pk],
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "student_id": [student.pk],
+        "second": [5],
         "kind": ["csv"],
         "token": ["unknown"],
         "uidb64": [urlsafe_base64_encode(str(student.pk).encode())],
