@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
             model_name="submission",
             name="slide_pictures",
             field=cies_app.storage.PrivateFileField(
-                blank=True, upload_to=cies_app.models.submissions.submission_path
+                blank=True, max_length=255, upload_to=cies_app.models.submissions.submission_path
             ),
         ),
     ]

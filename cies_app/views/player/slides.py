@@ -34,15 +34,13 @@ def gallery_of(result: Assessment) -> list[dict[str, Any]]:
     middles = [(word.start + word.end) / 2 for word in result.transcript]
     gallery = []
     for slide in result.slides:
-        said = result.transcript[
-            bisect_left(middles, slide.start) : bisect_left(middles, slide.end)
-        ]
+        first, stop = (bisect_left(middles, time) for time in (slide.start, slide.end))
         gallery.append(
             {
                 **vars(slide),
                 "second": int((slide.start + slide.end) / 2),
                 "lines": slide.text.splitlines(),
-                "speech": join_words(word.word for word in said),
+                "speech": join_words(word.word for word in result.transcript[first:stop]),
             }
         )
     return gallery
