@@ -53,7 +53,7 @@ def test_the_student_sees_the_gallery_after_release(teacher, talk):
 
 
 def test_rest_gives_the_slides_and_the_outline(teacher, talk):
-    found = signed_in(teacher).get(url("api_assessment", talk)).json()
+    found = signed_in(teacher).get(url("api_desk", talk)).json()["assessment"]
     assert [each["text"] for each in found["slides"]] == [s.text for s in classroom.SLIDES]
     assert found["outline"][0] == {"start": 1, "end": 12.5, "title": "摆的周期"}
 

@@ -105,7 +105,7 @@ def test_subtitles_and_a_pointer_are_no_part_of_a_slide(tmp_path):
 
 
 def test_a_picture_that_never_stands_still_is_not_read(tmp_path, calls):
-    tall = np.vstack([page(*SNACKS), page(*PRICES)] * 2)
+    tall = cv2.resize(np.random.default_rng(0).integers(0, 255, (45, 32, 3), np.uint8), (640, 900))
     path = film(tmp_path, lambda time: tall[round(50 * time) :][:360].copy(), 10, rate=2)
     assert (watch(path).slides, calls) == ((), [])
 

@@ -5,7 +5,7 @@ import cies_app.storage
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cies_app", "0015_keep_shown_grades")]
+    dependencies = [("cies_app", "0016_points")]
 
     operations = [
         migrations.AddField(
