@@ -84,6 +84,7 @@ def test_a_students_export_holds_the_pictures(talk):
 
 
 @pytest.mark.slow
+@pytest.mark.django_db(transaction=True)
 def test_a_worker_stores_the_pictures_apart_and_makes_lost_ones_again(
     teacher, assignment, student, tmp_path
 ):
