@@ -13,6 +13,8 @@ _TERM = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 def terms_of(text: str) -> list[str]:
     """In lower case, American spelling and Simplified characters, of which each is a term."""
     plain = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())  # noqa: RUF001
+    # Only its word tells whether a Traditional 著 is 着, so the two count as one.
+    plain = plain.replace("著", "着")
     return [simplified(term) if is_han(term) else american(term) for term in _TERM.findall(plain)]
 
 

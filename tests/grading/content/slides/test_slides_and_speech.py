@@ -37,7 +37,7 @@ def mended(said, written, confidence=0.6):
     ("said", "written", "expected"),
     [
         ("Winding machines, you see", "A vending machine", "Vending machines, you see"),
-        ("the collect answer.", "Correct answer", "the correct answer."),
+        ("a glass field.", "Grass fields", "a grass field."),
         ("a discreet variable", "Discrete variables", "a discrete variable"),
         ("in photosinthesis, light", "Photosynthesis", "in photosynthesis, light"),
         ("进入临届区域以后", "临界区域", "进入临界区域以后"),
