@@ -1,14 +1,15 @@
 """A scale's levels and a rubric as teachers type or paste them: best first."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from cies_app.forms.assignments.rubric_points import Level, WeightedRow, rows_of, without_figure
+from cies_app.forms.assignments.rubric_tables import read_table
 from cies_app.scheme import RubricRow
 
 COLON = re.compile("[:\N{FULLWIDTH COLON}]")
@@ -42,10 +43,10 @@ def write_levels(levels: Sequence[str]) -> str:
     return ", ".join(reversed(levels)) + (";" if len(levels) == 1 and "," in levels[0] else "")
 
 
-def _row(title: str, levels: Sequence[tuple[str, str]]) -> RubricRow:
-    names = tuple(_tidy(name) for name, _description in reversed(levels))
-    described = tuple(_tidy(description) for _name, description in reversed(levels))
-    return RubricRow(_tidy(title), names, described if any(described) else ())
+def _row(title: str, levels: Sequence[tuple[str, str]]) -> WeightedRow:
+    named = [(*without_figure(name), description) for name, description in levels]
+    name, weight = without_figure(title)
+    return WeightedRow(name, [Level(each, text, points) for each, points, text in named], weight)
 
 
 def _halves(text: str) -> tuple[str, str]:
@@ -53,11 +54,16 @@ def _halves(text: str) -> tuple[str, str]:
     return before, after
 
 
-def read_rubric(text: str) -> tuple[RubricRow, ...]:
-    """`Title: level, level`, or a title with `- level: description` lines, or a pasted table."""
-    lines = [line for line in text.replace("\ufeff", "").splitlines() if line.strip()]
-    if len(lines) > 1 and lines[0].rstrip().count("\t") > 1 and not COLON.search(lines[0]):
-        return _read_table(text)
+def read_rubric(text: str, out_of: Decimal | None = None) -> tuple[RubricRow, ...]:
+    """`Title: level, level`, or a title with `- level: description` lines, or a pasted table.
+
+    Weights share `out_of` among the rows.
+    """
+    text = text.replace("\ufeff", "")
+    lines = [line for line in text.splitlines() if line.strip()]
+    headed = len(lines) > 1 and "\t" in lines[0] and not COLON.search(lines[0].split("\t")[0])
+    if headed and any(line.rstrip().count("\t") > 1 for line in lines):
+        return rows_of(read_table(text), out_of)
     typed: list[_Typed] = []
     for line in map(str.strip, lines):
         if not (bullet := BULLET.match(line)):
@@ -72,36 +78,5 @@ def read_rubric(text: str) -> tuple[RubricRow, ...]:
             rows.append(_row(each.line.rstrip(":\N{FULLWIDTH COLON}"), each.levels))
         else:
             title, levels = _halves(each.line)
-            rows.append(RubricRow(_tidy(title), read_levels(levels)))
-    return tuple(rows)
-
-
-def _read_table(text: str) -> tuple[RubricRow, ...]:
-    """Levels across the top, and a title and its descriptions in each row."""
-    records = csv.reader(io.StringIO(text, newline=None), delimiter="\t")
-    header, *body = (cells for cells in records if "".join(cells).strip())
-    levels = [cell for cell in header[1:] if cell.strip()]
-    if not body or any("".join(cells[len(levels) + 1 :]).strip() for cells in body):
-        raise ValidationError(_("Name each level in the table's first row, above its column."))
-    # A colon would end a level's name when the rubric is next shown as text.
-    levels = [COLON.sub(" ", level) for level in levels]
-    blanks = [""] * len(levels)
-    return tuple(
-        _row(title.lstrip(f"{BULLETS} "), list(zip(levels, cells + blanks, strict=False)))
-        for title, *cells in body
-    )
-
-
-def write_rubric(rows: Sequence[RubricRow]) -> str:
-    """Which `read_rubric` reads back the same."""
-    blocks = []
-    for row in rows:
-        short = f"{row.title}: {write_levels(row.levels)}"
-        wording = RubricRow(row.title, row.levels, row.descriptions)
-        if not BULLET.match(short) and read_rubric(short) == (wording,):
-            blocks.append(short)
-            continue
-        described = zip(row.levels, row.descriptions or [""] * len(row.levels), strict=True)
-        lines = [f"- {name}: {text}" if text else f"- {name}" for name, text in described]
-        blocks.append("\n".join([row.title, *reversed(lines), ""]))
-    return "\n".join(blocks).strip()
+            rows.append(_row(title, [(name, "") for name in reversed(read_levels(levels))]))
+    return rows_of(rows, out_of)

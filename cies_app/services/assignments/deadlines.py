@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -13,8 +15,10 @@ from cies_app.adapter import Role, User, get_adapter
 from cies_app.i18n.time_zones import when
 from cies_app.models import Assignment, Extension, Submission
 from cies_app.services import access, audit
+from cies_app.services.marking.totals.inputs import days_late
 from cies_app.services.marking.totals.recalculation import recalculate
 from cies_app.services.queue_entries.attempt_rules import (
+    HAS_THE_GRADE,
     USES_AN_ATTEMPT,
     open_requests,
     refreshed_once,
@@ -103,6 +107,23 @@ def extensions_of(teacher: User, assignment: Assignment) -> list[Extension]:
     extensions = Extension.objects.filter(assignment=assignment).select_related("student")
     name_of = get_adapter().name_of
     return sorted(extensions, key=lambda extension: name_of(extension.student).casefold())
+
+
+def penalised_despite_extension(teacher: User, assignment: Assignment) -> dict[Any, UUID]:
+    """By student, the released hand-in whose late penalty is more than their extension leaves."""
+    access.require(Role.TEACHER, teacher, assignment.course)
+    extended = Extension.objects.filter(assignment=assignment).values("student")
+    late = Submission.objects.filter(
+        HAS_THE_GRADE, assignment=assignment, student__in=extended, decision__days_late__gt=0
+    )
+    graded = list(late.select_related("decision__criteria"))
+    days = days_late(assignment.pk, [each.student_id for each in graded]) if graded else {}
+    values = {each: each.decision.as_given for each in graded if each.decision}
+    return {
+        each.student_id: each.pk
+        for each, value in values.items()
+        if replace(value, days_late=days[each.pk]).penalty < value.penalty
+    }
 
 
 @transaction.atomic

@@ -32,6 +32,7 @@ def extensions(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
         "course": assignment.course,
         "assignment": assignment,
         "form": form,
+        "to_correct": deadlines.penalised_despite_extension(teacher, assignment),
         "extensions": deadlines.extensions_of(teacher, assignment),
     }
     return render(request, "cies/extensions.html", context)

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from cies_app.adapter import User, get_adapter
 from cies_app.forms.marking import DecisionForm
 from cies_app.grade_value import Choice
+from cies_app.i18n.decimals import signed
 from cies_app.i18n.punctuation import listed
 from cies_app.models import Grade, Submission
 from cies_app.scheme import RubricRow, Scheme
 from cies_app.services import double_marking, review
 from cies_app.services.marking.grades import proposal_for
 from cies_app.services.marking.marks import marks_on
+from cies_app.services.marking.totals.recalculation import total_now
+from cies_app.views.desk.totals import scoring_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Option:
     # It gives the verdict's grade, so it needs no reason.
     confirms: bool = False
     description: str = ""
+    points: Decimal | None = None
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class Row:
     name: str
     title: str
     options: list[Option]
+    # The total waits for it.
+    is_scored: bool = False
 
     @property
     def chosen(self) -> Option | None:
@@ -53,18 +60,27 @@ def grade_form_of(
     else:
         choice = earlier.as_given.on(scheme) if earlier else proposal
     typed = {"reason": earlier.reason, "comment": earlier.comment} if earlier else {}
+    figures = {
+        "points": choice.typed_points,
+        "adjustment": signed(choice.adjustment) if choice.adjustment else "",
+    }
+    form = refused or DecisionForm(scheme, initial=typed | figures)
     verdict = "" if submission.verdict_hidden else submission.verdict
     assigned = (submission.marker, submission.second_marker)
     return {
-        "form": refused or DecisionForm(scheme, initial=typed),
+        "form": form,
+        "scoring": scheme.max_points and scoring_of(teacher, submission, form, choice, proposal),
+        "total_now": total_now(submission),
+        "graded_another_way": earlier and earlier.criteria.scheme.max_points != scheme.max_points,
+        "no_proposal": proposal.obstacle,
         "seen": review.Seen(submission.assessment_id, submission.decision_id, version.pk),
         "decidable": submission.state in review.DECIDABLE and not submission.withdrawn,
         "scale": scheme.scale,
         "options": _options(scheme, choice, proposal, verdict),
-        "proposed_level": proposal.level_name,
+        "proposed_level": proposal.label,
         "proposes_levels": not earlier and bool(proposal.marks),
         "has_proposal": bool(proposal.grade),
-        "rubric": [_row(row, choice, proposal) for row in scheme.rubric],
+        "rubric": [_row(row, choice, proposal, row in scheme.scored_rows) for row in scheme.rubric],
         "sealed": marks.sealed,
         "moderating": moderating,
         "may_mark": not marks.sealed or double_marking.may_mark(teacher, submission, marks),
@@ -98,7 +114,7 @@ def _options(scheme: Scheme, choice: Choice, proposal: Choice, verdict: str) -> 
     ]
 
 
-def _row(row: RubricRow, choice: Choice, proposal: Choice) -> Row:
+def _row(row: RubricRow, choice: Choice, proposal: Choice, is_scored: bool) -> Row:
     options = [
         Option(
             str(level),
@@ -106,7 +122,8 @@ def _row(row: RubricRow, choice: Choice, proposal: Choice) -> Row:
             chosen=level == choice.rubric.get(row.key),
             proposed=level == proposal.rubric.get(row.key),
             description=row.descriptions[level] if row.descriptions else "",
+            points=row.points[level] if is_scored else None,
         )
         for level, name in _best_first(row.levels)
     ]
-    return Row(f"row_{row.key}", row.title, options)
+    return Row(f"row_{row.key}", row.title, options, is_scored)

@@ -1,6 +1,7 @@
 // Choosing a grade and the rubric's levels, and saving them.
 
 import { send } from "./sending.js";
+import { firstUnmarkedRow, mountTotal, totalOf, typePoints } from "./total.js";
 import { append, reach } from "./writing.js";
 
 const formOf = (desk) => desk.root.querySelector(".decision");
@@ -18,6 +19,13 @@ export function mountDeciding(desk) {
       group.querySelector("[data-description]").textContent = description ?? "";
     }
   });
+  mountTotal(desk, form);
+  // Enter on the total, or on what goes into it, is Enter on a grade.
+  on(form.querySelector("[data-scoring]"), "keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    if (!event.repeat) saveAndNext(desk, { andRelease: event.shiftKey });
+  });
   on(root, "click", ({ target }) => {
     const text = target.closest("[data-add-feedback]")?.dataset.addFeedback;
     if (text) append(form.elements.comment, text, "\n\n");
@@ -29,24 +37,57 @@ function check(radio) {
   radio.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-const currentIn = (group) => group?.querySelector(":checked") ?? group?.querySelector("input");
+function currentIn(group) {
+  // On the total, and not in a field, the single keys still work.
+  if (group?.matches("[data-scoring]")) return group.querySelector("[name=points]") ?? totalOf(group);
+  return group?.querySelector(":checked") ?? group?.querySelector("input");
+}
 
 // Rows of the rubric that the teacher has marked stay as they are.
 export function acceptProposal(desk) {
-  const proposed = formOf(desk)?.querySelector("[data-grades] [data-proposed]");
-  if (!proposed) return;
+  const form = formOf(desk);
+  if (!form) return;
+  if (totalOf(form)) return acceptTotal(form);
+  const proposed = form.querySelector("[data-grades] [data-proposed]");
+  if (!proposed) return sayWhyNot(form);
   check(proposed);
   reach(proposed);
 }
 
+function acceptTotal(form) {
+  const { points } = form.elements;
+  const { proposedPoints } = totalOf(form).dataset;
+  for (const radio of form.querySelectorAll("[data-row]:has(.none :checked) [data-proposed]")) {
+    check(radio);
+  }
+  if (proposedPoints && !points?.value.trim()) typePoints(form, proposedPoints);
+  const untyped = !form.querySelector("[data-scored]") && !points.value.trim() ? points : null;
+  const lacking = currentIn(firstUnmarkedRow(form)) ?? untyped;
+  if (lacking) sayWhyNot(form);
+  reach(lacking ?? totalOf(form));
+}
+
+function sayWhyNot(form) {
+  const notice = form.querySelector("[data-no-proposal]");
+  if (!notice) return;
+  form.closest("details")?.toggleAttribute("open", true);
+  notice.hidden = false;
+  notice.scrollIntoView({ block: "nearest" });
+}
+
 export function goToRubric(desk) {
-  reach(currentIn(formOf(desk)?.querySelector("[data-row], [data-grades]")));
+  reach(currentIn(formOf(desk)?.querySelector("[data-row], [data-grades], [data-scoring]")));
 }
 
 // In a row of the rubric the digit marks that row, and the focus goes on to the next.
+// With points, a digit elsewhere starts the number, or marks the first row that the total lacks.
 export function chooseByDigit(desk, digit) {
   const form = formOf(desk);
-  const row = document.activeElement.closest("[data-row]");
+  let row = document.activeElement.closest("[data-row]");
+  if (!row && totalOf(form)) {
+    if (!form.querySelector("[data-scored]")) return typePoints(form, digit);
+    row = firstUnmarkedRow(form);
+  }
   const group = row ?? form?.querySelector("[data-grades]");
   const levels = group?.querySelectorAll("label:not(.none) input") ?? [];
   const radio = digit ? levels[digit - 1] : row?.querySelector(".none input");

@@ -7,6 +7,10 @@ const COMPANIONS = ["key", "seconds", "played"];
 
 const nameOf = (form) => form.dataset.draft ?? form.getAttribute("action");
 
+const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
+const isChanged = (field) =>
+  field[stateOf(field)] !== (field.type === "checkbox" ? field.defaultChecked : field.defaultValue);
+
 function changesIn(form) {
   // A form that the site sent back holds unsaved text from the start.
   const all = form.matches("[data-refused]");
@@ -14,11 +18,15 @@ function changesIn(form) {
     [...form.querySelectorAll(selector)].filter(changed).map(({ name, value }) => [name, value]);
   const texts = values("textarea", (field) => field.value !== (all ? "" : field.defaultValue));
   const choices = values("[type=radio]:checked", (radio) => all || !radio.defaultChecked);
-  if (!texts.length && !choices.length) return null;
-  return { texts, choices, companions: values("input", ({ name }) => COMPANIONS.includes(name)) };
+  const entries = [...form.querySelectorAll("[data-drafted]")]
+    .filter((field) => all || isChanged(field))
+    .map((field) => [field.name, field[stateOf(field)]]);
+  if (!texts.length && !choices.length && !entries.length) return null;
+  const companions = values("input", ({ name }) => COMPANIONS.includes(name));
+  return { texts, choices, entries, companions };
 }
 
-function fill(form, { texts, choices, companions }, withChoices) {
+function fill(form, { texts, choices, entries = [], companions }, withChoices) {
   const field = (name) => form.elements.namedItem(name);
   const untouched = (name) => field(name) && field(name).value === field(name).defaultValue;
   const fresh = texts.filter(
@@ -27,7 +35,11 @@ function fill(form, { texts, choices, companions }, withChoices) {
   const radios = (withChoices ? choices : [])
     .map(([name, value]) => [...(field(name) ?? [])].find((radio) => radio.value === value))
     .filter((radio) => radio && !radio.checked);
-  if (!fresh.length && !radios.length) return;
+  const marks = (withChoices ? entries : [])
+    .map(([name, state]) => [field(name), state])
+    .filter(([each, state]) => each && each[stateOf(each)] !== state);
+  if (!fresh.length && !radios.length && !marks.length) return;
+  for (const [each, state] of marks) each[stateOf(each)] = state;
   for (const [name, value] of [...fresh, ...companions]) if (field(name)) field(name).value = value;
   for (const radio of radios) radio.checked = true;
   form.closest("details")?.toggleAttribute("open", true);
@@ -93,7 +105,7 @@ export function mountDrafts(desk) {
       if (draft && !root.querySelector(".decision")) {
         waiting = draft.drafts
           .filter(([name]) => name === "decision")
-          .map(([name, changes]) => [name, { ...changes, choices: [] }]);
+          .map(([name, changes]) => [name, { ...changes, choices: [], entries: [] }]);
       }
       await save();
     },
