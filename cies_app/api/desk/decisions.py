@@ -10,8 +10,8 @@ from cies_app.api.desk.desk import Marked, marking_of
 from cies_app.api.framework.base import Endpoint
 from cies_app.api.framework.decorator import operation
 from cies_app.api.framework.fields import Strict, Whole
+from cies_app.api.shapes.decimals import Points
 from cies_app.api.shapes.gradings import Seen
-from cies_app.api.shapes.points import Points
 from cies_app.models import Decision, Grade, Submission
 from cies_app.services import access, double_marking, review
 from cies_app.services.marking import grades

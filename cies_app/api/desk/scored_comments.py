@@ -9,7 +9,7 @@ from cies_app.adapter import Role, User
 from cies_app.api.framework.base import Endpoint
 from cies_app.api.framework.decorator import operation
 from cies_app.api.framework.fields import Strict
-from cies_app.api.shapes.points import Points
+from cies_app.api.shapes.decimals import Points
 from cies_app.models import Assignment
 from cies_app.services.marking.comments import MAX_CHARACTERS
 from cies_app.services.marking.totals import scored_comments

@@ -6,7 +6,7 @@ from rest_framework import serializers as rest
 
 from cies_app import models
 from cies_app.api.framework.fields import Strict, Time, Whole
-from cies_app.api.shapes.points import Points
+from cies_app.api.shapes.decimals import Points
 from cies_app.grade_value import GradeValue
 from cies_app.i18n.decimals import json_number
 from cies_app.services.marking import stale_check

@@ -10,7 +10,7 @@ from rest_framework import serializers as rest
 
 from cies_app import scheme
 from cies_app.api.framework.fields import Number, Strict, Whole
-from cies_app.api.shapes.points import Points
+from cies_app.api.shapes.decimals import Points
 from cies_app.services.assignments import standards
 from cies_app.services.assignments.assignments import with_language
 from cies_app.services.assignments.languages import checked_tags
