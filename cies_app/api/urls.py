@@ -12,7 +12,7 @@ from cies_app.api.courses import (
     coursework,
     people,
 )
-from cies_app.api.desk import decisions, desk, history
+from cies_app.api.desk import decisions, desk, history, scored_comments
 from cies_app.api.queue import batches, queue, results
 from cies_app.api.submissions import appeals, comments, feedback, hand_in_changes, submissions
 
@@ -63,6 +63,12 @@ urlpatterns = [
             (_ASSIGNMENT + "task/", coursework.OneTask, "task"),
             (_ASSIGNMENT + "extensions/", allowances.Extensions, "extensions"),
             (_ASSIGNMENT + "extensions/<int:extension_id>/", allowances.OneExtension, "extension"),
+            (_ASSIGNMENT + "scored-comments/", scored_comments.ScoredComments, "scored_comments"),
+            (
+                _ASSIGNMENT + "scored-comments/<int:scored_id>/",
+                scored_comments.OneScoredComment,
+                "scored_comment",
+            ),
             (_ASSIGNMENT + "hand-ins/", submissions.HandIns, "hand_ins"),
             (_ASSIGNMENT + "practice-runs/", submissions.PracticeRuns, "practice_runs"),
             (_ASSIGNMENT + "queue/", queue.Queue, "queue"),

@@ -17,7 +17,14 @@ from cies_app.models.people.roster import Enrolment, StudentId, UnitMember
 from cies_app.models.people.tokens import Token
 from cies_app.models.practice import DeletedPracticeRun
 from cies_app.models.review.appeals import Appeal
-from cies_app.models.review.marking import Comment, Mark, MarkingEvent, SavedComment, Visit
+from cies_app.models.review.marking import (
+    Comment,
+    Mark,
+    MarkingEvent,
+    SavedComment,
+    ScoredComment,
+    Visit,
+)
 from cies_app.models.review.queue_entries import QueueEntry, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
@@ -77,6 +84,7 @@ __all__ = [
     "ReadingLanguage",
     "Round",
     "SavedComment",
+    "ScoredComment",
     "SentForm",
     "StagedFile",
     "StagedPiece",

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import SUBMISSION
-from cies_app.views.desk import comments, hand_in_changes, presence, review
+from cies_app.views.desk import comments, hand_in_changes, presence, review, totals
 from cies_app.views.player import media, slides
 
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path(SUBMISSION + "poster/", media.poster, name="poster"),
     path(SUBMISSION + "slides/<int:second>/", slides.slide_picture, name="slide_picture"),
     path(SUBMISSION + "captions/", media.captions, name="captions"),
+    path(SUBMISSION + "total/", totals.total, name="total"),
     path(SUBMISSION + "release/", review.release, name="release"),
     path(SUBMISSION + "try-again/", review.try_again, name="try_again"),
     path(SUBMISSION + "comments/", comments.save_comment, name="save_comment"),

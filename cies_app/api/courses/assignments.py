@@ -16,7 +16,8 @@ from cies_app.adapter import Role, User
 from cies_app.api.framework.base import Endpoint
 from cies_app.api.framework.decorator import operation
 from cies_app.api.framework.fields import Counts, Number, Rescored, Sentences, Strict, Time, Whole
-from cies_app.api.shapes.standards import Criteria, Scheme, changed_criteria
+from cies_app.api.shapes.decimals import Points
+from cies_app.api.shapes.standards import Criteria, Scheme, changed_criteria, changed_scheme
 from cies_app.models.assignments import MAX_ATTEMPTS, MAX_PRACTICE_RUNS
 from cies_app.services import access
 from cies_app.services.assignments import assignments, consequences, removal
@@ -38,6 +39,7 @@ class Marking(Strict):
     anonymous = rest.BooleanField(required=False)
     double_marking = rest.BooleanField(required=False)
     blind_share = Number(min_value=0, max_value=1, required=False)
+    tolerance = Points(required=False, help_text="Two marks this far apart give their mean.")
 
 
 class Assignment(Strict):
@@ -113,9 +115,10 @@ class Forecast(rest.Serializer):
 def _changed(draft: assignments.Draft, changes: dict[str, Any]) -> assignments.Draft:
     parts: dict[str, Any] = {
         name: replace(getattr(draft, name), **changes.get(name, {}))
-        for name in ("scheme", "schedule", "marking")
+        for name in ("schedule", "marking")
     }
-    parts["scheme"] = with_identities(parts["scheme"], [draft.scheme])
+    scheme = changed_scheme(draft.scheme, changes.get("scheme", {}))
+    parts["scheme"] = with_identities(scheme, [draft.scheme])
     parts["criteria"] = changed_criteria(draft.criteria, changes.get("criteria", {}))
     texts = {name: changes[name] for name in ("title", "instructions") if name in changes}
     return replace(draft, **texts | parts)

@@ -8,6 +8,7 @@ from cies_app.adapter import Role, User
 from cies_app.api.framework.base import Endpoint
 from cies_app.api.framework.decorator import operation
 from cies_app.api.framework.fields import Counts, Person, Sentences
+from cies_app.api.shapes.decimals import Points
 from cies_app.api.shapes.evidence import Assessment, Span
 from cies_app.api.shapes.gradings import Decision, Mark, Seen
 from cies_app.api.shapes.standards import Scheme
@@ -30,6 +31,9 @@ class Proposal(rest.Serializer):
     grade = rest.ChoiceField(Grade.values, allow_blank=True)
     level = rest.IntegerField(allow_null=True)
     rubric = Counts()
+    typed_points = Points(allow_null=True, help_text="To send as `points`, in place of a rubric.")
+    points = Points(allow_null=True, help_text="The total that it comes to.")
+    obstacle = rest.CharField(help_text="Why it cannot be confirmed as it is. Empty if it can.")
 
 
 class KeyMoment(Span):

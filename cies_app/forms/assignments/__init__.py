@@ -1,6 +1,7 @@
 import json
 from copy import copy
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from decimal import Decimal
 from hashlib import sha256
 from typing import Any
 
@@ -10,8 +11,8 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.assignments.bands import BandEnd
-from cies_app.forms.assignments.deadlines import Deadline, ZonedForm
-from cies_app.forms.assignments.rubrics import read_levels, read_rubric, write_levels, write_rubric
+from cies_app.forms.assignments.deadlines import Deadline
+from cies_app.forms.assignments.schemes import GradingForm
 from cies_app.forms.base import Text
 from cies_app.i18n.language_names import language_name
 from cies_app.measures import MEASURES, Measure
@@ -20,11 +21,9 @@ from cies_app.models.assignments import (
     MAX_INSTRUCTION_CHARACTERS,
     MAX_PRACTICE_RUNS,
 )
-from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.assignments import standards
 from cies_app.services.assignments.assignments import Draft, Marking, Schedule
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, language_tags
-from cies_app.services.assignments.rewording import with_identities
 from grading.criteria import Band, Criteria
 from grading.languages import OFFERED_LANGUAGES, language_codes, wants_traditional
 from grading.registry import BOUNDS
@@ -36,7 +35,7 @@ ENDS = {
 }
 
 
-class AssignmentForm(ZonedForm):
+class AssignmentForm(GradingForm):
     # Stands for the assignment as the page first showed it.
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
     title = forms.CharField(label=_("Title"), max_length=200)
@@ -79,27 +78,6 @@ class AssignmentForm(ZonedForm):
         required=False,
         help_text=_("Leave this empty for free speech."),
     )
-    passing = forms.CharField(
-        label=_("Levels that qualify"),
-        max_length=1000,
-        required=False,
-        help_text=_("Best first, such as: A, B, C"),
-    )
-    failing = forms.CharField(
-        label=_("Levels that do not"),
-        max_length=1000,
-        required=False,
-        help_text=_("Best first, such as: D, F"),
-    )
-    rubric = Text(
-        label=_("Rubric"),
-        rows=4,
-        max_length=70_000,
-        required=False,
-        # A pasted table may begin with an empty cell.
-        strip=False,
-        help_text=_("One row a line, best level first, such as “Structure: Clear, Uneven, Lost”."),
-    )
     practice_runs = forms.IntegerField(
         label=pgettext_lazy("how many", "Practice runs"),
         required=False,
@@ -120,8 +98,7 @@ class AssignmentForm(ZonedForm):
     )
 
     def __init__(self, data: Any, draft: Draft) -> None:
-        self.draft, criteria = draft, draft.criteria
-        scale = draft.scheme.scale or Scale((), 0)
+        criteria = draft.criteria
         languages = criteria.language or DEFAULT_LANGUAGE
         initial = {
             "seen": sha256(
@@ -134,12 +111,9 @@ class AssignmentForm(ZonedForm):
             "script": "Hant" if wants_traditional(languages) else "Hans",
             "text": criteria.text.strip(),
             "key_terms": ", ".join(criteria.key_terms),
-            "passing": write_levels(scale.levels[scale.pass_from :]),
-            "failing": write_levels(scale.levels[: scale.pass_from]),
-            "rubric": write_rubric(draft.scheme.rubric),
             "blind_percent": f"{draft.marking.blind_share * 100:g}",
         }
-        super().__init__(data, initial=initial | vars(draft.schedule) | vars(draft.marking))
+        super().__init__(data, draft, initial | vars(draft.schedule) | vars(draft.marking))
         for name, measure in MEASURES.items():
             self._add_measure(name, measure, criteria)
 
@@ -186,36 +160,11 @@ class AssignmentForm(ZonedForm):
     def clean_key_terms(self) -> tuple[str, ...]:
         return standards.key_terms_in(self.cleaned_data["key_terms"])
 
-    def clean_rubric(self) -> tuple[RubricRow, ...]:
-        standards.check_rubric(rows := read_rubric(self.cleaned_data["rubric"]))
-        return rows
-
     @property
     def confirmed(self) -> list[str]:
         """The warnings that the teacher has ticked."""
         boxes = forms.CheckboxSelectMultiple()
         return boxes.value_from_datadict(self.data, self.files, "confirmed") or []
-
-    @property
-    def renamed(self) -> dict[str, RubricRow]:
-        """The rows that the teacher says were only renamed, by their new titles."""
-        rows = self.draft.scheme.rubric
-        return {title: row for row in rows if (title := self.data.get(f"renamed_{row.key}"))}
-
-    def _rows(self) -> tuple[RubricRow, ...]:
-        ids = {title: row.id for title, row in self.renamed.items()}
-        rows = self.cleaned_data["rubric"]
-        return tuple(replace(row, first_title=ids.get(row.title, "")) for row in rows)
-
-    def _scale(self) -> Scale | None:
-        low, high = (read_levels(self.cleaned_data.get(n, "")) for n in ("failing", "passing"))
-        if not (low or high):
-            return None
-        try:
-            standards.check_scale(scale := Scale(low + high, len(low)))
-        except ValidationError as error:
-            self.add_error("passing" if low else "failing", error)
-        return scale
 
     def _uses(self) -> dict[str, dict[str, Any]]:
         """The band of each measure, by its use. Advice without a band only shows the measure."""
@@ -234,7 +183,7 @@ class AssignmentForm(ZonedForm):
                 self.add_error(f"{name}_low", gettext("A criterion needs a limit."))
         return uses
 
-    def _marking(self) -> Marking:
+    def _marking(self, tolerance: Decimal) -> Marking:
         cleaned, before = self.cleaned_data, self.draft.marking
         runs, percent = cleaned["practice_runs"], cleaned["blind_percent"]
         return Marking(
@@ -242,10 +191,12 @@ class AssignmentForm(ZonedForm):
             cleaned["anonymous"],
             cleaned["double_marking"],
             before.blind_share if percent is None else round(percent / 100, 6),
+            tolerance=tolerance,
         )
 
     def clean(self) -> dict[str, Any]:
-        cleaned, uses, scale = self.cleaned_data, self._uses(), self._scale()
+        cleaned, uses = self.cleaned_data, self._uses()
+        scheme, tolerance = self.scheme(), self.marking_tolerance()
         if "text_read" in (*uses["criterion"], *uses["advice"]) and cleaned.get("text") == "":
             self.add_error("text", standards.NO_TEXT)
         if self.errors:
@@ -265,6 +216,6 @@ class AssignmentForm(ZonedForm):
             "instructions": cleaned["instructions"],
             "criteria": criteria,
             "schedule": Schedule(cleaned["due_at"], cleaned["closes_at"], cleaned["max_attempts"]),
-            "scheme": with_identities(Scheme(scale, self._rows()), [self.draft.scheme]),
-            "marking": self._marking(),
+            "scheme": scheme,
+            "marking": self._marking(tolerance),
         }

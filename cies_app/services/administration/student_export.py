@@ -39,6 +39,7 @@ MACHINERY = {"job", "upload", "importentry"}
 # An administrator who marks the course learns no more from an export than from the desk.
 GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent"}
 OF_A_DECISION = ("grade", "reason", "comment", "teacher_name")
+OF_A_TOTAL = ("points", "typed_points", "adjustment", "scored_comments", "days_late")
 OF_AN_APPEAL = ("created_at", "text", "answered_at", "answer", "answered_by_name")
 
 
@@ -78,6 +79,7 @@ def _released(submission: Submission) -> dict[str, Any]:
     appeals = Appeal.objects.filter(submission=submission).order_by("pk")
     return {
         **{name: getattr(decision, name) for name in OF_A_DECISION},
+        **{name: getattr(decision, name) for name in OF_A_TOTAL if decision.points is not None},
         **_marks_by_name(decision),
         "scheme": decision.value.scheme.as_dict(),
         "comments": list(comments.values("seconds", "text", "author_name")),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -17,7 +18,10 @@ from cies_app.services import access, audit
 from cies_app.services.assignments import consequences
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, checked_tags
 from cies_app.services.assignments.rewording import with_identities
+from cies_app.services.assignments.scheme_numbers import check_ties
 from cies_app.services.assignments.standards import check_criteria, check_scheme
+from cies_app.services.marking.totals.recalculation import recalculate
+from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.scoring import rescore_unreleased
 from grading.criteria import Criteria
 
@@ -39,6 +43,7 @@ class Marking:
     anonymous: bool = False
     double_marking: bool = False
     blind_share: float = 0.1
+    tolerance: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,9 @@ def change_assignment(
         _add_version(teacher, assignment, current.number + 1, *standard)
         rescored = rescore_unreleased(Submission.objects.filter(assignment=assignment))
     # Last, as in a worker: whoever locks both a job and a queue entry locks the job first.
-    assignment.save(update_fields=changed)
+    with refreshed_once():
+        assignment.save(update_fields=changed)
+        recalculate(assignment)
     audit.record(teacher, "changed_assignment", assignment)
     if shows_names:
         audit.record(teacher, "revealed_names", assignment)
@@ -178,6 +185,7 @@ def _add_version(
     teacher: User, assignment: Assignment, number: int, criteria: Criteria, scheme: Scheme
 ) -> None:
     check_criteria(criteria)
+    check_ties(scheme, criteria)
     CriteriaVersion.objects.create(
         assignment=assignment,
         number=number,

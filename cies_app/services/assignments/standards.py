@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, check_measurable, checked_tags
+from cies_app.services.assignments.scheme_numbers import check_numbers
 from grading.criteria import Criteria
 from grading.languages import HAN
 
@@ -63,6 +64,7 @@ def check_scheme(scheme: Scheme) -> None:
     if scheme.scale:
         check_scale(scheme.scale)
     check_rubric(scheme.rubric)
+    check_numbers(scheme)
 
 
 def check_scale(scale: Scale) -> None:

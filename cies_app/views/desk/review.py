@@ -20,12 +20,15 @@ from cies_app.services.release import release_to_student
 from cies_app.services.shared.names import name_for_markers
 from cies_app.views.common.pages import page
 from cies_app.views.desk.desk import marked_submission, render_desk
+from cies_app.views.desk.scored_comments import save_scored_comment
 
 
 def review_page(request: HttpRequest, submission: Submission) -> HttpResponse:
     require_marker(request.user, submission)
     if request.method != "POST":
         return render_desk(request, submission)
+    if "scored_comment" in request.POST:
+        return save_scored_comment(request, submission)
     form = DecisionForm(submission.assignment.current_criteria().scheme, request.POST)
     stale = False
     if form.is_valid():

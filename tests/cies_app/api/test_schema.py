@@ -16,7 +16,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from cies_app.api.schema import FILE
-from cies_app.models import Accommodation, Appraisal, UnitMember
+from cies_app.models import Accommodation, Appraisal, ScoredComment, UnitMember
 from cies_app.services import appeals, uploads
 from cies_app.services.assignments import accommodations, deadlines
 from cies_app.services.assignments.assignments import Schedule, set_assignment
@@ -95,6 +95,7 @@ def keys(unit, teacher, course, student):
         "accommodation_id": [Accommodation.objects.get().pk],
         "extension_id": [deadlines.extend(teacher, student, assignment, extra_attempts=1).pk],
         "comment_key": [comments.add_comment(teacher, undecided, 1, "Slow.").key],
+        "scored_id": [ScoredComment.objects.create(assignment=assignment, points=-1).pk],
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "appeal_id": [appeal.pk],
         "slug": [unit.slug],
