@@ -11,8 +11,7 @@ from django.shortcuts import render
 from cies_app.adapter import User
 from cies_app.forms.marking import DecisionForm
 from cies_app.grade_value import Choice, GradeValue
-from cies_app.models import Submission
-from cies_app.models.review.marking import ScoredComment
+from cies_app.models import ScoredComment, Submission
 from cies_app.scheme import Scheme
 from cies_app.services import access
 from cies_app.services.marking import grades

@@ -8,8 +8,7 @@ from uuid import UUID
 
 from cies_app.grade_value import AppliedComment, GradeValue
 from cies_app.i18n.decimals import rounded
-from cies_app.models import Extension, Submission
-from cies_app.models.review.marking import ScoredComment
+from cies_app.models import Extension, ScoredComment, Submission
 from cies_app.models.submissions import HANDED_IN
 
 DAY = timedelta(days=1)

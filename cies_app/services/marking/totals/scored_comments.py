@@ -8,8 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Mark, Submission
-from cies_app.models.review.marking import ScoredComment
+from cies_app.models import Assignment, Mark, ScoredComment, Submission
 from cies_app.services import access, audit
 from cies_app.services.marking.comments import checked_comment
 from cies_app.services.marking.totals.recalculation import recalculate

@@ -165,7 +165,8 @@ def test_only_what_is_marked_needs_confirming_and_a_waiting_mark_counts(teacher,
 def test_a_tick_confirms_only_what_it_stood_beside(teacher, graded):
     without_b = {"passing": "A, C"}
     (asked,) = edit(teacher, graded.assignment, **without_b).context["consequences"]
-    more = edit(teacher, graded.assignment, **without_b, rubric="", confirmed=asked.sentence)
+    other = "Timing: Brisk, Slow"
+    more = edit(teacher, graded.assignment, **without_b, rubric=other, confirmed=asked.sentence)
     assert len(more.context["consequences"]) == 3
     edit(teacher, graded.assignment, **without_b, confirmed=asked.sentence)
     assert graded.assignment.current_criteria().scheme.scale == Scale(("E", "D", "C", "A"), 2)
@@ -177,7 +178,8 @@ def test_a_tick_confirms_only_what_it_stood_beside(teacher, graded):
 @pytest.mark.django_db(transaction=True)
 def test_a_teacher_renames_a_row_outright_and_a_correction_keeps_its_mark(visit, teacher, graded):
     page = visit(teacher, url("edit_assignment", graded.assignment))
-    page.get_by_label("Rubric").fill("Physics: Rich, Sound, Thin\nDelivery: Fluent, Clear, Halting")
+    typed = "Physics: Rich, Sound, Thin\nDelivery: Fluent, Clear, Halting"
+    page.get_by_label("Paste or type a whole rubric").fill(typed)
     page.get_by_role("button", name="Save assignment").click()
     assert "removes the row “Content”" in page.locator("main").inner_text()
     assert faults_of(page) == []

@@ -1,6 +1,7 @@
 """Presets, schemes, copies, accommodations, and the preview of a change."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -9,7 +10,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from cies_app.adapter import Role
-from cies_app.forms.assignments.rubrics import read_rubric, write_rubric
+from cies_app.forms.assignments import rubric_grid
+from cies_app.forms.assignments.rubrics import read_rubric
 from cies_app.models import Assignment, CourseModel, Job, Submission
 from cies_app.scheme import RubricRow, Scale, Scheme
 from cies_app.services import scoring
@@ -121,7 +123,8 @@ def test_a_rubric_survives_being_shown_and_saved(rows, title):
         check_rubric(rubric := read_rubric(typed))
     except ValidationError:
         assume(False)
-    assert read_rubric(write_rubric(rubric)) == rubric
+    sent = rubric_grid.from_data(rubric_grid.as_data(rubric_grid.grid_of(rubric)))
+    assert tuple(replace(row, first_title="") for row in rubric_grid.rubric_of(sent)) == rubric
 
 
 @pytest.mark.parametrize("name", PRESETS)
