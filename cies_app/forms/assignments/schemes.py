@@ -233,8 +233,8 @@ class GradingForm(ZonedForm):
 
 
 def _numbered(scale: Scale, name: str, typed: str) -> Scale:
-    listed = read_levels(typed)
-    pieces = plain(listed[0]).replace(" %", "%").split()[::-1] if len(listed) == 1 else listed
+    # Spaces separate numbers too, though not the names of levels.
+    pieces = read_levels(plain(typed).replace(" %", "%").replace(" ", ";"))
     numbers = tuple(map(read_percent, pieces))
     if name == "values":
         if numbers:

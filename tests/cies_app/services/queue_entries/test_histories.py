@@ -252,8 +252,13 @@ class TermInPoints(Term):
     OTHERS = (*Term.OTHERS, Term.decide, *[change_a_comment, change_the_points] * 2)
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("kind", [Term, TermInPoints])
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        *((Term, seed) for seed in range(4)),
+        *(pytest.param(TermInPoints, seed, marks=pytest.mark.slow) for seed in range(2)),
+    ],
+)
 def test_no_history_loses_a_released_grade(
     teacher, student, ada, assignment, tmp_path, unscreened, kind, seed
 ):

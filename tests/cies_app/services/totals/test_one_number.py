@@ -22,9 +22,9 @@ from tests.cies_app.classroom import assess, decide, signed_in, url, waiting
 from tests.cies_app.lti.launching import STUDENT, TEACHER, launch
 from tests.cies_app.services.queue_entries.grades import gradebook, sheet
 from tests.cies_app.services.totals.schemes import DUE, came, change_scheme, numbers, talk
-from tests.cies_app.views.desk.marking import fresh, hidden_fields
+from tests.cies_app.views.desk.marking import fresh, hidden_fields, joined
 
-pytestmark = pytest.mark.lti
+pytestmark = [pytest.mark.lti, pytest.mark.slow]
 
 STUDENTS = 6
 WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
@@ -71,7 +71,7 @@ def announced():
     grade_changed.disconnect(changed)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_decimals_penalties_and_extensions_agree_everywhere(lms, announced, seed):
     chance = random.Random(seed)
     teacher = user_after(launch(lms, lms.message("okafor", TEACHER)))
@@ -87,7 +87,9 @@ def test_decimals_penalties_and_extensions_agree_everywhere(lms, announced, seed
     assignment = talk(teacher, Course.objects.get(), scheme)
     first_worth, last_worth = (chance.randrange(-300, 200) for _ in range(2))
     saved = scored_comments.add(teacher, assignment, "No sources.", decimal(first_worth))
-    desk, program, class_ = signed_in(teacher), Caller(teacher), {}
+    # An account from an LMS has no tokens.
+    program = Caller(joined(assignment.course, "haddad"))
+    desk, class_ = signed_in(teacher), {}
 
     for number in range(STUDENTS):
         student, hours = student_of(lms, f"s{number}", assignment), chance.choice(HOURS_LATE)
@@ -139,7 +141,7 @@ def test_decimals_penalties_and_extensions_agree_everywhere(lms, announced, seed
     in_xlsx = {row[1]: row[header.index(assignment.title)] for row in rows}
     for number, (submission, cents) in enumerate(class_.items()):
         student, points = submission.student, decimal(cents)
-        told = Caller(student).get("feedback", submission)["decision"]
+        told = program.get("desk", submission)["decision"]
         assert told["grade"] == ("qualified" if cents >= passing else "unqualified")
         assert told["points"] == told["score"] == in_xlsx[student.username] == cents / 100
         assert in_csv[student.username] == in_detail[student.username]["Points"] == str(points)

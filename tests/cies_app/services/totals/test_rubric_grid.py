@@ -15,7 +15,7 @@ from cies_app.scheme import LatePenalty, Scale, Scheme, best_total
 from cies_app.services.assignments.assignments import Marking, draft_of
 from tests.cies_app.classroom import signed_in, url
 from tests.cies_app.services.totals.schemes import CONTENT, give, levels, numbers, talk, work
-from tests.cies_app.services.totals.test_proposals import TIED, TO_MAKE
+from tests.cies_app.services.totals.test_proposals import TIED
 from tests.cies_app.views.desk.marking import fresh
 from tests.cies_app.views.queue.test_setting import as_shown
 
@@ -107,19 +107,19 @@ def test_the_form_keeps_all_that_is_typed_and_changes_nothing_untouched(teacher,
 
 
 def test_the_grid_works_without_scripts_and_its_rows_keep_their_marks(teacher, course):
-    assignment = talk(teacher, course, TIED, criteria=TO_MAKE)
+    assignment = talk(teacher, course, scheme := replace(TIED, rubric=(CONTENT, TIED.rubric[1])))
     give(teacher, submission := work(assignment, "ana"), rubric=levels(1, 2))
     client, address = signed_in(teacher), url("edit_assignment", assignment)
     form = as_shown(client.get(address)) | {"row0_title": "Physics", "max_points": "10"}
     assert "adds up to 20 points, but" in client.post(address, form).text
     for command in ("up 1", "add_row", "remove_row 2", "scale", "add_level 1 1", "up x", "?"):
         form = as_shown(client.post(address, form | {"grid": command}))
-    assert assignment.current_criteria().scheme == TIED
+    assert assignment.current_criteria().scheme == scheme
     form |= {"row1_level1_name": "Full", "row1_level1_points": "5"}
     (asked,) = client.post(address, form).context["consequences"]
     client.post(address, form | {"confirmed": asked.sentence})
     decision = fresh(submission).decision
     marks = [(row.title, row.levels[at], row.tie) for row, at in decision.rubric_rows]
-    content, delivery = (row.tie for row in TIED.rubric)
+    content, delivery = (row.tie for row in scheme.rubric)
     assert marks == [("Delivery", "Fluent", delivery), ("Physics", "Sound", content)]
     assert decision.label == "7.75/10"
