@@ -36,7 +36,7 @@ def check_points(
         return ()
     sentences = split_text(text)
     index = Index([sentences], embed([sentence.text for sentence in sentences]))
-    found = [list(map(_passage, index.search(vector))) for vector in embed(points)]
+    found = [list(map(_passage, index.search(*query))) for query in _queries(points)]
     return _judged(points, found, judge)
 
 
@@ -52,9 +52,9 @@ def find_points(
     shown = Index(slides, vectors_of(features, [each.text for slide in slides for each in slide]))
     lost = features.lost_in("sound")
     found = [
-        [_passage(run, lost=lost) for run in speech.search(vector)]
-        + [_passage(run, on_slide=True) for run in shown.search(vector, places=1)[:1]]
-        for vector in embed(points)
+        [_passage(run, lost=lost) for run in speech.search(*query)]
+        + [_passage(run, on_slide=True) for run in shown.search(*query)[:1]]
+        for query in _queries(points)
     ]
     return _judged(points, found, judge, _unheard(features, sentences))
 
@@ -76,6 +76,10 @@ def checked_points(points: Iterable[str]) -> tuple[str, ...]:
         if len(point) > MAX_POINT_CHARACTERS:
             raise ValueError(f"point {number} has over {MAX_POINT_CHARACTERS:,} characters")
     return points
+
+
+def _queries(points: Sequence[str]) -> Iterable[tuple[str, np.ndarray]]:
+    return zip(points, embed(points), strict=True)
 
 
 def _judged(

@@ -1,0 +1,1 @@
+"""Training the judge and measuring one. Only training needs torch."""
