@@ -2,9 +2,9 @@
 
 from argparse import _SubParsersAction
 
-from grading.commands import assess, models, oral, teaching, train
+from grading.commands import assess, content, models, oral, teaching, train
 
 
 def add_commands(subparsers: _SubParsersAction) -> None:
-    for command in (assess, train, oral, teaching, models):
+    for command in (assess, train, content, oral, teaching, models):
         command.add_to(subparsers)

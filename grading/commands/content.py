@@ -25,7 +25,7 @@ def add_to(subparsers: _SubParsersAction) -> None:
         help="columns point, text and label, which is covered, contradicted or missing",
     )
     parser.add_argument(
-        "--adapter", metavar="FILE", help="one from `cies content train`, for the shipped one"
+        "--adapter", metavar="DIR", help="one from `cies content train`, for the shipped one"
     )
     add_json_option(parser)
     parser.set_defaults(run=measure)
@@ -63,16 +63,16 @@ def train(arguments: Namespace) -> int:
     from grading.content.training.adapter import train_adapter
 
     with progress_bar("Training") as on_progress:
-        file, held_out = train_adapter(
+        held_out = train_adapter(
             Path(arguments.data), Path(arguments.out), seed=arguments.seed, on_progress=on_progress
         )
     if arguments.json:
         figures = {name: asdict(found) for name, found in held_out.items()}
-        print(json.dumps({"adapter": str(file), "held_out": figures}))
+        print(json.dumps({"adapter": arguments.out, "held_out": figures}))
     else:
         for name, found in held_out.items():
             print_agreement(f"Held out of {name}", found)
-        print(f"The adapter is {printable(str(file))}.")
+        print(f"The adapter is in {printable(arguments.out)}.")
     return 0
 
 
@@ -81,6 +81,7 @@ def print_agreement(title: str, found: "Agreement") -> None:
     rows = ((label, *map(str, counts.values())) for label, counts in found.statuses.items())
     print_table(f"{title}: {found.pairs} pairs", ("label", *statuses), rows)
     auc, decided, right = (
-        "none" if each is None else f"{each:.3f}" for each in (found.auc, found.decided, found.right)
+        "none" if each is None else f"{each:.3f}"
+        for each in (found.auc, found.decided, found.right)
     )
     print(f"AUC {auc}. Share decided {decided}, and of those right {right}.")

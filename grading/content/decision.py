@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from grading.findings import Finding, Passage, Status
 
 # Of the probability that the point is covered. Between the two, the teacher is asked.
-COVERED_FROM = 0.8
+COVERED_FROM = 0.65
 MISSING_UP_TO = 0.15
 # Of the probability that a passage contradicts the point.
-CONTRADICTED_FROM = 0.6
+CONTRADICTED_FROM = 0.5
+# A denial stands unless some passage is this likely to make the point.
+MAX_COVERED_BESIDE_DENIAL = 0.4
 # A talk that makes the point and also denies it this clearly is left to the teacher.
-CONFLICT_FROM = 0.9
+CONFLICT_FROM = 0.8
 
 
 def decide(point: str, passages: Sequence[Passage]) -> Finding:
@@ -41,10 +43,11 @@ def _status(passages: Sequence[Passage]) -> tuple[Status, Passage | None]:
         is_part = any(denial.quote in each.quote for each in covering)
         return "unsure" if conflict and not is_part else "covered", best
     likeliest = max(passages, key=_covered)
+    denials = [each for each in clear if _contradicted(each) >= CONTRADICTED_FROM]
+    if denials and _covered(likeliest) <= MAX_COVERED_BESIDE_DENIAL:
+        return "contradicted", _narrowest(denial, denials)
     if _covered(likeliest) > MISSING_UP_TO:
         return "unsure", likeliest
-    if denials := [each for each in clear if _contradicted(each) >= CONTRADICTED_FROM]:
-        return "contradicted", _narrowest(denial, denials)
     if unclear := [each for each in passages if each.unclear]:
         return "unsure", max(unclear, key=_covered)
     return "missing", likeliest

@@ -4,15 +4,23 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file
+from scipy.special import softmax
 
 from grading.content.likeness import packed
-from grading.content.models.embedder import embed
+from grading.content.models.embedder import embed, load_embedder
 from grading.content.models.entailment import Entailment
+from grading.errors import BadInput
 from grading.findings import Passage
 from grading.runtime.cores import CALLS_AT_ONCE
+
+SHIPPED = Path(__file__).parent / "models" / "shipped"
+ADAPTER_FILE, HEAD_FILE = "adapter.safetensors", "head.safetensors"
 
 Pair = tuple[str, Passage]
 
@@ -24,8 +32,17 @@ class Judge(Protocol):
 
 
 class LocalJudge:
-    def __init__(self) -> None:
-        self._model = Entailment()
+    """The entailment model with its adapter, and a logistic head over its `evidence`."""
+
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        try:
+            self._head = load_file(folder / HEAD_FILE)
+            safe_open(folder / ADAPTER_FILE, "numpy")
+        except (OSError, SafetensorError) as error:
+            raise BadInput(folder, "This is not a folder from `cies content train`.") from error
+        self._model = Entailment(folder / ADAPTER_FILE)
+        # Or else each thread would load one.
+        load_embedder()
 
     def read(self, pairs: Sequence[Pair]) -> list[Passage]:
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
@@ -33,11 +50,16 @@ class LocalJudge:
 
     def _read(self, pair: Pair) -> Passage:
         point, passage = pair
-        logits, _ = self._model.read(passage.quote, point)
-        odds = np.exp(logits - logits.max())
-        covered, _, contradicted = (round(float(each), 4) for each in odds / odds.sum())
+        scores = self._head["weight"] @ evidence(self._model, point, passage.quote)
+        covered, _, contradicted = softmax(scores + self._head["bias"]).round(4).tolist()
         vector = packed(embed([passage.quote])[0])
         return replace(passage, covered=covered, contradicted=contradicted, vector=vector)
+
+
+def evidence(model: Entailment, point: str, quote: str) -> np.ndarray:
+    """The log-odds of covered and of contradicted against missing, and the embeddings' cosine."""
+    covered, missing, contradicted = model.logits(quote, point)
+    return np.array([covered - missing, contradicted - missing, np.dot(*embed([point, quote]))])
 
 
 @cache

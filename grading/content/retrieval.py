@@ -11,12 +11,12 @@ from grading.content.sentences import Sentence, length_of
 MAX_SENTENCES = 4
 MAX_WORDS = 64
 # A run's score is its cosine with the point, plus this much if it has all of the point's words.
-WORDS_WEIGHT = 0.4
+WORDS_WEIGHT = 0.6
 # More sentences on the topic always raise a cosine a little, so each must earn its place.
-SENTENCE_COST = 0.05
+SENTENCE_COST = 0.04
 # Passages that share no sentence, and how far below the best they may score.
 MAX_PLACES = 3
-MAX_SHORTFALL = 0.2
+MAX_SHORTFALL = 0.25
 
 
 class Index:

@@ -16,7 +16,7 @@ from grading.findings import Finding, Passage, Tick
 # The newest count. Learning takes the cube of their number.
 MAX_TICKS = 300
 # Prior variances of the correction: a shift, a slope on the judge's log-odds, and likeness.
-SHIFT, SLOPE, WORDS, MEANING = 1.0, 0.05, 6.0, 4.0
+SHIFT, SLOPE, WORDS, MEANING = 1.0, 0.15, 6.0, 4.0
 # The likeness of meaning falls by a factor of e over this much of a cosine.
 REACH = 0.3
 NEWTON_STEPS = 25

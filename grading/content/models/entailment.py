@@ -25,8 +25,8 @@ class Entailment:
         self._vocabulary = load_vocabulary(JUDGE_MODEL)
         self._session = open_graph(JUDGE_MODEL, *adapter)
 
-    def read(self, passage: str, point: str) -> tuple[np.ndarray, np.ndarray]:
-        """A logit for each of `LABELS`, and the state that they were read from."""
+    def logits(self, passage: str, point: str) -> np.ndarray:
+        """One for each of `LABELS`."""
         tokens = pair_tokens(passage, point)
         positions, rows = relative_positions(len(tokens))
         inputs = {
@@ -35,5 +35,4 @@ class Entailment:
             "first_row": np.array([rows.start], np.int64),
             "end_row": np.array([rows.stop], np.int64),
         }
-        logits, pooled = self._session.run(["logits", "pooled"], inputs)
-        return logits.ravel().copy(), pooled.ravel().copy()
+        return self._session.run(["logits"], inputs)[0].ravel().copy()

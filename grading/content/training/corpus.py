@@ -2,6 +2,8 @@
 
 import csv
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -32,27 +34,28 @@ class Topic:
 
 
 def read_argkp(file: Path) -> list[LabelledPair]:
-    return [
-        LabelledPair(
-            row["point"], row["argument"], ("missing", "covered")[int(row["match"])], row["topic"]
-        )
-        for row in csv.DictReader(_lines(file))
-    ]
+    labels = {"1": "covered", "0": "missing"}
+    with _opened(file) as lines:
+        return [
+            LabelledPair(row["point"], row["argument"], labels[row["match"]], row["topic"])
+            for row in csv.DictReader(lines)
+        ]
 
 
 def read_semeval(file: Path) -> list[LabelledPair]:
     """SciEntsBank or Beetle. The point is the first reference answer, without its question."""
-    return [
-        LabelledPair(
-            row["references"][0], row["answer"], SEMEVAL_LABELS[row["label"]], row["question_id"]
-        )
-        for row in map(json.loads, _lines(file))
-    ]
+    with _opened(file) as lines:
+        return [
+            LabelledPair(
+                r["references"][0], r["answer"], SEMEVAL_LABELS[r["label"]], r["question_id"]
+            )
+            for r in map(json.loads, lines)
+        ]
 
 
 def synthetic_topics() -> list[Topic]:
     topics: list[Topic] = []
-    for line in _lines(SYNTHETIC_CLAIMS):
+    for line in SYNTHETIC_CLAIMS.read_text("utf-8").splitlines():
         role, *texts = line.strip().split(" | ")
         if role == "topic":
             topics.append(Topic(tuple(texts), []))
@@ -92,9 +95,12 @@ def evenly(pairs: list[LabelledPair], count: int, random: Random) -> list[Labell
     return [pair for *_, pair in sorted(turns, key=lambda each: each[:2])[:count]]
 
 
-def _lines(file: Path) -> list[str]:
+@contextmanager
+def _opened(file: Path) -> Iterator[Iterator[str]]:
     try:
-        with file.open(encoding="utf-8", newline="") as opened:
-            return list(opened)
+        with file.open(encoding="utf-8", newline="") as lines:
+            yield lines
     except OSError as error:
         raise BadInput(file, f"{error.strerror}.") from error
+    except (LookupError, TypeError, ValueError) as error:
+        raise BadInput(file, "This is not in the form that the judge's card describes.") from error

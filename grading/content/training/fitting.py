@@ -1,7 +1,7 @@
 """Fitting the judge's adapter."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -26,9 +26,8 @@ def fit_round(
     pairs: Sequence[LabelledPair],
     rate: float,
     random: Random,
-    on_progress: Callable[[float], None],
-) -> None:
-    """One pass, in which the learning rate rises quickly and then falls to zero."""
+) -> Iterator[float]:
+    """One pass, which yields the share done. The rate rises quickly, and then falls to zero."""
     varied = [_as_in_a_talk(pair, random.choice(pairs), random) for pair in pairs]
     examples = [(pair_tokens(each.text, each.point), LABELS.index(each.label)) for each in varied]
     random.shuffle(examples)
@@ -46,7 +45,7 @@ def fit_round(
         torch.nn.utils.clip_grad_norm_(judge.adapter.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        on_progress(done)
+        yield done
 
 
 def _as_in_a_talk(pair: LabelledPair, other: LabelledPair, random: Random) -> LabelledPair:

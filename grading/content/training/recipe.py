@@ -21,6 +21,8 @@ HELD_OUT = (
 )
 
 
+# Of ArgKP's held-out pairs, so that they do not outweigh the other sets'.
+HELD_OUT_ARGUMENTS = 700
 # Each round has its learning rate, and draws this many pairs of each set afresh.
 RATES = (8e-4, 6e-4)
 COUNTS = {"scientsbank": 4200, "matches": 1200, "others": 2400, "beetle": 900, "synthetic": 800}
@@ -48,3 +50,13 @@ def drawn(sets: dict[str, list[LabelledPair]], random: Random) -> list[LabelledP
         for name, count in COUNTS.items()
         for pair in evenly([each for each in sets[name] if not is_held_out(each)], count, random)
     ]
+
+
+def held_out(sets: dict[str, list[LabelledPair]]) -> dict[str, list[LabelledPair]]:
+    kept = {name: list(filter(is_held_out, pairs)) for name, pairs in sets.items()}
+    arguments = kept["matches"] + kept["others"]
+    return {
+        "SciEntsBank": kept["scientsbank"],
+        "ArgKP": Random(0).sample(arguments, min(len(arguments), HELD_OUT_ARGUMENTS)),
+        "synthetic": kept["synthetic"],
+    }
