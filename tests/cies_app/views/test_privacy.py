@@ -1,13 +1,14 @@
 import re
 
 import pytest
+from django.urls import reverse
 
 from cies_app import urls
 from cies_app.adapter import Role
 from cies_app.models import Upload
 from cies_app.services.enrolment.courses import roster
 from tests.cies_app import classroom
-from tests.cies_app.classroom import DARK, assess, decide, person, signed_in, url
+from tests.cies_app.classroom import DARK, assess, decide, person, signed_in
 from tests.cies_app.tus_client import Tus
 
 METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS")
@@ -33,11 +34,12 @@ def addresses(assessed):
     rows = {"course_id": assignment.course, "assignment_id": assignment, "submission_id": assessed}
     Tus(assessed.student, assignment).create(100)
     rows["upload_id"] = Upload.objects.get()
+    keys = {key: row.pk for key, row in rows.items()}
+    keys |= {"person_key": assessed.student.pk, "second": 0}
     return {
-        pattern.name: url(pattern.name, rows[key])
+        pattern.name: reverse(f"cies:{pattern.name}", args=[keys[key] for key in named])
         for pattern in urls.urlpatterns
-        for key in pattern.pattern.converters
-        if key in rows
+        if (named := pattern.pattern.converters).keys() & rows.keys()
     }
 
 
