@@ -12,13 +12,13 @@ from grading.criteria import Band, Criteria, Point
 from grading.errors import BadInput, ModelsUnavailable, RefusedRecording
 
 if TYPE_CHECKING:
-    from grading.content.points import check_points
+    from grading.content.points import check_points, find_points
     from grading.features import Features
-    from grading.judging.verdict import judge
     from grading.network.model import Model, load_model
     from grading.network.training.examples import Example
     from grading.network.training.fitting import Training, fit, run_training
     from grading.pipeline.analysis import analyse, assess, prepare
+    from grading.pipeline.content import judge
     from grading.pipeline.preview import preview
     from grading.pipeline.training import train
 
@@ -30,6 +30,7 @@ _HOMES = {
     "assess": "pipeline.analysis",
     "prepare": "pipeline.analysis",
     "check_points": "content.points",
+    "find_points": "content.points",
     "Features": "features",
     "preview": "pipeline.preview",
     "Model": "network.model",
@@ -39,7 +40,7 @@ _HOMES = {
     "fit": "network.training.fitting",
     "run_training": "network.training.fitting",
     "train": "pipeline.training",
-    "judge": "judging.verdict",
+    "judge": "pipeline.content",
 }
 
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "analyse",
     "assess",
     "check_points",
+    "find_points",
     "fit",
     "judge",
     "load_model",

@@ -12,7 +12,7 @@ from cies_app.api.courses import (
     coursework,
     people,
 )
-from cies_app.api.desk import decisions, desk, history, scored_comments
+from cies_app.api.desk import decisions, desk, history, points, scored_comments
 from cies_app.api.queue import batches, queue, results
 from cies_app.api.submissions import appeals, comments, feedback, hand_in_changes, submissions
 
@@ -53,6 +53,7 @@ urlpatterns = [
                 "accommodation",
             ),
             (_COURSE + "assignments/", assignments.Assignments, "assignments"),
+            (_COURSE + "proposed-points/", points.Proposals, "proposed_points"),
             (_COURSE + "coursework/", coursework.Coursework, "coursework"),
             (_COURSE + "appeals/", appeals.CourseAppeals, "course_appeals"),
             (_COURSE + "overview/", results.CourseOverview, "course_overview"),
@@ -83,6 +84,8 @@ urlpatterns = [
             (_SUBMISSION, submissions.OneSubmission, "submission"),
             (_SUBMISSION + "attempts/", submissions.Attempts, "attempts"),
             (_SUBMISSION + "desk/", desk.OneDesk, "desk"),
+            (_SUBMISSION + "points/", points.Points, "points"),
+            (_SUBMISSION + "points/<slug:point_key>/tick/", points.OneTick, "tick"),
             (_SUBMISSION + "presence/", desk.Presence, "presence"),
             (_SUBMISSION + "try-again/", desk.TryAgain, "try_again"),
             (_SUBMISSION + "decisions/", decisions.Decisions, "decisions"),

@@ -129,5 +129,12 @@ class CommentKeyForm(Form):
     key = forms.UUIDField()
 
 
+class TickForm(Form):
+    key = forms.SlugField()
+    status = forms.CharField(required=False, max_length=20)
+    seconds = forms.FloatField(required=False)
+    undo = forms.BooleanField(required=False)
+
+
 class BankForm(Form):
     discard = _key()

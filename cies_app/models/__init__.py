@@ -25,6 +25,7 @@ from cies_app.models.review.marking import (
     ScoredComment,
     Visit,
 )
+from cies_app.models.review.points import PointFinding, PointStatus, Tick
 from cies_app.models.review.queue_entries import QueueEntry, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
@@ -78,6 +79,8 @@ __all__ = [
     "Notice",
     "OutsideAccount",
     "PastVideo",
+    "PointFinding",
+    "PointStatus",
     "QueueEntry",
     "RateCount",
     "RatingPool",
@@ -92,6 +95,7 @@ __all__ = [
     "Submission",
     "Tally",
     "TeachingUnit",
+    "Tick",
     "Token",
     "TrainingRun",
     "Turn",

@@ -37,8 +37,11 @@ class Judgement(AppendOnly):
 
 class Assessment(Judgement):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="assessments")
-    # One to one, so that a job that runs twice cannot yield two.
-    job = models.OneToOneField(Job, models.RESTRICT, related_name="assessment")
+    # One to one, so that a job that runs twice cannot yield two. None where ticks alone made it.
+    job = models.OneToOneField(
+        Job, models.RESTRICT, null=True, blank=True, related_name="assessment"
+    )
+    job_id: int | None
     verdict = models.CharField(max_length=20, choices=Verdict)
     probability = models.FloatField(null=True, blank=True)
     # It fails on length, key terms or the text to read, none of which a model judges.

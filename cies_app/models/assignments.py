@@ -55,6 +55,12 @@ class Assignment(models.Model):
     blind_share = models.FloatField(
         default=0.1, validators=[MinValueValidator(0), MaxValueValidator(1)]
     )
+    # With students. Otherwise nothing that they see names or counts a point.
+    share_points = models.BooleanField(default=False)
+    # Its points go on learning from the ticks that were given there.
+    copied_from = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

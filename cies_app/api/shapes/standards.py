@@ -10,10 +10,12 @@ from rest_framework import serializers as rest
 
 from cies_app import scheme
 from cies_app.api.framework.fields import Number, Strict, Whole
+from cies_app.api.shapes.content import Misconception, Point
 from cies_app.api.shapes.decimals import Points
 from cies_app.services.assignments import standards
 from cies_app.services.assignments.assignments import with_language
 from cies_app.services.assignments.languages import checked_tags
+from cies_app.services.assignments.points import check_points
 from grading import criteria
 from grading.languages import OFFERED_LANGUAGES
 from grading.registry import BOUNDS
@@ -64,6 +66,9 @@ class Criteria(Strict):
     key_terms = rest.ListField(
         child=rest.CharField(), max_length=standards.MAX_KEY_TERMS, required=False
     )
+    points = Point(many=True, required=False, max_length=criteria.MAX_POINTS)
+    min_points = Whole(0, criteria.MAX_POINTS, required=False, help_text="To be made in all.")
+    misconceptions = Misconception(many=True, required=False, max_length=criteria.MAX_POINTS)
     oral = rest.BooleanField(required=False, help_text="Sound alone is enough.")
     text = rest.CharField(required=False, allow_blank=True, help_text="To read aloud.")
     language = rest.CharField(
@@ -170,8 +175,10 @@ def changed_criteria(before: criteria.Criteria, changes: dict[str, Any]) -> crit
         raise ValidationError({"criteria.text": standards.NO_TEXT})
     if merged["bands"].keys() & merged["off"]:
         raise ValidationError({"criteria.off": _("A measure that is off cannot be a criterion.")})
-    after = criteria.Criteria.from_dict(merged)
     try:
+        listed = ([criteria.Point(**p) for p in merged[n]] for n in ("points", "misconceptions"))
+        check_points(next(listed), next(listed), merged["min_points"])
+        after = criteria.Criteria.from_dict(merged)
         standards.check_criteria(with_language(after))
     except ValidationError as refusal:
         found = getattr(refusal, "error_dict", {"": refusal})

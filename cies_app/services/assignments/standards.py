@@ -30,9 +30,9 @@ NO_TEXT = gettext_lazy("Give the text, or take the limit on reading it away.")
 def check_criteria(criteria: Criteria) -> None:
     check_key_terms(criteria.key_terms)
     languages = checked_tags(criteria.language or DEFAULT_LANGUAGE)
-    if not (criteria.bands or criteria.key_terms):
+    if not (criteria.bands or criteria.key_terms or criteria.points):
         raise ValidationError(_("Set at least one criterion or key term."))
-    if not criteria.key_terms:
+    if not (criteria.key_terms or criteria.points):
         check_measurable(criteria.bands, languages)
     limited = {*criteria.bands, *criteria.advice}
     if "text_read" in limited and not criteria.text.strip():

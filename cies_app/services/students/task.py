@@ -8,6 +8,7 @@ from cies_app.scheme import Scheme
 from cies_app.services import access
 from cies_app.services.assignments.languages import unused_measures
 from cies_app.services.students.evidence import left_out
+from cies_app.services.students.points import as_set_for_students
 from grading.criteria import Criteria
 
 
@@ -35,4 +36,4 @@ def task_for(student: User, assignment: Assignment) -> Task:
         advice={name: band for name, band in criteria.advice.items() if name not in hidden},
         key_terms=() if "key_term" in hidden else criteria.key_terms,
     )
-    return Task(theirs, version.scheme)
+    return Task(as_set_for_students(theirs, assignment.share_points), version.scheme)
