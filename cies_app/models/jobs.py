@@ -29,6 +29,8 @@ class Job(models.Model):
         PICTURE_BLOCK = "picture_block", _("Picture block")
         SOUND_BLOCK = "sound_block", _("Sound block")
         GATHER = "gather", _("Gathering of blocks")
+        LEARN = "learn", _("Learning from ticks")
+        READ_TICKS = "read_ticks", _("Reading of ticked passages")
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -55,6 +57,8 @@ class Job(models.Model):
     UNFINISHED = (State.WAITING, State.RUNNING)
     QUEUE_OF: Mapping[str, Queue] = {
         Kind.PREVIEW: Queue.PREVIEW,
+        Kind.LEARN: Queue.PREVIEW,
+        Kind.READ_TICKS: Queue.GRADING,
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
         Kind.TRAIN: Queue.GRADING,
@@ -71,6 +75,8 @@ class Job(models.Model):
         Submission, models.CASCADE, null=True, blank=True, related_name="jobs"
     )
     kind = models.CharField(max_length=20, choices=Kind)
+    # The key of the point that is to be learnt.
+    point = models.CharField(max_length=40, blank=True)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempts = models.PositiveIntegerField(default=0)
     worker = models.CharField(max_length=255, blank=True)

@@ -112,7 +112,8 @@ def cause_of_wait(submission: Submission) -> str:
 @receiver(assessed)
 def _charge(submission: Submission, **_: Any) -> None:
     assessment = submission.assessment
-    if assessment and assessment.job.kind == Job.Kind.ANALYSE and not submission.synthetic:
+    job = assessment.job if assessment else None
+    if assessment and job and job.kind == Job.Kind.ANALYSE and not submission.synthetic:
         AnalysedTime.objects.create(
             unit_id=submission.assignment.course.unit_id,
             account=submission.student,

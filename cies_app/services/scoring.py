@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -16,15 +16,20 @@ from cies_app.models import (
     CourseModel,
     CriteriaVersion,
     Job,
+    PointFinding,
     Submission,
+    Tick,
     Verdict,
 )
 from cies_app.models.submissions import HANDED_IN, PAST_VIDEO
 from cies_app.services import jobs
+from cies_app.services.points import findings
+from cies_app.services.points.ticks import ticks_in_verdict, with_ticks
 from cies_app.signals import assessed
 from grading import assessment as engine
 from grading.criteria import Criteria
-from grading.stored.assessments import store_assessment
+from grading.judging.content import with_points
+from grading.stored.assessments import read_assessment, store_assessment
 
 State = Submission.State
 
@@ -64,6 +69,7 @@ def record_assessment(
     criteria: CriteriaVersion,
     model: CourseModel | None,
     waived: tuple[str, ...] = (),
+    found: findings.Found | None = None,
 ) -> Assessment:
     """Keep what a worker found by that standard. A decision, and released work, stay as is."""
     # Here, so that the web process, which records none, loads no numpy for it.
@@ -72,6 +78,10 @@ def record_assessment(
     submission = Submission.objects.select_for_update(no_key=True).get(
         pk=job.serializable_value("submission")
     )
+    if found and submission.state != State.RELEASED:
+        findings.keep(submission, result, found)
+        result = _with_own_ticks(submission, result, replace(criteria.criteria, waived=waived))
+        _have_reworded_ticks_read(submission, criteria.criteria)
     assessment = Assessment.objects.create(
         submission=submission,
         job=job,
@@ -87,11 +97,8 @@ def record_assessment(
     if submission.state != State.RELEASED:
         submission.move_to(
             State.DECIDED if submission.state == State.DECIDED else State.ASSESSED,
-            assessment=assessment,
-            verdict=result.verdict,
+            **_copied_from(assessment, result),
             looks_unusable=not result.usable,
-            doubt=result.doubt,
-            look_closely=bool(result.look_closely),
             has_problems=bool(result.problems),
             blind=submission.blind or _is_drawn_blind(submission, result),
         )
@@ -100,6 +107,64 @@ def record_assessment(
             jobs.enqueue(submission, Job.Kind.RESCORE)
         assessed.send(Submission, submission=submission)
     return assessment
+
+
+def reassess(current: Submission, *taught: engine.PointResult) -> bool:
+    """Brings the verdict in step with the ticks, and with what they have `taught` of a point.
+
+    `current` is locked. No features are read, so a page can wait for it. True if anything moved.
+    """
+    if (before := current.assessment) is None or current.state == State.RELEASED:
+        return False
+    shown = read_assessment(before.result)
+    criteria = replace(before.criteria.criteria, waived=shown.waived)
+    rows = PointFinding.objects.filter(submission=current)
+    said = with_points(shown, criteria, [*(row.result for row in rows), *taught])
+    for each in (*said.points, *said.misconceptions):
+        if any(each.key == new.key for new in taught):
+            rows.filter(key=each.key).update(**findings.columns_of(each))
+    result = _with_own_ticks(current, said, criteria)
+    if _without_probabilities(result) == _without_probabilities(shown):
+        return False
+    same = ("file_sha256", "criteria_id", "model_version", "misses_the_task")
+    assessment = Assessment.objects.create(
+        submission=current,
+        verdict=result.verdict,
+        probability=result.probability,
+        result=store_assessment(result, shown.waived),
+        **{name: getattr(before, name) for name in same},
+    )
+    current.move_to(current.state, **_copied_from(assessment, result))
+    return True
+
+
+def _without_probabilities(result: engine.Assessment) -> list[engine.PointResult]:
+    return [replace(each, probability=None) for each in (*result.points, *result.misconceptions)]
+
+
+def _with_own_ticks(
+    submission: Submission, result: engine.Assessment, criteria: Criteria
+) -> engine.Assessment:
+    if not criteria.statements:
+        return result
+    ticked = with_ticks((*result.points, *result.misconceptions), ticks_in_verdict(submission))
+    return with_points(result, criteria, ticked)
+
+
+def _have_reworded_ticks_read(submission: Submission, criteria: Criteria) -> None:
+    wordings = {point.key: point.text for point in criteria.statements}
+    ticks = Tick.objects.filter(submission=submission, key__in=wordings)
+    if any(tick.read_against != wordings[tick.key] and tick.passage.quote for tick in ticks):
+        jobs.enqueue(submission, Job.Kind.READ_TICKS)
+
+
+def _copied_from(assessment: Assessment, result: engine.Assessment) -> dict[str, Any]:
+    return {
+        "assessment": assessment,
+        "verdict": result.verdict,
+        "doubt": result.doubt,
+        "look_closely": bool(result.look_closely),
+    }
 
 
 def _is_drawn_blind(submission: Submission, result: engine.Assessment) -> bool:

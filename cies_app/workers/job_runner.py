@@ -10,7 +10,7 @@ from cies_app.fault_logging import describe, lacks_room, trace
 from cies_app.models import Job
 from cies_app.services.administration import readiness
 from cies_app.workers.heartbeat import Heartbeat
-from cies_app.workers.jobs import assessing, playback, previewing, training
+from cies_app.workers.jobs import assessing, content, playback, previewing, training
 from cies_app.workers.runtime.engine import Overrun
 from cies_app.workers.runtime.files import DamagedOriginal
 from cies_app.workers.runtime.leases import Lease, LeaseLost
@@ -29,8 +29,10 @@ WORK = {
     Job.Kind.REBUILD.value: assessing.rebuild,
     Job.Kind.PLAYBACK.value: playback.prepare_playback,
     Job.Kind.TRAIN.value: training.train,
+    Job.Kind.LEARN.value: content.learn,
+    Job.Kind.READ_TICKS.value: content.read_ticks,
 }
-STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.TRAIN)
+STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.TRAIN, Job.Kind.LEARN, Job.Kind.READ_TICKS)
 
 
 def attempt_next(queue: str, worker: str) -> None:

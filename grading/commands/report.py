@@ -7,13 +7,14 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grading.assessment import Assessment, Influence, Word
+from grading.assessment import Assessment, Influence, PointResult, Word
 from grading.commands.terminal import plain_console, printable
 from grading.languages import join_words, pace_measure
 from grading.registry import PACES, REGISTRY, Measure
 from grading.units import Unit, clock
 
 COLOURS = {"qualified": "green", "unqualified": "red", "cannot_assess": "yellow"}
+STATED = {"covered": "stated", "missing": "not stated", "contradicted": "refuted"}
 CAUTIONS = {
     "doubtful": "This is a near call.",
     "unfamiliar": "This recording is unlike those that the model learnt from.",
@@ -33,6 +34,17 @@ def _influence(influence: Influence) -> tuple[str, str]:
     towards = "qualified" if influence.effect > 0 else "unqualified"
     stretch = f"{clock(influence.start)} to {clock(influence.end)}"
     return stretch, f"The {influence.channel}, towards {towards} ({influence.effect:+.2f})"
+
+
+def _point(result: PointResult, statuses: dict[str, str]) -> tuple[str, str]:
+    status = statuses.get(result.status, result.status)
+    if result.status == "covered" and result.on_slide:
+        status = "only on a slide"
+    lines = [printable(result.point) + ("" if result.required else " (optional)")]
+    if result.quote and result.start is not None:
+        nearest = "nearest, " if result.status == "missing" else ""
+        lines.append(f"  {nearest}{clock(result.start)}: “{printable(result.quote)}”")
+    return status, "\n".join(lines)
 
 
 def _marked(word: Word) -> str:
@@ -67,7 +79,9 @@ def print_report(assessment: Assessment) -> None:
     console.print(Text.assemble(name, f" ({length}): ", verdict, f" ({basis})\n"), soft_wrap=True)
     section("Look closely", (("-", CAUTIONS[caution]) for caution in assessment.look_closely))
     section("Proposed", ((key, each.name) for key, each in assessment.levels.items() if each.name))
-    section("Reasons", (("-", reason) for reason in assessment.reasons))
+    section("Reasons", (("-", printable(reason)) for reason in assessment.reasons))
+    section("Points", (_point(each, {}) for each in assessment.points))
+    section("Misconceptions", (_point(each, STATED) for each in assessment.misconceptions))
     section("What moved the model", map(_influence, assessment.influences))
     section("Problems", ((clock(p.start), p.message) for p in assessment.problems))
     measures = ((REGISTRY[name], value) for name, value in asdict(assessment.measures).items())

@@ -9,6 +9,7 @@ from dataclasses import fields, replace
 from grading.assessment import Assessment, Caution, Check, Delivery, PointResult
 from grading.criteria import Criteria, Point
 from grading.doubt import DOUBTFUL
+from grading.findings import Finding
 from grading.messages import Part, joined, parts_of
 from grading.sentences import Template
 from grading.units import clock
@@ -70,6 +71,12 @@ def with_topic(assessment: Assessment, criteria: Criteria, off_topic: bool | Non
         flagged = replace(assessment, reasons=(Template.OFF_TOPIC.fill(), *assessment.reasons))
         assessment = _cautioned(flagged, "off_topic", 1.0)
     return replace(assessment, off_topic=off_topic)
+
+
+def result_of(finding: Finding) -> PointResult:
+    start, end = (None if at is None else round(at, 2) for at in (finding.start, finding.end))
+    passage = start, end, finding.quote or None, finding.on_slide
+    return PointResult(finding.point, finding.status, finding.probability, *passage)
 
 
 def needs_topic(criteria: Criteria) -> bool:
@@ -168,11 +175,13 @@ def _summary(assessment: Assessment) -> Iterator[str]:
 
 
 def _failed(assessment: Assessment, missed: Sequence[Check], least: int) -> Assessment:
-    """A model's proposals give way, since they could be for a pass."""
     doubt = 0.0 if _fails_beyond_doubt(assessment, least) else DOUBTFUL
     reasons = tuple(check.message for check in missed)
     if assessment.verdict == "unqualified":
         reasons, doubt = reasons + assessment.reasons, min(doubt, assessment.doubt)
+    else:
+        # What a model proposes beside a pass does not fit a fail.
+        assessment = replace(assessment, levels={})
     return replace(
         assessment,
         verdict="unqualified",
@@ -181,7 +190,6 @@ def _failed(assessment: Assessment, missed: Sequence[Check], least: int) -> Asse
         reasons=reasons,
         doubt=doubt,
         look_closely=("doubtful",) if doubt >= DOUBTFUL else (),
-        levels={},
         influences=(),
         channel_effects={},
     )

@@ -1,6 +1,6 @@
 """From stored features to a proposed verdict: by the course's model if it has one, or criteria."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,9 @@ from grading.features.reliability import (
     relevant_to,
     with_unclear_speech,
 )
+from grading.findings import Finding
 from grading.judging.checks import check_advice, check_criteria
+from grading.judging.content import result_of, with_points, with_topic
 from grading.judging.measures import as_shown, has_speech_measures, measure, measure_oral, shares
 from grading.judging.moments import find_moments, timeline
 from grading.languages import wants_traditional
@@ -40,6 +42,7 @@ from grading.registry import MEASURE_OF_DISFLUENCY, TASK_MEASURES
 from grading.sentences import Template
 from grading.speech.chinese import in_script
 from grading.speech.disfluencies import mark
+from grading.speech.mishearing import is_unclear
 from grading.speech.reading import compare
 
 if TYPE_CHECKING:
@@ -55,9 +58,34 @@ def judge(
     model: "Model | None" = None,
     *,
     file: str = "",
+    findings: Sequence[Finding] = (),
+    off_topic: bool | None = None,
 ) -> Assessment:
-    """Takes milliseconds, so that new criteria or a new model can re-score a whole course."""
-    asked, criteria = criteria, criteria or Criteria()
+    """Takes milliseconds, so that new criteria or a new model can re-score a whole course.
+
+    It runs no text model: a point without one of the `findings` is unsure.
+    """
+    asked, criteria = _task(criteria), criteria or Criteria()
+    assessment = _on_delivery(features, asked, criteria, model, findings)
+    assessment = with_topic(replace(assessment, file=file), criteria, off_topic)
+    return with_points(assessment, criteria, map(result_of, findings))
+
+
+def _task(criteria: Criteria | None) -> Criteria | None:
+    """Criteria that set nothing but content ask for no kind of recording."""
+    if criteria is None or not (criteria.statements or criteria.topic):
+        return criteria
+    rest = replace(criteria, points=(), min_points=0, misconceptions=(), topic="")
+    return None if rest == Criteria() else criteria
+
+
+def _on_delivery(
+    features: Features,
+    asked: Criteria | None,
+    criteria: Criteria,
+    model: "Model | None",
+    findings: Sequence[Finding],
+) -> Assessment:
     model = model if model and model.can_read(features.made_by) else None
     features = replace(features, problems=tuple(map(worded, features.problems)))
     features = with_unclear_speech(relevant_to(_in_language(features, criteria.language), criteria))
@@ -80,6 +108,9 @@ def judge(
             verdict, reasons = _by_criteria(features, deciding)
         elif verdict == "qualified":
             reasons += [check.message for check in deciding if check.unsure]
+    elif criteria.points and not (by_model or checks or "sound" in criteria.waived):
+        # The points alone will decide.
+        verdict, reasons = "qualified", []
     elif by_model or (not checks and criteria.waived and (criteria.bands or criteria.key_terms)):
         verdict, reasons = "cannot_assess", [Template.NOTHING_LEFT.fill()]
     elif checks and not deciding:
@@ -91,8 +122,9 @@ def judge(
 
     advice = _advice(features, measures, oral, criteria)
     problems = _problems(features, asked, verdict, reasons, (*checks, *advice))
+    usable = not barring and not problems_among(features, PARTIAL_PROBLEMS)
     assessment = Assessment(
-        file=file,
+        file="",
         verdict=verdict,
         basis="model" if by_model else "criteria",
         probability=prediction.probability if prediction else None,
@@ -109,7 +141,8 @@ def judge(
         model_version=model.card.version if model else None,
         timings=dict(features.timings),
         language=features.language if features.words else None,
-        usable=not barring and not problems_among(features, PARTIAL_PROBLEMS),
+        usable=usable,
+        heard_well=usable and _is_heard_well(features, criteria),
         reading=reading,
         slides=features.slides,
         outline=features.outline,
@@ -125,6 +158,12 @@ def judge(
 def misses_the_task(checks: Iterable[Check]) -> bool:
     """Then the work is unqualified, whatever a model makes of its delivery."""
     return any(check.met is False for check in _of_the_task(checks))
+
+
+def _is_heard_well(features: Features, criteria: Criteria) -> bool:
+    """A transcript rests on pronunciation, so it fails nobody for whom that is waived."""
+    is_clear = bool(features.words) and not is_unclear(features.words)
+    return is_clear and not criteria.waives("pronunciation")
 
 
 def _of_the_task(checks: Iterable[Check]) -> tuple[Check, ...]:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from dataclasses import replace
 from os import PathLike, fspath
@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any
 from grading import blocks
 from grading.assessment import Assessment
 from grading.blocks.loading import prepare
-from grading.criteria import Criteria
+from grading.content.embeddings import with_sentences
+from grading.content.loading import load_content_models
+from grading.criteria import Criteria, Point, as_points
 from grading.features import Features
 from grading.features.provenance import CHANNELS, PARTS
-from grading.judging.verdict import judge
 from grading.media.probe import Limits
+from grading.pipeline.content import judge
 from grading.pipeline.reuse import with_channel
 from grading.runtime.progress import REPORT_EVERY_SECONDS
 from grading.versions import current_parts, outdated
@@ -52,7 +54,7 @@ def analyse(
     if reuse and not reuse.was_heard_for(language):
         channels.add("sound")
     if reuse and not channels:
-        return reuse
+        return with_sentences(reuse)
     plan = blocks.plan(
         path,
         language=language,
@@ -69,8 +71,15 @@ def analyse(
     for channel in CHANNELS:
         if reuse and channel not in channels:
             features = with_channel(features, channel, reuse)
-    total = plan["timings"]["total"] + time.perf_counter() - start
-    return replace(features, timings=features.timings | {"total": round(total, 3)})
+    gathered = time.perf_counter()
+    features = with_sentences(features)
+    end = time.perf_counter()
+    timings = {"sentences": end - gathered, "total": plan["timings"]["total"] + end - start}
+    return replace(features, timings=features.timings | _rounded(timings))
+
+
+def _rounded(timings: dict[str, float]) -> dict[str, float]:
+    return {stage: round(seconds, 3) for stage, seconds in timings.items()}
 
 
 def _side_by_side(
@@ -109,12 +118,18 @@ def assess(
     *,
     model: "Model | str | PathLike[str] | None" = None,
     criteria: Criteria | None = None,
+    points: Iterable[Point | str] | None = None,
     language: str = "en",
     profile: str = "default",
     oral_model: str | PathLike[str] | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Assessment:
-    """Analyse a recording afresh and propose a verdict: the model's if given, else by criteria."""
+    """Analyse a recording afresh and propose a verdict: the model's if given, else by criteria.
+
+    `points` take the place of the criteria's own. A plain sentence is a required point.
+    """
+    if points is not None:
+        criteria = replace(criteria or Criteria(), points=as_points(points))
     if isinstance(model, str | PathLike):
         from grading.network.model import load_model
 
@@ -128,11 +143,11 @@ def assess(
         embed=model is not None,
         on_progress=on_progress,
     )
+    if criteria and criteria.statements:
+        load_content_models()
     start = time.perf_counter()
     assessment = judge(features, criteria, model, file=fspath(path))
     judging = time.perf_counter() - start
     timings = dict(features.timings)
     total = timings.pop("total") + judging
-    return replace(
-        assessment, timings=timings | {"verdict": round(judging, 3), "total": round(total, 3)}
-    )
+    return replace(assessment, timings=timings | _rounded({"verdict": judging, "total": total}))

@@ -40,6 +40,7 @@ class Marking(Strict):
     double_marking = rest.BooleanField(required=False)
     blind_share = Number(min_value=0, max_value=1, required=False)
     tolerance = Points(required=False, help_text="Two marks this far apart give their mean.")
+    share_points = rest.BooleanField(required=False, help_text="With students.")
 
 
 class Assignment(Strict):
@@ -106,6 +107,7 @@ class Forecast(rest.Serializer):
     unreadable = rest.IntegerField()
     by_model = rest.BooleanField(help_text="A trained model gives the verdicts: none is judged.")
     model_may_differ = rest.BooleanField()
+    adds_points = rest.BooleanField(help_text="New and reworded points count as unsure here.")
     is_sample = rest.BooleanField()
     before = Counts()
     after = Counts()
@@ -124,13 +126,16 @@ def _changed(draft: assignments.Draft, changes: dict[str, Any]) -> assignments.D
     return replace(draft, **texts | parts)
 
 
-def _starting_point(teacher: User, preset: str, copy_of: UUID | None) -> assignments.Draft:
+def _starting_point(
+    teacher: User, preset: str, copy_of: UUID | None
+) -> tuple[assignments.Draft, models.Assignment | None]:
     if copy_of is None:
-        return assignments.Draft(criteria=PRESETS[preset or next(iter(PRESETS))].criteria)
+        return assignments.Draft(criteria=PRESETS[preset or next(iter(PRESETS))].criteria), None
     if preset:
         raise ValidationError(_("Start from a preset or from a copy, but not from both."))
     try:
-        return assignments.copy_of(teacher, access.assignment_for(teacher, copy_of))
+        original = access.assignment_for(teacher, copy_of)
+        return assignments.copy_of(teacher, original), original
     except Http404:
         raise ValidationError({"copy_of": _("You teach no such assignment.")}) from None
 
@@ -161,9 +166,11 @@ class Assignments(Endpoint):
     @operation(Role.TEACHER, takes=NewAssignment, gives=Assignment, creates=True)
     def post(self, teacher: User, course: models.Course, **given: Any) -> Any:
         """Set an assignment. What you leave out comes from the preset or the copy."""
-        start = _starting_point(teacher, given.pop("preset", ""), given.pop("copy_of", None))
+        chosen = given.pop("preset", ""), given.pop("copy_of", None)
+        start, original = _starting_point(teacher, *chosen)
         with transaction.atomic():
-            assignment = assignments.set_assignment(teacher, course, **vars(_changed(start, given)))
+            parts = vars(_changed(start, given))
+            assignment = assignments.set_assignment(teacher, course, **parts, original=original)
             removal.set_hidden(teacher, assignment, given.get("hidden", False))
         return _whole(teacher, assignment)
 

@@ -90,6 +90,7 @@ class OneDesk(Endpoint):
         """The assessment, its key moments, drafted feedback, and the marks and decision so far."""
         presence.record_view(teacher, submission, "desk")
         marking, result = marking_of(teacher, submission), evidence_for(teacher, submission)
+        shared = submission.assignment.share_points
         return {
             **marking,
             "student": name_for_markers(submission.student, submission.assignment),
@@ -98,7 +99,7 @@ class OneDesk(Endpoint):
             "proposal": proposal_for(submission, marking["scheme"]),
             "outdated": bool(result) and not submission.verdict_hidden and is_outdated(submission),
             "failed_work": sorted(progress.failed_work(teacher, submission)),
-            "drafted_feedback": draft_feedback(result) if result else "",
+            "drafted_feedback": draft_feedback(result, share_points=shared) if result else "",
             "key_moments": key_moments(result) if result else [],
             "assessment": result,
         }

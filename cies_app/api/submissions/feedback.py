@@ -9,6 +9,7 @@ from cies_app.adapter import Role, User
 from cies_app.api.framework.base import Endpoint
 from cies_app.api.framework.decorator import operation
 from cies_app.api.framework.fields import Sentences, Time
+from cies_app.api.shapes.content import FoundPoint
 from cies_app.api.shapes.evidence import Evidence, Remark
 from cies_app.api.shapes.gradings import GivenGrade
 from cies_app.api.shapes.standards import Scheme
@@ -36,6 +37,8 @@ class Development(rest.Serializer):
 class Advice(rest.Serializer):
     strengths = Remark(source="pointers.strengths", many=True)
     next_steps = Remark(source="pointers.next_steps", many=True)
+    points = FoundPoint(source="told.points", many=True, help_text="If your teacher shares them.")
+    misconceptions = FoundPoint(source="told.misconceptions", many=True, help_text="As stated.")
     evidence = Evidence(allow_null=True, help_text="Null if the analysis failed.")
     development = Development(allow_null=True)
 

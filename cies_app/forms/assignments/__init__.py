@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.forms.assignments.bands import BandEnd
 from cies_app.forms.assignments.deadlines import Deadline
+from cies_app.forms.assignments.points import PointsForm
 from cies_app.forms.assignments.schemes import GradingForm
 from cies_app.forms.base import Text
 from cies_app.i18n.language_names import language_name
@@ -35,7 +36,7 @@ ENDS = {
 }
 
 
-class AssignmentForm(GradingForm):
+class AssignmentForm(GradingForm, PointsForm):
     # Stands for the assignment as the page first showed it.
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
     title = forms.CharField(label=_("Title"), max_length=200)
@@ -114,6 +115,7 @@ class AssignmentForm(GradingForm):
             "blind_percent": f"{draft.marking.blind_share * 100:g}",
         }
         super().__init__(data, draft, initial | vars(draft.schedule) | vars(draft.marking))
+        self.add_saved_points(criteria)
         for name, measure in MEASURES.items():
             self._add_measure(name, measure, criteria)
 
@@ -192,6 +194,7 @@ class AssignmentForm(GradingForm):
             cleaned["double_marking"],
             before.blind_share if percent is None else round(percent / 100, 6),
             tolerance=tolerance,
+            share_points=cleaned["share_points"],
         )
 
     def clean(self) -> dict[str, Any]:
@@ -199,6 +202,7 @@ class AssignmentForm(GradingForm):
         scheme, tolerance = self.scheme(), self.marking_tolerance()
         if "text_read" in (*uses["criterion"], *uses["advice"]) and cleaned.get("text") == "":
             self.add_error("text", standards.NO_TEXT)
+        points = self.cleaned_points()
         if self.errors:
             return cleaned
         criteria = Criteria(
@@ -209,6 +213,7 @@ class AssignmentForm(GradingForm):
             language=language_tags(cleaned["language"], traditional=cleaned["script"] == "Hant"),
             advice=uses["advice"],
             off=tuple(uses["off"]),
+            **points,
         )
         standards.check_criteria(criteria)
         return {

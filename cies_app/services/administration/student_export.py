@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -33,11 +33,12 @@ from cies_app.services.shared import rate_limits
 from cies_app.services.shared.sheets import names_of
 from cies_app.services.shared.text import folded
 from cies_app.services.students.attempts import released_decision
+from cies_app.services.students.points import told_points
 
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
 # An administrator who marks the course learns no more from an export than from the desk.
-GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent"}
+GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent", "pointfinding", "tick"}
 OF_A_DECISION = ("grade", "reason", "comment", "teacher_name")
 OF_A_TOTAL = ("points", "typed_points", "adjustment", "scored_comments", "days_late")
 OF_AN_APPEAL = ("created_at", "text", "answered_at", "answer", "answered_by_name")
@@ -77,11 +78,13 @@ def _released(submission: Submission) -> dict[str, Any]:
         return {}
     comments = Comment.objects.filter(submission=submission, released=True)
     appeals = Appeal.objects.filter(submission=submission).order_by("pk")
+    told = asdict(told_points(submission, decision.assessment, decision))
     return {
         **{name: getattr(decision, name) for name in OF_A_DECISION},
         **{name: getattr(decision, name) for name in OF_A_TOTAL if decision.points is not None},
         **_marks_by_name(decision),
         "scheme": decision.value.scheme.as_dict(),
+        **{name: points for name, points in told.items() if points},
         "comments": list(comments.values("seconds", "text", "author_name")),
         "appeals": list(appeals.values(*OF_AN_APPEAL)),
     }

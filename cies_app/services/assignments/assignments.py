@@ -17,6 +17,7 @@ from cies_app.scheme import Scheme
 from cies_app.services import access, audit
 from cies_app.services.assignments import consequences
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, checked_tags
+from cies_app.services.assignments.points import with_keys
 from cies_app.services.assignments.rewording import with_identities
 from cies_app.services.assignments.scheme_numbers import check_ties
 from cies_app.services.assignments.standards import check_criteria, check_scheme
@@ -24,6 +25,7 @@ from cies_app.services.marking.totals.recalculation import recalculate
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.scoring import rescore_unreleased
 from grading.criteria import Criteria
+from grading.judging.content import needs_topic
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Marking:
     double_marking: bool = False
     blind_share: float = 0.1
     tolerance: Decimal = Decimal(0)
+    share_points: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,17 @@ def set_assignment(
     schedule: Schedule | None = None,
     scheme: Scheme | None = None,
     marking: Marking | None = None,
+    original: Assignment | None = None,
 ) -> Assignment:
+    """The points of a copy go on learning from the ticks of its `original`."""
     access.require(Role.TEACHER, teacher, course)
-    assignment = Assignment(course=course)
+    if original:
+        access.require(Role.TEACHER, teacher, original.course)
+    assignment = Assignment(course=course, copied_from=original)
     _fill(assignment, title, instructions, schedule, marking)
     assignment.save()
     check_scheme(scheme := scheme or Scheme())
-    _add_version(teacher, assignment, 1, with_language(criteria or Criteria()), scheme)
+    _add_version(teacher, assignment, 1, with_keys(with_language(criteria or Criteria())), scheme)
     audit.record(teacher, "set_assignment", assignment)
     return assignment
 
@@ -105,9 +112,12 @@ def change_assignment(
     ]
     consequences.require_confirmed(to_confirm, confirmed)
     changed = _fill(assignment, title, instructions, schedule, marking)
-    standard = with_language(criteria), scheme
-    if standard != (current.criteria, current.scheme):
+    versions = CriteriaVersion.objects.filter(assignment=assignment).order_by("-number")
+    standard = with_keys(with_language(criteria), (each.criteria for each in versions)), scheme
+    if is_new := standard != (current.criteria, current.scheme):
         _add_version(teacher, assignment, current.number + 1, *standard)
+    new_topic = (title, instructions) != (before.title, before.instructions)
+    if is_new or (new_topic and needs_topic(criteria)):
         rescored = rescore_unreleased(Submission.objects.filter(assignment=assignment))
     # Last, as in a worker: whoever locks both a job and a queue entry locks the job first.
     with refreshed_once():

@@ -15,7 +15,9 @@ from cies_app.services.assignments.languages import DEFAULT_LANGUAGE
 from cies_app.services.assignments.standards import check_criteria
 from cies_app.services.queue_entries import tallies
 from cies_app.services.queues.queue import Counts
+from grading.assessment import PointResult
 from grading.criteria import Criteria
+from grading.judging.content import with_points
 from grading.languages import language_codes
 from grading.registry import PICTURE_MEASURES, TASK_MEASURES
 
@@ -42,6 +44,8 @@ class Forecast:
     model_may_differ: bool = False
     # The sound will be heard again for it, so the stored transcripts are only a guide.
     adds_language: bool = False
+    # Only a worker can look for a new or reworded point, so here it counts as unsure.
+    adds_points: bool = False
     # Of those that were judged: all that are open, or a sample.
     before: Counter[str] = field(default_factory=Counter)
     after: Counter[str] = field(default_factory=Counter)
@@ -76,6 +80,7 @@ def forecast(teacher: User, assignment: Assignment, criteria: Criteria) -> Forec
     )
     current = assignment.current_criteria().criteria
     outlook.adds_language = bool(_languages(criteria) - _languages(current))
+    outlook.adds_points = bool(_wordings(criteria) - _wordings(current))
     if assignment.course.model and not criteria.oral:
         outlook.by_model = True
         outlook.model_may_differ = _as_a_model_meets(criteria) != _as_a_model_meets(current)
@@ -88,12 +93,28 @@ def _languages(criteria: Criteria) -> set[str]:
     return set(language_codes(criteria.language or DEFAULT_LANGUAGE))
 
 
+def _wordings(criteria: Criteria) -> set[str]:
+    return {point.text for point in criteria.statements}
+
+
 def _as_a_model_meets(criteria: Criteria) -> tuple[Any, ...]:
     """All of the criteria that has a part in a model's verdict."""
     limits = {name: band for name, band in criteria.bands.items() if name in TASK_MEASURES}
     task = limits, set(criteria.key_terms), "text_read" in limits and criteria.text
     seen = PICTURE_MEASURES & {*criteria.bands}
-    return criteria.oral, _languages(criteria), set(criteria.off), seen, task
+    content = criteria.points, criteria.misconceptions, criteria.min_points
+    return criteria.oral, _languages(criteria), set(criteria.off), seen, task, content
+
+
+def _points_so_far(submission: Submission, criteria: Criteria) -> list[PointResult]:
+    """As they stand, with ticks. A tick outlasts a rewording, and CIES's own word does not."""
+    if not (criteria.statements and submission.assessment):
+        return []
+    found, wordings = submission.assessment.findings, {p.key: p.text for p in criteria.statements}
+    return [
+        replace(each, point=wordings.get(each.key, each.point)) if each.ticked else each
+        for each in (*found.points, *found.misconceptions)
+    ]
 
 
 def _judge_a_sample(outlook: Forecast, assignment: Assignment, criteria: Criteria) -> None:
@@ -121,7 +142,8 @@ def _judge_a_sample(outlook: Forecast, assignment: Assignment, criteria: Criteri
             outlook.unreadable += 1
             continue
         waived = tuple(sorted(waivers.get(each.student_id, ())))
-        result = judge(features, replace(criteria, waived=waived))
+        theirs = replace(criteria, waived=waived)
+        result = with_points(judge(features, theirs), theirs, _points_so_far(each, criteria))
         outlook.before[each.verdict] += 1
         outlook.after[result.verdict] += 1
         if result.verdict != each.verdict:

@@ -40,8 +40,13 @@ def enqueue_for_course(course: Course, kind: str) -> Job:
     return _enqueue(kind, course=course, submission=None)
 
 
+def enqueue_for_point(course: Course, key: str) -> Job:
+    """So that the course's unticked hand-ins learn from the ticks on that point."""
+    return _enqueue(Job.Kind.LEARN, course=course, submission=None, point=key)
+
+
 @transaction.atomic
-def _enqueue(kind: str, **subject: Course | Submission | None) -> Job:
+def _enqueue(kind: str, **subject: Course | Submission | str | None) -> Job:
     waiting = Job.objects.filter(kind=kind, state=Job.State.WAITING, **subject)
     # Locked, so that no worker starts it before what the caller changed can be read.
     job = waiting.select_for_update(no_key=True).first() or Job.objects.create(kind=kind, **subject)

@@ -3,15 +3,18 @@
 from django.utils.translation import gettext as _
 
 from grading.assessment import Assessment
+from grading.judging.content import CONTENT_CHECKS
 from grading.units import clock
 
 MAX_POINTS = 3
 PRAISED_MOMENTS = ("gesturing",)
 
 
-def draft_feedback(evidence: Assessment) -> str:
+def draft_feedback(evidence: Assessment, *, share_points: bool = False) -> str:
     """It names no grade, so it suits an override too. `evidence` is from `evidence_for`."""
     checks = [*evidence.checks, *evidence.advice]
+    if not share_points:
+        checks = [each for each in checks if each.measure not in CONTENT_CHECKS]
     longest: dict[str, str] = {}
     for moment in sorted(evidence.moments, key=lambda each: each.start - each.end):
         timed = {"time": clock(moment.start), "remark": moment.message}

@@ -1,6 +1,6 @@
 """All that happened to a submission, as far as the teacher who asks may know it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -29,6 +29,15 @@ def event(teacher: User, submission: Submission, kind: str, detail: str = "") ->
     )
 
 
+def _worth_telling(assessments: Iterable[Assessment]) -> Iterator[Assessment]:
+    """Of those that ticks made, only the ones that turned the verdict."""
+    before = ""
+    for each in sorted(assessments, key=lambda row: row.pk):
+        if each.job_id or each.verdict != before:
+            yield each
+        before = each.verdict
+
+
 def history_of(teacher: User, submission: Submission) -> list[Step]:
     """Newest first."""
     require_marker(teacher, submission)
@@ -44,7 +53,7 @@ def history_of(teacher: User, submission: Submission) -> list[Step]:
         events = events.filter(teacher=teacher) | events.exclude(kind__in=ON_COMMENTS)
     decisions = Decision.objects.filter(**own).select_related("criteria")
     steps: Sequence[Step] = [
-        *(Step("assessment", row.created_at, row) for row in assessments),
+        *(Step("assessment", row.created_at, row) for row in _worth_telling(assessments)),
         *(Step("comment", row.created_at, row) for row in comments),
         *(Step("mark", row.created_at, row) for row in marks),
         *(Step("decision", row.created_at, row) for row in decisions),

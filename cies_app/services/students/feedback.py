@@ -12,6 +12,7 @@ from cies_app.services.scoring import standard_for
 from cies_app.services.students.attempts import released_decision
 from cies_app.services.students.evidence import evidence_in, left_out
 from cies_app.services.students.pointers import Pointers, pointers_from
+from cies_app.services.students.points import ToldPoints, told_points, told_reasons
 from grading import assessment as engine
 
 
@@ -24,6 +25,7 @@ class Advice:
     evidence: engine.Assessment | None
     # The measures that are switched off or waived.
     left_out: frozenset[str]
+    told: ToldPoints
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,10 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     reasons = [decision.reason] if decision.reason else []
     # The engine's reasons argue for its verdict, and would contradict any other grade.
     if assessment and decision.grade == assessment.verdict:
-        reasons += assessment.findings.reasons
+        reasons += told_reasons(assessment)
     comments = [comment for comment in comments_on(user, submission) if comment.released]
-    advice = _advice(submission, assessment, decision.grade)
-    return Feedback(advice.pointers, advice.evidence, advice.left_out, decision, reasons, comments)
+    advice = _advice(submission, assessment, decision)
+    return Feedback(**vars(advice), decision=decision, reasons=reasons, comments=comments)
 
 
 def advice_on(student: User, run: Submission) -> Advice | None:
@@ -67,14 +69,15 @@ def advice_on(student: User, run: Submission) -> Advice | None:
 
 
 def _advice(
-    submission: Submission, assessment: Assessment | None, grade: str | None = None
+    submission: Submission, assessment: Assessment | None, decision: Decision | None = None
 ) -> Advice:
     if assessment is None:
-        return Advice(Pointers(), None, frozenset())
+        return Advice(Pointers(), None, frozenset(), ToldPoints())
     result = assessment.findings
     then = replace(assessment.criteria.criteria, waived=result.waived)
     # What was switched off or waived, then or since, stays out.
     hidden = left_out(then) | left_out(standard_for(submission).criteria)
     evidence = evidence_in(result, hidden)
+    grade = decision.grade if decision else None
     pointers = pointers_from(replace(result, moments=evidence.moments), then, grade, hidden)
-    return Advice(pointers, evidence, hidden)
+    return Advice(pointers, evidence, hidden, told_points(submission, assessment, decision))

@@ -10,8 +10,9 @@ from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.adapter import Role
 from cies_app.forms.assignments import AssignmentForm
+from cies_app.models import Assignment, Course
 from cies_app.services import access
-from cies_app.services.assignments import assignments, removal
+from cies_app.services.assignments import assignments, points, removal
 from cies_app.services.assignments.consequences import Unconfirmed
 from cies_app.services.assignments.forecast import forecast
 from cies_app.services.assignments.presets import PRESETS
@@ -32,31 +33,46 @@ def assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     return hand_in_page(request, assignment)
 
 
-def _starting_point(request: HttpRequest) -> tuple[str, assignments.Draft]:
-    """A preset with its name, or the copy of an assignment."""
+def _starting_point(request: HttpRequest) -> tuple[str, assignments.Draft, Assignment | None]:
+    """A preset with its name, or the copy of an assignment with its original."""
     if key := request.GET.get("copy"):
         try:
             original = access.assignment_for(request.user, UUID(key))
         except ValueError:
             raise Http404 from None
-        return "", assignments.copy_of(request.user, original)
+        return "", assignments.copy_of(request.user, original), original
     name = request.GET.get("preset", "")
     name = name if name in PRESETS else next(iter(PRESETS))
-    return name, assignments.Draft(criteria=PRESETS[name].criteria)
+    return name, assignments.Draft(criteria=PRESETS[name].criteria), None
+
+
+def _proposing(request: HttpRequest, course: Course, form: AssignmentForm) -> dict[str, Any]:
+    """The form comes back as it was typed, with the model answer's points, and is not saved."""
+    form.errors.clear()
+    with errors_shown_on(form):
+        answer = request.POST.get("model_answer", "")
+        form.offer_points(points.proposed_points(request.user, course, answer))
+    return {"proposed": not form.errors}
 
 
 @page("GET", "POST")
 def new_assignment(request: HttpRequest, course_id: UUID) -> HttpResponse:
     course = access.course_for(request.user, course_id)
     access.require(Role.TEACHER, request.user, course)
-    preset, draft = _starting_point(request)
+    preset, draft, original = _starting_point(request)
     form = AssignmentForm(posted(request), draft)
-    if form.is_valid():
+    context = {"course": course, "form": form, "preset": preset, "presets": PRESETS.items()}
+    if original:
+        context["tick_counts"] = points.tick_counts(request.user, original)
+    if "propose" in request.POST:
+        context |= _proposing(request, course, form)
+    elif form.is_valid():
         with errors_shown_on(form):
-            assignment = assignments.set_assignment(request.user, course, **form.cleaned_data)
+            assignment = assignments.set_assignment(
+                request.user, course, **form.cleaned_data, original=original
+            )
             messages.success(request, _("The assignment is open for hand-ins."))
             return redirect("cies:assignment", assignment.pk)
-    context = {"course": course, "form": form, "preset": preset, "presets": PRESETS.items()}
     return render(request, "cies/assignment_form.html", context)
 
 
@@ -66,7 +82,10 @@ def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
     assignment = access.assignment_for(teacher, assignment_id)
     form = AssignmentForm(posted(request), assignments.draft_of(teacher, assignment))
     context: dict[str, Any] = {"course": assignment.course, "assignment": assignment, "form": form}
-    if form.is_valid():
+    context["tick_counts"] = points.tick_counts(teacher, assignment)
+    if "propose" in request.POST:
+        context |= _proposing(request, assignment.course, form)
+    elif form.is_valid():
         with errors_shown_on(form):
             if "preview" in request.POST:
                 context["forecast"] = forecast(teacher, assignment, form.cleaned_data["criteria"])

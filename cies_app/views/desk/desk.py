@@ -26,6 +26,7 @@ from cies_app.services.students.feedback import recording_problems
 from cies_app.views.desk.explanation import explanation_of
 from cies_app.views.desk.grade_form import grade_form_of
 from cies_app.views.desk.other_attempts import among_attempts
+from cies_app.views.desk.points import points_of
 from cies_app.views.desk.presence import also_open
 from cies_app.views.player.transcript import evidence_of
 
@@ -67,6 +68,7 @@ def render_desk(
         "draft_secret": salted_hmac("cies.drafts", str(teacher.pk), algorithm="sha256").hexdigest(),
         **among_attempts(teacher, submission),
         **_evidence(teacher, submission, remarks),
+        **points_of(teacher, submission),
         **_comments(teacher, remarks, refused_comment),
         "comments_to_choose": _to_choose(submission, remarks, refused),
         **grade_form_of(teacher, submission, refused, stale),
@@ -84,7 +86,7 @@ def _evidence(teacher: User, submission: Submission, remarks: list[Comment]) -> 
         "result": result,
         **evidence_of(result, remarks, moments),
         "key_moments": json.dumps(playlist),
-        "drafted": draft_feedback(result),
+        "drafted": draft_feedback(result, share_points=submission.assignment.share_points),
     }
     if submission.verdict_hidden:
         return shown

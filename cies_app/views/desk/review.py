@@ -18,6 +18,7 @@ from cies_app.services.queues.queue import next_to_review
 from cies_app.services.recordings import progress
 from cies_app.services.release import release_to_student
 from cies_app.services.shared.names import name_for_markers
+from cies_app.services.ticking.ticks import past_ticks
 from cies_app.views.common.pages import page
 from cies_app.views.desk.desk import marked_submission, render_desk
 from cies_app.views.desk.scored_comments import save_scored_comment
@@ -44,7 +45,7 @@ def review_page(request: HttpRequest, submission: Submission) -> HttpResponse:
 
 def _save(request: HttpRequest, submission: Submission, form: DecisionForm) -> HttpResponse:
     teacher, and_release = request.user, "release" in request.POST
-    arguments = teacher, submission, form.seen(), form.given()
+    arguments = teacher, submission, past_ticks(submission, form.seen()), form.given()
     if form.cleaned_data["as_mark"]:
         decision = double_marking.give_mark(*arguments)
     else:
@@ -84,7 +85,8 @@ def release(request: HttpRequest, submission_id: UUID) -> HttpResponse:
     form = SeenForm(request.POST)
     form.full_clean()
     try:
-        release_to_student(request.user, submission, form.seen(), form.comments())
+        seen = past_ticks(submission, form.seen())
+        release_to_student(request.user, submission, seen, form.comments())
         if not again:
             messages.success(request, _("The grade is released."))
         elif any(form.comments().values()) or not form.comments():

@@ -10,13 +10,13 @@ from safetensors import SafetensorError, deserialize
 
 import grading
 from cies_app.conf import setting
-from cies_app.models import Job, Submission
+from cies_app.models import Assignment, Job, Submission
 from cies_app.services import jobs, scoring
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE
 from cies_app.services.course_model.auto_training import mark_stale
 from cies_app.services.hand_in import recording_limits
 from cies_app.storage import UNREADABLE, private_storage
-from cies_app.workers.jobs import judging, parts, stored_features
+from cies_app.workers.jobs import content, judging, parts, stored_features
 from cies_app.workers.runtime.engine import engine_for
 from cies_app.workers.runtime.engine_child import EngineFault
 from cies_app.workers.runtime.files import kept_original, original
@@ -74,7 +74,8 @@ def gather(lease: Lease, on_progress: OnProgress) -> None:
         parts.redo(lease, lost)
         return
     with _planning_again_if_stale(lease) as plan:
-        _assess(lease, whole, _call(lease, "grading.blocks:gather", plan, [*found.values()]))
+        features = _call(lease, "grading.blocks:gather", plan, [*found.values()])
+        _assess(lease, whole, content.with_sentences(lease.job, features))
 
 
 def _result_of(block: Job) -> bytes | None:
@@ -106,8 +107,19 @@ def _finishing_with_features(lease: Lease, features: "grading.Features") -> Iter
         yield
 
 
+def _judge(lease: Lease, features: "grading.Features") -> tuple[Any, ...]:
+    """What `scoring.record_assessment` takes after the job."""
+    job, submission = lease.job, lease.submission
+    standard = scoring.standard_for(submission)
+    found = content.find_points(job, submission, features, standard.criteria)
+    # Read afresh, since the title may have been put right while the recording was analysed.
+    assignment = Assignment.objects.get(pk=submission.assignment_id)
+    off_topic = content.is_off_topic(job, assignment, features, standard.criteria)
+    return *judging.judge(submission, features, standard, found.findings, off_topic), found
+
+
 def _assess(lease: Lease, analysis: Job, features: "grading.Features") -> None:
-    judgement = judging.judge(lease.submission, features)
+    judgement = _judge(lease, features)
     with _finishing_with_features(lease, features):
         if analysis != lease.job:
             parts.close(analysis)
@@ -133,7 +145,7 @@ def rescore(lease: Lease, on_progress: OnProgress) -> None:
     ):
         _assess(lease, lease.job, _analyse_again(lease, on_progress, features))
         return
-    judgement = judging.judge(lease.submission, features)
+    judgement = _judge(lease, features)
     with lease.finishing():
         scoring.record_assessment(lease.job, *judgement)
 

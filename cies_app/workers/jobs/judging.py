@@ -1,28 +1,41 @@
 """A submission's features, held against the standard in force."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import grading
 from cies_app.models import CourseModel, CriteriaVersion, Submission
 from cies_app.scheme import Scale
 from cies_app.services import scoring
+from cies_app.services.points import lessons
 from cies_app.workers.jobs import course_models
 from grading.assessment import Assessment
+from grading.findings import Finding
+from grading.judging.content import with_points
 
 
 def judge(
-    submission: Submission, features: "grading.Features"
+    submission: Submission,
+    features: "grading.Features",
+    standard: scoring.Standard | None = None,
+    findings: Sequence[Finding] = (),
+    off_topic: bool | None = None,
 ) -> tuple[Assessment, CriteriaVersion, CourseModel | None, tuple[str, ...]]:
     """What `scoring.record_assessment` takes after the job."""
-    standard = scoring.standard_for(submission)
+    # Here, so that a worker which never judges loads none of it.
+    from grading.judging import verdict
+
+    standard = standard or scoring.standard_for(submission)
     if (model := course_models.usable(standard.model)) is None:
         standard = standard._replace(model=None)
-    result = grading.judge(features, standard.criteria, model, file=submission.file_name)
+    criteria = standard.criteria
+    result = verdict.judge(features, criteria, model, findings=findings, off_topic=off_topic)
     if model:
-        scale = standard.version.scheme.scale
-        levels = {_site_key(model, key, scale): level for key, level in result.levels.items()}
-        result = replace(result, levels=levels)
-    return result, *standard
+        scale, proposed = standard.version.scheme.scale, (result.delivery or result).levels
+        levels = {_site_key(model, key, scale): level for key, level in proposed.items()}
+        delivery = result.delivery and replace(result.delivery, levels=levels)
+        result = replace(result, levels=levels, delivery=delivery)
+    return with_points(result, criteria, lessons.taught(submission, criteria, findings)), *standard
 
 
 def _site_key(model: "grading.Model", key: str, own: Scale | None) -> str:

@@ -8,9 +8,11 @@ import { mountDeciding } from "./deciding.js";
 import { mountDrafts } from "./drafts.js";
 import { mountKeys } from "./keys.js";
 import { preloadNext, swapDesk } from "./pages.js";
+import { mountPoints } from "./points.js";
 import { mountPresence } from "./presence.js";
 import { mountSending } from "./sending.js";
 import { mountTabs } from "./tabs.js";
+import { mountTicking } from "./ticking.js";
 
 function open(root) {
   const closing = new AbortController();
@@ -36,7 +38,9 @@ function open(root) {
     },
   };
   mountPlayer(root, signal);
+  mountTicking(desk);
   mountTabs(desk);
+  mountPoints(desk);
   mountDeciding(desk);
   mountComments(desk);
   mountBank(desk);

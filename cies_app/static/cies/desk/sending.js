@@ -18,12 +18,21 @@ export function mountSending(desk) {
     event.preventDefault();
     const { href } = event.currentTarget;
     await desk.ready;
+    if (!(await ticksAreIn(desk))) return;
     const answer = await ask(desk, href);
     if (answer) turnTo(desk, answer);
   });
 }
 
+// False once after a tick was lost, and if a tick has renewed the page with another proposal.
+async function ticksAreIn(desk) {
+  const saved = await desk.ticking;
+  if (!saved) desk.ticking = Promise.resolve(true);
+  return saved && !desk.signal.aborted;
+}
+
 export async function send(desk, form, submitter, more = {}) {
+  if (form.dataset.sends === "page" && !(await ticksAreIn(desk))) return;
   const unsent = form.dataset.sends === "page" && unsentComment(desk);
   if (unsent) {
     desk.warn("unsent");

@@ -1,0 +1,1 @@
+"""What is kept of each point in each recording, and which ticks count."""
