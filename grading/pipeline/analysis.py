@@ -71,15 +71,8 @@ def analyse(
     for channel in CHANNELS:
         if reuse and channel not in channels:
             features = with_channel(features, channel, reuse)
-    gathered = time.perf_counter()
-    features = with_sentences(features)
-    end = time.perf_counter()
-    timings = {"sentences": end - gathered, "total": plan["timings"]["total"] + end - start}
-    return replace(features, timings=features.timings | _rounded(timings))
-
-
-def _rounded(timings: dict[str, float]) -> dict[str, float]:
-    return {stage: round(seconds, 3) for stage, seconds in timings.items()}
+    total = plan["timings"]["total"] + time.perf_counter() - start
+    return replace(features, timings=features.timings | {"total": round(total, 3)})
 
 
 def _side_by_side(
@@ -150,4 +143,6 @@ def assess(
     judging = time.perf_counter() - start
     timings = dict(features.timings)
     total = timings.pop("total") + judging
-    return replace(assessment, timings=timings | _rounded({"verdict": judging, "total": total}))
+    return replace(
+        assessment, timings=timings | {"verdict": round(judging, 3), "total": round(total, 3)}
+    )

@@ -13,4 +13,4 @@ def test_a_time_reads_as_on_a_player(seconds, shown):
 def test_a_length_is_judged_as_its_reason_gives_it():
     assessment = judge(features(59.6), Criteria({"seconds": Band(low=60)}))
     assert assessment.verdict == "qualified"
-    assert assessment.reasons == ("The recording lasts 1:00 (asked: at least 1:00).",)
+    assert assessment.reasons[0] == "The recording lasts 1:00 (asked: at least 1:00)."

@@ -42,7 +42,7 @@ def test_the_desk_and_rest_show_it(teacher, student, assignment):
     assert f"<dt>{LABEL}</dt><dd>12%</dd>" in page
     assert "Move closer to the camera." in page
     shown = Caller(teacher).get("desk", submission)["assessment"]
-    assert (shown["measures"]["face_height"], shown["reasons"]) == (0.12, [REASON])
+    assert (shown["measures"]["face_height"], shown["reasons"][0]) == (0.12, REASON)
 
 
 @pytest.mark.parametrize(

@@ -74,8 +74,7 @@ def gather(lease: Lease, on_progress: OnProgress) -> None:
         parts.redo(lease, lost)
         return
     with _planning_again_if_stale(lease) as plan:
-        features = _call(lease, "grading.blocks:gather", plan, [*found.values()])
-        _assess(lease, whole, content.with_sentences(lease.job, features))
+        _assess(lease, whole, _call(lease, "grading.blocks:gather", plan, [*found.values()]))
 
 
 def _result_of(block: Job) -> bytes | None:

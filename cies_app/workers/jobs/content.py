@@ -29,11 +29,6 @@ def _text_of(features: "grading.Features") -> "grading.Features":
     return replace(features, embeddings={})
 
 
-def with_sentences(job: Job, features: "grading.Features") -> "grading.Features":
-    embedded = _call(job, "grading.content.embeddings:with_sentences", _text_of(features))
-    return replace(embedded, embeddings=features.embeddings)
-
-
 def find_points(
     job: Job, submission: Submission, features: "grading.Features", criteria: Criteria
 ) -> Found:

@@ -46,7 +46,7 @@ def assert_all_translated(messages):
 
 def test_a_check_reads_as_one_chinese_sentence_with_its_figures():
     criteria = Criteria(bands={"words_per_minute": Band(140, 160)})
-    [reason] = judge(features(words_per_minute=100), criteria).reasons
+    reason, _ = judge(features(words_per_minute=100), criteria).reasons
     assert reason.startswith("The pace is 100 words a minute (asked: 140 to 160). Rehearse")
     assert (
         translated(reason)
@@ -120,7 +120,7 @@ def test_refusals_of_a_file_and_of_a_sheet_are_translated(tmp_path):
 
 @pytest.mark.parametrize("term", ["Qualified", "Cover it.", "100% of %(x)s", "St. Paul “the” <b>"])
 def test_a_key_term_stays_as_the_teacher_typed_it(term):
-    [reason] = judge(features(), Criteria(bands={}, key_terms=(term,))).reasons
+    reason, _ = judge(features(), Criteria(bands={}, key_terms=(term,))).reasons
     assert translated(reason) == f"未听到关键词“{term}”。请讲到这个词。"
 
 

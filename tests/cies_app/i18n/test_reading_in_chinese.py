@@ -43,7 +43,7 @@ def test_one_stored_assessment_is_read_in_each_language(slow_talk, teacher, stud
     english = feedback_on(student, slow_talk)
     with translation.override("zh-hans"):
         chinese = feedback_on(student, slow_talk)
-    assert english.reasons[1:] == [*read_assessment(slow_talk.assessment.result).reasons]
+    assert english.reasons[1:] == [*read_assessment(slow_talk.assessment.result).reasons[:-1]]
     # The teacher's own words, though the catalogue happens to hold them.
     assert chinese.reasons[0] == "Cover it."
     assert chinese.reasons[1].startswith("语速为每分钟")

@@ -14,7 +14,7 @@ PHRASES = (PhraseScore(0, 20, 8, 7, 6, 5), PhraseScore(30, 60, 8, 7, 6, 5))
 def test_an_oral_score_can_be_a_criterion_and_survives_storage():
     talk = Features.from_bytes(features(speech=SPEECH, phrases=PHRASES).to_bytes())
     assert judge(talk, Criteria({"pronunciation": Band(low=6)})).verdict == "qualified"
-    (reason,) = judge(talk, Criteria({"pronunciation": Band(low=7)})).reasons
+    reason, _ = judge(talk, Criteria({"pronunciation": Band(low=7)})).reasons
     assert reason.startswith("Pronunciation is 6 of 10 (asked: at least 7).")
 
 

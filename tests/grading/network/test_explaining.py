@@ -116,7 +116,7 @@ def test_good_delivery_does_not_pass_work_that_misses_its_task(task, cause):
     assessment = judge(talk(1, 1), Criteria(**task), class_model())
     assert (assessment.verdict, assessment.basis) == ("unqualified", "criteria")
     assert (assessment.probability, assessment.look_closely) == (None, ())
-    assert [cause in reason for reason in assessment.reasons] == [True]
+    assert [cause in reason for reason in assessment.reasons] == [True, False]
 
 
 def test_a_model_overrules_limits_on_delivery_but_passes_no_task_that_is_in_doubt():

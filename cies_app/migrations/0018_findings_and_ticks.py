@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("cies_app", "0016_points"),
+        ("cies_app", "0017_slide_pictures"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
