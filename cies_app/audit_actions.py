@@ -18,6 +18,7 @@ ACTIONS: Mapping[str, Any] = {
     "changed_lms_column": _("Changed what an LMS activity is sent"),
     "changed_model": _("Changed the model in use"),
     "changed_released_comment": _("Changed a released comment"),
+    "changed_released_tick": _("Changed a tick on released work"),
     "changed_staff": _("Changed the staff"),
     "changed_unit_settings": _("Changed the unit's settings"),
     "chose_attempt": _("Chose the attempt that counts"),

@@ -44,7 +44,9 @@ from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.teaching_evaluation import raters
 from cies_app.services.teaching_evaluation.closing import close_round
 from cies_app.services.teaching_evaluation.rounds import open_round
+from cies_app.services.ticking.ticks import tick
 from tests.cies_app import classroom
+from tests.cies_app.points import talks
 from tests.cies_app.services.teaching_evaluation.rounds import appraise, bring_in, levels, row
 from tests.cies_app.tus_client import Tus
 
@@ -132,7 +134,8 @@ def furnish():
     course = create_course(teacher, unit, f"{OF_THE_COURSE} physics")
     student = enrolled(course, "student", f"Wei {OF_THE_STUDENT}")
     due = timezone.now() + timedelta(days=1)
-    assignment = set_assignment(teacher, course, f"{OF_THE_COURSE} talk", schedule=Schedule(due))
+    title = f"{OF_THE_COURSE} talk"
+    assignment = set_assignment(teacher, course, title, "", talks.CRITERIA, Schedule(due))
     deadlines.extend(teacher, student, assignment, due + timedelta(days=1), 0)
     accommodate(teacher, course, student, ["facing_camera"])
     people.add_people(teacher, course, f"awaited, Ana {OF_THE_STUDENT}")
@@ -142,7 +145,8 @@ def furnish():
     comment = comments.add_comment(teacher, released, 3, f"{OF_THE_STUDENT}, look up.")
     classroom.decide(teacher, released, comment=f"Well tried, {OF_THE_STUDENT}.", and_release=True)
     appeal = appeals.appeal(student, released, f"{OF_THE_STUDENT} asks again.")
-    unreleased = classroom.assess(classroom.waiting(assignment, student))
+    unreleased = talks.judged(classroom.waiting(assignment, student), "covered", "unsure")
+    tick(teacher, unreleased, talks.LENGTH.key, "covered")
     practice = classroom.waiting(assignment, student)
     Submission.objects.filter(pk=practice.pk).update(practice=True)
     classroom.assess(Submission.objects.get(pk=practice.pk))
@@ -166,6 +170,7 @@ def furnish():
     form = {
         **dict.fromkeys(("student", "remove"), student.pk),
         "appeal": appeal.pk,
+        "key": talks.MASS.key,
         "appraisal": appraisal.pk,
         "job": Job.objects.earliest("pk").pk,
     }
@@ -189,6 +194,7 @@ def furnish():
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "student_id": [student.pk],
         "second": [5],
+        "point_key": [talks.LENGTH.key],
         "kind": ["csv"],
         "token": ["unknown"],
         "uidb64": [urlsafe_base64_encode(str(student.pk).encode())],

@@ -118,6 +118,7 @@ def test_a_student_learns_no_probability_and_no_unreleased_verdict(school):
     school.keys["submission_id"] = school.keys["submission_id"][1:]
     for request, rows, _, text in answers(signed_in(school.student), school, ("GET",)):
         assert "0.137" not in text, request
+        assert "Zqmass" not in text, request
         assert "submission_id" not in rows or TOO_SLOW not in text, request
 
 
