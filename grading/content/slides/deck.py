@@ -16,6 +16,8 @@ from grading.content.slides.words import terms_of
 MIN_LETTERING = 0.6
 # Of the picture, in one grey to within a level. A camera never gives that much.
 MIN_FLAT_SHARE = 0.4
+# Where no picture is that flat, one must hold more than a brand on a bag or a shirt.
+MIN_FILMED_CHARACTERS = 50
 # Two pictures with the same words are one slide, with a pointer or a highlight, within this share.
 MAX_MARKED_SHARE = 0.02
 MAX_MISREAD_SHARE = 0.05
@@ -32,7 +34,7 @@ class Deck:
 
 def gather_deck(blocks: Sequence[Shown], seconds: float) -> Deck:
     readings = [reading for block in blocks for reading in block.readings]
-    if not any(map(_is_lettered, readings)):
+    if not any(map(_shows_a_deck, readings)):
         return Deck()
     firsts = np.cumsum([0, *(len(block.readings) for block in blocks)]).tolist()
     showings = [
@@ -58,6 +60,11 @@ def gather_deck(blocks: Sequence[Shown], seconds: float) -> Deck:
         for each in showings
     )
     return Deck(tuple(slides), tuple(readings[index].jpeg for index in numbers))
+
+
+def _shows_a_deck(reading: Reading) -> bool:
+    is_wordy = sum(len(line.text) for line in reading.lines) >= MIN_FILMED_CHARACTERS
+    return _is_lettered(reading) and (is_wordy or _is_flat(reading))
 
 
 def _is_lettered(reading: Reading) -> bool:

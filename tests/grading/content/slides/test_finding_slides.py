@@ -94,6 +94,10 @@ def test_a_webcam_costs_no_reading(shared, tmp_path, calls):
     assert (features.slides, features.slide_pictures, calls) == ((), (), [])
 
 
+def test_a_brand_before_a_camera_is_no_slide(shared):
+    assert watch(shared / "media/real/firefox_webcam.webm").slides == ()
+
+
 def test_subtitles_and_a_pointer_are_no_part_of_a_slide(tmp_path):
     said = ["today I talk about snacks", "which students often buy", "between their two lectures"]
 
