@@ -108,7 +108,7 @@ def _is_overlaid(box: Box, still: Still) -> bool:
         return True
     changes = box.scaled(len(still.rewritten)).part_of(still.rewritten)
     is_low = box.centre[1] > SUBTITLES_FROM
-    return is_low and 2 * np.count_nonzero(changes >= SUBTITLE_CHANGES) > changes.size
+    return is_low and 2 * int(np.count_nonzero(changes >= SUBTITLE_CHANGES)) > changes.size
 
 
 def _unchanged_lines(reading: Reading, now: Thumbnail) -> list[Line]:

@@ -94,8 +94,8 @@ class Stills:
             self._before, self._changed_at = grey, time
             self._calm_looks = np.zeros(grey.shape, np.int32)
             self._busy = np.zeros(grey.shape, np.float32)
-        moved = (cv2.absdiff(grey, self._before) > MOVED_LEVELS).astype(np.uint8)
-        moved = cv2.dilate(moved, NEARBY)
+        differs = cv2.absdiff(grey, self._before) > MOVED_LEVELS
+        moved = cv2.dilate(differs.astype(np.uint8), NEARBY)
         began = (moved > 0) & (self._calm_looks > 1)
         self._calm_looks *= 1 - moved
         self._calm_looks += 1

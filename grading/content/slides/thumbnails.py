@@ -32,4 +32,4 @@ class Thumbnail:
 
 def is_slight(changes: np.ndarray) -> bool:
     """As by a pointer or a clock."""
-    return np.count_nonzero(changes) < MIN_CHANGED_SHARE * changes.size
+    return int(np.count_nonzero(changes)) < MIN_CHANGED_SHARE * changes.size
