@@ -89,7 +89,7 @@ def on_speech(folder: Path, sentences: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds content/ and speech/")
-    parser.add_argument("--sentences", type=int, default=100, help="to transcribe; 0 for none")
+    parser.add_argument("--sentences", type=int, default=80, help="to transcribe; 0 for none")
     arguments = parser.parse_args()
     for name in SETS:
         on_text(arguments.data / "content" / f"{name}.jsonl")

@@ -1,6 +1,8 @@
 """Synthetic slide shows, through the real decoder and the real text networks."""
 
 import math
+import shutil
+import subprocess
 from itertools import pairwise
 
 import cv2
@@ -12,6 +14,7 @@ import grading
 from grading import blocks
 from grading.content.slides import ocr, reader
 from tests.grading.vision.scenes import film, paste, talking
+from tests.recordings import ffmpeg, require
 
 pytestmark = pytest.mark.slow
 
@@ -140,3 +143,14 @@ def test_a_talk_that_reads_its_slides_is_found(shared):
     assert [each.title for each in result.outline] == titles
     assert result.problems == ()
     assert {"start", "end", "text"} <= result.as_dict()["slides"][0].keys()
+
+
+def test_a_word_that_an_accent_changes_is_mended_from_the_slide(tmp_path):
+    require(shutil.which("espeak-ng"), "espeak-ng")
+    # A synthetic voice that says w for v.
+    said = "Our campus has a wending machine. Students buy water from the wending machine each day."
+    subprocess.run(["espeak-ng", "-s", "140", "-w", tmp_path / "voice.wav", said], check=True)
+    picture = film(tmp_path, lambda time: page(*SNACKS), 7, rate=2)
+    ffmpeg("-i", picture, "-i", tmp_path / "voice.wav", "-c:v", "copy", tmp_path / "talk.mp4")
+    words = grading.analyse(tmp_path / "talk.mp4", embed=False).words
+    assert [word.word for word in words if word.heard_as] == ["vending", "vending"], words
