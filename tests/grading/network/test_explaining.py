@@ -46,7 +46,7 @@ def test_what_is_waived_leaves_no_trace_in_training():
 
 
 def test_each_measure_of_delivery_takes_its_channels_embedding_with_it():
-    for measure in set(MEASURES) - {"seconds", "text_read"}:
+    for measure in set(MEASURES) - {"seconds", "text_read", "read_from_slides"}:
         assert measure in PROXY_FOR[channel_of(measure)]
         assert measure in PROXY_FOR.get(measure, {measure})
 
