@@ -30,7 +30,10 @@ export function mountTotal(desk, form) {
 
   // A draft that is put back, or discarded, comes as an event of the form itself.
   desk.on(form, "input", ({ target }) => (target === form || MARKS.test(target.name)) && renew());
-  if (scoring.matches("[data-outdated]")) {
+  const justSaved = scoring.querySelector("[data-just-saved]");
+  if (justSaved) {
+    // As the teacher's own tick, so that the draft keeps it through a reload.
+    Object.assign(justSaved, { defaultChecked: false, checked: true });
     form.closest("details")?.toggleAttribute("open", true);
     renew();
   }
