@@ -57,7 +57,7 @@ def field_name(part: str, row: int, level: int | None = None) -> str:
 
 
 def as_data(grid: Grid) -> dict[str, str]:
-    data = {}
+    data: dict[str, str] = {}
     for at, row in enumerate(grid):
         data |= {field_name(part, at): getattr(row, part) for part in ROW_PARTS}
         for level, cell in enumerate(row.cells):
@@ -74,7 +74,7 @@ def from_data(data: Mapping[str, Any]) -> Grid:
         return [Cell(*typed(CELL_PARTS, at, level)) for level in sent]
 
     rows = (at for at in range(MAX_RUBRIC_ROWS) if field_name("title", at) in data)
-    return [GridRow(*[*typed(ROW_PARTS, at), cells(at)]) for at in rows]
+    return [replace(GridRow(*typed(ROW_PARTS, at)), cells=cells(at)) for at in rows]
 
 
 def grid_of(rows: Sequence[RubricRow]) -> Grid:

@@ -50,7 +50,7 @@ class GradingForm(ZonedForm):
         _("What each level is worth, in %"),
         _("Best first, such as: 95, 85, 75, 50, 0. Without these, an LMS gets all or nothing."),
     )
-    max_points = _number(_("Out of"), _("Such as 20. Leave it empty to use the rubric's total."))
+    max_points = _number(_("Out of"), _("Such as 20. If empty, the rubric's total."))
     pass_points = _number(_("Pass mark"), _("Such as 12 or 60%. If it is empty, half passes."))
     late_percent = _number(_("Late penalty, in % a day"), _("Optional. Part of a day counts."))
     max_late_percent = _number(_("Whole penalty at most, in %"), _("Optional, such as 30."))
@@ -76,7 +76,8 @@ class GradingForm(ZonedForm):
     )
 
     def __init__(self, data: Any, draft: Draft, initial: dict[str, Any]) -> None:
-        self.draft, self.focus, self._refusal = draft, "", None
+        self.draft, self.focus = draft, ""
+        self._refusal: ValidationError | None = None
         self.command = data.get("grid", "") if data else ""
         saved = rubric_grid.grid_of(draft.scheme.rubric)
         self.grid = saved if data is None else rubric_grid.from_data(data)

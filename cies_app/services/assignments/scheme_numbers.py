@@ -46,7 +46,8 @@ def _check_points(scheme: Scheme, most: Decimal) -> None:
 
 
 def _rise(numbers: Sequence[Decimal], most: int) -> bool:
-    return [0, *numbers, most] == sorted([0, *numbers, most])
+    bounded = [Decimal(0), *numbers, Decimal(most)]
+    return bounded == sorted(bounded)
 
 
 def check_values(scale: Scale) -> None:

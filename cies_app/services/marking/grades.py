@@ -1,6 +1,6 @@
 """What a teacher chooses on an assignment's scale and rubric, and what CIES proposes."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Any
 
@@ -81,7 +81,7 @@ def running_total(choice: Choice, scheme: Scheme, submission: Submission) -> Gra
     if not inputs.comments.keys() >= set(choice.comment_keys):
         raise ValidationError(_("This assignment has no such deduction or bonus."))
     marks = {each.name: getattr(choice, each.name) for each in fields(Choice)}
-    return inputs.applied_to(GradeValue(**marks | {"grade": "", "level": None}, scheme=scheme))
+    return inputs.applied_to(replace(GradeValue(**marks, scheme=scheme), grade="", level=None))
 
 
 def _checked_total(choice: Choice, value: GradeValue) -> GradeValue:

@@ -121,7 +121,7 @@ def _summary(
     for group in listed:
         rows = bulk.chosen(teacher, assignment, group).select_related("student", "decision")
         rows = rows.prefetch_related("decision__criteria")
-        loaded = rows.only(*SUMMARISED).annotate(judged_by=F("assessment__criteria"), **found)
+        loaded: Any = rows.only(*SUMMARISED).annotate(judged_by=F("assessment__criteria"), **found)
         students = {row.student_id for row in loaded}
         days = days_late(assignment.pk, students) if scheme.late_penalty else {}
         for row in loaded:

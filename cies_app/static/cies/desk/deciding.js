@@ -21,8 +21,9 @@ export function mountDeciding(desk) {
   });
   mountTotal(desk, form);
   // Enter on the total, or on what goes into it, is Enter on a grade.
-  on(form.querySelector("[data-scoring]"), "keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+  on(form, "keydown", (event) => {
+    const onPoints = event.target.closest("[data-scoring], [data-total]");
+    if (!onPoints || event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     if (!event.repeat) saveAndNext(desk, { andRelease: event.shiftKey });
   });
@@ -39,7 +40,9 @@ function check(radio) {
 
 function currentIn(group) {
   // On the total, and not in a field, the single keys still work.
-  if (group?.matches("[data-scoring]")) return group.querySelector("[name=points]") ?? totalOf(group);
+  if (group?.matches("[data-scoring]")) {
+    return group.querySelector("[name=points]") ?? totalOf(group.closest("form"));
+  }
   return group?.querySelector(":checked") ?? group?.querySelector("input");
 }
 

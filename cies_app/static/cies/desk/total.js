@@ -7,7 +7,7 @@ const MARKS = /^(row_|scored_|points$|adjustment$)/;
 export function mountTotal(desk, form) {
   const scoring = form.querySelector("[data-scoring]");
   if (!scoring) return;
-  const total = scoring.querySelector("[data-total]");
+  const total = totalOf(form);
   let asking = null;
 
   async function renew() {

@@ -79,6 +79,8 @@ def test_a_rubric_is_marked_by_keyboard_with_a_live_total(visit, teacher, course
     expect(total).to_contain_text("15/20")
     page.reload()
     expect(showing(page, bo).locator("[data-total]")).to_contain_text("15/20")
+    page.set_viewport_size({"width": 1366, "height": 650})
+    expect(total).to_be_in_viewport(ratio=1)
     page.set_viewport_size(PHONE)
     assert faults_of(page) == []
     page.get_by_label("Adjustment").press("Shift+Enter")
