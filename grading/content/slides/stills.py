@@ -97,7 +97,7 @@ class Stills:
         differs = cv2.absdiff(grey, self._before) > MOVED_LEVELS
         moved = cv2.dilate(differs.astype(np.uint8), NEARBY)
         began = (moved > 0) & (self._calm_looks > 1)
-        self._calm_looks *= 1 - moved
+        self._calm_looks[moved > 0] = 0
         self._calm_looks += 1
         cv2.accumulateWeighted(moved, self._busy, BUSY_WEIGHT)
         self._before = grey
