@@ -39,6 +39,17 @@ def program(name, *folders):
     return found
 
 
+def certificate(folder, name, address=LOOPBACK):
+    """Self-signed. Its key is beside it, with the suffix .key."""
+    command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=server"
+    files = ["-keyout", folder / f"{name}.key", "-out", folder / f"{name}.pem"]
+    names = ["-addext", f"subjectAltName=IP:{address}"]
+    subprocess.run(
+        [program("openssl"), *command.split(), *names, *files], check=True, capture_output=True
+    )
+    return folder / f"{name}.pem"
+
+
 class Server:
     orderly_stop = signal.SIGTERM
     user = None
@@ -229,6 +240,8 @@ class ObjectStore(Server):
     """SeaweedFS, which checks each request's signature."""
 
     KEY, SECRET = "cies-test-key", "cies-test-secret"
+    # Under it, a bucket is a host. No resolver knows it, so take the server for a proxy.
+    DOMAIN = "s3.invalid"
 
     def __init__(self):
         super().__init__()
@@ -253,6 +266,8 @@ class ObjectStore(Server):
             f"{role}.port{kind}": lasting_port() for role in roles for kind in ("", ".grpc")
         }
         self._ports |= {"s3.port": self.port, "s3.port.grpc": lasting_port(), "s3.port.iceberg": 0}
+        self.tls_port = self._ports["s3.port.https"] = lasting_port()
+        self.ca_file = certificate(self.folder, "s3")
 
     def command(self):
         return [
@@ -260,6 +275,7 @@ class ObjectStore(Server):
             *(f"-ip={LOOPBACK}", f"-ip.bind={LOOPBACK}", "-master.telemetry=false"),
             *("-s3.config=s3.json", "-master.peers=none", "-master.volumeSizeLimitMB=1024"),
             *("-volume.max=32", "-volume.minFreeSpace=10MiB", "-volume.preStopSeconds=0"),
+            *(f"-s3.domainName={self.DOMAIN}", "-s3.cert.file=s3.pem", "-s3.key.file=s3.key"),
             *("-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"),
             *(f"-{name}={port}" for name, port in self._ports.items()),
         ]

@@ -2,6 +2,7 @@ import hashlib
 import signal
 from random import Random
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pytest
@@ -56,6 +57,47 @@ def test_a_missing_bucket_is_made(store, monkeypatch):
         PrivateBucket(**servers.bucket()["OPTIONS"]).create_if_missing()
 
     assert "another" in {each["Name"] for each in store.client().list_buckets()["Buckets"]}
+
+
+def requests_of_a_files_life(monkeypatch, url):
+    """Each request that is sent to store, read and delete a small and a large file."""
+    from cies_app.storage.s3 import PrivateBucket
+
+    monkeypatch.setenv("CIES_STORAGE_URL", url)
+    bucket, sent = PrivateBucket(**servers.bucket()["OPTIONS"]), []
+    events = bucket.connection.meta.client.meta.events
+    events.register("before-send", lambda request, **_: sent.append(request))
+    bucket.create_if_missing()
+    for content in (b"small", CONTENT):
+        name = bucket.save("original", ContentFile(content))
+        with bucket.open(name) as stored:
+            assert stored.read() == content
+        bucket.delete(name)
+        assert not bucket.exists(name)
+    return sent
+
+
+def test_the_bucket_can_be_named_in_the_host(store, monkeypatch):
+    monkeypatch.setenv("http_proxy", store.endpoint)
+    monkeypatch.setenv("no_proxy", "")
+    url = f"http://{store.KEY}:{store.SECRET}@{store.DOMAIN}/cies/hosted?addressing_style=virtual"
+
+    sent = requests_of_a_files_life(monkeypatch, url)
+
+    assert {urlsplit(each.url)[1:3] for each in sent} == {
+        (f"cies.{store.DOMAIN}", path) for path in ("/", "/hosted/original")
+    }
+
+
+def test_over_tls_no_request_has_the_checksums_that_other_stores_refuse(store, monkeypatch):
+    monkeypatch.setenv("AWS_CA_BUNDLE", str(store.ca_file))
+    url = f"https://{store.KEY}:{store.SECRET}@127.0.0.1:{store.tls_port}/cies/secure"
+
+    sent = requests_of_a_files_life(monkeypatch, url)
+
+    assert any("partNumber" in each.url for each in sent)
+    headers = " ".join(str(dict(each.headers)) for each in sent).lower()
+    assert not any(word in headers for word in ("chunked", "checksum", "trailer", "streaming"))
 
 
 def test_a_machine_fetches_an_original_once_and_drops_it_when_no_analysis_runs(db, name, tmp_path):

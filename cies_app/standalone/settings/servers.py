@@ -3,7 +3,7 @@
 import os
 from importlib.util import find_spec
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from environ import Env
 
@@ -11,6 +11,9 @@ from grading.errors import BadInput
 
 CONNECT_SECONDS = 10
 SHORTEST_SECRET_KEY = 50
+# Alibaba's and Tencent's stores want the bucket in the host name. A school's own store seldom has
+# the wildcard DNS for that.
+VIRTUAL_HOSTED_DOMAINS = (".aliyuncs.com", ".myqcloud.com")
 
 
 def _url(variable: str, form: str, driver_of_scheme: dict[str, str]) -> str:
@@ -47,6 +50,10 @@ def bucket() -> dict[str, Any]:
     # Without keys, boto3 would look for some, as far as a cloud's metadata address.
     if not (url.username and url.password and url.hostname and name):
         raise BadInput("CIES_STORAGE_URL", f"is not of the form {form}")
+    query = dict(parse_qsl(url.query))
+    usual_style = "virtual" if url.hostname.endswith(VIRTUAL_HOSTED_DOMAINS) else "path"
+    if (style := query.get("addressing_style", usual_style)) not in ("path", "virtual"):
+        raise BadInput("CIES_STORAGE_URL", "has an addressing_style other than path or virtual")
     from botocore.config import Config
 
     return {
@@ -57,13 +64,13 @@ def bucket() -> dict[str, Any]:
             "secret_key": unquote(url.password),
             "security_token": None,
             "session_profile": None,
-            "region_name": parse_qs(url.query).get("region", ["us-east-1"])[0],
+            "region_name": query.get("region", "us-east-1"),
             "bucket_name": name,
             "location": prefix,
             "file_overwrite": False,
             "client_config": Config(
                 signature_version="s3v4",
-                s3={"addressing_style": "path"},
+                s3={"addressing_style": style},
                 defaults_mode="legacy",
                 connect_timeout=CONNECT_SECONDS,
                 retries={"mode": "standard", "max_attempts": 2},

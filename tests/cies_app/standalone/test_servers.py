@@ -42,6 +42,7 @@ def test_djangos_deployment_check_is_clean(tmp_path, on_a_cluster):
         (servers.broker_url, "CIES_BROKER_URL", f"kafka://:{PASSWORD}@broker"),
         (servers.bucket, "CIES_STORAGE_URL", "https://s3.school.example/cies"),
         (servers.bucket, "CIES_STORAGE_URL", f"https://key:{PASSWORD}@s3.school.example"),
+        (servers.bucket, "CIES_STORAGE_URL", f"https://k:{PASSWORD}@s3/b?addressing_style=host"),
         (servers.shared_secret_key, "CIES_SECRET_KEY", PASSWORD),
     ],
 )
@@ -63,6 +64,22 @@ def test_keys_may_hold_any_character(monkeypatch):
     assert [options[name] for name in names] == [
         *("https://s3.example:9000", "a/b+c", "bin", "a/b", "eu-1")
     ]
+
+
+@pytest.mark.parametrize(
+    ("place", "style"),
+    [
+        ("s3.school.example/cies", "path"),
+        ("s3.school.example/cies?region=eu-1&addressing_style=virtual", "virtual"),
+        ("s3.oss-cn-hangzhou.aliyuncs.com/cies", "virtual"),
+        ("cos.ap-beijing.myqcloud.com/cies-125", "virtual"),
+        ("cos.ap-beijing.myqcloud.com/cies-125?addressing_style=path", "path"),
+    ],
+)
+def test_a_bucket_is_addressed_as_its_store_wants(monkeypatch, place, style):
+    monkeypatch.setenv("CIES_STORAGE_URL", f"https://key:secret@{place}")
+
+    assert servers.bucket()["OPTIONS"]["client_config"].s3 == {"addressing_style": style}
 
 
 def test_a_worker_that_cannot_reach_a_site_says_so_in_one_line(tmp_path):
