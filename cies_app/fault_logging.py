@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from smtplib import SMTPResponseException
+from ssl import SSLError
 
 NO_ROOM_ERRNOS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 # As SQLite, PostgreSQL and MinIO say it.
@@ -61,6 +62,9 @@ def _name(error: BaseException) -> str:
 def _safe_detail(error: BaseException) -> str:
     if isinstance(error, Explained | ImportError):
         return str(error)
+    # Its number is OpenSSL's, and not the system's.
+    if isinstance(error, SSLError):
+        return getattr(error, "reason", None) or ""
     if isinstance(error, OSError) and isinstance(error.errno, int) and error.errno > 0:
         return os.strerror(error.errno)
     # The codes of a mail server, S3, PostgreSQL and SQLite.

@@ -4,7 +4,7 @@ import logging
 import time
 from contextlib import closing, suppress
 from datetime import timedelta
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPAuthenticationError, SMTPRecipientsRefused
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from cies_app.adapter import get_adapter
 from cies_app.conf import setting
-from cies_app.fault_logging import describe
+from cies_app.fault_logging import Explained, describe
 from cies_app.models import Notice, Submission
 from cies_app.services import access
 from cies_app.services.mail.account_letters import account_letter
@@ -67,6 +67,10 @@ def send_due(**_: Any) -> None:
                 break
 
 
+class NotConnected(Explained):
+    """The site's way into the mail server is at fault, and not a letter."""
+
+
 class _Server:
     """One connection for a round, opened by its first letter."""
 
@@ -80,9 +84,12 @@ class _Server:
                     timeout=settings.EMAIL_TIMEOUT or ANSWER_SECONDS
                 )
                 self._backend.open()
+            except SMTPAuthenticationError as fault:
+                cause = f"the mail server refused the user name or password ({fault.smtp_code})"
+                raise NotConnected(cause) from fault
             except ValueError as fault:
                 # A bad certificate or setting, which must not pass for a bad address.
-                raise ConnectionError from fault
+                raise NotConnected(describe(fault)) from fault
         self._backend.send_messages([letter])
 
     def close(self) -> None:

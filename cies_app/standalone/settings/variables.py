@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.core.exceptions import ImproperlyConfigured
@@ -10,6 +11,8 @@ from environ import Env
 
 from cies_app.conf import DEFAULTS
 from grading.errors import BadInput
+
+IMPLICIT_TLS_PORT = 465
 
 
 def numbers(given: Mapping[str, str]) -> dict[str, int]:
@@ -24,11 +27,22 @@ def numbers(given: Mapping[str, str]) -> dict[str, int]:
 
 
 def mail(given: Mapping[str, str]) -> dict[str, Any]:
+    url = given.get("CIES_EMAIL_URL", "dummymail://")
     try:
-        return dict(Env.email_url_config(given.get("CIES_EMAIL_URL", "dummymail://")))
+        found = dict(Env.email_url_config(url))
+        # A bare /, ? or # ends the host, so a part of the password would be taken for it.
+        if url.startswith("smtp") and urlsplit(url).netloc.count("@") != url.count("@"):
+            raise ValueError
     except (ImproperlyConfigured, ValueError):
-        form = "smtp+tls://USER:PASSWORD@HOST:PORT"
+        form = "smtp+tls://USER:PASSWORD@HOST:PORT, with the password percent-encoded"
         raise BadInput("CIES_EMAIL_URL", f"is not of the form {form}") from None
+    if not f"{found['EMAIL_HOST_USER']}{found['EMAIL_HOST_PASSWORD']}".isascii():
+        cause = "has a user or password outside ASCII, which Python cannot send to a mail server"
+        raise BadInput("CIES_EMAIL_URL", cause)
+    # That port speaks TLS from its first byte, and would never answer STARTTLS.
+    if found["EMAIL_PORT"] == IMPLICIT_TLS_PORT:
+        found |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
+    return found
 
 
 def time_zone(given: Mapping[str, str]) -> str:
