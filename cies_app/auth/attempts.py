@@ -30,7 +30,7 @@ class Outcome:
     """What the backend tells the middleware about one request."""
 
     refusal: rate_limits.RateLimited | Refusal | None = None
-    signed_in_as: str | None = None
+    signed_in_as: tuple[str, ...] = ()
 
 
 def outcome_of(request: HttpRequest | None) -> Outcome:
@@ -54,16 +54,31 @@ def address_of(request: HttpRequest) -> str:
     return "unknown"
 
 
-def begin(request: HttpRequest | None, login: str) -> rate_limits.Spent:
-    """Counted before the password is checked, so that guesses sent at once cannot all pass."""
-    account = normalised(login)
-    if request and (browser := _known_accounts(request).get(_tag(account))):
-        # Bounded together too, since a namesake of the owner could get any number of cookies.
-        return rate_limits.spend_each({"sign_in": browser, "sign_in_account": f"known\n{account}"})
-    address = address_of(request) if request else "unknown"
-    return rate_limits.spend_each(
-        {"sign_in": f"{address} {account}", "sign_in_account": account, "sign_in_address": address}
-    )
+class Attempt:
+    """One password, counted once against each name of the account that it is tried on."""
+
+    def __init__(self, request: HttpRequest | None) -> None:
+        self._request = request
+        self._spent: dict[str, rate_limits.Spent] = {}
+
+    def count_against(self, login: str) -> None:
+        """Before the password is checked, so that guesses sent at once cannot all pass."""
+        if (account := normalised(login)) not in self._spent:
+            self._spent[account] = rate_limits.spend_each(self._spenders(account))
+
+    def succeed(self) -> None:
+        for spent in self._spent.values():
+            spent.refund()
+        outcome_of(self._request).signed_in_as = tuple(self._spent)
+
+    def _spenders(self, account: str) -> dict[str, str]:
+        request = self._request
+        if request and (browser := _known_accounts(request).get(_tag(account))):
+            # Bounded together too, since a namesake of the owner could get any number of cookies.
+            return {"sign_in": browser, "sign_in_account": f"known\n{account}"}
+        address = address_of(request) if request else "unknown"
+        spenders = {"sign_in": f"{address} {account}", "sign_in_account": account}
+        return spenders if self._spent else spenders | {"sign_in_address": address}
 
 
 def _tag(account: str) -> str:
@@ -80,9 +95,10 @@ def _known_accounts(request: HttpRequest) -> dict[str, str]:
         return {}
 
 
-def _remember(request: HttpRequest, response: HttpResponseBase, login: str) -> None:
-    known, tag = _known_accounts(request), _tag(normalised(login))
-    known[tag] = known.pop(tag, "") or secrets.token_urlsafe(9)
+def _remember(request: HttpRequest, response: HttpResponseBase, names: tuple[str, ...]) -> None:
+    known = _known_accounts(request)
+    for tag in map(_tag, names):
+        known[tag] = known.pop(tag, "") or secrets.token_urlsafe(9)
     latest = dict(list(known.items())[-ACCOUNTS_KNOWN_TO_A_BROWSER:])
     response.set_cookie(
         COOKIE,

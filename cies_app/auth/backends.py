@@ -32,20 +32,22 @@ class AccountBackend(ModelBackend):
         login = username or credentials.get(users.USERNAME_FIELD)
         if not (login and password):
             return None
-        outcome = attempts.outcome_of(request)
+        attempt = attempts.Attempt(request)
         # So that an account's name and its address share one count of guesses.
         called = outside.local_users_called(str(login))
         account = str(called[0].get_username() if len(called) == 1 else login)
         try:
-            spent = attempts.begin(request, account)
+            # Without its domain, so that no refusal shows whether the directory knows the name.
+            attempt.count_against(account if called else admission.without_domain(account))
             user = super().authenticate(request, account, password)
-            user = user or admission.sign_in_by_password(str(login), password)
+            user = user or admission.sign_in_by_password(
+                str(login), password, attempt.count_against
+            )
         except (RateLimited, Refusal) as refusal:
-            outcome.refusal = refusal
+            attempts.outcome_of(request).refusal = refusal
             raise
         if user:
-            spent.refund()
-            outcome.signed_in_as = account
+            attempt.succeed()
         return user
 
     async def aauthenticate(self, *args: Any, **credentials: Any) -> User | None:

@@ -26,7 +26,7 @@ class Command(BaseCommand):
             raise CommandError('CIES["LDAP"] is not set.', returncode=2)
         try:
             with admission.connected(options) as people:
-                entry = people.find(options.login_attribute, login)
+                entry = people.find_by_login(login)
         except DirectoryDown as down:
             cause = down.__cause__ or f"it does not show {options.id_attribute}"
             raise CommandError(f"{options.url}: {cause!r}", returncode=2) from None

@@ -1,6 +1,7 @@
 """Gives a person of the directory the account and the roles that their groups call for."""
 
 import logging
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from django.utils import timezone
 from cies_app.adapter import User
 from cies_app.models import Course, OutsideAccount, TeachingUnit
 from cies_app.services.directory import erased
+from cies_app.services.directory.active_directory import split_logon_name
 from cies_app.services.directory.refusals import NotAdmitted
 from cies_app.services.directory.settings import DirectoryOptions, GroupRule, directory_options
 from cies_app.services.enrolment import grants, outside
@@ -32,13 +34,24 @@ def connected(options: DirectoryOptions) -> AbstractContextManager["Directory"]:
     return ldap_client.connected(options)
 
 
-def sign_in_by_password(login: str, password: str) -> User | None:
+def without_domain(login: str) -> str:
+    options = directory_options()
+    return split_logon_name(login)[0] if options and options.is_active_directory else login
+
+
+def sign_in_by_password(
+    login: str, password: str, count_guess: Callable[[str], None]
+) -> User | None:
+    """`count_guess` gets the entry's own name before the password is tried, and may raise."""
     options = directory_options()
     if options is None or not 0 < len(normalised(login)) <= LONGEST_LOGIN:
         return None
     with connected(options) as directory:
-        entry = directory.find(options.login_attribute, normalised(login))
-        if entry is None or not directory.accepts(entry, password):
+        entry = directory.find_by_login(normalised(login))
+        if entry is None:
+            return None
+        count_guess(entry.login)
+        if not directory.accepts(entry, password):
             return None
     return admit(entry, options)
 

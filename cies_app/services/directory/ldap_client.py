@@ -14,8 +14,17 @@ from types import SimpleNamespace
 from typing import Any
 
 import ldap
+from django.utils import timezone
 from django_auth_ldap.config import LDAPSearch, NestedMemberDNGroupType, PosixGroupType
 
+from cies_app.services.directory.active_directory import (
+    ACCOUNT_NAME,
+    EXPIRES,
+    PRINCIPAL_NAME,
+    dns_domain_of,
+    has_expired,
+    split_logon_name,
+)
 from cies_app.services.directory.refusals import DirectoryDown
 from cies_app.services.directory.settings import DirectoryOptions, plain_dn
 from cies_app.services.enrolment.outside import Profile
@@ -56,21 +65,32 @@ class Directory:
     def __init__(self, options: DirectoryOptions, connection: Any) -> None:
         self._options, self._connection = options, connection
 
+    def find_by_login(self, login: str) -> Entry | None:
+        """By any name that a person may type."""
+        entry = self.find(self._options.login_attribute, login)
+        if entry is None and self._options.is_active_directory:
+            return self.find_in_domain(login)
+        return entry
+
     def find(self, attribute: str, name: str, *, exact: bool = False) -> Entry | None:
-        """A directory matches loosely, and each further spelling would be a further ten guesses."""
-        spelling = str if exact else normalised
-        found = [
-            (dn, attributes)
-            for dn, attributes in self._people(attribute, name.encode(errors="replace"))
-            if spelling(name) in map(spelling, _texts(attributes, attribute))
-        ]
-        if len(found) > 1:
-            logger.warning("Several entries of the directory have the same %s.", attribute)
-        return self._entry(*found[0]) if len(found) == 1 else None
+        return self._only(self._called(attribute, name, exact=exact), attribute)
+
+    def find_in_domain(self, logon_name: str) -> Entry | None:
+        """By a user principal name, or by an account's name with the domain that it is in."""
+        account, domain = split_logon_name(normalised(logon_name))
+        if not (account and domain):
+            return None
+        if "\\" in logon_name:
+            found, domain = {}, self._netbios_domains().get(domain, domain)
+        else:
+            found = self._called(PRINCIPAL_NAME, logon_name)
+        namesakes = self._called(ACCOUNT_NAME, account)
+        found |= {dn: each for dn, each in namesakes.items() if dns_domain_of(dn) == domain}
+        return self._only(found, "logon name")
 
     def find_again(self, subject: str) -> Entry | None:
-        found = self._people(self._options.id_attribute, bytes.fromhex(subject))
-        return self._entry(*found[0]) if len(found) == 1 else None
+        attribute = self._options.id_attribute
+        return self._only(self._people(attribute, bytes.fromhex(subject)), attribute)
 
     def accepts(self, entry: Entry, password: str) -> bool:
         """Call it last: the connection is then no longer the service account's."""
@@ -83,16 +103,51 @@ class Directory:
             return False
         return True
 
-    def _people(self, attribute: str, value: bytes) -> list[tuple[str, Any]]:
+    def _only(self, found: dict[str, Any], key: str) -> Entry | None:
+        if len(found) > 1:
+            logger.warning("Several entries of the directory have the same %s.", key)
+        return self._entry(*found.popitem()) if len(found) == 1 else None
+
+    def _called(self, attribute: str, name: str, *, exact: bool = False) -> dict[str, Any]:
+        """A directory matches loosely, and would take look-alikes for the name."""
+        spelling = str if exact else normalised
+        return {
+            dn: attributes
+            for dn, attributes in self._people(attribute, name.encode(errors="replace")).items()
+            if spelling(name) in map(spelling, _texts(attributes, attribute))
+        }
+
+    def _netbios_domains(self) -> dict[str, str]:
+        """The DNS name of each domain in the forest, by its short name."""
+        context = "configurationNamingContext"
+        root = self._connection.read_rootdse_s(attrlist=[context]) or {}
+        return {
+            normalised(domain["nETBIOSName"][0]): dns_domain_of(domain["nCName"][0])
+            for configuration in root.get(context, ())
+            for _, domain in _LiteralSearch(
+                f"cn=Partitions,{configuration.decode()}",
+                ldap.SCOPE_ONELEVEL,
+                "(nETBIOSName=*)",
+                ["nETBIOSName", "nCName"],
+            ).execute(self._connection)
+        }
+
+    def _people(self, attribute: str, value: bytes) -> dict[str, Any]:
+        """The attributes of each, by distinguished name. An expired account is nobody's."""
         options = self._options
         escaped = "".join(f"\\{byte:02x}" for byte in value)
         wanted = {attribute, options.id_attribute, options.login_attribute}
-        return _LiteralSearch(
+        found = _LiteralSearch(
             options.user_base,
             ldap.SCOPE_SUBTREE,
             f"(&{options.user_filter}({attribute}={escaped}))",
-            [*wanted, "givenName", "sn", "mail", "uid", "gidNumber"],
+            [*wanted, "givenName", "sn", "mail", "uid", "gidNumber", EXPIRES],
         ).execute(self._connection)
+        return {
+            dn: attributes
+            for dn, attributes in found
+            if not any(has_expired(int(end), timezone.now()) for end in _texts(attributes, EXPIRES))
+        }
 
     def _entry(self, dn: str, attributes: Any) -> Entry:
         options = self._options

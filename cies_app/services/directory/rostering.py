@@ -34,13 +34,13 @@ def accounts_of(
     entries = {}
     if asked := [login for login in logins if not login.startswith(LOCAL)]:
         with admission.connected(options) as people:
-            entries = {login: _entry(people, login, options) for login in asked}
+            entries = {login: _entry(people, login) for login in asked}
     return {login: _choose(login, entries.get(login), find_local, options) for login in logins}
 
 
-def _entry(people: "Directory", login: str, options: DirectoryOptions) -> "Entry | None":
+def _entry(people: "Directory", login: str) -> "Entry | None":
     name = normalised(login.removeprefix(DIRECTORY))
-    entry = people.find(options.login_attribute, name)
+    entry = people.find_by_login(name)
     return people.find("mail", name) if entry is None and "@" in name else entry
 
 

@@ -67,6 +67,10 @@ class DirectoryOptions:
     def is_ldaps(self) -> bool:
         return self.url.startswith("ldaps://")
 
+    @property
+    def is_active_directory(self) -> bool:
+        return self.preset == ACTIVE_DIRECTORY
+
 
 def directory_options() -> DirectoryOptions | None:
     if setting("LDAP") is None:

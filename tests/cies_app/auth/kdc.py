@@ -5,7 +5,9 @@ from base64 import b64encode
 from tests.servers import lasting_port
 
 REALM, OTHER_REALM = "EXAMPLE.EDU", "PARTNER.EDU"
-SERVICE = f"HTTP/testserver@{REALM}"
+SERVICE, SERVICE_PASSWORD = f"HTTP/testserver@{REALM}", "secret"
+SALT = f"{REALM}HTTPtestserver"
+SPNEGO = "1.3.6.1.5.5.2"
 
 
 class Realms:
@@ -31,29 +33,42 @@ class Realms:
             kdc.addprinc(f"krbtgt/{REALM}@{OTHER_REALM}", "shared")
         self.home, self._caches = self.kdcs[REALM], {}
         for service in (SERVICE, f"host/testserver@{REALM}"):
-            self.home.addprinc(service)
+            self.home.addprinc(service, SERVICE_PASSWORD)
             self.home.extract_keytab(service, self.home.keytab)
 
     def stop(self):
         for kdc in self.kdcs.values():
             kdc.stop()
 
-    def context(self, principal, service=SERVICE, mechanism="1.3.6.1.5.5.2"):
-        """What a browser holds after its user has run kinit. The mechanism is SPNEGO."""
-        import gssapi
-
+    def context(self, principal, service=SERVICE, mechanism=SPNEGO):
+        """What a browser holds after its user has run kinit."""
         if principal not in self._caches:
             kdc = self.kdcs[principal.rpartition("@")[2]]
             cache = self._caches[principal] = f"{kdc.tmpdir}/cache{len(self._caches)}"
             kdc.addprinc(principal, "password")
             kdc.kinit(principal, "password", flags=["-c", cache])
-        oid = gssapi.OID.from_int_seq(mechanism)
-        store = {"ccache": self._caches[principal]}
-        return gssapi.SecurityContext(
-            name=gssapi.Name(service, gssapi.NameType.kerberos_principal),
-            creds=gssapi.Credentials(usage="initiate", store=store, mechs=[oid]),
-            mech=oid,
-        )
+        return context_from(self._caches[principal], service, mechanism)
+
+    def keytab(self, path, *entries):
+        """Each entry is a principal, a key's version, its type and the password that makes it."""
+        # One salt for all, as for the names of one account in Active Directory.
+        lines = [
+            f"addent -password -p {principal} -k {version} -e {kind} -s {SALT}\n{password}"
+            for principal, version, kind, password in entries
+        ]
+        self.home.run(["ktutil"], input="\n".join([*lines, f"wkt {path}", ""]))
+        return str(path)
+
+
+def context_from(cache, service=SERVICE, mechanism=SPNEGO):
+    import gssapi
+
+    oid = gssapi.OID.from_int_seq(mechanism)
+    return gssapi.SecurityContext(
+        name=gssapi.Name(service, gssapi.NameType.kerberos_principal),
+        creds=gssapi.Credentials(usage="initiate", store={"ccache": cache}, mechs=[oid]),
+        mech=oid,
+    )
 
 
 def negotiating(token):

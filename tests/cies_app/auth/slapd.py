@@ -7,7 +7,7 @@ import subprocess
 from contextlib import suppress
 
 from tests.processes import wait_for
-from tests.servers import lasting_port
+from tests.servers import certificate, lasting_port
 
 PATH = f"{os.environ['PATH']}:/usr/sbin"
 UNCERTIFIED_HOST = "127.0.0.2"
@@ -27,8 +27,10 @@ attributetype (1.2.840.113556.1.4.2 NAME 'objectGUID' EQUALITY octetStringMatch
   SYNTAX 1.3.6.1.4.1.1466.115.121.1.40)
 attributetype (1.2.840.113556.1.4.8 NAME 'userAccountControl' EQUALITY integerMatch
   SYNTAX 1.3.6.1.4.1.1466.115.121.1.27)
+attributetype (1.2.840.113556.1.4.656 NAME 'userPrincipalName' EQUALITY caseIgnoreMatch
+  SYNTAX 1.3.6.1.4.1.1466.115.121.1.15)
 objectclass (1.2.840.113556.1.5.9 NAME 'user' AUXILIARY
-  MAY (sAMAccountName $ objectGUID $ userAccountControl))
+  MAY (sAMAccountName $ objectGUID $ userAccountControl $ userPrincipalName))
 objectclass (1.2.840.113556.1.3.30 NAME 'computer' AUXILIARY)
 modulepath /usr/lib/ldap
 moduleload back_mdb
@@ -49,15 +51,6 @@ access to * by dn.exact="{service}" read by anonymous auth by * none
 
 def program(name):
     return shutil.which(name, path=PATH)
-
-
-def certificate(folder, name):
-    """Self-signed, for 127.0.0.1."""
-    command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=directory"
-    files = ["-keyout", folder / f"{name}.key", "-out", folder / f"{name}.pem"]
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(["openssl", *command.split(), *names, *files], check=True, capture_output=True)
-    return folder / f"{name}.pem"
 
 
 def group_dn(name):
@@ -110,11 +103,11 @@ class Slapd:
                 self.root.delete_s(dn)
 
     def add(self, dn, **attributes):
-        self.root.add_s(dn, [(name, _encoded(given)) for name, given in attributes.items()])
+        self.root.add_s(dn, [(name, encoded(given)) for name, given in attributes.items()])
         return dn
 
     def change(self, dn, **attributes):
-        self.root.modify_s(dn, [(2, name, _encoded(given)) for name, given in attributes.items()])
+        self.root.modify_s(dn, [(2, name, encoded(given)) for name, given in attributes.items()])
 
     def person(self, login, **attributes):
         from ldap.dn import escape_dn_chars
@@ -138,6 +131,6 @@ class Slapd:
         return self.add(group_dn(name), objectClass="groupOfNames", member=[SERVICE, *members])
 
 
-def _encoded(given):
+def encoded(given):
     values = given if isinstance(given, list) else [given]
     return [value.encode() if isinstance(value, str) else value for value in values]

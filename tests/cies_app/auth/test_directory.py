@@ -15,6 +15,7 @@ from tests.cies_app.auth import slapd
 from tests.cies_app.auth.conftest import RULES
 from tests.cies_app.auth.slapd import password_of
 from tests.cies_app.auth.visits import recheck, sign_in, unit_roles, user_after
+from tests.servers import certificate
 
 pytestmark = pytest.mark.ldap
 
@@ -70,7 +71,7 @@ def test_filter_characters_in_a_name_stay_text(directory, wei):
 def test_an_untrusted_certificate_is_refused(directory, wei, configure, tmp_path, address):
     trusted, url = directory.ca_file, getattr(directory, address)
     for changes in (
-        {"url": url, "ca_file": slapd.certificate(tmp_path, "another")},
+        {"url": url, "ca_file": certificate(tmp_path, "another")},
         {"url": url, "ca_file": ""},
         {"url": url.replace("127.0.0.1", slapd.UNCERTIFIED_HOST), "ca_file": trusted},
     ):

@@ -11,14 +11,24 @@ from django.test import Client
 from cies_app.auth.spnego import authenticator_in
 from tests.cies_app import classroom
 from tests.cies_app.auth import slapd
-from tests.cies_app.auth.kdc import OTHER_REALM, REALM, Realms, negotiating
-from tests.cies_app.auth.visits import recheck, sign_in, unit_roles, user_after
+from tests.cies_app.auth.kdc import (
+    OTHER_REALM,
+    REALM,
+    SERVICE,
+    SERVICE_PASSWORD,
+    SPNEGO,
+    Realms,
+    negotiating,
+)
+from tests.cies_app.auth.visits import present, recheck, sign_in, unit_roles, user_after
 from tests.processes import run
 from tests.recordings import require
 
 pytestmark = pytest.mark.kerberos
 
 WEI = f"wei@{REALM}"
+AES256, AES128 = "aes256-cts-hmac-sha1-96", "aes128-cts-hmac-sha1-96"
+MACHINE = (f"WEB$@{REALM}", 1, AES256, SERVICE_PASSWORD)
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +49,12 @@ def realms(kdcs, directory, configure, monkeypatch):
     return kdcs
 
 
-def present(token, **query):
-    return Client().get(classroom.url("single_sign_on"), query, headers=negotiating(token))
-
-
 def is_refused(response):
     assert "Sign in with a password" in response.text
     return response.status_code == 403 and user_after(response) is None
 
 
-@pytest.mark.parametrize("mechanism", ["1.3.6.1.5.5.2", "1.2.840.113554.1.2.2"])
+@pytest.mark.parametrize("mechanism", [SPNEGO, "1.2.840.113554.1.2.2"])
 def test_a_ticket_opens_the_account_that_the_password_does(realms, mechanism):
     browser = realms.context(WEI, mechanism=mechanism)
     response = present(browser.step(), next="/courses/new/")
@@ -57,6 +63,45 @@ def test_a_ticket_opens_the_account_that_the_password_does(realms, mechanism):
     assert user_after(response) == user_after(sign_in("wei"))
     browser.step(b64decode(response["WWW-Authenticate"].split()[1]))
     assert browser.complete, "the site has proved itself too"
+
+
+def test_the_services_key_may_stand_under_other_names_first(realms, configure, tmp_path):
+    names = (f"host/testserver@{REALM}", f"HTTP/alias@{REALM}", SERVICE)
+    entries = [MACHINE, *((name, *MACHINE[1:]) for name in names)]
+    configure("KERBEROS", keytab=realms.keytab(tmp_path / "keytab", *entries))
+    assert user_after(present(realms.context(WEI).step())).username == "wei"
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        (MACHINE, "has no key for HTTP/"),
+        ((SERVICE, 1, AES256, "another"), "export the keytab again"),
+        ((SERVICE, 2, AES256, "another"), "an older key"),
+        ((SERVICE, 1, AES128, SERVICE_PASSWORD), "encryption type"),
+        ((f"HTTP/elsewhere@{REALM}", 1, AES256, "another"), "check the host name"),
+    ],
+)
+def test_the_log_says_what_is_wrong_with_a_keytab_and_names_nobody(
+    realms, configure, tmp_path, caplog, entry, cause
+):
+    configure("KERBEROS", keytab=realms.keytab(tmp_path / "keytab", entry))
+    assert is_refused(present(realms.context(WEI).step()))
+    assert cause in caplog.text
+    assert not any(name in caplog.text for name in ("wei", REALM))
+
+
+def test_the_log_says_what_is_wrong_with_a_token(realms, caplog):
+    present(used := realms.context(WEI).step())
+    for token, cause in [
+        (used, "used before"),
+        (b"NTLMSSP\0\1\0\0\0", "NTLM"),
+        (realms.context(WEI, f"host/testserver@{REALM}").step(), "a service other than"),
+        (realms.context(WEI).step()[:-8] + bytes(8), "damaged"),
+    ]:
+        caplog.clear()
+        assert is_refused(present(token))
+        assert cause in caplog.text
 
 
 def test_without_a_ticket_the_password_form_follows(realms):
@@ -91,6 +136,21 @@ def test_another_realm_is_refused_until_it_is_allowed(realms, directory, configu
     assert is_refused(present(realms.context(namesake).step()))
     directory.group("students", directory.person("guest", description=namesake))
     assert user_after(present(realms.context(namesake).step())).username == "guest"
+
+
+def test_an_active_directory_account_is_not_opened_by_other_names(realms, directory, configure):
+    def member(login, **more):
+        own = {"sAMAccountName": login, "objectGUID": login, "userAccountControl": "512"}
+        return directory.person(login, objectClass=["inetOrgPerson", "user"], **own, **more)
+
+    configure(preset="active_directory")
+    configure("KERBEROS", realms=[REALM, OTHER_REALM], principal_attribute="userPrincipalName")
+    directory.group("students", ada := member("ada"))
+    assert user_after(present(realms.context(f"ada@{REALM}").step())).username == "ada"
+    assert is_refused(present(realms.context(f"ada@{OTHER_REALM}").step()))
+    # A ticket with this name could now be either person's.
+    directory.group("students", ada, member("eve", userPrincipalName="ada@example.edu"))
+    assert is_refused(present(realms.context(f"ada@{REALM}").step()))
 
 
 def test_only_the_persons_own_ticket_for_the_web_service_counts(realms):

@@ -6,12 +6,18 @@ from django.utils import timezone
 
 from cies_app.models import OutsideAccount, UnitMember
 from cies_app.signals import housekeeping
+from tests.cies_app import classroom
+from tests.cies_app.auth.kdc import negotiating
 from tests.cies_app.auth.slapd import password_of
 
 
 def sign_in(login, password=None, path="/accounts/sign-in/"):
     form = {"username": login, "password": password_of(login) if password is None else password}
     return Client().post(path, form)
+
+
+def present(token, **query):
+    return Client().get(classroom.url("single_sign_on"), query, headers=negotiating(token))
 
 
 def user_after(response):
