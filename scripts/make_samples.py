@@ -31,6 +31,7 @@ def manifest_row(number: int, talk: Talk) -> dict[str, str]:
         "course": talk.course,
         "label": talk.label if talk.graded else "",
         "faults": " ".join(faults),
+        "task": "points" if talk.on_points else "",
     }
 
 

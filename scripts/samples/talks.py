@@ -26,6 +26,8 @@ class Talk:
     halting: bool = False
     muted: bool = False
     graded: bool = False
+    # It is handed in to the assignment that has points to make.
+    on_points: bool = False
 
     @property
     def phrases(self) -> list[str]:
@@ -62,6 +64,7 @@ ON_CRITERIA = [
         seconds=24,
         points=("Distance is not the cause", "The Earth is tilted", "Longer days, stronger light"),
         gaze="glances down",
+        on_points=True,
     ),
     Talk(
         "How bread rises",
@@ -273,5 +276,22 @@ IN_MANDARIN = Talk(
     seconds=15,
 )
 
+FLUENT_AND_WRONG = Talk(
+    "Why summer is warm",
+    "Summer comes when the Earth is closest to the sun. | "
+    "The tilt of our planet has nothing to do with the seasons. | "
+    "The days are just as long in winter as they are in summer. | "
+    "That is why July is hot in every country, even in Australia.",
+    "john",
+    Look(BROWN, BLACK, "short", BLUE, LILAC),
+    course="criteria",
+    seconds=17,
+    on_points=True,
+)
+
 # A talk's place here is its seed, so a new one goes last.
-TALKS = [*ON_CRITERIA, *GRADED, *FOR_THE_MODEL, *GRADED_WITH_BOTH_FAULTS, IN_MANDARIN]
+TALKS = [
+    *(*ON_CRITERIA, *GRADED, *FOR_THE_MODEL, *GRADED_WITH_BOTH_FAULTS),
+    IN_MANDARIN,
+    FLUENT_AND_WRONG,
+]

@@ -5,6 +5,7 @@ from tests.visitor import Visitor
 
 UNFINISHED = "SELECT 1 FROM cies_app_job WHERE state != 'done'"
 SAMPLES = "SELECT 1 FROM cies_app_submission WHERE synthetic"
+SEASONS = "SELECT file_name, verdict FROM cies_app_submission WHERE synthetic"
 STANDING = """
     SELECT DISTINCT course.key, assessment.model_version != '', assessment.verdict
     FROM cies_app_submission AS submission
@@ -36,7 +37,12 @@ def test_the_demo_assesses_a_visitors_video_and_both_its_courses(tmp_path, talk)
         }
         teacher = Visitor()
         assert password in teacher.open(demo.url).text
-        teacher.press("Enter as teacher")
+        opening = teacher.press("Enter as teacher")
+        assert "Why do the seasons change?" in opening.text
+        seasons = dict(demo.query(SEASONS))
+        assert seasons["why-the-seasons-change.mp4"] == "qualified"
+        assert seasons["why-summer-is-warm.mp4"] == "unqualified"
+        teacher.open(demo.url)
         assert "from a trained model" in teacher.follow("Sample course with a trained model").text
         assert not demo.has_torch_loaded()
 

@@ -17,6 +17,8 @@ class Sample:
     label: str
     # "turned_away", "long_pauses", both with a space between, or empty.
     faults: str
+    # "points" for the assignment that has points to make; empty for its course's first.
+    task: str = ""
 
     @property
     def path(self) -> Path:

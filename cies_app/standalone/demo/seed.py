@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_noop
 
-from cies_app.models import Course, TeachingUnit, UnitMember
-from cies_app.services.assignments.assignments import set_assignment
+from cies_app.models import Assignment, Course, TeachingUnit, UnitMember
+from cies_app.services.assignments.assignments import Marking, set_assignment
 from cies_app.services.enrolment.courses import create_course
 from cies_app.services.people.people import add_people
 from cies_app.standalone.demo.manifest import Sample, read_samples
-from grading.criteria import Criteria
+from grading.criteria import Criteria, Point
 
 TEACHER = "teacher"
 NEW_STUDENT = "student"
@@ -28,6 +29,8 @@ class Account:
     username: str
     password: str
     description: str
+    # Where "Enter as" leads, if not to the list of courses.
+    page: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,18 @@ COURSES = {
     ),
 }
 
+SEASONS = "Why do the seasons change?"
+SEASONS_INSTRUCTIONS = "Explain in a short talk why we have summer and winter."
+SEASONS_CRITERIA = Criteria(
+    points=(
+        Point("The tilt of the Earth causes the seasons."),
+        Point("The days are longer when a country is tilted toward the sun."),
+        Point("July is cold in Australia.", required=False),
+    ),
+    misconceptions=(Point("Summer comes when the Earth is closest to the sun."),),
+    language="en,zh",
+)
+
 
 def seed_demo() -> list[Account]:
     """Fill an empty site, or leave a filled one as the visitor left it. Returns whom to print.
@@ -76,11 +91,13 @@ def seed_demo() -> list[Account]:
         User.objects.filter(username__in=usernames).update(password=hashed)
     waiting = next(sample for sample in samples if sample.faults and not sample.label)
     graded = next(sample for sample in samples if sample.faults and sample.label)
+    opening = sample_assignment(next(sample for sample in samples if sample.task))
     return [
         Account(
             TEACHER,
             password,
             gettext_noop("teaches both sample courses, and runs teaching evaluation"),
+            reverse("cies:assignment", args=[opening.pk]) if opening else "",
         ),
         Account(
             NEW_STUDENT, password, gettext_noop("starts with nothing handed in: upload a video")
@@ -95,6 +112,12 @@ def seed_demo() -> list[Account]:
 
 def sample_course(kind: str) -> Course:
     return Course.objects.get(key=COURSES[kind].key)
+
+
+def sample_assignment(sample: Sample) -> Assignment | None:
+    """None if a visitor has deleted it, or an earlier demo never had it."""
+    assignments = Assignment.objects.filter(course__key=COURSES[sample.course].key)
+    return assignments.order_by("created_at")[1 if sample.task else 0 :].first()
 
 
 def _secret(purpose: str) -> str:
@@ -114,6 +137,11 @@ def _fill(samples: list[Sample]) -> None:
         course.save()
         criteria = Criteria(language=plan.language)
         set_assignment(teacher, course, plan.assignment, plan.instructions, criteria)
+        if kind == "criteria":
+            shared = Marking(share_points=True)
+            set_assignment(
+                teacher, course, SEASONS, SEASONS_INSTRUCTIONS, SEASONS_CRITERIA, marking=shared
+            )
         students = [sample.student for sample in samples if sample.course == kind]
         for student in students:
             _create_account(student)

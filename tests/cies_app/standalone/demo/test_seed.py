@@ -36,8 +36,8 @@ def test_a_second_start_keeps_the_visitors_changes_and_session(client):
     sample_course("criteria").assignments.update(title="Renamed")
 
     assert seed_demo() == first
-    assert (Course.objects.count(), Assignment.objects.count()) == (2, 2)
-    assert sample_course("criteria").assignments.get().title == "Renamed"
+    assert (Course.objects.count(), Assignment.objects.count()) == (2, 3)
+    assert {each.title for each in sample_course("criteria").assignments.all()} == {"Renamed"}
     assert client.get("/").status_code == 200
 
 
@@ -64,7 +64,7 @@ def test_an_interrupted_start_is_made_good_by_the_next(monkeypatch):
         with pytest.raises(KeyboardInterrupt):
             seed_demo()
     seed_demo()
-    assert (Course.objects.count(), Assignment.objects.count()) == (2, 2)
+    assert (Course.objects.count(), Assignment.objects.count()) == (2, 3)
 
 
 def test_a_passwords_hash_fits_its_field(settings):
@@ -72,3 +72,9 @@ def test_a_passwords_hash_fits_its_field(settings):
     seed_demo()
     stored = User.objects.get(username=TEACHER).password
     assert len(stored) <= User._meta.get_field("password").max_length
+
+
+def test_the_teacher_enters_on_the_assignment_with_points(client):
+    teacher, *_ = seed_demo()
+    client.force_login(User.objects.get(username=TEACHER))
+    assert client.get(teacher.page).context["assignment"].current_criteria().criteria.points
