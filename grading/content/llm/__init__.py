@@ -1,0 +1,1 @@
+"""A school's own language model, behind an OpenAI-compatible address. Off unless it is named."""
