@@ -19,6 +19,8 @@ from django.utils.module_loading import import_string
 
 from cies_app.adapter import Adapter, get_adapter
 from cies_app.conf import DEFAULTS, setting
+from cies_app.services.shared.language_model import configured_server
+from grading.errors import BadInput
 
 Findings = Iterator[checks.CheckMessage]
 
@@ -50,6 +52,7 @@ def check_set_up(**_: Any) -> list[checks.CheckMessage]:
         *_project(),
         *_addresses(),
         *_database(),
+        *_language_model(),
     ]
 
 
@@ -179,4 +182,19 @@ def _database() -> Findings:
             'Pages can fail with "database is locked" while a worker writes to SQLite.',
             'Add "transaction_mode": "IMMEDIATE" to the OPTIONS of the database.',
             id="cies.W001",
+        )
+
+
+def _language_model() -> Findings:
+    try:
+        server = configured_server()
+    except BadInput as error:
+        hint = 'Write {"url": "http://HOST:PORT/v1", "model": "NAME"}, and "key" if it needs one.'
+        yield checks.Error(f"{error.file} {error.cause}.", hint, id="cies.E013")
+        return
+    if server and connection.vendor == "sqlite" and connection.settings_dict["ATOMIC_REQUESTS"]:
+        yield checks.Warning(
+            "Nobody can write to SQLite while the language model proposes points.",
+            "Turn ATOMIC_REQUESTS off, or use PostgreSQL.",
+            id="cies.W002",
         )

@@ -1,6 +1,7 @@
 """The site itself: its data, its address and what it runs on."""
 
 import os
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ from django.conf import global_settings
 
 from cies_app.standalone.data_folder import DEFAULT_SITE, DataFolder
 from cies_app.standalone.settings import servers, variables
+from grading.content.llm.server import Server
 from grading.errors import BadInput
 
 DATA_FOLDER = DataFolder(Path(os.environ.get("CIES_DATA") or DEFAULT_SITE).resolve())
@@ -73,6 +75,7 @@ CIES: dict[str, Any] = {
     "SITE_URL": os.environ.get("CIES_URL", "").rstrip("/") or None,
     "UPLOAD_ROOT": _given.get("CIES_UPLOADS"),
     "METRICS_TOKEN": _given.get("CIES_METRICS_TOKEN"),
+    "LLM": asdict(_llm) if (_llm := Server.from_environment(_given)) else None,
     **variables.numbers(_given),
 }
 if "CIES_BROKER_URL" in _given:

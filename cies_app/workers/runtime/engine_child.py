@@ -13,6 +13,7 @@ from threading import Thread
 from typing import Any
 
 from cies_app.fault_logging import Explained, describe, lacks_room, trace
+from grading.content.llm.server import VARIABLES
 from grading.errors import BadInput, ModelsUnavailable
 from grading.runtime.memory import give_memory_back, share_one_heap
 from grading.runtime.model_cache import damage_explained
@@ -36,6 +37,9 @@ def answer_calls(pipe: Any, niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     share_one_heap()
+    # The site's setting alone decides on a language model, and comes with the names to withhold.
+    for name in VARIABLES.values():
+        os.environ.pop(name, None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
     # If the machine runs out of memory, Linux then ends this process rather than the site.
