@@ -47,6 +47,7 @@ DEFAULTS: Mapping[str, Any] = {
     "LDAP": None,
     "KERBEROS": None,
     "LTI": None,
+    "LLM": None,
     # Changes to the limits in cies_app.services.shared.rate_limits.
     "RATE_LIMITS": {},
     # How REST knows who is asking: classes of Django REST framework.

@@ -26,6 +26,8 @@ class Passage:
     contradicted: float | None = None
     # What ticks compare passages by. See `grading.content.likeness`.
     vector: str = ""
+    # The language model whose word counted. Empty for the default model.
+    judge: str = ""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pytest
 pytest_plugins = ["tests.recordings", "tests.odd_recordings", "tests.browsers"]
 
 # A test is slow if it starts a browser or a server, reads ../shared, or lies in one of these paths.
-SLOW_MARKERS = {"browser", "cluster", "kerberos", "ldap"}
+SLOW_MARKERS = {"browser", "cluster", "kerberos", "ldap", "llm"}
 SLOW_FIXTURES = {"playwright", "shared"}
 SLOW_PATHS = (
     "cies_app/api/test_schema.py::test_no_call_by_a_teacher_or_a_student_is_a_server_error",

@@ -8,7 +8,8 @@ import numpy as np
 from grading import spans
 from grading.content.decision import decide
 from grading.content.embeddings import embed, slide_sentences, spoken_vectors, vectors_of
-from grading.content.judge import Judge, default_judge
+from grading.content.judge import Judge
+from grading.content.llm.judge import judge_from_environment
 from grading.content.retrieval import Index
 from grading.content.sentences import Sentence, split_text
 from grading.features import Features, HeardWord
@@ -61,7 +62,8 @@ def find_points(
 
 def judge_passage(point: str, passage: Passage, *, judge: Judge | None = None) -> Passage:
     """For a passage that the teacher picked, so that its tick teaches as much as any."""
-    return (judge or default_judge()).read([(*checked_points([point]), passage)])[0]
+    judge = judge or judge_from_environment()
+    return judge.read([(*checked_points([point]), passage)])[0]
 
 
 def checked_points(points: Iterable[str]) -> tuple[str, ...]:
@@ -89,7 +91,7 @@ def _judged(
     unheard: Sequence[Passage] = (),
 ) -> tuple[Finding, ...]:
     pairs = [(point, each) for point, own in zip(points, found, strict=True) for each in own]
-    read = iter((judge or default_judge()).read(pairs) if pairs else ())
+    read = iter((judge or judge_from_environment()).read(pairs) if pairs else ())
     return tuple(
         decide(point, [*islice(read, len(own)), *unheard])
         for point, own in zip(points, found, strict=True)
