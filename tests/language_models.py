@@ -1,6 +1,7 @@
 """A real llama-server with a small model, and a stand-in for what a real one seldom does."""
 
 import json
+import subprocess
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -74,7 +75,9 @@ class Llama(Server):
 
     def prepare(self):
         self._program = program("llama-server", LLAMA)
-        write_gguf(SMALL_MODEL, self.folder / "model.gguf")
+        write_gguf(SMALL_MODEL, self.folder / "whole.gguf")
+        quantise = [program("llama-quantize", LLAMA), "whole.gguf", "model.gguf", "Q8_0", "1"]
+        subprocess.run(quantise, cwd=self.folder, check=True, capture_output=True)
 
     def command(self):
         # One thread, since llama.cpp's spin while they wait for a core that another test holds.

@@ -52,8 +52,14 @@ def ask(
         return _content(_post(server, json.dumps(question).encode()))
     except NoAnswer as cause:
         _paused_until[server] = monotonic() + PAUSE_SECONDS
-        logger.warning("The language model %s, and is left for %d seconds.", cause, PAUSE_SECONDS)
+        why = str(cause)
+        logger.warning("The language model %s, and is left for %d seconds.", why, PAUSE_SECONDS)
         return {}
+
+
+def tokens_for(text: str, most: int) -> int:
+    """Enough to say it twice in any language. A small model can repeat itself without end."""
+    return min(most, 50 + 2 * len(text))
 
 
 def object_schema(fields: Mapping[str, Any]) -> dict[str, Any]:

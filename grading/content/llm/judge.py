@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from grading.content.decision import COVERED_FROM, MISSING_UP_TO
-from grading.content.llm.chat import ask
+from grading.content.llm.chat import ask, tokens_for
 from grading.content.llm.matching import is_quoted, mentions
 from grading.content.llm.server import Server
 from grading.findings import Passage
@@ -51,7 +51,8 @@ class LanguageModelJudge:
         def answer(point: str, text: str) -> dict[str, object]:
             if monotonic() >= deadline:
                 return {}
-            return ask(server, TASK, {"passage": text, "point": point}, FIELDS, MAX_TOKENS)
+            tokens = tokens_for(text, MAX_TOKENS)
+            return ask(server, TASK, {"passage": text, "point": point}, FIELDS, tokens)
 
         def reread(point: str, passage: Passage) -> Passage:
             if passage.unclear or mentions(passage.quote, self.names):

@@ -1,7 +1,7 @@
 """Proposing points from a model answer with the language model, for the teacher to edit."""
 
 from grading.content import proposals
-from grading.content.llm.chat import ask, object_schema
+from grading.content.llm.chat import ask, object_schema, tokens_for
 from grading.content.llm.matching import is_quoted
 from grading.content.llm.server import Server
 
@@ -14,7 +14,6 @@ Answer in JSON, with one entry for each claim of the model answer. For "quote", 
 word where the model answer makes the claim. For "point", write the claim as one short sentence \
 that can be understood alone, in the language of the model answer."""
 _ENTRY = object_schema({"quote": {"type": "string"}, "point": {"type": "string"}})
-FIELDS = {"points": {"type": "array", "items": _ENTRY, "maxItems": proposals.MAX_PROPOSALS}}
 
 
 def propose_points(model_answer: str, server: Server | None) -> list[str]:
@@ -22,7 +21,10 @@ def propose_points(model_answer: str, server: Server | None) -> list[str]:
     plain = proposals.propose_points(model_answer)
     if server is None or not plain:
         return plain
-    entries = ask(server, TASK, {"model_answer": model_answer}, FIELDS, MAX_TOKENS).get("points")
+    most = min(proposals.MAX_PROPOSALS, 2 * len(plain))
+    fields = {"points": {"type": "array", "items": _ENTRY, "maxItems": most}}
+    tokens = tokens_for(model_answer, MAX_TOKENS)
+    entries = ask(server, TASK, {"model_answer": model_answer}, fields, tokens).get("points")
     points = (
         " ".join(entry["point"].split())
         for entry in (entries if isinstance(entries, list) else ())

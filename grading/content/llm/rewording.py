@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from grading.content.llm.chat import ask
+from grading.content.llm.chat import ask, tokens_for
 from grading.content.llm.matching import mentions, words_of
 from grading.content.llm.server import Server
 
@@ -51,7 +51,8 @@ def reword(
         return text
     count = {"minItems": len(sent), "maxItems": len(sent)}
     fields = {"lines": {"type": "array", "items": {"type": "string"}, **count}}
-    given = ask(server, TASK, {"lines": list(sent.values())}, fields, MAX_TOKENS).get("lines")
+    tokens = tokens_for("".join(sent.values()), MAX_TOKENS)
+    given = ask(server, TASK, {"lines": list(sent.values())}, fields, tokens).get("lines")
     if not isinstance(given, list) or len(given) != len(sent):
         return text
     for (number, body), new in zip(sent.items(), given, strict=True):
