@@ -3,7 +3,15 @@
 from django.urls import path
 
 from cies_app.urls.prefixes import SUBMISSION
-from cies_app.views.desk import comments, hand_in_changes, presence, review, ticks, totals
+from cies_app.views.desk import (
+    comments,
+    feedback_wording,
+    hand_in_changes,
+    presence,
+    review,
+    ticks,
+    totals,
+)
 from cies_app.views.player import media, slides
 
 urlpatterns = [
@@ -18,6 +26,7 @@ urlpatterns = [
     path(SUBMISSION + "comments/delete/", comments.delete_comment, name="delete_comment"),
     path(SUBMISSION + "comment-bank/", comments.change_bank, name="comment_bank"),
     path(SUBMISSION + "tick/", ticks.tick, name="tick"),
+    path(SUBMISSION + "reword/", feedback_wording.reword_feedback, name="reword_feedback"),
     path(SUBMISSION + "presence/", presence.still_here, name="presence"),
     path(SUBMISSION + "change/", hand_in_changes.change_hand_in, name="change_hand_in"),
 ]

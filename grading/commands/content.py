@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from grading.commands.options import add_json_option, add_seed_option
 from grading.commands.terminal import print_table, printable, progress_bar
+from grading.errors import BadInput
 
 if TYPE_CHECKING:
     from grading.content.training.evaluation import Agreement
@@ -24,8 +25,12 @@ def add_to(subparsers: _SubParsersAction) -> None:
         metavar="PAIRS.csv",
         help="columns point, text and label, which is covered, contradicted or missing",
     )
-    parser.add_argument(
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
         "--adapter", metavar="DIR", help="one from `cies content train`, for the shipped one"
+    )
+    which.add_argument(
+        "--llm", action="store_true", help="judge with the language model at CIES_LLM_URL"
     )
     add_json_option(parser)
     parser.set_defaults(run=measure)
@@ -44,18 +49,27 @@ def add_to(subparsers: _SubParsersAction) -> None:
 
 
 def measure(arguments: Namespace) -> int:
-    from grading.content.judge import LocalJudge
+    from grading.content.judge import Judge, LocalJudge, default_judge
+    from grading.content.llm.judge import judge_from_environment
     from grading.content.training.evaluation import agreement, findings_for, read_pairs
 
     pairs = read_pairs(arguments.pairs)
-    judge = LocalJudge(Path(arguments.adapter)) if arguments.adapter else None
+    judge: Judge
+    if not arguments.llm:
+        judge = LocalJudge(Path(arguments.adapter)) if arguments.adapter else default_judge()
+    elif (judge := judge_from_environment()).server is None:
+        raise BadInput("CIES_LLM_URL", "is not set, and --llm needs it")
     with progress_bar("Judging") as on_progress:
         findings = findings_for(pairs, judge, on_progress)
     found = agreement([pair.label for pair in pairs], findings)
+    # Or the default model's figures could pass for those of a server that is down.
+    by_llm = sum(bool(each.passages and each.passages[0].judge) for each in findings)
     if arguments.json:
-        print(json.dumps(asdict(found)))
+        print(json.dumps(asdict(found) | ({"by_llm": by_llm} if arguments.llm else {})))
     else:
         print_agreement(printable(arguments.pairs), found)
+        if arguments.llm:
+            print(f"The language model judged {by_llm} pairs, and the default model the rest.")
     return 0
 
 

@@ -34,6 +34,7 @@ class MarkedPoint(FoundPoint):
     proposed = rest.ChoiceField(
         PointStatus.values, allow_blank=True, help_text="By CIES. Empty while a verdict is hidden."
     )
+    judge = rest.CharField(help_text="The language model behind `proposed`, if there was one.")
     ticks = GivenTick(many=True, help_text="Your own alone, until both marks are in.")
     passages = OtherPassage(many=True, help_text="Other places where it may have been said.")
 

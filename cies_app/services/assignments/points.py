@@ -13,6 +13,7 @@ from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, Tick
 from cies_app.services import access
 from cies_app.services.points.lessons import lineage_of
+from cies_app.services.shared.language_model import server_for_page
 from cies_app.services.shared.text import checked_text, folded
 from grading.criteria import MAX_POINT_CHARACTERS, MAX_POINTS, Criteria, Point
 
@@ -85,10 +86,12 @@ def tick_counts(teacher: User, assignment: Assignment) -> dict[str, int]:
 def proposed_points(teacher: User, course: Course, model_answer: str) -> list[str]:
     """The answer's claims, for the teacher to edit. The answer itself is not kept."""
     # Here, so that a web process loads numpy only once a teacher asks.
-    from grading.content.proposals import propose_points
+    from grading.content.llm.proposals import propose_points
 
     access.require(Role.TEACHER, teacher, course)
-    proposed = propose_points(checked_text("model_answer", model_answer, MAX_ANSWER_CHARACTERS))
+    model_answer = checked_text("model_answer", model_answer, MAX_ANSWER_CHARACTERS)
+    with server_for_page() as server:
+        proposed = propose_points(model_answer, server)
     if not proposed:
         refusal = _("No point was found in this. Paste an answer in whole sentences.")
         raise ValidationError({"model_answer": refusal})

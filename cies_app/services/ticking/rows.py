@@ -25,6 +25,8 @@ class PointRow:
     own: Tick | None
     # Other places where it may have been said.
     passages: Sequence[Passage]
+    # The language model behind `proposed`. Empty for the default model.
+    judge: str
 
 
 def point_rows(teacher: User, submission: Submission) -> list[PointRow]:
@@ -52,5 +54,8 @@ def point_rows(teacher: User, submission: Submission) -> list[PointRow]:
         others = [each for each in other_passages(row) if each.quote != shown.quote] if row else []
         own = next((tick for tick in on_it if tick.teacher_id == teacher.pk), None)
         misconception = index >= len(result.points)
-        rows.append(PointRow(shown, misconception, row.status if row else "", on_it, own, others))
+        read = row.finding.passages if row else ()
+        judge = next((each.judge for each in read if row and each.quote == row.quote), "")
+        proposed = row.status if row else ""
+        rows.append(PointRow(shown, misconception, proposed, on_it, own, others, judge))
     return rows

@@ -9,9 +9,11 @@ import grading
 from cies_app.models import Assignment, Job, PointFinding, Submission, Tick
 from cies_app.services import jobs
 from cies_app.services.points.findings import Found
+from cies_app.services.shared.language_model import configured_server, names_to_withhold
 from cies_app.services.ticking.relearning import relearn
 from cies_app.workers.runtime.engine import engine_for
 from cies_app.workers.runtime.leases import Lease
+from grading.content.llm.judge import LanguageModelJudge
 from grading.criteria import Criteria
 from grading.findings import JUDGE_VERSION
 from grading.judging.content import needs_topic
@@ -20,8 +22,12 @@ from grading.runtime.serialization import to_plain
 PATIENCE_SECONDS = 10 * 60
 
 
-def _call(job: Job, function: str, *arguments: Any) -> Any:
-    return engine_for(job).call(function, *arguments, patience_seconds=PATIENCE_SECONDS)
+def _call(job: Job, function: str, *arguments: Any, **options: Any) -> Any:
+    return engine_for(job).call(function, *arguments, patience_seconds=PATIENCE_SECONDS, **options)
+
+
+def _judge_for(submission: Submission) -> LanguageModelJudge:
+    return LanguageModelJudge(configured_server(), names_to_withhold(submission.student))
 
 
 def _text_of(features: "grading.Features") -> "grading.Features":
@@ -36,11 +42,14 @@ def find_points(
     if not (texts := [point.text for point in criteria.statements]):
         return Found()
     heard = JUDGE_VERSION, features.words, features.slides, features.lost_in("sound").tolist()
-    source = sha256(repr(heard).encode()).hexdigest()
+    judge = _judge_for(submission)
+    model = judge.server.model if judge.server else ""
+    source = sha256(f"{heard!r}{model}".encode()).hexdigest()
     rows = PointFinding.objects.filter(submission=submission, source=source)
     found = {finding.point: finding for finding in (row.finding for row in rows)}
     if new := [text for text in texts if text not in found]:
-        judged = _call(job, "grading.content.points:find_points", _text_of(features), new)
+        function = "grading.content.points:find_points"
+        judged = _call(job, function, _text_of(features), new, judge=judge)
         found |= dict(zip(new, judged, strict=True))
     return Found([found[text] for text in texts], source)
 
@@ -67,8 +76,9 @@ def read_ticks(lease: Lease, on_progress: Callable[[float], None]) -> None:
     submission = lease.submission
     criteria = submission.assignment.current_criteria().criteria
     wordings = {point.key: point.text for point in criteria.statements}
+    function, judge = "grading.content.points:judge_passage", _judge_for(submission)
     read = {
-        tick: _call(lease.job, "grading.content.points:judge_passage", text, tick.passage)
+        tick: _call(lease.job, function, text, tick.passage, judge=judge)
         for tick in Tick.objects.filter(submission=submission, key__in=wordings)
         if (text := wordings[tick.key]) != tick.read_against and tick.passage.quote
     }

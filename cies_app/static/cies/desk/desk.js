@@ -13,6 +13,7 @@ import { mountPresence } from "./presence.js";
 import { mountSending } from "./sending.js";
 import { mountTabs } from "./tabs.js";
 import { mountTicking } from "./ticking.js";
+import { mountWording } from "./wording.js";
 
 function open(root) {
   const closing = new AbortController();
@@ -42,6 +43,7 @@ function open(root) {
   mountTabs(desk);
   mountPoints(desk);
   mountDeciding(desk);
+  mountWording(desk);
   mountComments(desk);
   mountBank(desk);
   mountSending(desk);
