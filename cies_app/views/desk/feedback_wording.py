@@ -7,7 +7,7 @@ from django.db import transaction
 from django.http import HttpRequest, JsonResponse
 
 from cies_app.services.marking.feedback_wording import reworded_feedback
-from cies_app.views.common.pages import page, status_of
+from cies_app.views.common.pages import page
 from cies_app.views.desk.desk import marked_submission
 
 
@@ -19,5 +19,5 @@ def reword_feedback(request: HttpRequest, submission_id: UUID) -> JsonResponse:
     try:
         text = reworded_feedback(request.user, submission, request.POST.get("text", ""))
     except ValidationError as refusal:
-        return JsonResponse({"refusal": refusal.messages[0]}, status=status_of(refusal))
+        return JsonResponse({"refusal": refusal.messages[0]}, status=422)
     return JsonResponse({"text": text})

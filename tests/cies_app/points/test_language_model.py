@@ -22,7 +22,7 @@ CRITERIA = Criteria(points=(Point("Repeated loading makes cracks grow in metal."
 
 @pytest.fixture
 def engine():
-    (engine := engine_of("grading")).stop()
+    (engine := engine_of(Job.Queue.GRADING.value)).stop()
     yield engine
     engine.stop()
 
@@ -32,7 +32,7 @@ def scored(assignment, student, said):
     heard = features(20, words_per_minute=3 * len(said.split()), text=said)
     submission.features.save("features", ContentFile(heard.to_bytes()))
     job = jobs.enqueue(submission, Job.Kind.RESCORE)
-    attempt_next("grading", "worker")
+    attempt_next(Job.Queue.GRADING, "worker")
     assert Job.objects.get(pk=job.pk).state == Job.State.DONE
     return Submission.objects.get(pk=submission.pk)
 

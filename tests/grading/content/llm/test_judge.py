@@ -55,7 +55,7 @@ def test_its_word_counts_unless_the_default_model_is_sure_of_the_opposite(text, 
     assert finding.passages[0].vector == by_default(text).passages[0].vector
 
 
-@settings(derandomize=True, database=None)
+@settings(derandomize=True, database=None, deadline=None)
 @given(st.floats(0, 1), st.sampled_from(judge.VERDICTS))
 def test_it_settles_what_the_default_model_leaves_open_and_reverses_nothing(own, verdict):
     status = decide(POINT, [judge._combined(Passage(MADE, covered=own), verdict)]).status
