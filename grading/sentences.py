@@ -81,6 +81,9 @@ class Template(StrEnum):
 
     # What pulled a model's score down.
     COMPARED = translatable("Compared with the graded work:")
+    SAYS_LESS = translatable(
+        "what is said answers the task less well. Check it against the instructions."
+    )
     FACES_LESS = translatable(
         "the presenter faces the camera less. Try putting your notes beside the camera."
     )
