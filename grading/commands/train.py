@@ -21,7 +21,7 @@ NO_LEVELS = "Its grades on the scale are not shown to be of use, so it proposes 
 
 
 def add_to(subparsers: _SubParsersAction) -> None:
-    about = "Train a CNN-LSTM on graded videos, and cross-validate it by student."
+    about = "Train a course model on graded videos, and cross-validate it by student."
     parser = subparsers.add_parser("train", help=about, description=about)
     parser.add_argument(
         "labels",
@@ -38,6 +38,9 @@ def add_to(subparsers: _SubParsersAction) -> None:
         "--lowest-pass", metavar="LABEL", help="the worst label of that scale that is qualified"
     )
     parser.add_argument(
+        "--points", metavar="FILE", help="the points that the talks were to make, one a line"
+    )
+    parser.add_argument(
         "--compare", action="store_true", help="also test the published variants of the network"
     )
     add_seed_option(parser)
@@ -46,17 +49,20 @@ def add_to(subparsers: _SubParsersAction) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from grading.commands.point_files import read_points
     from grading.commands.train_report import print_card
 
     if arguments.out is None and not arguments.compare:
         raise grading.BadInput(arguments.labels, "Name a folder for the model with --out.")
     scale = _scale(arguments)
+    points = () if arguments.points is None else read_points(arguments.points)
     left_out: list[dict[str, str]] = []
     with progress_bar("Training") as on_progress:
         card = grading.train(
             arguments.labels,
             arguments.out,
             scale=scale,
+            points=points,
             compare=arguments.compare,
             language=arguments.language,
             profile=arguments.profile,

@@ -15,12 +15,22 @@ On students not trained on ({folds} folds):
   graded qualified, proposed unqualified  {confusion[qualified][unqualified]}
   graded unqualified, proposed qualified  {confusion[unqualified][qualified]}"""
 ON_SCALE = "  quadratic weighted kappa on the scale   {:.2f}  (95% interval {:.2f} to {:.2f})"
+METHODS = {
+    "network": "the CNN-LSTM",
+    "regression": "the regression on the whole talk",
+    "blend": "a blend of the CNN-LSTM and the regression on the whole talk",
+}
+IN_USE = """\
+Its verdicts come from {}.
+  area under ROC: CNN-LSTM {network:.2f}, regression {regression:.2f}, blend {blend:.2f}"""
 
 
 def print_card(card: ModelCard) -> None:
     print(SUMMARY.format(**card.as_dict()))
     for scale in card.scales.values():
         print(ON_SCALE.format(scale.weighted_kappa, *scale.weighted_kappa_interval))
+    if card.auc_by_method:
+        print(IN_USE.format(METHODS[card.method], **card.auc_by_method))
     if card.comparison:
         header = "method", "balanced", "95% interval", "accuracy", "kappa", "AUC"
         print_table("Variants, on the same folds", header, map(_cells, card.comparison))

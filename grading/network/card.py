@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from safetensors import SafetensorError, safe_open
 
@@ -15,14 +15,17 @@ from grading.network.agreement import Bin
 from grading.runtime import serialization
 
 MODEL_FILE = "model.safetensors"
-MODEL_FORMAT = 3
+MODEL_FORMAT = 4
 OLDEST_FORMAT = 2
 CARD_KEY = "cies_model"
+
+# Which of the two that were trained is in use. A blend is their mean.
+Method = Literal["network", "regression", "blend"]
 
 
 @dataclass(frozen=True)
 class CurvePoint:
-    """The balanced accuracy of networks that trained on about this many videos."""
+    """The balanced accuracy of models that trained on about this many videos."""
 
     videos: int
     balanced_accuracy: float
@@ -42,6 +45,9 @@ class ScaleCard:
     proposed: bool
     # Worst first, where they are known.
     names: tuple[str, ...] = ()
+    # As on the model's card.
+    method: Method = "network"
+    wording_effect: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,13 @@ class ModelCard:
     # All that it reads, in the order of its weights.
     inputs: tuple[str, ...] = RELEASED_INPUTS
     made_by: MadeBy = field(default_factory=RELEASED_PARTS.copy)
+    method: Method = "network"
+    # The area under ROC of each method, on the same folds.
+    auc_by_method: dict[str, float] = field(default_factory=dict)
+    # The spread of what the wording adds to a logit. Zero if the grades did not depend on it.
+    wording_effect: float = 0.0
+    # Enough students passed with slides or sound alone, so a missing presenter bars no verdict.
+    takes_no_presenter: bool = False
     format: int = MODEL_FORMAT
 
     @property

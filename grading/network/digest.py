@@ -1,16 +1,19 @@
 """A recording cut down to what a model reads, so that thousands fit in memory."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from grading.criteria import Criteria
 from grading.features import Features
 from grading.features.provenance import MadeBy
-from grading.network.columns import EMBEDDING_WIDTHS, INPUTS, Columns
+from grading.findings import Finding
+from grading.network.columns import EMBEDDING_WIDTHS, INPUTS, WORDING, Columns
+from grading.network.content import Content
 
 SEGMENT_SECONDS = 8
 DIGEST_COLUMNS = Columns(INPUTS)
@@ -29,25 +32,32 @@ class Digest:
     made_by: MadeBy
     columns: Columns
     removed: frozenset[str]
+    content: Content
 
     @classmethod
     def of(
         cls,
         features: Features,
+        task: Criteria,
+        findings: Sequence[Finding],
         removed: frozenset[str],
         columns: Columns = DIGEST_COLUMNS,
         most_segments: int | None = None,
     ) -> Self:
         starts = _segment_starts(features.rows, most_segments)
         rows = (starts[:, None] + np.arange(SEGMENT_SECONDS)).ravel()
-        parts = [_values(features, name, rows) for name in columns.inputs]
+        content = Content.of(features, task, findings)
+        parts = [_values(features, content, name, rows) for name in columns.inputs]
         segments = np.hstack(parts).astype(np.float16).reshape(len(starts), SEGMENT_SECONDS, -1)
         about = features.media.seconds, features.language, features.made_by
-        return cls(segments, starts, *about, columns, removed).without(removed)
+        return cls(segments, starts, *about, columns, removed, content).without(removed)
 
     def without(self, names: Collection[str]) -> Self:
         gone = self.columns.among(names) | ~np.isfinite(self.segments)
-        return replace(self, segments=np.where(gone, np.float16(np.nan), self.segments))
+        segments, content = np.where(gone, np.float16(np.nan), self.segments), self.content
+        if WORDING in names:
+            content = replace(content, wording=np.full_like(content.wording, np.nan), chances={})
+        return replace(self, segments=segments, content=content)
 
     @property
     def rows(self) -> np.ndarray:
@@ -65,7 +75,9 @@ def known_mean(rows: np.ndarray) -> np.ndarray:
         return np.where(unknown, 0, rows).sum(0) / (~unknown).sum(0, dtype=rows.dtype)
 
 
-def _values(features: Features, name: str, rows: np.ndarray) -> np.ndarray:
+def _values(features: Features, content: Content, name: str, rows: np.ndarray) -> np.ndarray:
+    if name in content.signals:
+        return np.full((len(rows), 1), content.signals[name])
     if name in EMBEDDING_WIDTHS:
         missing = np.full((features.rows, 1), np.nan)
         return _sketch(features.embeddings.get(name, missing)[rows], EMBEDDING_WIDTHS[name])

@@ -4,7 +4,7 @@ Only training needs torch, which would take a third of a worker's memory.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from grading.network.digest import Digest
 from grading.network.inputs import Inputs
+from grading.network.tasks import Tasks
 
 HIDDEN_UNITS = 16
 _GATES = 4 * HIDDEN_UNITS
@@ -57,6 +58,14 @@ class Head:
         lstm = self._lstm if "lstm.weight_ih_l0" in self.weights else None
         return segment_logits(segments.astype(np.float32), self.weights, lstm).astype(float)
 
+    def blended(self, factor: float, weights: np.ndarray, bias: float) -> Self:
+        """Its logit times the factor, plus a linear function of a segment's mean inputs."""
+        output = factor * self.weights["output.weight"]
+        output[0, -len(weights) :] += weights / self.weights["relevance"]
+        offset = (factor * self.weights["output.bias"] + bias).astype(np.float32)
+        changed = {"output.weight": output.astype(np.float32), "output.bias": offset}
+        return type(self)(self.weights | changed)
+
     def _lstm(self, inputs: np.ndarray) -> np.ndarray:
         """What `torch.nn.LSTM` gives for each second."""
         weights, states = self.weights, []
@@ -74,7 +83,11 @@ class Head:
 class Network:
     inputs: Inputs
     head: Head
+    # From the regression, once it is blended in: the weights of the tasks' columns.
+    tasks: Tasks = field(default_factory=Tasks)
+    wording: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
     def logit(self, digest: Digest) -> float:
         """A video's logit is the mean of its segments'. It is not calibrated."""
-        return float(self.head.logits(self.inputs.of(digest)).mean())
+        logits = self.head.logits(self.inputs.of(digest))
+        return float(logits.mean() + self.tasks.of(digest) @ self.wording)

@@ -1,4 +1,4 @@
-"""The three channels of a recording, reduced and scaled to what a few dozen videos can teach."""
+"""The channels of a recording, reduced and scaled to what a few dozen videos can teach."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,7 @@
 """A trained model: what it predicts, and its one file."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -12,12 +12,15 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from grading.assessment import Influence, ProposedLevel, SegmentScore
-from grading.criteria import Criteria
+from grading.criteria import UNSEEN_PROBLEMS, Criteria
 from grading.errors import BadInput
 from grading.features import Features
 from grading.features.provenance import MadeBy
+from grading.features.reliability import problems_among
+from grading.findings import Finding
 from grading.network.card import CARD_KEY, MODEL_FILE, ModelCard, model_file, read_card
-from grading.network.columns import INPUTS, Columns, incomparable, removed_by
+from grading.network.columns import INPUTS, WORDING, Columns, incomparable, removed_by
+from grading.network.content import fingerprints_of
 from grading.network.digest import SEGMENT_SECONDS, Digest
 from grading.network.explain.influences import segment_effects, strongest
 from grading.network.explain.shortfalls import find_shortfalls
@@ -45,17 +48,24 @@ class Model:
     card: ModelCard
     weights: Weights
 
-    def predict(self, features: Features, criteria: Criteria | None = None) -> Prediction:
-        """Of the criteria, it reads only what is waived and what is off."""
+    def predict(
+        self, features: Features, criteria: Criteria | None = None, findings: Sequence[Finding] = ()
+    ) -> Prediction:
+        """Of the criteria, it reads the points, the topic, what is waived and what is off."""
         criteria = criteria or Criteria()
         network, calibrator = self.weights.network, self.weights.calibrator
-        digest = self._digest(features, criteria)
-        segments = network.inputs.of(digest)
-        logits = network.head.logits(segments)
+        digest = self._digest(features, criteria, findings)
+        segments, wording = network.inputs.of(digest), network.tasks.of(digest)
+        from_wording = float(wording @ network.wording)
+        logits = network.head.logits(segments) + from_wording
         probability = float(calibrator.probabilities(logits.mean()))
+        own_wording = 0.0 if WORDING in digest.removed else from_wording
         effects = segment_effects(network.head, segments, digest)
+        effects["content"] += own_wording / len(segments)
         effects = {channel: calibrator.slope * each for channel, each in effects.items()}
+        totals = {name: round(float(each.sum()), 3) for name, each in effects.items()}
         scores = zip(digest.starts.tolist(), calibrator.probabilities(logits).tolist(), strict=True)
+        unread = digest.removed | self._absent_from(criteria)
         return Prediction(
             probability=probability,
             segments=tuple(
@@ -64,53 +74,83 @@ class Model:
                 )
                 for start, p in scores
             ),
-            shortfalls=find_shortfalls(network.head, segments, digest, criteria),
+            shortfalls=find_shortfalls(network.head, segments, digest, criteria, own_wording),
             influences=strongest(effects, digest),
-            channel_effects={name: round(float(each.sum()), 3) for name, each in effects.items()},
-            levels=dict(self._levels(segments.mean((0, 1)), probability, digest.removed)),
-            familiar=self.weights.familiarity.knows(digest, criteria.waives("seconds"))
-            and (digest.language in self.card.languages or "sound" in criteria.waived),
+            channel_effects={name: e for name, e in totals.items() if e or name != "content"},
+            levels=dict(self._levels(np.r_[segments.mean((0, 1)), wording], probability, unread)),
+            familiar=self._is_familiar(digest, criteria),
         )
 
     def _levels(
-        self, means: np.ndarray, probability: float, removed: frozenset[str]
+        self, row: np.ndarray, probability: float, unread: frozenset[str]
     ) -> Iterator[tuple[str, ProposedLevel]]:
         for key, head in self.weights.scales.items():
-            if self._enough_is_left(head.weights, removed):
-                scale = self.card.scales[key]
-                found = head.propose(means, scale.pass_from, probability)
+            scale, slopes = self.card.scales[key], head.weights[: len(self._columns.reduced)]
+            if self._enough_is_left(slopes, scale.wording_effect, unread):
+                found = head.propose(row, scale.pass_from, probability)
                 yield key, replace(found, name=scale.names[found.level] if scale.names else "")
 
-    def can_read(self, made_by: MadeBy, waived: Collection[str] = ()) -> bool:
-        """False if nearly all that it has learnt is waived, or was made by other parts."""
-        return self._enough_is_left(self._sensitivity, self.unread_inputs(made_by, waived))
+    def _is_familiar(self, digest: Digest, criteria: Criteria) -> bool:
+        new_task = self.card.wording_effect and WORDING in self._absent_from(criteria)
+        language = digest.language in self.card.languages or "sound" in criteria.waived
+        usual = self.weights.familiarity.knows(digest, criteria.waives("seconds"))
+        return usual and language and not new_task
+
+    def can_read(
+        self, made_by: MadeBy, waived: Collection[str] = (), task: Criteria | None = None
+    ) -> bool:
+        """False if nearly all that it learnt is waived, made by other parts, or of other tasks."""
+        unread = self.unread_inputs(made_by, waived).union(self._absent_from(task) if task else ())
+        return self._enough_is_left(self._sensitivity, self.card.wording_effect, unread)
 
     def unread_inputs(self, made_by: MadeBy, waived: Collection[str] = ()) -> frozenset[str]:
         """Like what is waived, an input that cannot be read never counts against the student."""
         retired = set(self.card.inputs).difference(INPUTS)
         return removed_by(waived) | incomparable(made_by, self.card.made_by) | retired
 
-    def depends_on_picture(self, features: Features, criteria: Criteria) -> bool:
+    def depends_on_picture(
+        self, features: Features, criteria: Criteria, findings: Sequence[Finding] = ()
+    ) -> bool:
         """Whether a poor picture and a good one would give different verdicts."""
-        network, digest = self.weights.network, self._digest(features, criteria)
-        columns = self._columns.reduced
+        if self.card.takes_no_presenter and problems_among(features, UNSEEN_PROBLEMS):
+            return False
+        network, digest = self.weights.network, self._digest(features, criteria, findings)
+        columns, from_wording = self._columns.reduced, network.tasks.of(digest) @ network.wording
         segments, movable = network.inputs.of(digest), ~columns.among(digest.removed)
-        good = EXTREME_SPREADS * np.sign(self._sensitivity)
+        good = EXTREME_SPREADS * np.sign(self._sensitivity) * self._spreads
         worst, best = (
             network.head.logits(np.where(movable & columns.from_picture, end, segments)).mean()
             for end in (-good, good)
         )
         log_odds = self.weights.calibrator.log_odds
-        return bool(log_odds(worst) < 0 <= log_odds(best))
+        return bool(log_odds(worst + from_wording) < 0 <= log_odds(best + from_wording))
 
-    def _digest(self, features: Features, criteria: Criteria) -> Digest:
-        return Digest.of(
-            features, self.unread_inputs(features.made_by, criteria.waived), self._columns
-        )
+    def _digest(
+        self, features: Features, criteria: Criteria, findings: Sequence[Finding]
+    ) -> Digest:
+        unread = self.unread_inputs(features.made_by, criteria.waived)
+        return Digest.of(features, criteria, findings, unread, self._columns)
 
-    def _enough_is_left(self, sensitivity: np.ndarray, removed: frozenset[str]) -> bool:
-        left = sensitivity[~self._columns.reduced.among(removed)]
-        return bool(np.linalg.norm(left) >= MIN_SHARE_LEFT * np.linalg.norm(sensitivity))
+    def _absent_from(self, task: Criteria) -> frozenset[str]:
+        """The inputs that no answer to this task has."""
+        present = {
+            "points_made": task.points,
+            "points_contradicted": task.points,
+            "misconceptions_said": task.misconceptions,
+            WORDING: self.weights.network.tasks.find(fingerprints_of(task)),
+        }
+        return frozenset(name for name, source in present.items() if not source)
+
+    def _enough_is_left(
+        self, slopes: np.ndarray, wording_effect: float, unread: frozenset[str]
+    ) -> bool:
+        effects = np.r_[slopes * self._spreads, wording_effect]
+        left = effects[~np.r_[self._columns.reduced.among(unread), WORDING in unread]]
+        return bool(np.linalg.norm(left) >= MIN_SHARE_LEFT * np.linalg.norm(effects))
+
+    @property
+    def _spreads(self) -> np.ndarray | float:
+        return 1.0 if self.weights.spreads is None else self.weights.spreads
 
     @cached_property
     def _columns(self) -> Columns:

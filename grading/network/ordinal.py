@@ -18,7 +18,7 @@ TINY = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class OrdinalHead:
-    """Proportional odds, over the means of the network's inputs."""
+    """Proportional odds, over the means of the network's inputs and then any tasks' columns."""
 
     weights: np.ndarray
     cuts: np.ndarray
@@ -48,13 +48,16 @@ class OrdinalHead:
         best = minimize(loss, start, jac=True, bounds=bounds).x
         return cls(best[: len(gain)] * gain, best[len(gain) :].cumsum())
 
-    def propose(self, means: np.ndarray, pass_from: int | None, qualified: float) -> ProposedLevel:
-        """The median level. On a scale with a pass mark, the passing levels share `qualified`."""
-        chances = np.diff(expit(self.cuts - means @ self.weights), prepend=0, append=1) + TINY
-        lowest, highest = 0, len(chances) - 1
-        if pass_from is not None:
-            chances[:pass_from] *= (1 - qualified) / chances[:pass_from].sum()
-            chances[pass_from:] *= qualified / chances[pass_from:].sum()
-            lowest, highest = (pass_from, highest) if qualified >= 0.5 else (0, pass_from - 1)
-        median = np.searchsorted(chances.cumsum(), 0.5).clip(lowest, highest)
-        return ProposedLevel(int(median), tuple(chances.round(3).tolist()))
+    def propose(self, row: np.ndarray, pass_from: int | None, qualified: float) -> ProposedLevel:
+        return median_level(self.cuts - row @ self.weights, pass_from, qualified)
+
+
+def median_level(margins: np.ndarray, pass_from: int | None, qualified: float) -> ProposedLevel:
+    """From the cuts less the score. With a pass mark, it is moved to the verdict's side."""
+    chances = np.diff(expit(margins), prepend=0, append=1).clip(min=0) + TINY
+    level = int((margins < 0).sum())
+    if pass_from is not None:
+        chances[:pass_from] *= (1 - qualified) / chances[:pass_from].sum()
+        chances[pass_from:] *= qualified / chances[pass_from:].sum()
+        level = max(level, pass_from) if qualified >= 0.5 else min(level, pass_from - 1)
+    return ProposedLevel(level, tuple(chances.round(3).tolist()))

@@ -1,11 +1,14 @@
 """Trains a model on the recordings that a sheet of grades names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from grading.content.embeddings import with_sentences
+from grading.content.points import find_points
+from grading.criteria import Criteria, Point, as_points
 from grading.errors import BadInput, RefusedRecording
 from grading.features import Features
 from grading.features.reliability import barring_problems
@@ -29,6 +32,7 @@ def train(
     out: str | PathLike[str] | None,
     *,
     scale: LabelScale | None = None,
+    points: Iterable[Point | str] = (),
     compare: bool = False,
     language: str = "en",
     profile: str = "default",
@@ -39,19 +43,22 @@ def train(
 ) -> Model:
     """Write the model into the folder `out`, if given. Its card has the cross-validated figures.
 
+    `points` are those that the talks were to make. Give the same ones to assess with the model.
     All that can be checked is checked before the first analysis, as those take a while.
     """
 
     def between(start: float, end: float) -> Callable[[float], None]:
         return lambda share: on_progress(start + share * (end - start))
 
+    task = Criteria(points=as_points(points))
     rows = read_labels(labels, scale, on_left_out)
     read = partial(analyse, language=language, profile=profile, oral_model=oral_model)
     try:
         check_enough([(row.student, row.qualified) for row in rows])
         if out is not None:
             check_writable(out)
-        graded = Graded.of(_examples(rows, scale, read, between(0, ANALYSED_AT), on_left_out))
+        examples = _examples(rows, scale, read, between(0, ANALYSED_AT), on_left_out)
+        graded = Graded.of(_with_content(each, task) for each in examples)
     except TooFewStudents as error:
         raise BadInput(labels, str(error)) from error
 
@@ -68,6 +75,12 @@ def train(
         model.save(out)
     on_progress(1)
     return model
+
+
+def _with_content(example: Example, task: Criteria) -> Example:
+    features = with_sentences(example.features)
+    findings = find_points(features, [point.text for point in task.points])
+    return replace(example, features=features, task=task, findings=findings)
 
 
 def _examples(

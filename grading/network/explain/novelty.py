@@ -56,9 +56,9 @@ def _distances(
     """By video and part: the root mean square of spreads from the centre, or 0 if unmeasured."""
     # The picture's embedding, the sound's, and the signals of each.
     parts = [
-        (columns.from_picture == picture) & (columns.is_embedding == embedding)
+        channel & (columns.is_embedding == embedding)
         for embedding in (True, False)
-        for picture in (True, False)
+        for channel in (columns.from_picture, columns.from_sound)
     ]
     squares = ((means - centre) / spread).clip(-MAX_SPREADS, MAX_SPREADS) ** 2
     return np.nan_to_num(np.sqrt([known_mean(squares[:, part].T) for part in parts])).T

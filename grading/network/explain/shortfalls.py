@@ -28,6 +28,8 @@ SENTENCES: dict[str, tuple[Template | None, Template | None]] = {
     **dict.fromkeys(("words", "syllable_rate"), (Template.SLOWER, Template.FASTER)),
     "pitch_spread": (Template.PITCH_VARIES_LESS, None),
     "loudness_spread": (Template.LOUDNESS_VARIES_LESS, None),
+    "points_made": (Template.SAYS_LESS, None),
+    **dict.fromkeys(("points_contradicted", "misconceptions_said"), (None, Template.SAYS_LESS)),
 }
 # With one of these measures off, nothing is said of the input.
 SPOKEN_OF = {
@@ -44,7 +46,7 @@ SPOKEN_OF = {
 
 
 def find_shortfalls(
-    head: Head, segments: np.ndarray, digest: Digest, criteria: Criteria
+    head: Head, segments: np.ndarray, digest: Digest, criteria: Criteria, from_wording: float
 ) -> tuple[str, ...]:
     """The sentences whose inputs, set to the course's mean, would raise the score most."""
     columns, removed = digest.columns.reduced, digest.removed
@@ -58,6 +60,7 @@ def find_shortfalls(
         sentence: head.logits(segments * ~columns.among(names)).mean() - logit
         for sentence, names in inputs.items()
     }
+    gains[Template.SAYS_LESS] = gains.get(Template.SAYS_LESS, 0) - from_wording
     ranked = sorted(gains, key=lambda sentence: -gains[sentence])[:MAX_SHORTFALLS]
     return tuple(
         joined(Template.COMPARED.fill(), sentence.fill())

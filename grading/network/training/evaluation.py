@@ -7,6 +7,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from grading.network.agreement import agreement, calibration
 from grading.network.card import CurvePoint
+from grading.network.training.blending import SHARES
 from grading.network.training.folds import Folds
 
 GRADES = {"qualified": 1, "unqualified": 0}
@@ -32,6 +33,13 @@ def verdict_figures(
         },
         "calibration_error": calibrated.error,
         "calibration": calibrated.bins,
+    }
+
+
+def auc_by_method(folds: Folds) -> dict[str, float]:
+    return {
+        method: round(float(roc_auc_score(folds.qualified, folds.probabilities(method))), 3)
+        for method in SHARES
     }
 
 

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from grading.criteria import Criteria
+from grading.criteria import UNSEEN_PROBLEMS, Criteria
 from grading.features import Features
 from grading.features.provenance import MadeBy
-from grading.features.reliability import barring_problems, relevant_to
+from grading.features.reliability import barring_problems, problems_among, relevant_to
+from grading.findings import Finding
 from grading.network.columns import incomparable, removed_by
 from grading.network.digest import Digest
 
@@ -32,13 +33,24 @@ class Example:
     levels: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     # As in `Criteria.waived`.
     waived: tuple[str, ...] = ()
+    # Of these criteria it reads the points, the misconceptions and the topic.
+    task: Criteria = field(default_factory=Criteria)
+    # As the judge found them. A teacher's ticks on this talk would give its grade away.
+    findings: Sequence[Finding] = ()
 
     def digest(self) -> Digest | None:
         """None if it cannot be assessed."""
         features = relevant_to(self.features, Criteria(waived=self.waived))
         if barring_problems(features):
             return None
-        return Digest.of(features, removed_by(self.waived), most_segments=MAX_SEGMENTS)
+        removed = removed_by(self.waived)
+        return Digest.of(features, self.task, self.findings, removed, most_segments=MAX_SEGMENTS)
+
+    @property
+    def passed_unseen(self) -> bool:
+        """With no presenter in the picture, and with no accommodation for that."""
+        features = relevant_to(self.features, Criteria(waived=self.waived))
+        return bool(self.qualified and problems_among(features, UNSEEN_PROBLEMS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +64,14 @@ class Graded:
     level_counts: dict[str, int]
     kept: list[bool]
     made_by: MadeBy
+    takes_no_presenter: bool
 
     @classmethod
     def of(cls, examples: Iterable[Example], made_by: MadeBy | None = None) -> Self:
         """Holds one example's features at a time. What other parts made counts as unmeasured."""
         digests, grades, levels, kept = [], [], [], []
         counts: dict[str, int] = {}
+        passed_unseen: set[str] = set()
         for example in examples:
             _check_levels(example, counts)
             digest = example.digest()
@@ -66,13 +80,16 @@ class Graded:
                 digests.append(digest)
                 grades.append((example.student, bool(example.qualified)))
                 levels.append({key: level for key, (level, _) in example.levels.items()})
+                if example.passed_unseen:
+                    passed_unseen.add(example.student)
         check_enough(grades)
         made_by = made_by or digests[-1].made_by
         for row, digest in enumerate(digests):
             digests[row] = digest.without(incomparable(digest.made_by, made_by))
         students, qualified = map(np.array, zip(*grades, strict=True))
         by_key = {key: np.array([each.get(key, NO_LEVEL) for each in levels]) for key in counts}
-        return cls(digests, students, qualified, by_key, counts, kept, made_by)
+        takes_no_presenter = len(passed_unseen) >= MIN_STUDENTS_PER_GRADE
+        return cls(digests, students, qualified, by_key, counts, kept, made_by, takes_no_presenter)
 
 
 def check_enough(grades: Sequence[tuple[str, bool]]) -> None:

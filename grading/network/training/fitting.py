@@ -12,10 +12,11 @@ from grading.network.columns import INPUTS, incomparable
 from grading.network.explain.novelty import Familiarity
 from grading.network.inputs import COLUMNS
 from grading.network.model import Model
-from grading.network.training.evaluation import learning_curve, verdict_figures
+from grading.network.ordinal import OrdinalHead
+from grading.network.training.evaluation import auc_by_method, learning_curve, verdict_figures
 from grading.network.training.examples import Example, Graded
 from grading.network.training.folds import Folds
-from grading.network.training.scales import can_be_tested, fit_scale, held_out_levels, scale_card
+from grading.network.training.scales import Scale, can_be_tested
 from grading.network.weights import Weights
 from grading.runtime.threads import torch_threads
 
@@ -41,6 +42,8 @@ class Training:
     # One for each example, in order. `None` for one that cannot be assessed, and was left out.
     held_out: tuple[HeldOut | None, ...]
     folds: Folds
+    # Of each scale that was tested, whether or not the model proposes its levels.
+    heads: dict[str, OrdinalHead]
 
     def try_on(self, example: Example) -> HeldOut | None:
         """As in `held_out`, without levels, for work that was not among the examples."""
@@ -98,14 +101,18 @@ def train_on(
     proposals, cards, heads = {}, {}, {}
     for key, given in graded.levels.items():
         if can_be_tested(folds, given):
-            count, mark = graded.level_counts[key], pass_from.get(key)
-            proposals[key] = held_out_levels(folds, given, count, mark, probabilities)
-            cards[key] = scale_card(given, proposals[key], graded.students, count, mark)
-            if cards[key].proposed:
-                heads[key] = fit_scale(folds, given, count)
+            scale = Scale(folds, given, graded.level_counts[key], pass_from.get(key))
+            proposals[key] = scale.held_out_levels(probabilities)
+            cards[key], heads[key] = scale.card(proposals[key]), scale.head()
 
-    familiarity = Familiarity.fitted_to(graded.digests, folds.fold_of)
-    weights = Weights(folds.network(), folds.calibrator(), familiarity, heads)
+    whole, blend = folds.trained(), folds.blend()
+    weights = Weights(
+        folds.blended(),
+        blend.calibrator,
+        Familiarity.fitted_to(graded.digests, folds.fold_of),
+        {key: head for key, head in heads.items() if cards[key].proposed},
+        whole.regression.spreads,
+    )
     varied = weights.network.inputs.projection.any(0) & ~COLUMNS.is_embedding
     card = ModelCard(
         version=weights.version,
@@ -119,6 +126,10 @@ def train_on(
         made_by=graded.made_by,
         learning_curve=learning_curve(folds, probabilities),
         scales=cards,
+        method=blend.method,
+        auc_by_method=auc_by_method(folds),
+        wording_effect=round(blend.factors[1] * whole.fit.wording_effect, 3),
+        takes_no_presenter=graded.takes_no_presenter,
         languages=tuple(sorted({digest.language for digest in graded.digests})),
         **verdict_figures(graded.qualified, probabilities, graded.students),
     )
@@ -127,4 +138,4 @@ def train_on(
         for row, probability in enumerate(probabilities.tolist())
     )
     in_order = tuple(next(held_out) if kept else None for kept in graded.kept)
-    return Training(Model(card, weights), in_order, folds)
+    return Training(Model(card, weights), in_order, folds, heads)

@@ -1,17 +1,34 @@
 """Cross-validation by student. Nothing that predicts a fold has seen any of it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
 
-from grading.network.calibration import Calibrator
+from grading.network.card import Method
 from grading.network.digest import Digest
 from grading.network.head import Network
+from grading.network.training.blending import CLEARLY_LIKELIER, Blend, choose
 from grading.network.training.examples import Graded
 from grading.network.training.learning import learn
+from grading.network.training.regression import Fit, Regression
 
 MAX_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """The network and the regression from some of the folds. Each array has a row a video."""
+
+    seen: np.ndarray
+    network: Network
+    # Its mean inputs, as that network scales them.
+    means: np.ndarray
+    regression: Regression
+    fit: Fit
+    # The network's logit and the regression's score. NaN for a video that they learnt from.
+    scores: np.ndarray
 
 
 class Folds:
@@ -25,9 +42,9 @@ class Folds:
         digests, qualified, students = graded.digests, graded.qualified, graded.students
         self.digests, self.qualified, self.students = digests, qualified, students
         self._seed, self._recurrent, self._on_trained = seed, recurrent, on_trained
-        self._networks: dict[frozenset[int], Network] = {}
-        self._calibrators: dict[tuple[int, ...], Calibrator] = {}
-        self._means: dict[tuple[int, ...], np.ndarray] = {}
+        self._trained: dict[frozenset[int], Trained] = {}
+        self._blends: dict[tuple[int, ...], dict[Method | None, Blend]] = {}
+        self._blended: dict[tuple[int, ...], Network] = {}
         count = min(MAX_FOLDS, *(len(set(students[qualified == g])) for g in (True, False)))
         splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
         self.fold_of = np.zeros(len(digests), int)
@@ -36,59 +53,76 @@ class Folds:
         # Students with videos of both grades can leave a fold empty.
         self.all = np.unique(self.fold_of).tolist()
 
-    def network(self, without: Iterable[int] = ()) -> Network:
-        if (held := frozenset(without)) not in self._networks:
-            seen = ~np.isin(self.fold_of, list(held))
-            self._networks[held] = learn(
-                self._digests(seen), self.qualified[seen], self._seed, self._recurrent
-            )
-            self._on_trained(len(self._networks))
-        return self._networks[held]
+    def trained(self, without: Iterable[int] = ()) -> Trained:
+        if (held := frozenset(without)) not in self._trained:
+            self._trained[held] = self._train(~np.isin(self.fold_of, list(held)))
+            self._on_trained(len(self._trained))
+        return self._trained[held]
 
-    def means(self, without: tuple[int, ...] = ()) -> np.ndarray:
-        """Each video's mean inputs, as `network(without)` scales them."""
-        if without not in self._means:
-            inputs = self.network(without).inputs
-            self._means[without] = np.stack([inputs.of(d).mean((0, 1)) for d in self.digests])
-        return self._means[without]
+    def blend(self, without: tuple[int, ...] = (), method: Method | None = None) -> Blend:
+        """For `trained(without)`, from a cross-validation within the folds that it trained on.
 
-    def calibrator(self, without: tuple[int, ...] = ()) -> Calibrator:
-        """For `network(without)`, from a cross-validation within the folds that it trained on."""
-        if without not in self._calibrators:
-            logits, seen = np.zeros(len(self.digests)), ~np.isin(self.fold_of, without)
+        That also chooses the method, unless one is named.
+        """
+        if without not in self._blends:
+            scores, seen = np.zeros((len(self.digests), 2)), ~np.isin(self.fold_of, without)
             for fold in set(self.all).difference(without):
-                logits[self.fold_of == fold] = self._logits(fold, [fold, *without])
-            self._calibrators[without] = Calibrator.fitted_to(logits[seen], self.qualified[seen])
-        return self._calibrators[without]
+                scores[self.fold_of == fold] = self._scores(fold, [fold, *without])
+            unseen = scores[seen], self.qualified[seen]
+            blends = Blend.each_method(*unseen)
+            merits = {name: each.log_likelihood(*unseen) for name, each in blends.items()}
+            chosen = blends[choose(merits, CLEARLY_LIKELIER)]
+            self._blends[without] = dict([*blends.items(), (None, chosen)])
+        return self._blends[without][method]
 
-    def probabilities(self) -> np.ndarray:
+    def blended(self, without: tuple[int, ...] = ()) -> Network:
+        """The regression reads the means that the network's output does, so the two become one."""
+        if without not in self._blended:
+            trained, (of_network, of_regression) = (
+                self.trained(without),
+                self.blend(without).factors,
+            )
+            network, regression, fit = trained.network, trained.regression, trained.fit
+            linear = of_regression * fit.weights, of_regression * fit.bias
+            wording = of_regression * regression.wording_weights(fit)
+            head = network.head.blended(of_network, *linear)
+            self._blended[without] = Network(network.inputs, head, regression.tasks, wording)
+        return self._blended[without]
+
+    def probabilities(self, method: Method | None = None) -> np.ndarray:
         found = np.zeros(len(self.digests))
         for fold in self.all:
-            logits = self._logits(fold, [fold])
-            found[self.fold_of == fold] = self.calibrator((fold,)).probabilities(logits)
+            scores = self._scores(fold, [fold])
+            found[self.fold_of == fold] = self.blend((fold,), method).probabilities(scores)
         return found
 
     def probability_of(self, digest: Digest, student: str) -> float:
-        """Of a video that nothing trained on, by a network that has not met its student either."""
+        """Of a video that nothing trained on, by a model that has not met its student either."""
         without = tuple(np.unique(self.fold_of[self.students == student]).tolist())
-        logit = np.array(self.network(without).logit(digest))
-        return float(self.calibrator(without).probabilities(logit))
+        logit = np.array(self.blended(without).logit(digest))
+        return float(self.blend(without).calibrator.probabilities(logit))
 
     def verdicts_from(self, folds: int) -> np.ndarray:
-        """Each fold's verdicts by a network that trained on so many other folds.
+        """Each fold's verdicts by a model that trained on so many other folds.
 
         All sizes share the fold's calibration, which moves the threshold where one grade is rare.
         """
         found = np.zeros(len(self.digests), bool)
         for place, fold in enumerate(self.all):
             unseen = np.roll(self.all, -place)[: len(self.all) - folds]
-            logits = self._logits(fold, unseen.tolist())
-            found[self.fold_of == fold] = self.calibrator((fold,)).probabilities(logits) >= 0.5
+            scores = self._scores(fold, unseen.tolist())
+            found[self.fold_of == fold] = self.blend((fold,)).probabilities(scores) >= 0.5
         return found
 
-    def _logits(self, fold: int, without: Iterable[int]) -> np.ndarray:
-        network = self.network(without)
-        return np.array([network.logit(each) for each in self._digests(self.fold_of == fold)])
+    def _scores(self, fold: int, without: Iterable[int]) -> np.ndarray:
+        return self.trained(without).scores[self.fold_of == fold]
 
-    def _digests(self, chosen: np.ndarray) -> list[Digest]:
-        return [self.digests[index] for index in np.flatnonzero(chosen)]
+    def _train(self, seen: np.ndarray) -> Trained:
+        taught = [self.digests[row] for row in np.flatnonzero(seen)]
+        network = learn(taught, self.qualified[seen], self._seed, self._recurrent)
+        means = np.stack([network.inputs.of(each).mean((0, 1)) for each in self.digests])
+        regression = Regression(self.digests, means, seen, self.qualified, self.students)
+        fit, scores = regression.fit(self.qualified), np.full((len(seen), 2), np.nan)
+        for row in np.flatnonzero(~seen):
+            scores[row] = network.logit(self.digests[row]), fit.scores[row]
+        return Trained(seen, network, means, regression, fit, scores)

@@ -91,7 +91,8 @@ def _optimiser(head: TrainableHead, decay: float) -> torch.optim.Adam:
 
 
 def _disturbed(videos: torch.Tensor) -> torch.Tensor:
-    """With noise, and now and then without all of the picture or all of the sound."""
-    picture, sound = torch.rand(2, len(videos), 1, 1, 1) >= CHANNEL_DROPOUT
+    """With noise, and now and then without the whole of a channel."""
+    picture, sound, content = torch.rand(3, len(videos), 1, 1, 1) >= CHANNEL_DROPOUT
     kept = torch.where(torch.from_numpy(COLUMNS.from_picture), picture, sound)
+    kept = torch.where(torch.from_numpy(COLUMNS.from_content), content, kept)
     return (videos + INPUT_NOISE * torch.randn_like(videos)) * kept

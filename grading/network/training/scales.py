@@ -1,56 +1,134 @@
 """Cross-validates the ordinal head of one scale or rubric row, to see if it is of any use."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
 from grading.network.agreement import agreement
-from grading.network.card import ScaleCard
-from grading.network.ordinal import OrdinalHead
+from grading.network.card import Method, ScaleCard
+from grading.network.ordinal import OrdinalHead, median_level
+from grading.network.training.blending import SHARES, choose
 from grading.network.training.examples import NO_LEVEL
-from grading.network.training.folds import Folds
+from grading.network.training.folds import Folds, Trained
+from grading.network.training.regression import TINY, Fit
 
 MIN_STUDENTS = 12
 # The low end of weighted kappa's interval, below which a proposal would only distract.
 MIN_USEFUL_KAPPA = 0.3
+CLEARLY_HIGHER_KAPPA = 0.03
+# A normal error of this spread is close to the logistic one.
+LOGISTIC_SPREAD = 1.7
+# In levels.
+MIN_ERROR = 0.25
 
 
 def can_be_tested(folds: Folds, given: np.ndarray) -> bool:
     known = given != NO_LEVEL
-    varied = len(set(given[known])) > 1 and len(set(folds.fold_of[known])) > 1
+    # Two folds may be held out at once: one to test on, and one to choose the method.
+    varied = len(set(given[known])) > 1 and len(set(folds.fold_of[known])) > 2
     return varied and len(set(folds.students[known])) >= MIN_STUDENTS
 
 
-def fit_scale(
-    folds: Folds, given: np.ndarray, count: int, without: tuple[int, ...] = ()
-) -> OrdinalHead:
-    seen = (given != NO_LEVEL) & ~np.isin(folds.fold_of, without)
-    return OrdinalHead.fitted_to(folds.means(without)[seen], given[seen], count)
+@dataclass(frozen=True, eq=False)
+class _Rivals:
+    """The head over the network's inputs, and the regression with cuts of its own."""
+
+    trained: Trained
+    head: OrdinalHead
+    fit: Fit
+    slope: float
+    cuts: np.ndarray
+
+    @classmethod
+    def fitted_to(cls, trained: Trained, given: np.ndarray, count: int) -> Self:
+        rows = trained.seen & (given != NO_LEVEL)
+        levels, fit = given[rows], trained.regression.fit(given, rows)
+        # A regression shuns the ends. These cuts give each level as often as the teacher did.
+        stretch = levels.std() / (fit.left_out.std() + TINY)
+        steps, scores = np.arange(1, count), stretch * fit.left_out
+        cuts = np.quantile(scores, (levels[:, None] < steps).mean(0))
+        cuts += (steps - levels.max()).clip(min=0) - (levels.min() + 1 - steps).clip(min=0)
+        sharpness = LOGISTIC_SPREAD / max((scores - levels).std(), MIN_ERROR)
+        head = OrdinalHead.fitted_to(trained.means[rows], levels, count)
+        return cls(trained, head, fit, sharpness * stretch, sharpness * cuts)
+
+    def margins(self, method: Method) -> np.ndarray:
+        """By video, how far each cut lies above its score."""
+        network = self.head.cuts - (self.trained.means @ self.head.weights)[:, None]
+        regression = self.cuts - self.slope * self.fit.scores[:, None]
+        return (1 - SHARES[method]) * network + SHARES[method] * regression
+
+    def blended(self, method: Method) -> OrdinalHead:
+        share, fit = SHARES[method], self.fit
+        weights = (1 - share) * self.head.weights + share * self.slope * fit.weights
+        wording = share * self.slope * self.trained.regression.wording_weights(fit)
+        cuts = (1 - share) * self.head.cuts + share * (self.cuts - self.slope * fit.bias)
+        return OrdinalHead(np.r_[weights, wording], cuts)
 
 
-def held_out_levels(
-    folds: Folds, given: np.ndarray, count: int, pass_from: int | None, probabilities: np.ndarray
-) -> np.ndarray:
-    proposed = np.zeros_like(given)
-    for fold in folds.all:
-        head, means = fit_scale(folds, given, count, (fold,)), folds.means((fold,))
-        for index in np.flatnonzero(folds.fold_of == fold):
-            proposed[index] = head.propose(means[index], pass_from, probabilities[index]).level
-    return proposed
+class Scale:
+    """`given` has each video's level, or `NO_LEVEL`."""
+
+    def __init__(self, folds: Folds, given: np.ndarray, count: int, pass_from: int | None) -> None:
+        self._folds, self._given, self._count, self._pass_from = folds, given, count, pass_from
+        self._known = given != NO_LEVEL
+        self._fitted: dict[frozenset[int], _Rivals] = {}
+
+    def head(self) -> OrdinalHead:
+        return self._rivals().blended(self._method())
+
+    def held_out_levels(self, probabilities: np.ndarray) -> np.ndarray:
+        proposed = np.zeros_like(self._given)
+        for fold in self._folds.all:
+            margins = self._rivals(fold).margins(self._method(fold))
+            for row in np.flatnonzero(self._folds.fold_of == fold):
+                proposed[row] = median_level(
+                    margins[row], self._pass_from, probabilities[row]
+                ).level
+        return proposed
+
+    def card(self, proposed: np.ndarray) -> ScaleCard:
+        known, method, rivals = self._known, self._method(), self._rivals()
+        students = self._folds.students[known].tolist()
+        found = agreement(self._given[known], proposed[known], students, self._count)
+        assert found.weighted_kappa
+        assert found.accuracy
+        return ScaleCard(
+            levels=self._count,
+            pass_from=self._pass_from,
+            videos=found.pairs,
+            weighted_kappa=found.weighted_kappa.value,
+            weighted_kappa_interval=(found.weighted_kappa.low, found.weighted_kappa.high),
+            accuracy=found.accuracy.value,
+            confusion=found.confusion,
+            proposed=found.weighted_kappa.low >= MIN_USEFUL_KAPPA,
+            method=method,
+            wording_effect=round(
+                SHARES[method] * float(rivals.slope) * rivals.fit.wording_effect, 3
+            ),
+        )
+
+    def _method(self, *without: int) -> Method:
+        """By a cross-validation within the other folds."""
+        fold_of, merits = self._folds.fold_of, {}
+        tested = self._known & ~np.isin(fold_of, without)
+        for method in SHARES:
+            proposed = np.zeros_like(self._given)
+            for fold in set(fold_of[tested].tolist()):
+                margins = self._rivals(fold, *without).margins(method)
+                proposed[fold_of == fold] = (margins[fold_of == fold] < 0).sum(1)
+            merits[method] = _weighted_kappa(self._given[tested], proposed[tested])
+        return choose(merits, CLEARLY_HIGHER_KAPPA)
+
+    def _rivals(self, *without: int) -> _Rivals:
+        if (held := frozenset(without)) not in self._fitted:
+            trained = self._folds.trained(held)
+            self._fitted[held] = _Rivals.fitted_to(trained, self._given, self._count)
+        return self._fitted[held]
 
 
-def scale_card(
-    given: np.ndarray, proposed: np.ndarray, students: np.ndarray, count: int, pass_from: int | None
-) -> ScaleCard:
-    known = given != NO_LEVEL
-    found = agreement(given[known], proposed[known], students[known].tolist(), count)
-    assert found.weighted_kappa
-    assert found.accuracy
-    return ScaleCard(
-        levels=count,
-        pass_from=pass_from,
-        videos=found.pairs,
-        weighted_kappa=found.weighted_kappa.value,
-        weighted_kappa_interval=(found.weighted_kappa.low, found.weighted_kappa.high),
-        accuracy=found.accuracy.value,
-        confusion=found.confusion,
-        proposed=found.weighted_kappa.low >= MIN_USEFUL_KAPPA,
-    )
+def _weighted_kappa(given: np.ndarray, proposed: np.ndarray) -> float:
+    """As `agreement` gives it, without the time that its interval takes."""
+    by_chance = given.var() + proposed.var() + (given.mean() - proposed.mean()) ** 2
+    return float(1 - ((given - proposed) ** 2).mean() / (by_chance + TINY))

@@ -118,10 +118,10 @@ def test_a_folds_own_grades_reach_neither_its_network_nor_its_calibration():
     honest, tampered = Folds(graded, seed=0), Folds(graded, seed=0)
     held = honest.fold_of == 0
     tampered.qualified = graded.qualified ^ held
-    assert tampered.calibrator((0,)) == honest.calibrator((0,))
-    assert tampered.calibrator((1,)) != honest.calibrator((1,))
+    assert tampered.blend((0,)) == honest.blend((0,))
+    assert tampered.blend((1,)) != honest.blend((1,))
     first = graded.digests[held.argmax()]
-    assert tampered.network([0]).logit(first) == honest.network([0]).logit(first)
+    assert tampered.blended((0,)).logit(first) == honest.blended((0,)).logit(first)
 
 
 def test_held_out_results_keep_the_examples_order_and_give_the_cards_figures():
