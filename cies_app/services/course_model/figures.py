@@ -8,10 +8,12 @@ from typing import Any
 
 from django.utils import timezone
 
+from cies_app.mark_steps import MarkSteps
 from cies_app.models import Course
 from cies_app.scheme import Scheme
 from cies_app.services.course_model import groups, pairs
 from cies_app.services.course_model.pairs import GRADE, Pair
+from cies_app.services.course_model.point_figures import point_figures
 from grading.network import agreement as measuring
 
 # With fewer, a flag or its absence would mostly be luck.
@@ -38,6 +40,7 @@ def figures_of(course: Course, earlier: Figures) -> Figures:
     if in_use in versions and bases["model"] != {in_use}:
         bases["version"] = {in_use}
     figures: Figures = {"in_use": in_use, "versions": _by_version(blind, standing)}
+    figures["points"] = point_figures(course)
     for basis, its_versions in bases.items():
         own = [[one for one in each if one.version in its_versions] for each in (blind, standing)]
         kinds = figures[basis] = {}
@@ -62,6 +65,8 @@ def _kinds_of_grade(schemes: Iterable[Scheme]) -> dict[str, Figures]:
     for scheme in schemes:
         if scheme.scale:
             finer[scheme.scale.key] = "", scheme.scale.levels
+        if steps := MarkSteps.of(scheme):
+            finer[steps.key] = "", steps.levels
         finer |= {row.key: (row.title, row.levels) for row in scheme.rubric}
     kinds = [(GRADE, ("", ("unqualified", "qualified"))), *list(finer.items())[-MAX_FINER_GRADES:]]
     return {

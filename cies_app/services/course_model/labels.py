@@ -11,6 +11,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cies_app.grade_value import GradeValue
+from cies_app.mark_steps import MarkSteps
 from cies_app.models import (
     Accommodation,
     Course,
@@ -55,8 +56,8 @@ class Label:
     criteria: Criteria
 
     @property
-    def is_for_delivery(self) -> bool:
-        """A model cannot see the task, and would blame such a fail on what it can see."""
+    def can_teach(self) -> bool:
+        """A model is not told what was asked, and would blame such a fail on what it can see."""
         return self.qualified or not self.misses_the_task
 
 
@@ -64,6 +65,7 @@ def bulk_decisions() -> QuerySet[Decision]:
     """With those that only save one again, as to add a comment, while nobody has watched."""
     of_that_work = Decision.objects.filter(submission=OuterRef("submission"))
     same_level = Q(level=None) | Q(level=OuterRef("level"))
+    same_level &= Q(points=None) | Q(points=OuterRef("points"))
     return Decision.objects.filter(
         Exists(of_that_work.filter(same_level, how=Decision.How.BULK, grade=OuterRef("grade"))),
         ~Exists(of_that_work.filter(how=Decision.How.WATCHED, pk__lte=OuterRef("pk"))),
@@ -101,7 +103,7 @@ def _grades_of(course: Course) -> list[Label]:
     labels.sort(key=lambda label: (label.graded_at, label.sha256))
     # One file under two names would lie on both sides of a split. Its latest label stands.
     latest = {label.sha256: label for label in sorted(labels, key=lambda each: not each.in_bulk)}
-    return [label for label in labels if latest[label.sha256] is label and label.is_for_delivery]
+    return [label for label in labels if latest[label.sha256] is label and label.can_teach]
 
 
 def _moves(versions: Iterable[CriteriaVersion]) -> dict[Any, tuple[Scheme, dict[Place, Place]]]:
@@ -151,7 +153,10 @@ def ready_for_training(course: Course, labels: list[Label]) -> list[Label]:
 def pass_marks(course: Course) -> dict[str, int]:
     """The lowest qualified level of each scale that the pool has used, by the scale's key."""
     versions = CriteriaVersion.objects.filter(assignment__course__in=course.pool())
-    return {scale.key: scale.pass_from for each in versions if (scale := each.scheme.scale)}
+    scales = (
+        scale for each in versions for scale in (each.scheme.scale, MarkSteps.of(each.scheme))
+    )
+    return {scale.key: scale.pass_from for scale in scales if scale}
 
 
 def _accounts(course: Course, students: set[str]) -> dict[str, str]:
@@ -179,11 +184,12 @@ def _decided(
     columns = ("student", *(f"decision__{name}" for name in of_the_decision))
     for row in released.values(*_OF_THE_FILE, *columns, "in_bulk"):
         if (scheme := schemes.get(row["decision__criteria"])) is not None:
+            value = GradeValue.from_row(row, scheme, "decision__").on_merit
             yield _label(
                 row,
                 student=str(row["student"]),
-                qualified=row["decision__grade"] == Grade.QUALIFIED,
-                levels=GradeValue.from_row(row, scheme, "decision__").by_key,
+                qualified=value.grade == Grade.QUALIFIED,
+                levels=value.by_key,
                 blind=row["decision__how"] == Decision.How.BLIND,
                 in_bulk=row["in_bulk"],
                 graded_at=row["decision__created_at"],

@@ -40,7 +40,8 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
 
     A blind mark still counts as one after a correction, which was made with the verdict in view.
     """
-    finer = (Q(level__isnull=False) | ~Q(rubric={})) & ~Q(assessment__model_version="")
+    finer = Q(level__isnull=False) | ~Q(rubric={}) | Q(points__isnull=False)
+    finer &= ~Q(assessment__model_version="")
     decisions = (
         Decision.objects.filter(
             submission__assignment__course=course,
@@ -97,6 +98,6 @@ def between_teachers(course: Course, schemes: Mapping[int, Scheme]) -> Iterator[
 
 
 def _levels(row: Mapping[str, Any], schemes: Mapping[int, Scheme]) -> dict[str, int]:
-    finer = GradeValue.from_row(row, schemes.get(row["criteria"], Scheme())).by_key
-    levels = {key: level for key, (level, _) in finer.items()}
-    return {GRADE: int(row["grade"] == Grade.QUALIFIED), **levels}
+    value = GradeValue.from_row(row, schemes.get(row["criteria"], Scheme())).on_merit
+    levels = {key: level for key, (level, _) in value.by_key.items()}
+    return {GRADE: int(value.grade == Grade.QUALIFIED), **levels}

@@ -9,11 +9,13 @@ from django.utils.translation import gettext_lazy
 
 from cies_app.i18n.figures import ratio, signed
 from cies_app.i18n.punctuation import listed
+from cies_app.mark_steps import KEY_PREFIX
 from cies_app.models import Course, Grade, ModelReport
 from cies_app.services.course_model.figures import MIN_STUDENTS_TO_TELL, Figures
 from cies_app.services.course_model.pairs import GRADE
 from cies_app.services.course_model.reports import Overview
 from cies_app.views.course_model import model_plots
+from cies_app.views.course_model.model_methods import method_of
 from grading.network.agreement import MIN_WEIGHTED_KAPPA
 
 BASES = {
@@ -50,6 +52,8 @@ def shown(course: Course, overview: Overview, query: Mapping[str, Any]) -> dict[
         "finding": _finding(course, overview.report, basis, key),
         "versions": [(each, versions.get(each.version)) for each in overview.versions],
         "criteria_in_use": versions.get(""),
+        "by_point": figures.get("points", ()),
+        **method_of(course.model, key),
         **_from_card(course.model.figures if course.model else next(tested, {})),
     }
     return context | _about(key, kind) if kind else context
@@ -135,6 +139,9 @@ def _from_card(card: Figures) -> dict[str, Any]:
 def _title(key: str, kind: Figures) -> str:
     if key == GRADE:
         return _("Qualified or not")
+    if key.startswith(KEY_PREFIX):
+        lowest = kind["levels"][int(key.removeprefix(KEY_PREFIX))]
+        return _("Mark, with a pass from %(share)s") % {"share": lowest}
     ends = {"best": kind["levels"][-1], "worst": kind["levels"][0]}
     return kind["title"] or _("Scale from %(best)s to %(worst)s") % ends
 
@@ -178,20 +185,28 @@ def _about(key: str, kind: Figures) -> dict[str, Any]:
         (_("Two teachers"), kind["teachers"]),
     ]
     names = [Grade(level).label for level in kind["levels"]] if key == GRADE else kind["levels"]
+    places = list(range(len(names)))
+    if key.startswith(KEY_PREFIX):
+        # Few of a mark's many steps are ever given.
+        tables = [sample["confusion"] for _name, sample in samples[:2]]
+        places = [at for at in places if any(any(t[at]) or any(r[at] for r in t) for t in tables)]
     return {
         "samples": samples,
         "kappas": model_plots.kappas(samples),
         "matrices": [
-            (title, _best_first(names, sample["confusion"]))
+            (title, _best_first(names, places, sample["confusion"]))
             for title, sample in samples[:2]
             if sample["pairs"]
         ],
-        "level_names": names[::-1],
+        "level_names": [names[at] for at in reversed(places)],
         "calibration": model_plots.calibration((kind["calibration"] or {}).get("bins", ())),
         "drift": model_plots.drift(kind["weeks"]),
         "gaps": model_plots.gaps(kind["groups"]["rows"]),
     }
 
 
-def _best_first(names: list[Any], confusion: list[list[int]]) -> list[tuple[Any, list[int]]]:
-    return [(name, row[::-1]) for name, row in zip(names, confusion, strict=True)][::-1]
+def _best_first(
+    names: list[Any], places: list[int], confusion: list[list[int]]
+) -> list[tuple[Any, list[int]]]:
+    order = places[::-1]
+    return [(names[row], [confusion[row][column] for column in order]) for row in order]

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from grading.assessment import Assessment
 
-CHANNELS = {"picture": _("Picture"), "sound": _("Sound")}
+CHANNELS = {"picture": _("Picture"), "sound": _("Sound"), "content": _("Content")}
 # In log-odds. Bars are drawn against at least this, so that a slight effect looks slight.
 MIN_FULL_EFFECT = 1.0
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from django.core.files import File
@@ -18,6 +19,7 @@ from cies_app.services.course_model.labels import (
     pass_marks,
     ready_for_training,
 )
+from cies_app.services.points.findings import stored_findings
 from cies_app.services.recordings.rebuilding import rebuild_features
 from cies_app.storage import private_storage
 from cies_app.workers.jobs import course_models, stored_features
@@ -66,6 +68,7 @@ def _candidate(
 ) -> Candidate | None:
     rival = runs.rival_of(run.course)
     held_out = runs.held_out_by(rival)
+    submissions = Submission.objects.only("pk").in_bulk([label.submission for label in labels])
     lessons = []
     for label in labels:
         copy = folder / label.submission.hex
@@ -74,6 +77,8 @@ def _candidate(
         else:
             # This try leaves it out.
             rebuild_features(Submission.objects.filter(pk=label.submission))
+        submission = submissions.get(label.submission)
+        findings = stored_findings(submission, label.criteria) if submission else ()
         lessons.append(
             Lesson(
                 features=copy,
@@ -84,6 +89,7 @@ def _candidate(
                 teaches=not label.in_bulk,
                 criteria=label.criteria,
                 held_out_by_rival=held_out.get(label.submission.hex),
+                findings=tuple(replace(each, passages=()) for each in findings),
             )
         )
         on_progress(0)

@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 
 import grading
 from grading.criteria import Criteria
+from grading.findings import Finding
 from grading.network.training.promotion import Case, still_needed
 from grading.versions import current_parts
 
@@ -30,6 +31,7 @@ class Lesson:
     criteria: Criteria
     # The verdict of the model in use while this student was held out, if it learnt from them.
     held_out_by_rival: bool | None
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def train(
                 continue
             met[place] = _as_judged_now(lesson, features, rival)
             grade = lesson.student, lesson.qualified, lesson.levels, lesson.criteria.waived
-            yield place, grading.Example(features, *grade)
+            yield place, grading.Example(features, *grade, lesson.criteria, lesson.findings)
             on_progress(READING_SHARE * len(met) / len(lessons) if teaching else 1)
 
     training = _trained((each for _, each in examples(teaching=True)), pass_from, on_progress)
@@ -110,10 +112,13 @@ def _trained(
 def _as_judged_now(
     lesson: Lesson, features: "grading.Features", rival: "grading.Model | None"
 ) -> tuple[bool | None, bool]:
-    from grading.judging.verdict import misses_the_task
+    from grading.judging.content import CONTENT_CHECKS
+    from grading.judging.verdict import judge, misses_the_task
 
-    assessment = grading.judge(features, lesson.criteria, rival)
-    on_task = not misses_the_task(assessment.checks)
+    assessment = judge(features, lesson.criteria, rival, findings=lesson.findings)
+    # These fail the work whichever model is in use.
+    misses_points = any(c.met is False for c in assessment.checks if c.measure in CONTENT_CHECKS)
+    on_task = not (misses_points or misses_the_task(assessment.checks))
     if lesson.held_out_by_rival is not None:
         return lesson.held_out_by_rival and on_task, on_task
     return {"qualified": True, "unqualified": False}.get(assessment.verdict), on_task
