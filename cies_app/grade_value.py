@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
 from cies_app.i18n.decimals import json_number, rounded
+from cies_app.mark_steps import STEPS, MarkSteps
 from cies_app.scheme import Part, RubricRow, Scale, Scheme
 
 ZERO = Decimal(0)
@@ -194,7 +195,10 @@ class GradeValue(Choice):
     @property
     def by_key(self) -> dict[str, tuple[int, int]]:
         """As a model learns it: each level given, and how many there are."""
-        return {part.key: (index, len(part.levels)) for part, index in self.on_merit.marks}
+        levels = {part.key: (index, len(part.levels)) for part, index in self.on_merit.marks}
+        if self.points is not None and (steps := MarkSteps.of(self.scheme)):
+            levels[steps.key] = steps.step_of(self.subtotal), STEPS + 1
+        return levels
 
     def agrees_with(self, other: "GradeValue", tolerance: Decimal = ZERO) -> bool:
         """A pass and a fail never agree, unless the pass mark has moved past one level."""

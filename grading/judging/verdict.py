@@ -86,7 +86,7 @@ def _on_delivery(
     model: "Model | None",
     findings: Sequence[Finding],
 ) -> Assessment:
-    model = model if model and model.can_read(features.made_by) else None
+    model = model if model and model.can_read(features.made_by, task=criteria) else None
     features = replace(features, problems=tuple(map(worded, features.problems)))
     features = with_unclear_speech(relevant_to(_in_language(features, criteria.language), criteria))
     reading = _reading(features, "" if criteria.hides("text_read") else criteria.text)
@@ -95,15 +95,15 @@ def _on_delivery(
     barring = barring_problems(features)
     deciding = _of_the_task(checks) if model else tuple(filter(_counts, checks))
     by_model = bool(model) and not misses_the_task(checks)
-    can_read = model and model.can_read(features.made_by, criteria.waived)
+    can_read = model and model.can_read(features.made_by, criteria.waived, criteria)
     can_predict = can_read and by_model and not barring
-    prediction = model.predict(features, criteria) if model and can_predict else None
+    prediction = model.predict(features, criteria, findings) if model and can_predict else None
 
     verdict: Verdict
     if barring:
         verdict, reasons = "cannot_assess", _messages(barring)
     elif model and prediction:
-        verdict, reasons = _by_model(features, criteria, model, prediction, checks)
+        verdict, reasons = _by_model(features, criteria, model, prediction, checks, findings)
         if verdict == "qualified" and any(map(_is_unsettled, deciding)):
             verdict, reasons = _by_criteria(features, deciding)
         elif verdict == "qualified":
@@ -275,12 +275,13 @@ def _by_model(
     model: "Model",
     prediction: "Prediction",
     checks: tuple[Check, ...],
+    findings: Sequence[Finding],
 ) -> tuple[Verdict, list[str]]:
     missed = [check.message for check in checks if check.met is False]
     unseen = problems_among(features, UNSEEN_PROBLEMS)
     if not is_usable(features, "picture"):
         unseen += faults_of(features, "picture")
-    if unseen and model.depends_on_picture(features, criteria):
+    if unseen and model.depends_on_picture(features, criteria, findings):
         return "cannot_assess", _messages(unseen)
     if "sound" not in criteria.waived and not has_speech_measures(features):
         return "cannot_assess", [Template.UNHEARD.fill()]

@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 
 from cies_app.grade_value import GradeValue
 from cies_app.i18n.punctuation import run_on
+from cies_app.mark_steps import MarkSteps
 from cies_app.models import Grade
 from cies_app.scheme import POINTS_MADE, RubricRow, Scale, Scheme
 from grading import assessment as engine
@@ -58,6 +59,8 @@ def propose(verdict: str, evidence: Evidence, scheme: Scheme, days_late: int = 0
     rows = {row.key: level for row, level in found.items() if isinstance(level, int)}
     gaps = {row: why for row, why in found.items() if isinstance(why, str)}
     proposal = Proposal(verdict, None, rows, scheme, days_late=days_late)
+    if (steps := MarkSteps.of(scheme)) and steps.key in learnt:
+        proposal = replace(proposal, typed_points=steps.points_at(learnt[steps.key]))
     if scheme.max_points:
         return _in_points(proposal, gaps)
     return _on_scale(proposal, scheme.scale, learnt, gaps) if scheme.scale else proposal
