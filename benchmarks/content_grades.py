@@ -1,8 +1,8 @@
 """How well a course's model learns a content grade from 40 marks on one question of SAF.
 
 An answer is the transcript of a talk with no presenter, and the reference answer's sentences are
-the points. The design was chosen on every second question of SAF's training sheet, and the figures
-are for the other questions. Embeddings and findings are kept for the next run.
+the points. The design was chosen on every second question of SAF's training sheet. By default the
+figures are for SAF's five unseen questions. Embeddings and findings are kept for the next run.
 """
 
 import hashlib
@@ -51,13 +51,15 @@ class Outcome:
     proposed: bool
 
 
-def questions(data: Path, design: bool = False) -> dict[str, list[Row]]:
-    answers, trained = defaultdict(list), set()
+def questions(data: Path, which: str) -> dict[str, list[Row]]:
+    answers, keys = defaultdict(list), defaultdict(set)
     for sheet in SHEETS:
         for line in (data / f"saf_{sheet}.jsonl").read_text(encoding="utf-8").splitlines():
             answers[(row := json.loads(line))["question_id"]].append(row)
-        trained = trained or set(answers)
-    return {key: rows for key, rows in answers.items() if (key in sorted(trained)[::2]) == design}
+            keys[sheet].add(row["question_id"])
+    design = set(sorted(keys["training"])[::2])
+    sets = {"unseen": keys["unseen_questions"], "design": design, "others": answers.keys() - design}
+    return {key: answers[key] for key in sorted(sets[which])}
 
 
 def as_heard(text: str) -> grading.Features:
@@ -80,10 +82,13 @@ def as_heard(text: str) -> grading.Features:
     )
 
 
-def read_answers(rows: list[Row], most: float, cache: Path) -> Iterator[grading.Example]:
+def read_answers(
+    rows: list[Row], most: float, cache: Path, judged: bool
+) -> Iterator[grading.Example]:
     points = propose_points(rows[0]["references"][0])
     task = grading.Criteria(points=tuple(grading.Point(each, required=False) for each in points))
     # What the judge makes of one sentence tells one judge from another.
+    points = points if judged else []
     judge = grading.check_points(rows[0]["references"][0], points[:1])
     for row in rows:
         if not (heard := cache / _name(row["answer"], current_parts())).exists():
@@ -146,18 +151,19 @@ def report(by_question: dict[str, list[Outcome]]) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("cache", type=Path, help="a folder for embeddings and findings")
-    parser.add_argument("--tested", type=int, default=30, help="answers a question, beyond the 40")
-    parser.add_argument("--design", action="store_true", help="the questions of the design instead")
+    parser.add_argument("--tested", type=int, default=20, help="answers a question, beyond the 40")
+    parser.add_argument("--questions", choices=("unseen", "design", "others"), default="unseen")
+    parser.add_argument("--no-judge", action="store_true", help="faster: the points stay unjudged")
     parser.add_argument("--shared", type=Path, default=SHARED)
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
     by_question = {}
-    chosen = questions(arguments.shared / "data/content", arguments.design)
+    chosen = questions(arguments.shared / "data/content", arguments.questions)
     for key, rows in track(chosen.items(), "Questions", transient=True):
         most = max(row["score"] for row in rows)
         order = np.random.default_rng(0).permutation(len(rows))[: GRADES + arguments.tested]
         drawn = [rows[place] for place in order]
-        answers = list(read_answers(drawn, most, arguments.cache))
+        answers = list(read_answers(drawn, most, arguments.cache, not arguments.no_judge))
         by_question[key] = list(outcomes(answers[:GRADES], answers[GRADES:]))
     report(by_question)
 

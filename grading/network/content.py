@@ -30,7 +30,7 @@ _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True, eq=False)
 class Content:
-    """What was not found out is NaN, or has no entry."""
+    """What was not found out is NaN."""
 
     task: frozenset[int]
     # These mean the same in every assignment.
@@ -50,7 +50,9 @@ class Content:
             "points_contradicted": _mean(denied, task.points),
             "misconceptions_said": _mean(chances, task.misconceptions),
         }
-        by_fingerprint = {_fingerprint(text): chance for text, chance in chances.items()}
+        by_fingerprint = {
+            _fingerprint(p.text): chances.get(p.text, np.nan) for p in task.statements
+        }
         return cls(fingerprints_of(task), signals, _wording(features), by_fingerprint)
 
     def values(self, fingerprints: np.ndarray) -> np.ndarray:
