@@ -12,7 +12,7 @@ METHODS = {
     "network": gettext_lazy("a neural network that follows a talk second by second"),
     "regression": gettext_lazy("a weighted sum of what is measured over the whole talk"),
     "blend": gettext_lazy(
-        "the average of a neural network that follows a talk second by second, "
+        "the average of two methods: a neural network that follows a talk second by second, "
         "and a weighted sum of what is measured over the whole talk"
     ),
 }
@@ -32,7 +32,7 @@ def _in_words(card: dict[str, Any], key: str) -> dict[str, Any]:
     method = METHODS[card.get("method", "network")]
     sentences = [_("Its verdicts come from %(method)s.") % {"method": method}]
     if card.get("auc_by_method"):
-        sentences.append(_("CIES tried three methods on your grades before it chose this one."))
+        sentences.append(_("CIES chose this after testing the alternatives on graded work."))
     reads_points = any(name in card.get("signals", ()) for name in CONTENT_SIGNALS)
     if reads_points or card.get("wording_effect"):
         sentences.append(_("It goes by what is said as well as by the delivery."))

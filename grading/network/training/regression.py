@@ -49,7 +49,7 @@ class Regression:
         students: np.ndarray,
     ) -> None:
         self._digests, self._means, self._seen = digests, means.astype(float), seen
-        taught = [digests[row] for row in np.flatnonzero(seen)]
+        taught = [digests[row] for row in np.flatnonzero(seen).tolist()]
         self.tasks = Tasks.fitted_to(taught, qualified[seen], students[seen])
         has_points = any(each.content.chances for each in taught)
         self._wording_lead = WORDING_LEAD_WITH_POINTS if has_points else WORDING_LEAD_WITHOUT
