@@ -54,8 +54,10 @@ class Page(HTMLParser):
             self._select = name
         elif tag == "option" and "selected" in given:
             self._form.values[self._select] = value
-        elif tag == "input" and name and (given.get("type") != "radio" or "checked" in given):
+        elif tag == "input" and name and given.get("type") not in ("checkbox", "radio"):
             self._form.values[name] = value
+        elif tag == "input" and name and "checked" in given:
+            self._form.values[name] = given.get("value", "on")
 
     def handle_endtag(self, tag):
         if tag in ("a", "button"):

@@ -116,7 +116,7 @@ def test_a_teacher_chooses_mandarin_and_both_read_it(
     tab.get_by_label("Key terms").fill("问题、")
     assert faults_of(tab) == []
     tab.get_by_role("button", name="Save assignment").click()
-    expect(tab.get_by_text("being scored again")).to_be_visible()
+    expect(tab.get_by_text("is being scored again")).to_be_visible()
     submission = work()
 
     visit(teacher, url("submission", submission))

@@ -3,7 +3,8 @@ from tests.cies_app.classroom import signed_in, url, waiting
 
 
 def test_a_receipt_asks_less_often_the_further_back_it_is(student, assignment):
-    client, line = signed_in(student), [waiting(assignment, student) for _ in range(50)]
+    # Of one student's attempts, the latest goes first.
+    client, line = signed_in(student), [waiting(assignment, student) for _ in range(50)][::-1]
     jobs = [Job.objects.create(submission=each, kind="analyse") for each in line]
 
     def wait_of(place):
