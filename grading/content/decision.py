@@ -5,48 +5,46 @@ from collections.abc import Sequence
 from grading.findings import Finding, Passage, Status
 
 # Of the probability that the point is covered. Between the two, the teacher is asked.
-COVERED_FROM = 0.65
-MISSING_UP_TO = 0.15
+COVERED_FROM = 0.6
+MISSING_UP_TO = 0.14
 # Of the probability that a passage contradicts the point.
 CONTRADICTED_FROM = 0.5
-# A denial stands unless some passage is this likely to make the point.
-MAX_COVERED_BESIDE_DENIAL = 0.4
-# A talk that makes the point and also denies it this clearly is left to the teacher.
-CONFLICT_FROM = 0.8
+# A talk that is this likely to make the point as well as deny it is left to the teacher.
+MAX_COVERED_BESIDE_DENIAL = 0.55
 
 
 def decide(point: str, passages: Sequence[Passage]) -> Finding:
     """A slide answers only where the speech neither makes the point nor denies it."""
-    status, best = _status([each for each in passages if not each.on_slide])
-    shown, slide = _status([each for each in passages if each.on_slide])
-    if slide and (not best or (shown == "covered" and status in ("missing", "unsure"))):
-        status, best = shown, slide
-    if not best:
+    if not passages:
         return Finding(point, "missing", 0.0)
-    read = [each.covered for each in passages if each.on_slide == best.on_slide]
-    probability = max((each for each in read if each is not None), default=None)
+    spoken, shown = ([p for p in passages if p.on_slide == on_slide] for on_slide in (False, True))
+    status, best = _status(spoken or shown)
+    if shown and status in ("missing", "unsure") and (slide := _status(shown))[0] == "covered":
+        status, best = slide
+    probability = _probability(shown if best.on_slide else spoken)
     others = sorted((each for each in passages if each is not best), key=_covered, reverse=True)
     where = best.start, best.end, best.quote, best.on_slide
     return Finding(point, status, probability, *where, (best, *others))
 
 
-def _status(passages: Sequence[Passage]) -> tuple[Status, Passage | None]:
-    if not passages:
-        return "missing", None
+def _probability(passages: Sequence[Passage]) -> float | None:
+    """That the point is made in one passage and denied in none."""
+    if all(each.covered is None for each in passages):
+        return None
+    return round(max(map(_covered, passages)) * (1 - max(map(_contradicted, passages))), 4)
+
+
+def _status(passages: Sequence[Passage]) -> tuple[Status, Passage]:
     clear = [each for each in passages if not each.unclear]
-    covering = [each for each in clear if _covered(each) >= COVERED_FROM]
-    denial = max(clear, key=_contradicted, default=Passage(""))
-    if covering:
-        best = _narrowest(max(covering, key=_covered), covering)
-        # Half of a point, read without its other half, can look like a denial.
-        conflict = _contradicted(denial) >= CONFLICT_FROM
-        is_part = any(denial.quote in each.quote for each in covering)
-        return "unsure" if conflict and not is_part else "covered", best
+    undenied = 1 - max(map(_contradicted, passages))
+    if covering := [each for each in clear if _covered(each) * undenied >= COVERED_FROM]:
+        return "covered", _narrowest(max(covering, key=_covered), covering)
     likeliest = max(passages, key=_covered)
-    denials = [each for each in clear if _contradicted(each) >= CONTRADICTED_FROM]
-    if denials and _covered(likeliest) <= MAX_COVERED_BESIDE_DENIAL:
-        return "contradicted", _narrowest(denial, denials)
-    if _covered(likeliest) > MISSING_UP_TO:
+    if denials := [each for each in clear if _contradicted(each) >= CONTRADICTED_FROM]:
+        if _covered(likeliest) > MAX_COVERED_BESIDE_DENIAL:
+            return "unsure", likeliest
+        return "contradicted", _narrowest(max(denials, key=_contradicted), denials)
+    if _covered(likeliest) * undenied > MISSING_UP_TO:
         return "unsure", likeliest
     if unclear := [each for each in passages if each.unclear]:
         return "unsure", max(unclear, key=_covered)

@@ -86,8 +86,10 @@ def _edges(words: list[str], pauses: np.ndarray, max_words: float) -> Iterator[t
         return pauses[stop - 1] + COMMA_SECONDS * comma + OPENER_SECONDS * opens
 
     for first, stop in pairwise([*ends, len(words)] if words else []):
-        while before[stop] - before[first] > max_words and stop - first > 1:
-            reach = np.searchsorted(before, before[first] + PIECE_WORDS).clip(max=stop - 1)
+        is_run_on = before[stop] - before[first] > max_words
+        while is_run_on and before[stop] - before[first] > PIECE_WORDS[1] and stop - first > 1:
+            lengths = np.minimum(PIECE_WORDS, before[stop] - before[first] - PIECE_WORDS[0])
+            reach = np.searchsorted(before, before[first] + lengths).clip(first + 1, stop - 1)
             # From the end, so that with nothing to go by a piece is as long as it may be.
             cut = max(range(reach[1], reach[0] - 1, -1), key=case_for_cut)
             yield first, cut

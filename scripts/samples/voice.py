@@ -56,6 +56,10 @@ class Voice:
             stretch *= factor**1.3
         raise ValueError(f"{phrases[0]!r} and the rest cannot be said in {seconds:.1f} seconds")
 
+    def say(self, phrase: str) -> Sound:
+        """At the voice's own pace."""
+        return self._say(phrase, 1.0)
+
     def _say(self, phrase: str, stretch: float) -> Sound:
         ids = self._settings["phoneme_id_map"]
         padded = "_".join(f"^{self._phonemes(phrase)}$")

@@ -76,13 +76,13 @@ class _Deberta(_Bert):
         self._positions = self.node("Expand", "positions", [self.heads, 1, 1])
         self._mirrored = self.node("Transpose", self._positions, perm=[0, 2, 1])
         first = self.node("Slice", self.layers("tokens"), [0], [1], [1])
-        pooled = self.node("Gelu", self._exact(first, "pooler.dense"), output="pooled")
+        pooled = self.node("Gelu", self._exact(first, "pooler.dense"))
         self.node("Identity", self._exact(pooled, "classifier"), output="logits")
         indices = [
             helper.make_tensor_value_info(name, TensorProto.INT64, shape)
             for name, shape in (("positions", [None, None]), ("first_row", [1]), ("end_row", [1]))
         ]
-        self.save(file, [states("tokens"), *indices], [states("pooled"), states("logits")])
+        self.save(file, [states("tokens"), *indices], [states("logits")])
 
     def attention(self, projected: list[str], names: list[str]) -> str:
         """A query also meets its distance from each key, and a key its distance from each query."""

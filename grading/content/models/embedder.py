@@ -34,3 +34,6 @@ def _embedding(text: str) -> np.ndarray:
     tokens = vocabulary.vectors([vocabulary.token("<s>"), *body, vocabulary.token("</s>")])
     mean = load_embedder().run(None, {"tokens": tokens[None]})[0][0].mean(axis=0)
     return (mean / np.linalg.norm(mean)).astype(np.float16)
+
+
+forget_embeddings = _embedding.cache_clear

@@ -1,0 +1,1 @@
+"""The figures in the card of the judge of points."""
