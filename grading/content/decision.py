@@ -6,7 +6,7 @@ from grading.findings import Finding, Passage, Status
 
 # Of the probability that the point is covered. Between the two, the teacher is asked.
 COVERED_FROM = 0.6
-MISSING_UP_TO = 0.14
+MISSING_UP_TO = 0.12
 # Of the probability that a passage contradicts the point.
 CONTRADICTED_FROM = 0.5
 # A talk that is this likely to make the point as well as deny it is left to the teacher.

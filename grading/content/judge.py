@@ -59,7 +59,8 @@ class LocalJudge:
 def evidence(model: Entailment, point: str, quote: str) -> np.ndarray:
     """The log-odds of covered and of contradicted against missing, and the embeddings' cosine."""
     covered, missing, contradicted = model.logits(quote, point)
-    return np.array([covered - missing, contradicted - missing, np.dot(*embed([point, quote]))])
+    cosine = np.dot(*embed([point, quote]))
+    return np.array([covered - missing, contradicted - missing, cosine], float)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Which pairs the shipped judge learns from, and which are held out to choose its design."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -23,6 +24,7 @@ HELD_OUT = (
 
 # Of ArgKP's held-out pairs, so that they do not outweigh the other sets'.
 HELD_OUT_ARGUMENTS = 700
+UNRELATED_PAIRS = 300
 # Each round has its learning rate, and draws this many pairs of each set afresh.
 RATES = (8e-4, 6e-4)
 COUNTS = {"scientsbank": 4200, "matches": 1200, "others": 2400, "beetle": 900, "synthetic": 800}
@@ -55,8 +57,16 @@ def drawn(sets: dict[str, list[LabelledPair]], random: Random) -> list[LabelledP
 def held_out(sets: dict[str, list[LabelledPair]]) -> dict[str, list[LabelledPair]]:
     kept = {name: list(filter(is_held_out, pairs)) for name, pairs in sets.items()}
     arguments = kept["matches"] + kept["others"]
-    return {
+    random = Random(0)
+    sets = {
         "SciEntsBank": kept["scientsbank"],
-        "ArgKP": Random(0).sample(arguments, min(len(arguments), HELD_OUT_ARGUMENTS)),
+        "ArgKP": random.sample(arguments, min(len(arguments), HELD_OUT_ARGUMENTS)),
         "synthetic": kept["synthetic"],
     }
+    # Most of what is read for a point that a talk leaves out is about something else.
+    mixed = [random.sample(list(sets.values()), 2) for _ in range(UNRELATED_PAIRS)]
+    sets["unrelated"] = [
+        replace(random.choice(one), text=random.choice(other).text, label="missing")
+        for one, other in mixed
+    ]
+    return sets
