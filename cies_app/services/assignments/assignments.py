@@ -25,7 +25,6 @@ from cies_app.services.marking.totals.recalculation import recalculate
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.scoring import rescore_unreleased
 from grading.criteria import Criteria
-from grading.judging.content import needs_topic
 
 
 @dataclass(frozen=True)
@@ -114,11 +113,14 @@ def change_assignment(
     changed = _fill(assignment, title, instructions, schedule, marking)
     versions = CriteriaVersion.objects.filter(assignment=assignment).order_by("-number")
     standard = with_keys(with_language(criteria), (each.criteria for each in versions)), scheme
-    if is_new := standard != (current.criteria, current.scheme):
+    work = Submission.objects.filter(assignment=assignment)
+    if standard != (current.criteria, current.scheme):
         _add_version(teacher, assignment, current.number + 1, *standard)
-    new_topic = (title, instructions) != (before.title, before.instructions)
-    if is_new or (new_topic and needs_topic(criteria)):
-        rescored = rescore_unreleased(Submission.objects.filter(assignment=assignment))
+        rescored = rescore_unreleased(work)
+    elif (title, instructions) != (before.title, before.instructions):
+        # A misleading title may have flagged them. A typo put right must not disturb the rest.
+        flagged = work.filter(look_closely=True, assessment__result__off_topic=True)
+        rescored = rescore_unreleased(Submission.objects.filter(pk__in=flagged.values("pk")))
     # Last, as in a worker: whoever locks both a job and a queue entry locks the job first.
     with refreshed_once():
         assignment.save(update_fields=changed)
