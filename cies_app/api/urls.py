@@ -10,6 +10,7 @@ from cies_app.api.courses import (
     course_model,
     courses,
     coursework,
+    gradebook,
     people,
 )
 from cies_app.api.desk import decisions, desk, history, points, scored_comments
@@ -58,6 +59,10 @@ urlpatterns = [
             (_COURSE + "appeals/", appeals.CourseAppeals, "course_appeals"),
             (_COURSE + "overview/", results.CourseOverview, "course_overview"),
             (_COURSE + "gradebook.<slug:kind>", results.CourseGradebook, "course_gradebook"),
+            (_COURSE + "grades/", gradebook.Grades, "grades"),
+            (_COURSE + "grades.<slug:kind>", gradebook.GradesFile, "grades_file"),
+            (_COURSE + "grades/moodle.csv", gradebook.MoodleFile, "moodle_file"),
+            (_COURSE + "grades/canvas.csv", gradebook.CanvasFile, "canvas_file"),
             (_COURSE + "model/", course_model.CourseModel, "model"),
             (_ASSIGNMENT, assignments.OneAssignment, "assignment"),
             (_ASSIGNMENT + "preview/", assignments.Preview, "preview"),
@@ -70,6 +75,8 @@ urlpatterns = [
                 scored_comments.OneScoredComment,
                 "scored_comment",
             ),
+            (_ASSIGNMENT + "weight/", gradebook.Weight, "weight"),
+            (_ASSIGNMENT + "excusals/<str:person_key>/", gradebook.Excusal, "excusal"),
             (_ASSIGNMENT + "hand-ins/", submissions.HandIns, "hand_ins"),
             (_ASSIGNMENT + "practice-runs/", submissions.PracticeRuns, "practice_runs"),
             (_ASSIGNMENT + "queue/", queue.Queue, "queue"),

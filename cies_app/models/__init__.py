@@ -17,6 +17,7 @@ from cies_app.models.people.roster import Enrolment, StudentId, UnitMember
 from cies_app.models.people.tokens import Token
 from cies_app.models.practice import DeletedPracticeRun
 from cies_app.models.review.appeals import Appeal
+from cies_app.models.review.excusals import Excusal
 from cies_app.models.review.marking import (
     Comment,
     Mark,
@@ -59,6 +60,7 @@ __all__ = [
     "Enrolment",
     "ErasedAccount",
     "Evaluation",
+    "Excusal",
     "Extension",
     "ForbiddenChange",
     "Grade",

@@ -61,6 +61,8 @@ class Assignment(models.Model):
     copied_from = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    # In the course total, against the weights of the course's other assignments.
+    weight = points_field(default=1, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -10,6 +10,7 @@ from cies_app.views.courses import (
     course_settings,
     courses,
     extensions,
+    gradebook,
     people,
 )
 from cies_app.views.queue import batches, overview, queue
@@ -25,6 +26,9 @@ urlpatterns = [
     path(COURSE + "people/<str:person_key>/remove/", people.remove, name="remove_person"),
     path(COURSE + "accommodations/", accommodations.accommodations, name="accommodations"),
     path(COURSE + "overview/", overview.overview, name="overview"),
+    path(COURSE + "grades/", gradebook.grades, name="grades"),
+    path(COURSE + "grades/file/", gradebook.grades_file, name="grades_file"),
+    path(COURSE + "grades/of/<str:person_key>/", gradebook.student_grades, name="student_grades"),
     path(COURSE + "gradebook/", overview.gradebook, name="gradebook"),
     path(COURSE + "assignments/new/", assignments.new_assignment, name="new_assignment"),
     path(ASSIGNMENT, assignments.assignment, name="assignment"),

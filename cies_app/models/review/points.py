@@ -56,7 +56,10 @@ class PointFinding(OnPoint):
         constraints = [
             models.UniqueConstraint(fields=["submission", "key"], name="cies_one_finding")
         ]
-        indexes = [models.Index(fields=["assignment", "key"], name="cies_findings_on_point")]
+        indexes = [
+            models.Index(fields=["assignment", "key"], name="cies_findings_on_point"),
+            models.Index(fields=["assignment", "key", "status"], name="cies_findings_by_status"),
+        ]
 
     @property
     def finding(self) -> findings.Finding:
@@ -95,7 +98,10 @@ class Tick(OnPoint):
         constraints = [
             models.UniqueConstraint(fields=["submission", "key", "teacher"], name="cies_one_tick")
         ]
-        indexes = [models.Index(fields=["assignment", "key"], name="cies_ticks_on_point")]
+        indexes = [
+            models.Index(fields=["assignment", "key"], name="cies_ticks_on_point"),
+            models.Index(fields=["assignment", "key", "status"], name="cies_ticks_by_status"),
+        ]
 
     @property
     def passage(self) -> findings.Passage:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User, get_adapter
 from cies_app.models import Assessment, Job, PointFinding, PointStatus, Submission, Tick
+from cies_app.models.submissions import submissions_changed
 from cies_app.services import audit, jobs, scoring
 from cies_app.services.marking.marks import marks_on
 from cies_app.services.marking.stale_check import Seen, StalePage, locked
@@ -126,7 +127,9 @@ def other_passages(row: PointFinding) -> list[Passage]:
 
 
 def _take_effect(teacher: User, current: Submission, key: str) -> None:
-    scoring.reassess(current)
+    if not scoring.reassess(current):
+        # The overview counts a tick that moves no assessment too, such as one on released work.
+        submissions_changed.send(Submission, owners={current.owner})
     jobs.enqueue_for_point(current.assignment.course, key)
     if current.state == Submission.State.RELEASED:
         audit.record(teacher, "changed_released_tick", current)
