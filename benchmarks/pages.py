@@ -42,11 +42,31 @@ def vary(school: Any) -> None:
             crowded.filter(pk__in=chance.sample(keys, len(keys) // 3)).update(**kind)
 
 
+def give_points(school: Any) -> None:
+    """Gives the crowd the findings of a few talks, of which the one with a passage is the last."""
+    from cies_app.models import PointFinding, Submission
+    from tests.cies_app.points.talks import talk
+    from tests.cies_app.whole_site.school import enrolled
+
+    crowded = Submission.objects.filter(student__username__startswith="crowd", point_findings=None)
+    keys = list(crowded.values_list("pk", flat=True))
+    for status, share in (("missing", keys[:-10]), ("contradicted", keys[-10:])):
+        student = enrolled(school.course, f"{status}{len(keys)}")
+        model = talk(school.assignment, student, "covered", status, status)
+        Submission.objects.filter(pk__in=share).update(assessment=model.assessment)
+        for row in PointFinding.objects.filter(submission=model).values():
+            PointFinding.objects.bulk_create(
+                PointFinding(**row | {"id": None, "submission_id": key}) for key in share
+            )
+
+
 def addresses_of(school: Any, role: str) -> Iterator[tuple[str, str]]:
     for name, _, address in school.addresses():
         yield name, address
         if role == "teacher" and name in ("cies:assignment", "cies:api_queue"):
             yield from ((f"{name}?{query}", f"{address}?{query}") for query in QUEUE_QUERIES)
+        if name == "cies:overview":
+            yield f"{name}?assignment", f"{address}?assignment={school.assignment.pk}"
 
 
 def main() -> None:
@@ -69,11 +89,13 @@ def main() -> None:
     clients = {role: signed_in(user) for role, user in school.insiders.items()}
     crowd(school, FEW)
     vary(school)
+    give_points(school)
     large = Path(connection.settings_dict["NAME"])
     small = large.with_name("small.sqlite3")
     connection.connection.backup(sqlite3.connect(small))
     crowd(school, MANY - FEW)
     vary(school)
+    give_points(school)
 
     def timed(client: Any, address: str, database: Path) -> float:
         connection.close()

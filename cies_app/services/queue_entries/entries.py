@@ -1,21 +1,25 @@
 """What is stored about one hand-in for the queue and the overview."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from cies_app.grade_value import GradeValue
-from cies_app.models import QueueEntry, Submission
+from cies_app.models import QueueEntry, Submission, Tick
 from cies_app.models.findings import finding
 from cies_app.models.review.queue_entries import BLIND
 from cies_app.scheme import Scheme
+from cies_app.services.points.ticks import ticks_in_verdict, with_ticks
 from cies_app.services.queue_entries import tallies
 from cies_app.services.shared.names import code_of, searchable_name
 from cies_app.services.shared.text import searchable
+from grading.assessment import PointResult
+from grading.judging.content import is_open
 
 # Raise it with any change to what is stored. The next migration then rebuilds every row.
-VERSION = 2
+VERSION = 3
 
 State = Submission.State
 TO_REVIEW = (State.ASSESSED, State.FAILED)
@@ -26,6 +30,9 @@ def with_findings(hand_ins: QuerySet[Submission]) -> QuerySet[Any]:
     return hand_ins.annotate(
         checks=finding("checks", "assessment"),
         advice=finding("advice", "assessment"),
+        found_points=finding("points", "assessment"),
+        found_misconceptions=finding("misconceptions", "assessment"),
+        ticked=Exists(Tick.objects.filter(submission=OuterRef("pk"))),
         scheme=F("decision__criteria__scheme_definition"),
         **{name: F(f"decision__{name}") for name in GradeValue.columns()},
     )
@@ -70,7 +77,17 @@ def entry_of(hand_in: Any, counting: Any, holder: Any) -> QueueEntry:
     return row
 
 
+def points_of(hand_in: Any) -> list[PointResult]:
+    """As any teacher may know them. `hand_in` has its findings, and ticks may be newer."""
+    if hand_in.verdict_hidden:
+        return []
+    found = (*(hand_in.found_points or ()), *(hand_in.found_misconceptions or ()))
+    ticked = with_ticks(found, ticks_in_verdict(hand_in) if hand_in.ticked else {})
+    return [replace(each, status="unsure") if is_open(each) else each for each in ticked]
+
+
 def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
+    yield from (("point", each.key, each.status) for each in points_of(hand_in))
     for check in (*(hand_in.checks or ()), *(hand_in.advice or ())):
         if check.met is not None:
             yield "checked", check.measure
@@ -83,4 +100,7 @@ def _grades(hand_in: Any) -> Iterator[tuple[Any, ...]]:
     if hand_in.grade:
         value = GradeValue.from_row(vars(hand_in), Scheme.from_dict(hand_in.scheme or {}))
         yield "grade", value.grade
+        if value.scheme.has_numbers:
+            # In whole percent, so that no class has more than 101 of these tallies.
+            yield "percent", int(value.number * 100 // value.scheme.max_score)
         yield from (("level", part.key, index) for part, index in value.marks)

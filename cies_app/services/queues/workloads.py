@@ -1,11 +1,11 @@
-"""How far each assignment of a course has come."""
+"""How far each assignment has come."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Course, Submission
-from cies_app.services import access, appeals
+from cies_app.models import Appeal, Assignment, Course, Submission
+from cies_app.services import access
 from cies_app.services.queue_entries import tallies
 from cies_app.services.queues.queue import Counts
 
@@ -22,12 +22,14 @@ class Workload:
         return handed_in(self.by_state)
 
 
-def workloads(teacher: User, course: Course) -> list[Workload]:
-    access.require(Role.TEACHER, teacher, course)
-    assignments = list(Assignment.objects.filter(course=course))
+def workloads(teacher: User, *courses: Course) -> list[Workload]:
+    """From the newest assignment."""
+    for course in courses:
+        access.require(Role.TEACHER, teacher, course)
+    assignments = list(Assignment.objects.filter(course__in=courses).select_related("course"))
     kinds = tallies.kinds([each.pk for each in assignments])
-    appealed = appeals.open_in(teacher, course).values_list("submission__assignment", flat=True)
-    waiting = Counter(appealed)
+    appealed = Appeal.objects.filter(course__in=courses, answered_at=None)
+    waiting = Counter(appealed.values_list("submission__assignment", flat=True))
     return [
         Workload(each, Counts(kinds[each.pk], {"counts": True}).by("state"), waiting[each.pk])
         for each in assignments

@@ -1,14 +1,19 @@
 """How a class is doing, over the attempts that count. Blind work is left out until decided."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from cies_app.adapter import Role, User
 from cies_app.models import Assignment, Course, CriteriaVersion, Grade
-from cies_app.scheme import Part, Scheme
+from cies_app.scheme import Part
 from cies_app.services import access
 from cies_app.services.queue_entries import tallies
+from cies_app.services.results.class_points import PointSpread, spreads
+
+BAND_PERCENT = 10
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Results:
     """A student's grade is their released one, or else the decision that awaits release."""
 
     findings: Counter[tuple[Any, ...]]
+    # Of one assignment, as it has them now.
+    points: Sequence[PointSpread] = ()
 
     def with_grade(self, grade: str) -> int:
         return self.findings["grade", grade]
@@ -37,6 +44,25 @@ class Results:
     @property
     def graded(self) -> int:
         return sum(map(self.with_grade, Grade.values))
+
+    @property
+    def _percents(self) -> list[int]:
+        """How many marks have each whole percent. A plain pass or fail is no mark."""
+        return [self.findings["percent", percent] for percent in range(101)]
+
+    @property
+    def bands(self) -> list[int]:
+        """How many marks lie in each tenth of full marks. The last has full marks too."""
+        *below, full = self._percents
+        sizes = [sum(below[low : low + BAND_PERCENT]) for low in range(0, 100, BAND_PERCENT)]
+        return [*sizes[:-1], sizes[-1] + full]
+
+    @property
+    def median_percent(self) -> int | None:
+        """The highest whole percent that half of the marks reach."""
+        reached = list(accumulate(reversed(self._percents)))
+        halfway = (100 - at for at, size in enumerate(reached) if 2 * size >= reached[-1] > 0)
+        return next(halfway, None)
 
     def on(self, part: Part) -> list[int]:
         """How many have each level of the scale or of a rubric's row, worst first."""
@@ -69,15 +95,16 @@ def overview_of(teacher: User, course: Course) -> Overview:
         Assignment.objects.filter(course=course), key=lambda each: each.due_at or each.created_at
     )
     findings = tallies.read([each.pk for each in assignments], tallies.OVERVIEW)
-    schemes = defaultdict(list)
+    versions = defaultdict(list)
     for version in CriteriaVersion.objects.filter(assignment__course=course).order_by("-number"):
-        schemes[version.serializable_value("assignment")].append(version.scheme)
-    return Overview({each: _results(findings[each.pk], schemes[each.pk]) for each in assignments})
+        versions[version.serializable_value("assignment")].append(version)
+    return Overview({each: _results(findings[each.pk], versions[each.pk]) for each in assignments})
 
 
-def _results(findings: Counter[tuple[Any, ...]], schemes: list[Scheme]) -> Results:
+def _results(findings: Counter[tuple[Any, ...]], versions: list[CriteriaVersion]) -> Results:
     """Levels are tallied as they were given, and shown on the newest scheme, which comes first."""
-    places, moved = schemes[0].places_of(schemes), Counter[tuple[Any, ...]]()
+    places = versions[0].scheme.places_of(each.scheme for each in versions)
+    moved = Counter[tuple[Any, ...]]()
     for (kind, *about), size in findings.items():
         moved[kind, *places.get(tuple(about), about)] += size
-    return Results(moved)
+    return Results(moved, spreads(versions[0].criteria, findings))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain, count
 from typing import Any
 
 from django.http import Http404
@@ -18,9 +19,19 @@ MEDIA_TYPES = {
 # XML cannot hold these.
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Where a spreadsheet may start a cell: one set to semicolons splits a line of commas there too.
-FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+# A hyphen that is a whole cell is no formula.
+FORMULA = re.compile(r"(^(?!-\Z)|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 Table = Sequence[Sequence[Any]]
+
+
+def distinct(headings: Sequence[str]) -> list[str]:
+    """Programs find a column by its heading, so one that is repeated gets a number."""
+    taken: dict[str, None] = {}
+    for heading in headings:
+        numbered = (f"{heading} #{number}" for number in count(2))
+        taken[next(each for each in chain([heading], numbered) if each not in taken)] = None
+    return list(taken)
 
 
 def exported(reader: User, table: Callable[[], Table], kind: str) -> bytes:

@@ -1,5 +1,6 @@
-"""A student's assignments in one course, each with where it stands and what to do next."""
+"""A student's assignments, each with where it stands and what to do next."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -9,13 +10,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Appeal, Assignment, Course, Submission
+from cies_app.models import Appeal, Assignment, Course, Excusal, Submission
 from cies_app.services import access
 from cies_app.services.assignments.deadlines import Terms, terms_for_each
 from cies_app.services.recordings.problems import needs_a_new_recording
 from cies_app.services.students.attempts import Attempt, as_attempts
 
 SOON = timedelta(hours=48)
+# For so long after its release, a grade is news.
+RECENT = timedelta(days=14)
 
 
 class Status(TextChoices):
@@ -28,6 +31,7 @@ class Status(TextChoices):
     GRADED = "graded", _("Graded")
     UNUSABLE = "unusable", _("Unusable recording")
     CLOSED = "closed", _("Closed")
+    EXCUSED = "excused", _("Excused")
 
 
 TO_DO = (Status.TO_DO, Status.DUE_SOON, Status.OVERDUE, Status.RECORD_AGAIN)
@@ -46,6 +50,8 @@ class Work:
     # Where the grade or the open appeal is, which may be an earlier hand-in.
     feedback_id: UUID | None
     appeal_answered: bool = False
+    # It is left out of the course total, whether or not it is handed in.
+    excused: bool = False
 
     @property
     def deadline(self) -> datetime | None:
@@ -63,21 +69,36 @@ class Coursework:
     def __bool__(self) -> bool:
         return any((self.to_do, self.with_teacher, self.graded, self.closed))
 
+    @property
+    def newly_graded(self) -> list[Work]:
+        """The latest release first."""
+        since = timezone.now() - RECENT
+        times = [(work.graded and work.graded.submission.released_at, work) for work in self.graded]
+        recent = [(time, work) for time, work in times if time and time > since]
+        return [work for _time, work in sorted(recent, key=lambda pair: pair[0], reverse=True)]
 
-def coursework_of(student: User, course: Course) -> Coursework:
-    works = works_of(student, course)
+
+def coursework_of(student: User, *courses: Course) -> Coursework:
+    works = _works_in(student, courses)
     to_do = [work for work in works if work.status in TO_DO]
     return Coursework(
         sorted(to_do, key=lambda work: (work.deadline is None, work.deadline or 0)),
         [work for work in works if work.status in WITH_TEACHER],
         [work for work in works if work.status == Status.GRADED],
-        [work for work in works if work.status == Status.CLOSED],
+        [work for work in works if work.status in (Status.CLOSED, Status.EXCUSED)],
     )
 
 
 def works_of(student: User, course: Course) -> list[Work]:
-    access.require(Role.STUDENT, student, course)
-    own = Submission.objects.filter(student=student, assignment__course=course, withdrawn=False)
+    return _works_in(student, [course])
+
+
+def _works_in(student: User, courses: Collection[Course]) -> list[Work]:
+    for course in courses:
+        access.require(Role.STUDENT, student, course)
+    theirs = {"student": student, "assignment__course__in": courses}
+    own = Submission.objects.filter(**theirs, withdrawn=False)
+    excused = set(Excusal.objects.filter(**theirs).values_list("assignment", flat=True))
     attempts = as_attempts(own)
     counting = {each.submission.assignment_id: each for each in attempts if each.counts}
     holders = {each.submission.assignment_id: each for each in attempts if each.has_the_grade}
@@ -86,19 +107,21 @@ def works_of(student: User, course: Course) -> list[Work]:
     still_open = dict(
         appeals.filter(answered_at=None).values_list("submission__assignment", "submission")
     )
-    shown = access.assignments_of(student).filter(course=course).select_related("course")
+    shown = access.assignments_of(student).filter(course__in=courses).select_related("course")
     assignments, now = list(shown), timezone.now()
     works = []
     for assignment, terms in terms_for_each(student, assignments).items():
         attempt, graded = counting.get(assignment.pk), holders.get(assignment.pk)
-        status = _status(attempt, terms, now)
+        status, is_excused = _status(attempt, terms, now), assignment.pk in excused
+        if is_excused and status in (*TO_DO, Status.CLOSED):
+            status = Status.EXCUSED
         key = graded.submission.pk if graded else None
         # A recording to be made again is the more pressing.
         if assignment.pk in still_open and status != Status.RECORD_AGAIN:
             status, key, answered = Status.APPEAL_OPEN, still_open[assignment.pk], False
         else:
             answered = key in appealed and assignment.pk not in still_open
-        works.append(Work(assignment, status, terms, attempt, graded, key, answered))
+        works.append(Work(assignment, status, terms, attempt, graded, key, answered, is_excused))
     return works
 
 

@@ -8,19 +8,26 @@ from cies_app.services import access
 from cies_app.services.enrolment import courses
 from cies_app.services.people import account_requests
 from cies_app.services.people.people import count_students
+from cies_app.services.queues.to_do import to_do_of
 from cies_app.services.queues.workloads import workloads
+from cies_app.services.students.coursework import coursework_of
 from cies_app.views.common.pages import page, posted
 from cies_app.views.queue.queue import progress_bar
 
 
 @page("GET")
 def home(request: HttpRequest) -> HttpResponse:
-    held = access.courses_of(request.user)
+    held, taught = access.courses_of(request.user), access.keys_taught_by(request.user)
+    current = [each for each in held if not each.archived]
+    teaches = [each for each in current if each.key in taught]
+    takes = [each for each in current if each.key not in taught]
     context = {
-        "courses": [each for each in held if not each.archived],
+        "courses": current,
+        "to_do": to_do_of(request.user, teaches) if teaches else None,
+        "work": coursework_of(request.user, *takes) if takes else None,
         "archived": [each for each in held if each.archived],
         "units": account_requests.counted_by_unit(request.user),
-        "taught": access.keys_taught_by(request.user),
+        "taught": taught,
         "may_create": courses.units_open_to(request.user).exists(),
     }
     return render(request, "cies/home.html", context)

@@ -94,6 +94,7 @@ def test_hidden_names_are_only_on_the_roster_and_beside_released_grades(
         return {at for at, text in all_that_is_read(marker, assessed).items() if "Zhang" in text}
 
     parts = ("students/", "people/", "gradebook.{kind}")
+    parts += ("grades/", "grades.{kind}", "grades/canvas.csv")
     of_the_class = {f"/courses/{{course_id}}/{part}" for part in parts}
     assert naming() == of_the_class | {"/assignments/{assignment_id}/gradebook.{kind}"}
     assess(waiting(assessed.assignment, student))
