@@ -89,6 +89,9 @@ def points_of(hand_in: Any) -> list[PointResult]:
 def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
     yield from (("point", each.key, each.status) for each in points_of(hand_in))
     for check in (*(hand_in.checks or ()), *(hand_in.advice or ())):
+        # Only a talk that states one has this check, so its share would always be all.
+        if check.measure == "misconception":
+            continue
         if check.met is not None:
             yield "checked", check.measure
         if check.met is False:

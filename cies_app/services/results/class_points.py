@@ -111,9 +111,10 @@ def _candidates(assignment: Assignment, key: str, status: str) -> Iterator[UUID]
     """First those that a teacher ticked. Some may prove to have no passage."""
     shown = Q(submission__queue_entry__counts=True) & ~Q(submission__queue_entry__verdict=BLIND)
     on_it = shown & Q(assignment=assignment, key=key, status=status)
-    ticks = Tick.objects.filter(on_it)
+    ticks = Tick.objects.filter(key=key)
     if assignment.double_marking:
+        # Until there is a grade, not even the existence of a marker's tick may show.
         ticks = ticks.exclude(submission__decision=None)
-    ticked = Exists(Tick.objects.filter(submission=OuterRef("submission"), key=key))
-    for rows in (ticks, PointFinding.objects.filter(on_it, ~ticked, on_slide=False)):
+    unticked = ~Exists(ticks.filter(submission=OuterRef("submission")))
+    for rows in (ticks.filter(on_it), PointFinding.objects.filter(on_it, unticked, on_slide=False)):
         yield from rows.order_by().values_list("submission", flat=True)[: 2 * PASSAGES_OF_A_STATUS]

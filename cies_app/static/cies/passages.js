@@ -21,13 +21,15 @@ root.addEventListener("click", (event) => {
   link.closest("li").append(stage);
   stage.hidden = video.hidden = false;
   failure.hidden = true;
-  if (link.pathname !== current?.pathname || video.error) {
-    video.src = link.pathname;
+  const start = Math.max(Number(link.dataset.start) - MARGIN_SECONDS, 0);
+  if (link.pathname === current?.pathname && video.readyState) {
+    video.currentTime = start;
+  } else {
+    video.src = `${link.pathname}#t=${start}`;
     video.querySelector("track").src = link.dataset.captions;
   }
   current = link;
   end = Number(link.dataset.end) + MARGIN_SECONDS;
-  video.currentTime = Math.max(Number(link.dataset.start) - MARGIN_SECONDS, 0);
   play(video);
   stage.scrollIntoView({ block: "nearest" });
 });

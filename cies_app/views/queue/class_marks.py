@@ -27,7 +27,7 @@ def histogram(results: Results) -> Points | None:
         columns.append(Point(low / 100, size, words % {**ends, "size": size}))
     # An even top, so that the middle line is a whole number.
     top = max(sizes) + max(sizes) % 2
-    up = Axis.even(0, top, 2, "{:.0f}".format, _("Marks"))
+    up = Axis.even(0, top, 2, "{:.0f}".format, _("Talks"))
     across = Axis.even(0, 1, 5, percent, _("Share of full marks"))
     return Points(columns, across, up, column_width=BAND_PERCENT / 100)
 

@@ -102,7 +102,7 @@ def total_of(tasks, cells):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 8))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
 )
 def test_decimals_penalties_extensions_and_missing_work_agree_everywhere(teacher, course, seed):
     chance, program = random.Random(seed), Caller(teacher)

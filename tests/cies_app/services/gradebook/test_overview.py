@@ -48,7 +48,7 @@ def test_marks_fall_into_tenths_with_full_marks_in_the_last(teacher, course):
     found = Caller(teacher).get("overview", assignment)
     assert (found["bands"], found["median_percent"]) == ([1, 0, 0, 0, 0, 0, 1, 1, 0, 2], 70)
     shown = page(teacher, assignment)
-    assert "Half of the marks are 70% or more." in shown
+    assert "At least half of the marks are 70% or more." in shown
     assert "80% to under 90%: 0. 90% to 100%: 2." in shown
 
 
@@ -63,9 +63,10 @@ def test_missed_points_are_named_with_passages_and_unsure_is_no_miss(teacher, as
     ]
     assert said == [(str(ada.pk), "contradicted", 4), (str(bo.pk), "covered", 4)]
     shown = page(teacher, assignment)
-    assert f"{url('video', ada)}#t=4.0,6.5" in shown
+    assert f"{url('video', ada)}#t=4,6.5" in shown
     assert "Missed in 2 of 3 talks" in shown
     assert "A misconception, stated in 1 of 3 talks" in shown
+    assert "1 of 1" not in shown
     assert "the &lt;b&gt;bob" in shown
     assert talks.MASS.text in signed_in(teacher).get(url("overview", assignment.course)).text
 
