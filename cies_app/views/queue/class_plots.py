@@ -45,7 +45,6 @@ def _wording(weakness: Weakness) -> str:
         ("key_term", "low"): _("Key term not said"),
         ("point", "low"): _("A required point not made"),
         ("points", "low"): _("Too few points made"),
-        ("misconception", "high"): _("A misconception stated"),
         ("seconds", "low"): _("Too short"),
         ("seconds", "high"): _("Too long"),
         ("words_per_minute", "low"): _("Too slow"),
