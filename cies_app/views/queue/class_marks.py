@@ -5,7 +5,6 @@ from django.utils.translation import gettext as _
 from cies_app.i18n.figures import percent
 from cies_app.services.results.class_points import PointSpread
 from cies_app.services.results.overview import BAND_PERCENT, Results
-from cies_app.templatetags.cies_points import status_badge
 from cies_app.views.common.plots import Axis, Point, Points
 
 # From the best to the worst for a point.
@@ -32,13 +31,11 @@ def histogram(results: Results) -> Points | None:
     return Points(columns, across, up, column_width=BAND_PERCENT / 100)
 
 
-def point_bar(spread: PointSpread) -> dict[str, object]:
-    """For `parts/state_bar.html`, with the badge and the count of each stretch."""
-    bar, parts, start = [], [], 0
+def point_bar(spread: PointSpread) -> list[tuple[str, int, str, str]]:
+    """The status, count, start and width of each stretch."""
+    stretches, start, total = [], 0, spread.total
     for status in STATUSES:
         if size := spread.talks[status]:
-            badge = status_badge(status, spread.misconception)
-            bar.append((badge.tone, f"{start / spread.total:.2%}", f"{size / spread.total:.2%}"))
-            parts.append((badge, size))
+            stretches.append((status, size, f"{start / total:.2%}", f"{size / total:.2%}"))
             start += size
-    return {"spread": spread, "bar": bar, "parts": parts}
+    return stretches

@@ -57,7 +57,7 @@ def overview(request: HttpRequest, course_id: UUID) -> HttpResponse:
         "results": results,
         "grades": class_plots.grades(results),
         "histogram": class_marks.histogram(results),
-        "points": [class_marks.point_bar(each) for each in results.points],
+        "points": [(each, class_marks.point_bar(each)) for each in results.points],
         "has_points": any(point.total for each in in_view for point in each.points),
         "missed": _missed(request.user, found, chosen),
         "weaknesses": class_plots.weaknesses(results),

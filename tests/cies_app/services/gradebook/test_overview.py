@@ -66,6 +66,7 @@ def test_missed_points_are_named_with_passages_and_unsure_is_no_miss(teacher, as
     assert f"{url('video', ada)}#t=4,6.5" in shown
     assert "Missed in 2 of 3 talks" in shown
     assert "A misconception, stated in 1 of 3 talks" in shown
+    assert all(count in shown for count in (">Contradicted: 1<", ">Unsure: 3<", ">Stated: 1<"))
     assert "1 of 1" not in shown
     assert "the &lt;b&gt;bob" in shown
     assert talks.MASS.text in signed_in(teacher).get(url("overview", assignment.course)).text
