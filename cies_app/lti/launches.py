@@ -104,7 +104,8 @@ def _follow(context: Context, message: claims.Claims, name: str, *, wants_roster
     if name and name != context.course.name:
         context.course.name = name
         context.course.save(update_fields=["name"])
-    changes: dict[str, object] = {"launched_at": timezone.now()}
+    product = claims.text(claims.part(message, claims.LTI + "tool_platform"), "product_family_code")
+    changes: dict[str, object] = {"launched_at": timezone.now(), "is_canvas": product == "canvas"}
     if url := claims.text(claims.part(message, claims.GRADES_SERVICE), "lineitems"):
         changes["line_items_url"] = url
     if url := claims.text(claims.part(message, claims.MEMBERS_SERVICE), "context_memberships_url"):

@@ -39,6 +39,7 @@ class Column:
     # What the assignment is out of here, if it is graded in points.
     max_points: Decimal | None
     can_take_maximum: bool
+    needs_choice: bool
 
 
 def context_for(teacher: User, course: Course) -> Context:
@@ -95,8 +96,15 @@ def columns_in(teacher: User, context: Context) -> list[Column]:
     for activity in _graded(teacher, context).order_by("title", "pk"):
         scheme = activity.assignment.current_criteria().scheme
         can_take = maxima.out_of(scheme, activity.maximum) is not None
-        columns.append(Column(activity, scheme.max_points, can_take))
+        columns.append(Column(activity, scheme.max_points, can_take, needs_choice(activity)))
     return columns
+
+
+def needs_choice(activity: Activity) -> bool:
+    """Between the score and pass or fail. Canvas does not say which columns are only the latter."""
+    is_open = activity.pass_fail is None and activity.line_item_url and activity.context.is_canvas
+    assignment = activity.assignment
+    return bool(is_open and assignment and assignment.current_criteria().scheme.has_numbers)
 
 
 @transaction.atomic
@@ -115,7 +123,7 @@ def take_maximum(teacher: User, context: Context, activity_key: str) -> None:
 def _graded(teacher: User, context: Context) -> QuerySet[Any]:
     access.require(Role.TEACHER, teacher, context.course)
     linked = Activity.objects.filter(context=context, assignment__isnull=False)
-    return linked.exclude(line_item_url="").select_related("assignment")
+    return linked.exclude(line_item_url="").select_related("assignment", "context")
 
 
 def _outbox(teacher: User, context: Context) -> QuerySet[Passback]:

@@ -20,6 +20,10 @@ class Trouble(models.TextChoices):
     REFUSED = "refused", _("The LMS refused.")
     GARBLED = "garbled", _("The answer of the LMS made no sense.")
     NO_COLUMN = "no_column", _("Add this assignment to the LMS as a graded activity.")
+    UNDECIDED = (
+        "undecided",
+        _("A teacher must open the activity in Canvas, and answer one question."),
+    )
 
 
 class ToolKey(models.Model):
@@ -102,6 +106,7 @@ class Context(models.Model):
     sync_reply = models.CharField(max_length=LONGEST_REPLY, blank=True)
     # Its latest roster had no teacher, as that of a concluded course in Canvas has none.
     ended = models.BooleanField(default=False)
+    is_canvas = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -143,8 +148,8 @@ class Activity(models.Model):
     asked_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
-    # A teacher's word that the column takes any score above nothing for a pass. No LMS tells.
-    pass_fail = models.BooleanField(default=False)
+    # Whether the column gets only a pass or a fail. None until a teacher says, since no LMS does.
+    pass_fail = models.BooleanField(null=True)
 
     assignment_id: uuid.UUID | None
 

@@ -70,10 +70,11 @@ def launch(request: HttpRequest) -> HttpResponse:
     if kind == launches.DEEP_LINKING:
         return _begin_choosing(request, platform, arrival, message)
     activity, course = launches.activity_of(arrival, message), arrival.context.course
-    if activity and activity.assignment_id:
-        destination = reverse("cies:assignment", args=[activity.assignment_id])
-    elif activity and arrival.role == Role.TEACHER:
+    teaches = arrival.role == Role.TEACHER
+    if activity and teaches and (not activity.assignment_id or linking.needs_choice(activity)):
         destination = reverse("cies:lti_course", args=[course.pk])
+    elif activity and activity.assignment_id:
+        destination = reverse("cies:assignment", args=[activity.assignment_id])
     else:
         destination = reverse("cies:course", args=[course.pk])
     if is_framed:

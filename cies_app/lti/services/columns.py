@@ -11,15 +11,15 @@ from cies_app.models import Assignment
 COLUMNS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 
 
-def taking(context: Context, assignment: Assignment) -> dict[str, bool]:
-    """By the address of each, whether it takes only a pass or a fail.
+def taking(context: Context, assignment: Assignment) -> dict[str, bool | None]:
+    """By the address of each, whether it takes only a pass or a fail, if a teacher has said.
 
     Launches name their columns. That of an activity that nobody has opened is looked up.
     """
     activities = Activity.objects.filter(assignment=assignment).exclude(line_item_url="")
     columns = dict(activities.order_by("pk").values_list("line_item_url", "pass_fail"))
     if not columns and context.line_items_url:
-        columns = dict.fromkeys(_looked_up(context, str(assignment.pk)), False)
+        columns = dict.fromkeys(_looked_up(context, str(assignment.pk)))
     if not columns:
         raise ServiceFailed(Trouble.NO_COLUMN)
     return columns

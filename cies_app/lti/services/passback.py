@@ -115,18 +115,36 @@ def _send(passback: Passback, stamp: datetime) -> None:
     envelope = {"userId": account.subject, "timestamp": stamp.isoformat(timespec="milliseconds")}
     failures = []
     for column, pass_fail in columns.taking(context, passback.assignment).items():
-        score = scores.score_of(submission, pass_fail=pass_fail)
-        key = scores.key_of(submission, pass_fail=pass_fail)
-        if passback.arrived.get(column) != key:
-            # A try whose answer is lost may still have changed the column.
-            passback.arrived.pop(column, None)
-            try:
-                _deliver(passback, context, column, submission, score | envelope)
-                passback.arrived[column] = key
-            except ServiceFailed as failure:
-                failures.append(failure)
+        try:
+            _fill(passback, context, column, pass_fail, submission, envelope)
+        except ServiceFailed as failure:
+            failures.append(failure)
     if failures:
         raise failures[0]
+
+
+def _fill(
+    passback: Passback,
+    context: Context,
+    column: str,
+    pass_fail: bool | None,
+    submission: Submission | None,
+    envelope: scores.Score,
+) -> None:
+    """A score that Canvas might show as a pass waits until a teacher has said what it gets."""
+    score = scores.score_of(submission, pass_fail=bool(pass_fail))
+    key = scores.key_of(submission, pass_fail=bool(pass_fail))
+    if passback.arrived.get(column) == key:
+        return
+    waits = context.is_canvas and pass_fail is None and scores.could_pass_wrongly(submission)
+    if waits:
+        score, key = scores.withheld(score), f"{key} withheld"
+    # Taken out first, since a try whose answer is lost may still have changed the column.
+    if passback.arrived.pop(column, None) != key:
+        _deliver(passback, context, column, submission, score | envelope)
+    passback.arrived[column] = key
+    if waits:
+        raise ServiceFailed(Trouble.UNDECIDED)
 
 
 def _deliver(

@@ -37,6 +37,18 @@ def key_of(submission: Submission | None, *, pass_fail: bool) -> int | str:
     return f"{key} as pass or fail" if key and pass_fail else key or 0
 
 
+def could_pass_wrongly(submission: Submission | None) -> bool:
+    """Canvas's Complete/Incomplete takes any score above 0 for complete."""
+    value = submission.decision.as_given if submission and submission.decision else None
+    return value is not None and value.grade != Grade.QUALIFIED and value.number > 0
+
+
+def withheld(score: Score) -> Score:
+    """It clears the earlier score, and still tells of the hand-in and of the grade's name."""
+    rest = {name: each for name, each in score.items() if not name.startswith("score")}
+    return rest | {"gradingProgress": "PendingManual"}
+
+
 def is_timed(score: Score) -> bool:
     return "submission" in score
 

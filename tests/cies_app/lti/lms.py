@@ -82,6 +82,7 @@ class Lms:
             "email": f"{subject}@example.edu",
             LTI + "message_type": "LtiResourceLinkRequest",
             LTI + "roles": [role],
+            LTI + "tool_platform": {"product_family_code": self.product.family},
             LTI + "context": {"id": course, "title": "Physics 1"},
             LTI + "resource_link": {"id": activity or "menu", "title": "Pendulums"},
             LTI + "custom": {"cies_assignment": str(assignment.pk)} if assignment else {},

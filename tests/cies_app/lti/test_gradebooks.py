@@ -18,6 +18,7 @@ pytestmark = pytest.mark.lti
 
 DAY = timedelta(days=1)
 OUT_OF_20 = Scheme(max_points=Decimal(20), pass_points=Decimal(12))
+VALUED = Scheme(Scale(("Poor", "Good"), 1, values=(Decimal(30), Decimal(75))))
 
 
 def press(room, **form):
@@ -74,6 +75,7 @@ def test_failing_points_are_incomplete_in_an_activity_that_gets_only_pass_or_fai
     lms, canvas, room
 ):
     canvas.is_pass_fail, work = True, handed_in(lms, room, scheme=OUT_OF_20)
+    press(room, column="a1")
     release(room, work, typed_points=Decimal("8.5")), later()
     assert (lms.scores[-1][1]["scoreGiven"], lms.scores[-1][1]["scoreMaximum"]) == (8.5, 20)
     press(room, column="a1", pass_fail="1"), later()
@@ -82,6 +84,45 @@ def test_failing_points_are_incomplete_in_an_activity_that_gets_only_pass_or_fai
     assert canvas.cells["a1", "wei"].grade == "complete"
     press(room, column="a1"), later()
     assert lms.gradebook() == {("a1", "wei"): 12 / 20}
+
+
+@pytest.mark.parametrize(
+    ("scheme", "good", "poor", "score"),
+    [
+        (OUT_OF_20, {"typed_points": Decimal(15)}, {"typed_points": Decimal(8)}, 40),
+        (VALUED, {"level": 1}, {"level": 0}, 30),
+    ],
+)
+@pytest.mark.parametrize("is_pass_fail", [True, False])
+def test_a_failing_score_waits_until_the_kind_of_canvass_column_is_known(
+    lms, canvas, room, is_pass_fail, scheme, good, poor, score
+):
+    canvas.is_pass_fail, work = is_pass_fail, handed_in(lms, room, scheme=scheme)
+    release(room, work, **good), later()
+    cell = canvas.cells["a1", "wei"]
+    assert cell.grade == ("complete" if is_pass_fail else 75)
+    release(room, work, **poor), later(), later()
+    assert (cell.grade, len(lms.scores)) == (None, 2)
+    assert "1 released grade has not arrived yet. A teacher must open" in lms_page(room)
+    press(room, column="a1", **({"pass_fail": "1"} if is_pass_fail else {})), later()
+    assert (cell.grade, cell.attempts) == ("incomplete" if is_pass_fail else score, 1)
+    assert "No released grade is waiting" in lms_page(room)
+
+
+def test_only_canvass_teachers_are_asked_once_how_it_shows_scores(lms, product, room):
+    assignment = handed_in(lms, room, scheme=OUT_OF_20).assignment
+
+    def is_asked(subject):
+        return "How does Canvas" in visit(lms, subject, activity="a1", assignment=assignment).text
+
+    assert (is_asked("okafor"), is_asked("wei")) == (product.family == "canvas", False)
+    press(room, column="a1")
+    assert not is_asked("okafor")
+
+
+def test_moodle_gets_a_failing_score_at_once(lms, moodle, room):
+    release(room, handed_in(lms, room, scheme=OUT_OF_20), typed_points=Decimal(8)), later()
+    assert lms.gradebook() == {("a1", "wei"): 0.4}
 
 
 def scheme_after(lms, assignment, maximum):
