@@ -65,9 +65,11 @@ class Directory:
     def __init__(self, options: DirectoryOptions, connection: Any) -> None:
         self._options, self._connection = options, connection
 
-    def find_by_login(self, login: str) -> Entry | None:
+    def find_by_login(self, login: str, *, or_mail: bool = False) -> Entry | None:
         """By any name that a person may type."""
         entry = self.find(self._options.login_attribute, login)
+        if entry is None and or_mail and (owners := self._called("mail", login)):
+            return self._only(owners, "mail")
         if entry is None and self._options.is_active_directory:
             return self.find_in_domain(login)
         return entry

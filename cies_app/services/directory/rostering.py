@@ -40,8 +40,8 @@ def accounts_of(
 
 def _entry(people: "Directory", login: str) -> "Entry | None":
     name = normalised(login.removeprefix(DIRECTORY))
-    entry = people.find_by_login(name)
-    return people.find("mail", name) if entry is None and "@" in name else entry
+    # On a class list, wei@example.edu is a mailbox, which need not be that of the account wei.
+    return people.find_by_login(name, or_mail="@" in name)
 
 
 def _choose(

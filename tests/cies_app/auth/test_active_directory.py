@@ -87,6 +87,15 @@ def test_each_spelling_of_a_name_is_one_account():
     assert STUDENTS in shown.getvalue()
 
 
+def test_an_address_on_a_class_list_means_the_owner_of_the_mailbox(domain):
+    domain.change(WEI, mail="ada@example.edu")
+    try:
+        (user,) = accounts_of(["ada@example.edu"], lambda _: None).values()
+    finally:
+        domain.change(WEI, mail="w.zhang@example.edu")
+    assert user.username == "wei"
+
+
 def test_another_domains_name_is_not_the_namesake_here(configure):
     configure("RATE_LIMITS", sign_in=False)
     for login in (
