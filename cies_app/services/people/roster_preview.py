@@ -12,7 +12,7 @@ from cies_app.models import Course
 from cies_app.services import access
 from cies_app.services.enrolment.class_list import Person
 from cies_app.services.enrolment.courses import roster
-from cies_app.services.people import accounts
+from cies_app.services.people import accounts, leading_zeros
 from cies_app.services.people.roster_rows import Entry
 from cies_app.services.people.roster_sheet import read_roster
 from grading.tables.sheets import LeftOut, by_row
@@ -59,10 +59,11 @@ def preview_roster(teacher: User, course: Course, file: "File[Any]") -> Preview:
     members = roster().students_in(course.key) | roster().teachers_in(course.key)
     entries, left_out = read_roster(file)
     enrolled = set(members.values_list("pk", flat=True))
+    listed = {login for entry in entries for login in entry.logins}
     lines = []
     for entry in entries:
         try:
-            person, account = _identify(entry)
+            person, account = _identify(entry, listed, enrolled)
             is_enrolled = account is not None and account.pk in enrolled
             lines.append(Line(person, account, is_enrolled, entry.notes))
         except ValidationError as refusal:
@@ -71,9 +72,10 @@ def preview_roster(teacher: User, course: Course, file: "File[Any]") -> Preview:
     return Preview(lines, by_row(left_out))
 
 
-def _identify(entry: Entry) -> tuple[Person, User | None]:
+def _identify(entry: Entry, listed: set[str], enrolled: set[Any]) -> tuple[Person, User | None]:
     """By any of the row's names for them, so that nobody gets a second account."""
     known = {user: login for login in entry.logins[::-1] if (user := accounts.account_of(login))}
+    known = known or leading_zeros.accounts_like(entry.person, listed, enrolled)
     if len(known) > 1:
         raise ValidationError(_("It names two different accounts."))
     for account, login in known.items():

@@ -6,10 +6,12 @@ import pytest
 from django.core.files.base import ContentFile
 from openpyxl import Workbook
 
-from cies_app.services.enrolment.class_list import read_class_list
+from cies_app.services.enrolment.class_list import Person, read_class_list
+from cies_app.services.people import people
+from cies_app.services.people.roster_preview import preview_roster
 from cies_app.services.people.roster_sheet import read_roster
 from tests.cies_app.api.caller import Caller
-from tests.cies_app.classroom import signed_in, url
+from tests.cies_app.classroom import person, signed_in, url
 
 ANNA, BEN = "anna@example.edu", "ben@example.edu"
 
@@ -64,6 +66,27 @@ def test_an_id_keeps_the_zeros_that_its_cell_shows():
     assert (entry.person.login, entry.person.student_id) == ("0000987", "0000987")
 
 
+@pytest.mark.parametrize(
+    ("held", "is_enrolled", "rows", "logins"),
+    [
+        ("987", True, "0000987,Ann Lee", ["987"]),
+        ("987", False, "0000987,ann lee", ["987"]),
+        ("0000987", False, "987,Ann Lee", ["0000987"]),
+        ("987", True, "0000987,", ["987"]),
+        ("987", False, "0000987,", ["0000987"]),
+        ("987", True, "0000987,Bo Chan", ["0000987"]),
+        ("987", True, "0000987,Ann Lee\n987,Ann Lee", ["0000987", "987"]),
+    ],
+)
+def test_lost_zeros_make_no_second_account(teacher, course, held, is_enrolled, rows, logins):
+    person(held, "Ann Lee")
+    if is_enrolled:
+        people.enrol_people(teacher, course, [Person(held)])
+    preview = preview_roster(teacher, course, ContentFile(f"Student ID,Name\n{rows}".encode()))
+    assert [line.person.login for line in preview.lines] == logins
+    assert preview.unknown == sum(login != held for login in logins)
+
+
 def test_a_pasted_list_knows_the_same_headings():
     assert [each.login for each in read_class_list(f"姓名\t邮箱\n张一\t{ANNA}")] == [ANNA]
 
@@ -71,7 +94,7 @@ def test_a_pasted_list_knows_the_same_headings():
 @pytest.mark.parametrize(
     ("name", "logins", "left_out"),
     [
-        ("zeros.xlsx", ["0012345", "0000987"], 0),
+        ("zeros.xlsx", ["0012345", "0000987", "1204513"], 0),
         ("two_blocks.csv", ["2024001", "2024002", "2024003", "2024004"], 0),
         ("slash_id.csv", [ANNA, BEN], 0),
         ("placeholder_id.csv", [ANNA, BEN, "cara@example.edu", "dan@example.edu"], 0),
