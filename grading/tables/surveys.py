@@ -4,7 +4,7 @@ import re
 
 from grading.messages import translatable
 from grading.tables.sheets import Row, Sheet
-from grading.tables.vocabulary import bare, is_rating_word
+from grading.tables.vocabulary import VERDICTS, bare, grade_key, is_rating_word
 
 # By `bare`. One of these shows that a tool wrote the sheet.
 SIGNS = re.compile(
@@ -18,6 +18,10 @@ OTHERS = re.compile(
     r"|q(recaptcha|relevantid|ballotbox|duplicate)\w*|序号|来源(详情)?|总分"
 )
 IMPORT_ID = '{"ImportId"'
+# Qualtrics's Status of a preview, a test or spam, as a code or in words.
+NOT_REAL = re.compile(r"1|2|8|9|12|17|40|.*\b(preview|test|spam)")
+TRIAL = translatable("The survey tool marks it as a preview, a test or spam.")
+UNFINISHED = translatable("The survey tool marks it as unfinished.")
 SECOND_HEADER = translatable("It is one of the survey tool's rows of headings.")
 
 
@@ -30,8 +34,26 @@ def tool_columns(sheet: Sheet) -> list[int]:
 
 
 def without_tool_rows(sheet: Sheet) -> Sheet:
-    """Under the header may come each question's wording, and then Qualtrics's codes."""
     own = tool_columns(sheet)
+    return _without_trials(_without_headings(sheet, own), own)
+
+
+def _without_trials(sheet: Sheet, own: list[int]) -> Sheet:
+    """Only Qualtrics marks them. Without its Finished, a Status may be the rater's own."""
+    if "finished" not in (bare(sheet.header[at]) for at in own):
+        return sheet
+
+    def why(row: Row) -> str | None:
+        said = {bare(sheet.header[at]): grade_key(row.cells[at]) for at in own}
+        if NOT_REAL.fullmatch(said.get("status") or said.get("responsetype", "")):
+            return TRIAL
+        return UNFINISHED if VERDICTS.get(said.get("finished", "")) == 0 else None
+
+    return sheet.without(why)
+
+
+def _without_headings(sheet: Sheet, own: list[int]) -> Sheet:
+    """Under the header may come each question's wording, and then Qualtrics's codes."""
 
     def is_wording(row: Row) -> bool:
         has_answers = any(cell.isdigit() or is_rating_word(cell) for cell in row.cells)

@@ -224,6 +224,27 @@ def test_a_survey_tools_own_rows_and_columns_are_left_out_and_named(saved, rows_
     assert sum("survey tool" in notice for notice in sheet.notices) == 1 + rows_of_headings
 
 
+@pytest.mark.parametrize(
+    ("real", "others"),
+    [
+        (["0,1", "4,1", "16,1"], ["1,1", "2,1", "8,1", "17,1", "0,0"]),
+        (
+            ["IP Address,True", "Imported,TRUE", "Offline,True"],
+            ["Survey Preview,True", "Survey Test,True", "Spam,True", "IP Address,FALSE"],
+        ),
+    ],
+)
+def test_previews_and_unfinished_responses_are_left_out_and_named(saved, real, others):
+    header, *lines = as_text(RATINGS, OVERALL).splitlines()
+    rows = [f"R_1,{real[at % 3]},{line}" for at, line in enumerate(lines)]
+    rows += [f"R_2,{marks},{lines[0]}" for marks in others]
+    text = "\n".join([f"ResponseId,Status,Finished,{header}", *rows])
+    sheet = read_training_sheet(saved(text), "Overall")
+    np.testing.assert_equal(sheet.overall, OVERALL)
+    assert sum("a test or spam" in notice for notice in sheet.notices) == len(others) - 1
+    assert sum("unfinished" in notice for notice in sheet.notices) == 1
+
+
 def test_progress_is_a_rating_where_no_survey_tool_wrote_the_sheet(saved):
     path = saved(with_column("Progress", np.resize([1, 3, 5], 60)))
     assert "Progress" in read_training_sheet(path, "Overall").columns
