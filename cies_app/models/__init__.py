@@ -26,7 +26,7 @@ from cies_app.models.review.marking import (
     ScoredComment,
     Visit,
 )
-from cies_app.models.review.points import PointFinding, PointStatus, Tick
+from cies_app.models.review.points import KeptTick, PointFinding, PointStatus, Tick
 from cies_app.models.review.queue_entries import QueueEntry, Tally
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
@@ -73,6 +73,7 @@ __all__ = [
     "IndexVersion",
     "Invitation",
     "Job",
+    "KeptTick",
     "LapsedSeat",
     "Leftover",
     "Mark",

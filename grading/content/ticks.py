@@ -60,7 +60,14 @@ class Lesson:
 
 def learn(ticks: Sequence[Tick]) -> Lesson:
     """From the ticks on one point, oldest first."""
-    return Lesson([tick for tick in ticks if tick.passage.quote][-MAX_TICKS:])
+    return Lesson([*filter(_teaches, ticks)][-MAX_TICKS:])
+
+
+def _teaches(tick: Tick) -> bool:
+    """A slide may be refused only because it was not said, which tells nothing of its words."""
+    passage = tick.passage
+    is_known = bool(passage.quote) or passage.covered is not None
+    return is_known and not (passage.on_slide and tick.status == "missing")
 
 
 def _log_odds(passages: Sequence[Passage]) -> np.ndarray:
