@@ -7,7 +7,7 @@ from grading import spans
 from grading.assessment import Check, Measures, OralScores
 from grading.criteria import LONG_PAUSE_SECONDS, Band, Criteria
 from grading.features import Features
-from grading.features.reliability import faulty_share, possible_range
+from grading.features.reliability import faulty_share, is_usable, possible_range
 from grading.languages import join_words
 from grading.messages import joined
 from grading.registry import REGISTRY, foreign_measures
@@ -58,11 +58,19 @@ def _check_bands(
     limits: _Limits,
 ) -> tuple[Check, ...]:
     values = asdict(measures) | asdict(oral) | {"seconds": features.media.seconds}
+    if _shows_no_text(features):
+        values["read_from_slides"] = 0.0
     for name in foreign_measures(features.language):
         # Nobody is held to the measures of a language that they did not speak.
         if values[name] is None:
             bands.pop(name, None)
     return tuple(_check_band(features, name, values[name], bands[name], limits) for name in bands)
+
+
+def _shows_no_text(features: Features) -> bool:
+    """Features from before slides were read cannot tell, and nor can a picture that is lost."""
+    looked = "slides" in features.made_by and is_usable(features, "picture")
+    return looked and not any(slide.text for slide in features.slides)
 
 
 def _check_band(

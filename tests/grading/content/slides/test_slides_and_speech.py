@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,6 +15,7 @@ from grading.content.slides.read_aloud import share_read_from
 from grading.content.slides.titles import outline_from_titles
 from grading.criteria import Band
 from grading.features import HeardWord
+from grading.features.provenance import RELEASED_PARTS
 from grading.languages import join_words
 from grading.pipeline.reuse import with_channel
 from grading.vision.geometry import Box
@@ -120,9 +122,16 @@ def test_a_teacher_can_limit_reading_from_slides():
     talk = features(text=BULLET, slides=(Slide(0, 60, BULLET),))
     assert judge(talk, criteria).verdict == "unqualified"
     assert judge(replace(talk, slides=(Slide(0, 60, "Cracks"),)), criteria).verdict == "qualified"
-    without = judge(replace(talk, slides=()), criteria)
-    assert (without.verdict, without.measures.read_from_slides) == ("cannot_assess", None)
     assert judge(talk, Criteria(waived=("picture",))).measures.read_from_slides is None
+
+
+def test_a_talk_without_slides_reads_none_unless_nobody_could_tell():
+    criteria = Criteria({"read_from_slides": Band(high=0.3)})
+    without = judge(features(), criteria)
+    assert (without.verdict, without.measures.read_from_slides) == ("qualified", None)
+    dark = features(problems=["dark"], lost={"picture": np.array([[0.0, 60.0]])})
+    for unread in (dark, features(made_by=RELEASED_PARTS)):
+        assert judge(unread, criteria).verdict == "cannot_assess"
 
 
 def test_the_outline_joins_slides_with_one_title_and_passes_over_brief_ones():
