@@ -25,13 +25,13 @@ class Misconception(Strict):
 
 
 class Point(Misconception):
-    required = rest.BooleanField(required=False)  # type: ignore[assignment]
+    required = rest.BooleanField(required=False)
 
 
 class FoundPoint(rest.Serializer):
     key = rest.CharField()
     point = rest.CharField()
-    required = rest.BooleanField()  # type: ignore[assignment]
+    required = rest.BooleanField()
     status = rest.ChoiceField(PointStatus.values)
     ticked = rest.BooleanField(help_text="A teacher gave the status.")
     start = rest.FloatField(allow_null=True)

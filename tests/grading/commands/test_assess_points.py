@@ -55,9 +55,10 @@ def test_the_good_talk_qualifies_and_the_wrong_and_the_stray_one_do_not(shared):
     )
     assert set(good["points"][0]) >= CONTRACT
     assert good["problems"] == []
-    assert sum(each["status"] == "covered" for each in good["points"]) >= 3
+    assert [each["status"] for each in good["points"]] == ["covered"] * 5
     assert not any(each["status"] == "covered" for each in wrong["points"])
+    assert sum(each["status"] == "contradicted" for each in wrong["points"]) >= 3
     assert any(reason.startswith("The talk contradicts") for reason in wrong["reasons"])
-    assert {each["status"] for each in stray["points"]} <= {"missing", "unsure"}
-    assert len(stray["reasons"]) >= 3
+    assert [each["status"] for each in stray["points"]] == ["missing"] * 5
+    assert len(stray["reasons"]) == 5
     assert all(reason.startswith("This point is not made") for reason in stray["reasons"])
