@@ -31,6 +31,7 @@ class Job(models.Model):
         GATHER = "gather", _("Gathering of blocks")
         LEARN = "learn", _("Learning from ticks")
         READ_TICKS = "read_ticks", _("Reading of ticked passages")
+        TOPIC = "topic", _("Comparison with a new title")
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -59,6 +60,7 @@ class Job(models.Model):
         Kind.PREVIEW: Queue.PREVIEW,
         Kind.LEARN: Queue.PREVIEW,
         Kind.READ_TICKS: Queue.GRADING,
+        Kind.TOPIC: Queue.GRADING,
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
         Kind.TRAIN: Queue.GRADING,

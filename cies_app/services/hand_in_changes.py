@@ -37,6 +37,7 @@ from cies_app.services.queue_entries.attempt_rules import (
 )
 from cies_app.services.scoring import rescore_unreleased
 from cies_app.services.shared.text import checked_text
+from cies_app.services.ticking.relearning import relearn_ticked_points
 from cies_app.signals import grade_released
 
 Kind = MarkingEvent.Kind
@@ -184,6 +185,8 @@ def _change(
     if fields.get("state", current.state) != current.state:
         # The course's model learns from released grades.
         mark_stale([current.assignment.course])
+    if fields.get("withdrawn", current.withdrawn) != current.withdrawn:
+        relearn_ticked_points(current)
     Submission.objects.filter(pk=current.pk).update(**fields)
     current.refresh_from_db()
     audit.record(teacher, AUDITED_AS[kind], current)

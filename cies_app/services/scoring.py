@@ -24,7 +24,7 @@ from cies_app.models import (
 from cies_app.models.submissions import HANDED_IN, PAST_VIDEO
 from cies_app.services import jobs
 from cies_app.services.points import findings
-from cies_app.services.points.ticks import ticks_in_verdict, with_ticks
+from cies_app.services.points.ticks import following_ticks, ticks_in_verdict
 from cies_app.signals import assessed
 from grading import assessment as engine
 from grading.criteria import Criteria
@@ -147,8 +147,7 @@ def _with_own_ticks(
 ) -> engine.Assessment:
     if not criteria.statements:
         return result
-    ticked = with_ticks((*result.points, *result.misconceptions), ticks_in_verdict(submission))
-    return with_points(result, criteria, ticked)
+    return following_ticks(result, criteria, ticks_in_verdict(submission))
 
 
 def _have_reworded_ticks_read(submission: Submission, criteria: Criteria) -> None:
@@ -189,13 +188,22 @@ def rescore_unreleased(submissions: QuerySet[Submission]) -> int:
     analyses = Job.objects.filter(kind=Job.Kind.ANALYSE, state__in=Job.UNFINISHED)
     under_way = analyses.filter(submission__in=submissions.filter(HANDED_IN))
     list(under_way.select_for_update(no_key=True).order_by("pk").values("pk"))
-    unreleased = submissions.filter(state__in=[State.ASSESSED, State.DECIDED]).exclude(verdict="")
+    unreleased = _unreleased(submissions)
     # Nobody reads a past video's verdict, but the criteria say whether it can be learnt from.
     newer = CriteriaVersion.objects.filter(
         assignment=OuterRef("assignment"), number__gt=OuterRef("assessment__criteria__number")
     )
     jobs.enqueue_many(unreleased.filter(PAST_VIDEO, Exists(newer)), Job.Kind.RESCORE)
     return jobs.enqueue_many(unreleased.filter(HANDED_IN), Job.Kind.RESCORE)
+
+
+def compare_with_topic(submissions: QuerySet[Submission]) -> None:
+    """For when the title or the instructions have changed."""
+    jobs.enqueue_many(_unreleased(submissions).filter(HANDED_IN), Job.Kind.TOPIC)
+
+
+def _unreleased(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    return submissions.filter(state__in=[State.ASSESSED, State.DECIDED]).exclude(verdict="")
 
 
 def rescore_student(course: Course, student: User) -> int:

@@ -31,8 +31,12 @@ WORK = {
     Job.Kind.TRAIN.value: training.train,
     Job.Kind.LEARN.value: content.learn,
     Job.Kind.READ_TICKS.value: content.read_ticks,
+    Job.Kind.TOPIC.value: content.compare_topic,
 }
-STORING_NOTHING = (Job.Kind.PREVIEW, Job.Kind.TRAIN, Job.Kind.LEARN, Job.Kind.READ_TICKS)
+STORING_NOTHING = (
+    *(Job.Kind.PREVIEW, Job.Kind.TRAIN),
+    *(Job.Kind.LEARN, Job.Kind.READ_TICKS, Job.Kind.TOPIC),
+)
 
 
 def attempt_next(queue: str, worker: str) -> None:

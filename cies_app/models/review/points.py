@@ -24,9 +24,9 @@ class PointStatus(models.TextChoices):
 
 
 class OnPoint(models.Model):
-    submission_id: uuid.UUID
     # The submission's, so that one index finds a whole class's rows on a point.
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+", db_index=False)
+    assignment_id: uuid.UUID
     # Of a point or a misconception in the assignment's criteria.
     key = models.CharField(max_length=MAX_KEY_CHARACTERS)
     status = models.CharField(max_length=20, choices=PointStatus)
@@ -42,6 +42,7 @@ class PointFinding(OnPoint):
     """What CIES says, with what the class's ticks have taught it, and without this one's tick."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="point_findings")
+    submission_id: uuid.UUID
     probability = models.FloatField(null=True, blank=True)
     start = models.FloatField(null=True, blank=True)
     end = models.FloatField(null=True, blank=True)
@@ -76,6 +77,7 @@ class Tick(OnPoint):
     """One teacher's word on one point of one hand-in. Their second replaces their first."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="ticks")
+    submission_id: uuid.UUID
     teacher = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
@@ -106,3 +108,21 @@ class Tick(OnPoint):
     @property
     def passage(self) -> findings.Passage:
         return from_plain(self.stored_passage, findings.Passage)
+
+
+class KeptTick(OnPoint):
+    """A tick on work that has expired. It has no words, and names no person, hand-in or time."""
+
+    OF_THE_PASSAGE = ("covered", "contradicted", "vector", "on_slide")
+
+    covered = models.FloatField()
+    contradicted = models.FloatField(null=True, blank=True)
+    vector = models.TextField(blank=True)
+    on_slide = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["assignment", "key"], name="cies_kept_on_point")]
+
+    @property
+    def passage(self) -> findings.Passage:
+        return findings.Passage("", **{name: getattr(self, name) for name in self.OF_THE_PASSAGE})

@@ -160,7 +160,9 @@ def time_to_verdict(among: QuerySet[Job]) -> TimeToVerdict | None:
 
 def still_set_aside(among: QuerySet[Job]) -> QuerySet[Job]:
     """Those that no later job has replaced, and whose result is still wanted."""
-    later = Job.objects.filter(kind=OuterRef("kind"), pk__gt=OuterRef("pk"))
+    later = Job.objects.filter(
+        kind=OuterRef("kind"), point=OuterRef("point"), pk__gt=OuterRef("pk")
+    )
     unanalysed = [State.WAITING, State.ANALYSING, State.FAILED]
     wanted = (
         Q(kind=Job.Kind.ANALYSE, submission__state=State.FAILED)
@@ -198,7 +200,7 @@ def retry(administrator: User, job_key: Any) -> None:
     if not still_set_aside(own).filter(pk=job.pk).exists():
         raise ValidationError(_("This job no longer needs another try."), code="conflict")
     if submission is None:
-        jobs.enqueue_for_course(job.course, job.kind)
+        jobs.enqueue_for_course(job.course, job.kind, job.point)
     else:
         if job.kind == Job.Kind.ANALYSE:
             submission.move_to(State.WAITING)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from cies_app.models import Appeal, AuditEntry, Job, Submission, TeachingUnit
 from cies_app.models.submissions import HANDED_IN, PAST_VIDEO, PRACTICE_RUN
 from cies_app.services import audit, practice
+from cies_app.services.points.kept_ticks import keep_ticks_on
 from cies_app.services.recordings import removal
 from cies_app.signals import housekeeping
 
@@ -20,11 +21,18 @@ BETWEEN_SWEEPS = timedelta(hours=1)
 BATCH = 50
 # Other housekeeping, such as email, waits meanwhile.
 LONGEST_ROUND = timedelta(seconds=10)
+
+
+def _delete_work(held: list[Submission]) -> None:
+    keep_ticks_on(held)
+    removal.delete(held)
+
+
 # For each period of work, what the audit log says and what deletes.
 ENDINGS = {
     "practice_days": ("deleted_expired_work", practice.delete_runs),
     "recording_days": ("deleted_expired_recording", removal.delete_recordings),
-    "work_days": ("deleted_expired_work", removal.delete),
+    "work_days": ("deleted_expired_work", _delete_work),
 }
 
 

@@ -23,8 +23,9 @@ from cies_app.services.assignments.scheme_numbers import check_ties
 from cies_app.services.assignments.standards import check_criteria, check_scheme
 from cies_app.services.marking.totals.recalculation import recalculate
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
-from cies_app.services.scoring import rescore_unreleased
+from cies_app.services.scoring import compare_with_topic, rescore_unreleased
 from grading.criteria import Criteria
+from grading.judging.content import needs_topic
 
 
 @dataclass(frozen=True)
@@ -117,10 +118,8 @@ def change_assignment(
     if standard != (current.criteria, current.scheme):
         _add_version(teacher, assignment, current.number + 1, *standard)
         rescored = rescore_unreleased(work)
-    elif (title, instructions) != (before.title, before.instructions):
-        # A misleading title may have flagged them. A typo put right must not disturb the rest.
-        flagged = work.filter(look_closely=True, assessment__result__off_topic=True)
-        rescored = rescore_unreleased(Submission.objects.filter(pk__in=flagged.values("pk")))
+    elif (title, instructions) != (before.title, before.instructions) and needs_topic(criteria):
+        compare_with_topic(work)
     # Last, as in a worker: whoever locks both a job and a queue entry locks the job first.
     with refreshed_once():
         assignment.save(update_fields=changed)

@@ -6,13 +6,12 @@ from dataclasses import replace
 from hashlib import sha256
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Course, Tick
+from cies_app.models import Assignment, Course
 from cies_app.services import access
-from cies_app.services.points.lessons import lineage_of
+from cies_app.services.points.lessons import lineage_of, teaching
 from cies_app.services.shared.language_model import server_for_page
 from cies_app.services.shared.text import checked_text, folded
 from grading.criteria import MAX_POINT_CHARACTERS, MAX_POINTS, Criteria, Point
@@ -79,8 +78,8 @@ def _digest(text: str) -> str:
 def tick_counts(teacher: User, assignment: Assignment) -> dict[str, int]:
     """By key, how many ticks each point learns from, those that came with a copy included."""
     access.require(Role.TEACHER, teacher, assignment.course)
-    ticks = Tick.objects.filter(assignment__in=lineage_of(assignment)).order_by()
-    return dict(ticks.values_list("key").annotate(Count("pk")))
+    kept, ticks = (each.order_by().values_list("key") for each in teaching(lineage_of(assignment)))
+    return dict(Counter(key for (key,) in kept.union(ticks, all=True)))
 
 
 def proposed_points(teacher: User, course: Course, model_answer: str) -> list[str]:

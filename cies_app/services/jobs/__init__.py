@@ -36,13 +36,13 @@ def enqueue_first(submission: Submission, kinds: Collection[str]) -> None:
         wake_on_commit(kind)
 
 
-def enqueue_for_course(course: Course, kind: str) -> Job:
-    return _enqueue(kind, course=course, submission=None)
+def enqueue_for_course(course: Course, kind: str, point: str = "") -> Job:
+    return _enqueue(kind, course=course, submission=None, point=point)
 
 
 def enqueue_for_point(course: Course, key: str) -> Job:
     """So that the course's unticked hand-ins learn from the ticks on that point."""
-    return _enqueue(Job.Kind.LEARN, course=course, submission=None, point=key)
+    return enqueue_for_course(course, Job.Kind.LEARN, key)
 
 
 @transaction.atomic

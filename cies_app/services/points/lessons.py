@@ -5,7 +5,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
-from cies_app.models import Assignment, PointFinding, Submission, Tick
+from django.db.models import QuerySet
+
+from cies_app.models import Assignment, KeptTick, PointFinding, Submission, Tick
 from cies_app.services.points.ticks import standing
 from grading import findings as engine
 from grading.assessment import PointResult
@@ -28,14 +30,19 @@ def lineage_of(assignment: Assignment) -> list[UUID]:
     return keys
 
 
+def teaching(lineage: Sequence[UUID]) -> tuple[QuerySet[KeptTick], QuerySet[Tick]]:
+    """A withdrawn hand-in teaches nothing, since it may be somebody else's recording."""
+    ticks = Tick.objects.filter(assignment__in=lineage, submission__withdrawn=False)
+    return KeptTick.objects.filter(assignment__in=lineage), ticks
+
+
 def lesson_on(lineage: Sequence[UUID], key: str) -> "Lesson":
     from grading.content.ticks import MAX_TICKS
 
-    # A withdrawn hand-in may be somebody else's recording.
-    ticks = Tick.objects.filter(assignment__in=lineage, key=key, submission__withdrawn=False)
-    newest = standing(ticks.order_by("-pk")[: 2 * MAX_TICKS])
-    told: list[tuple[engine.Passage, Any]] = [(tick.passage, tick.status) for tick in newest]
-    return _learnt(tuple(engine.Tick(*each) for each in told))
+    kept, ticks = teaching(lineage)
+    oldest_first: list[Any] = [*kept.filter(key=key).order_by("-pk")[:MAX_TICKS]][::-1]
+    oldest_first += standing(ticks.filter(key=key).order_by("-pk")[: 2 * MAX_TICKS])
+    return _learnt(tuple(engine.Tick(each.passage, each.status) for each in oldest_first))
 
 
 @lru_cache(maxsize=2 * MAX_POINTS)

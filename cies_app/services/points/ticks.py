@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from cies_app.models import Assignment, Submission, Tick
-from grading.assessment import PointResult
+from grading.assessment import Assessment, PointResult
+from grading.criteria import Criteria
+from grading.judging.content import with_points
 
 
 def standing(ticks: Iterable[Tick]) -> list[Tick]:
@@ -35,6 +37,14 @@ def ticks_in_verdict(submission: Submission) -> dict[str, Tick]:
     where it would show one marker what the other thinks."""
     undecided_by_two = submission.assignment.double_marking and submission.decision_id is None
     return {} if submission.verdict_hidden or undecided_by_two else standing_on(submission)
+
+
+def following_ticks(
+    result: Assessment, criteria: Criteria, ticks: Mapping[str, Tick]
+) -> Assessment:
+    return with_points(
+        result, criteria, with_ticks((*result.points, *result.misconceptions), ticks)
+    )
 
 
 def with_ticks(results: Iterable[PointResult], ticks: Mapping[str, Tick]) -> list[PointResult]:

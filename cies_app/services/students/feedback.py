@@ -56,7 +56,7 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     reasons = [decision.reason] if decision.reason else []
     # The engine's reasons argue for its verdict, and would contradict any other grade.
     if assessment and decision.grade == assessment.verdict:
-        reasons += told_reasons(assessment)
+        reasons += told_reasons(submission, assessment)
     comments = [comment for comment in comments_on(user, submission) if comment.released]
     advice = _advice(submission, assessment, decision)
     return Feedback(**vars(advice), decision=decision, reasons=reasons, comments=comments)

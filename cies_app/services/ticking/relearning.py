@@ -8,13 +8,21 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from cies_app.models import Assignment, Course, PointFinding, Submission, Tick
-from cies_app.services import scoring
+from cies_app.services import jobs, scoring
 from cies_app.services.points import lessons
 from grading.assessment import PointResult
 from grading.judging.content import result_of
 
 UNRELEASED = (Submission.State.ASSESSED, Submission.State.DECIDED)
 ROWS_AT_ONCE = 200
+
+
+def relearn_ticked_points(submission: Submission) -> None:
+    """For when its ticks stop teaching, or start again."""
+    for key in sorted(
+        set(Tick.objects.filter(submission=submission).values_list("key", flat=True))
+    ):
+        jobs.enqueue_for_point(submission.assignment.course, key)
 
 
 def relearn(course: Course, key: str) -> Iterator[UUID]:

@@ -10,7 +10,7 @@ from safetensors import SafetensorError, deserialize
 
 import grading
 from cies_app.conf import setting
-from cies_app.models import Assignment, Job, Submission
+from cies_app.models import Job, Submission
 from cies_app.services import jobs, scoring
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE
 from cies_app.services.course_model.auto_training import mark_stale
@@ -111,9 +111,7 @@ def _judge(lease: Lease, features: "grading.Features") -> tuple[Any, ...]:
     job, submission = lease.job, lease.submission
     standard = scoring.standard_for(submission)
     found = content.find_points(job, submission, features, standard.criteria)
-    # Read afresh, since the title may have been put right while the recording was analysed.
-    assignment = Assignment.objects.get(pk=submission.assignment_id)
-    off_topic = content.is_off_topic(job, assignment, features, standard.criteria)
+    off_topic = content.is_off_topic(job, submission, features, standard.criteria)
     return *judging.judge(submission, features, standard, found.findings, off_topic), found
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import grading
 from cies_app.models import Assignment, Job, PointFinding, Submission, Tick
-from cies_app.services import jobs
+from cies_app.services import jobs, scoring
 from cies_app.services.points.findings import Found
 from cies_app.services.shared.language_model import configured_server, names_to_withhold
 from cies_app.services.ticking.relearning import relearn
+from cies_app.workers.jobs import stored_features
 from cies_app.workers.runtime.engine import engine_for
 from cies_app.workers.runtime.leases import Lease
 from grading.content.llm.judge import LanguageModelJudge
@@ -55,12 +56,26 @@ def find_points(
 
 
 def is_off_topic(
-    job: Job, assignment: Assignment, features: "grading.Features", criteria: Criteria
+    job: Job, submission: Submission, features: "grading.Features", criteria: Criteria
 ) -> bool | None:
     if not (needs_topic(criteria) and features.words):
         return None
+    # Read afresh, since the title may have been put right while the recording was analysed.
+    assignment = Assignment.objects.get(pk=submission.assignment_id)
     on_topic = replace(criteria, topic=f"{assignment.title}\n{assignment.instructions}")
     return _call(job, "grading.pipeline.content:is_off_topic", _text_of(features), on_topic)
+
+
+def compare_topic(lease: Lease, on_progress: Callable[[float], None]) -> None:
+    """A new score makes a marker's open page stale, so it is asked for only if the flag moves."""
+    submission, moves = lease.submission, False
+    if submission.assessment and (features := stored_features.read(str(submission.features))):
+        criteria = scoring.standard_for(submission).criteria
+        is_off = is_off_topic(lease.job, submission, features, criteria)
+        moves = bool(is_off) != bool(submission.assessment.findings.off_topic)
+    with lease.finishing():
+        if moves:
+            scoring.rescore_unreleased(Submission.objects.filter(pk=submission.pk))
 
 
 def learn(lease: Lease, on_progress: Callable[[float], None]) -> None:

@@ -14,7 +14,7 @@ from cies_app.services.students.feedback import feedback_on
 from cies_app.services.ticking.ticks import tick
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.classroom import decide, signed_in, url, waiting
-from tests.cies_app.points.talks import FINE, LENGTH, SAID, WELL_DELIVERED, judged, share
+from tests.cies_app.points.talks import FINE, LENGTH, MASS, SAID, WELL_DELIVERED, judged, share
 from tests.cies_app.views.desk.marking import change, fresh
 
 
@@ -90,6 +90,25 @@ def test_a_point_that_was_removed_before_sharing_stays_hidden(
     share(teacher, assignment)
     (_, folder) = own_data(student)
     assert [each["point"] for each in folder.record["points"]] == [LENGTH.text]
+
+
+def test_an_earlier_wording_and_a_point_turned_misconception_stay_hidden(
+    teacher, student, assignment, lacking
+):
+    decide(teacher, lacking, and_release=True)
+    now = {"points": (replace(LENGTH, text="Length matters."),), "misconceptions": (MASS,)}
+    amend(teacher, assignment, lambda d: replace(d, criteria=replace(d.criteria, **now)))
+    share(teacher, assignment)
+    told = feedback_on(student, fresh(lacking)).told
+    assert ([each.point for each in told.points], told.misconceptions) == (["Length matters."], ())
+
+
+def test_content_is_no_reason_once_ticks_under_a_hidden_verdict_have_cleared_it(
+    teacher, student, lacking
+):
+    tick(teacher, change(lacking, blind=True), "mass", "covered")
+    decide(teacher, fresh(lacking), "unqualified", reason="It is read out.", and_release=True)
+    assert feedback_on(student, fresh(lacking)).reasons == ["It is read out."]
 
 
 @pytest.mark.parametrize("state", [Submission.State.ASSESSED, Submission.State.DECIDED])

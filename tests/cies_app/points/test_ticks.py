@@ -1,19 +1,28 @@
 """What a tick does to its own hand-in, to the class, and to a copy of the assignment."""
 
 from dataclasses import replace
+from datetime import timedelta
 from random import Random
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.serializers import serialize
+from django.utils import timezone
 
 from cies_app.adapter import Role
-from cies_app.models import Assessment, Job, PointFinding, Submission, Tick
+from cies_app.models import Assessment, Job, KeptTick, PointFinding, Submission, Tick
+from cies_app.services.administration import operations, retention
 from cies_app.services.administration.erasure import erase
 from cies_app.services.administration.student_export import data_held_on
 from cies_app.services.assignments.assignments import amend, copy_of, set_assignment
+from cies_app.services.assignments.points import tick_counts
+from cies_app.services.hand_in_changes import restore, withdraw
 from cies_app.services.queues.bulk import obstacle_to_confirming
 from cies_app.services.ticking.rows import point_rows
 from cies_app.services.ticking.ticks import tick, untick
+from grading import findings as engine
+from grading.content import decision
+from grading.content.ticks import learn
 from tests.cies_app.api.caller import Caller, address
 from tests.cies_app.classroom import decide, signed_in, url
 from tests.cies_app.points.talks import (
@@ -22,6 +31,7 @@ from tests.cies_app.points.talks import (
     WELL_DELIVERED,
     judged,
     learn_from_ticks,
+    passage,
     statuses_of,
     talk,
 )
@@ -111,6 +121,53 @@ def test_a_copy_learns_from_its_original_until_those_students_are_erased(
     assert not Tick.objects.exists()
     assert not PointFinding.objects.filter(assignment=assignment).exists()
     assert statuses_of(classmates(copy, 1, "covered", "unsure")[0])[1] == "unsure"
+
+
+def test_ticks_on_expired_work_teach_a_copy_and_keep_no_word_or_name(
+    teacher, unit, course, assignment
+):
+    *last_year, stray = classmates(assignment, 9, "covered", "unsure")
+    for work in (*last_year, stray):
+        tick(teacher, work, "mass", "covered")
+        decide(teacher, fresh(work), "qualified", and_release=True)
+    withdraw(teacher, fresh(stray))
+    long_ago = timezone.now() - timedelta(days=400)
+    Submission.objects.update(handed_in_at=long_ago, released_at=long_ago)
+    retention.apply(change(unit, work_days=365))
+    assert not Submission.objects.exists()
+    kept = serialize("json", KeptTick.objects.all())
+    assert not any(word in kept for word in (*SAID[1].split(), "pupil") if len(word) > 3)
+
+    draft = vars(copy_of(teacher, assignment))
+    copy = set_assignment(teacher, course, **draft, original=assignment)
+    assert tick_counts(teacher, copy) == {"mass": len(last_year)}
+    newcomer = joined(course, "newcomer", role=Role.STUDENT)
+    assert statuses_of(talk(copy, newcomer, "covered", "unsure"))[1] == "covered"
+
+
+def test_the_class_unlearns_the_ticks_on_a_withdrawn_hand_in(teacher, assignment):
+    ticked, other = classmates(assignment, 2, "covered", "unsure")
+    tick(teacher, ticked, "mass", "covered")
+    for act, status in ((restore, "covered"), (withdraw, "unsure"), (restore, "covered")):
+        act(teacher, fresh(ticked))
+        learn_from_ticks()
+        assert statuses_of(other)[1] == status
+
+
+def test_that_a_slide_is_not_enough_fails_nobody_who_says_the_same_words():
+    spoken = passage(1, "covered")
+    refused = engine.Tick(replace(spoken, on_slide=True), "missing")
+    finding = decision.decide(MASS.text, [spoken])
+    assert learn([refused] * 30).applied_to(finding).status == "covered"
+
+
+def test_learning_that_was_set_aside_is_tried_again_on_its_own_point(teacher, head, lacking):
+    tick(teacher, lacking, "mass", "covered")
+    failed = change(Job.objects.get(kind=Job.Kind.LEARN), state=Job.State.FAILED, set_aside=True)
+    tick(teacher, lacking, "length", "covered")
+    operations.retry(head, failed.pk)
+    waiting = Job.objects.filter(kind=Job.Kind.LEARN, state=Job.State.WAITING)
+    assert {job.point for job in waiting} == {"mass", "length"}
 
 
 def test_a_reworded_point_keeps_its_tick(teacher, assignment, lacking):

@@ -72,10 +72,16 @@ def test_only_new_points_are_judged_and_a_picked_passage_is_read(
     assert fresh(work).verdict == "qualified"
 
 
-def test_a_talk_off_the_topic_is_flagged_until_the_title_is_put_right(teacher, course, student):
+def test_the_flag_follows_the_title_and_a_typo_put_right_moves_nothing(teacher, course, student):
+    def titled(title):
+        amend(teacher, assignment, lambda draft: replace(draft, title=title))
+        work_off()
+        return fresh(work)
+
     assignment = set_assignment(teacher, course, "How to cook Chinese dumplings")
     work = scored(assignment, student)
     assert (work.verdict, work.assessment.findings.look_closely) == ("qualified", ("off_topic",))
-    amend(teacher, assignment, lambda draft: replace(draft, title="How a pendulum swings"))
-    work_off()
-    assert (fresh(work).look_closely, fresh(work).assessment.findings.off_topic) == (False, False)
+    cleared = titled("How a pendulum swing")
+    assert (cleared.look_closely, cleared.assessment.findings.off_topic) == (False, False)
+    assert titled("How a pendulum swings").assessment == cleared.assessment
+    assert titled("How to cook Chinese dumplings").assessment.findings.off_topic
