@@ -19,6 +19,7 @@ from grading.commands.content import print_agreement
 from grading.content.ticks import learn
 from grading.content.training.corpus import LabelledPair, read_argkp, read_semeval
 from grading.content.training.evaluation import agreement, findings_for
+from grading.content.training.recipe import HELD_OUT
 from grading.findings import Finding, Tick
 
 PARTS = ("argkp", "scientsbank", "chinese", "answers")
@@ -65,7 +66,7 @@ def new_questions(data: Path) -> None:
 
 
 def new_answers(data: Path) -> None:
-    """The ticks come from the training file, so the judge has already learnt from most of them."""
+    """The ticks come from the training file, so only held-out questions' are news to the judge."""
     pairs = read_semeval(data / "scientsbank_unseen_answers.jsonl")
     questions = by_question(pairs, measured("SciEntsBank, unseen answers", pairs))
     known = read_semeval(data / "scientsbank_train.jsonl")
@@ -73,6 +74,8 @@ def new_answers(data: Path) -> None:
     drawn = [p for name in questions for p in [k for k in known if k.topic == name][:TICKS]]
     ticked = by_question(drawn, findings_for(drawn))
     report_ticks("Unseen answers", [(ticked[name], own) for name, own in questions.items()])
+    fresh = [(ticked[name], own) for name, own in questions.items() if name.startswith(HELD_OUT)]
+    report_ticks(f"Unseen answers to the {len(fresh)} held-out questions", fresh)
 
 
 def chinese(data: Path) -> None:
