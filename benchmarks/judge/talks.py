@@ -51,7 +51,8 @@ def script(picks: Sequence[LabelledPair], fillers: Sequence[str], random: Random
 
 def record(texts: Sequence[str], voice: Voice, file: Path) -> dict[str, tuple[float, float]]:
     """Gives the times of each text."""
-    pause, sounds, times = np.zeros(int(PAUSE_SECONDS * SAMPLE_RATE), np.float32), [], {}
+    pause, times = np.zeros(int(PAUSE_SECONDS * SAMPLE_RATE), np.float32), {}
+    sounds: list[np.ndarray] = []
     for text in texts:
         start = sum(map(len, sounds)) / SAMPLE_RATE
         for clause in re.split(r"[.,;:?!]+(?:\s|$)", text):

@@ -39,8 +39,9 @@ class Profiles:
 
     def by_words(self, others: "Profiles") -> np.ndarray:
         """Cosines over stems and pairs of stems."""
-        shared = [[len(own & other) for other in others._terms] for own in self._terms]
-        sizes = np.outer(*([max(len(t), 1) for t in each._terms] for each in (self, others)))
+        shared = [[len(one & another) for another in others._terms] for one in self._terms]
+        own, other = ([max(len(terms), 1) for terms in each._terms] for each in (self, others))
+        sizes = np.outer(own, other)
         return np.reshape(shared, sizes.shape) / np.sqrt(sizes)
 
     def by_meaning(self, others: "Profiles") -> np.ndarray:

@@ -63,7 +63,8 @@ def find_points(
 def judge_passage(point: str, passage: Passage, *, judge: Judge | None = None) -> Passage:
     """For a passage that the teacher picked, so that its tick teaches as much as any."""
     judge = judge or judge_from_environment()
-    return judge.read([(*checked_points([point]), passage)])[0]
+    (point,) = checked_points([point])
+    return judge.read([(point, passage)])[0]
 
 
 def checked_points(points: Iterable[str]) -> tuple[str, ...]:

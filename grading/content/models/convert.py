@@ -13,7 +13,7 @@ import numpy as np
 from onnx import TensorProto, helper
 from safetensors import safe_open
 from safetensors.numpy import load_file
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from grading.content.models.vocabulary import PIECES_FILE, TABLE_FILE
 from grading.runtime.onnx_graph import RUNTIME, Graph, states

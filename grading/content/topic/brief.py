@@ -41,7 +41,8 @@ class Brief:
 
 
 def read_brief(title: str, instructions: str = "") -> Brief:
-    subjects, hints = [], []
+    subjects: list[str] = []
+    hints: list[str] = []
     title, instructions = (_OWN_WORDS.sub("", t[:MAX_CHARACTERS]) for t in (title, instructions))
     for text, unled in ((title, subjects), (instructions, hints)):
         for clause in (part for each in split_text(text) for part in _CLAUSE_END.split(each.text)):
