@@ -61,13 +61,19 @@ def find_moments(features: Features, criteria: Criteria) -> tuple[Moment, ...]:
             kind,
             round(float(start), 2),
             round(min(float(end), features.media.seconds), 2),
-            joined(*(each.fill(seconds=round(end - start)) for each in advice)),
+            joined(*(each.fill(seconds=_length(start, end, features)) for each in advice)),
         )
         for kind, advice in ADVICE.items()
         if not any(map(criteria.hides, measures_behind(kind, features.language)))
         for start, end in stretches.get(kind, ())
     ]
     return tuple(sorted(moments, key=lambda moment: moment.start))
+
+
+def _length(start: float, end: float, features: Features) -> int:
+    """The last row may run past the recording, whose length a player rounds down."""
+    seconds = features.media.seconds
+    return min(round(min(end, seconds) - start), int(seconds))
 
 
 def _paces(features: Features) -> dict[str, np.ndarray]:

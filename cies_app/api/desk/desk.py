@@ -16,7 +16,6 @@ from cies_app.api.submissions.submissions import Receipt, receipt_of
 from cies_app.models import Grade, Submission
 from cies_app.services.double_marking import may_mark
 from cies_app.services.marking import presence, stale_check
-from cies_app.services.marking.drafting import draft_feedback
 from cies_app.services.marking.grades import proposal_for
 from cies_app.services.marking.key_moments import Why, key_moments
 from cies_app.services.marking.marker_evidence import evidence_for
@@ -25,6 +24,7 @@ from cies_app.services.queues.queue import next_to_review
 from cies_app.services.recordings import progress
 from cies_app.services.scoring import is_outdated
 from cies_app.services.shared.names import identifier_for_markers, name_for_markers
+from cies_app.services.students.drafting import draft_feedback
 
 
 class Proposal(rest.Serializer):
@@ -61,7 +61,7 @@ class Desk(Marked):
     proposal = Proposal()
     outdated = rest.BooleanField(help_text="The criteria or the model have changed since.")
     failed_work = Sentences(help_text="The kinds of job that are worth another try.")
-    drafted_feedback = rest.CharField()
+    drafted_feedback = rest.CharField(help_text="For the decision, your mark or the proposal.")
     key_moments = KeyMoment(many=True)
     assessment = Assessment(allow_null=True)
 
@@ -90,7 +90,6 @@ class OneDesk(Endpoint):
         """The assessment, its key moments, drafted feedback, and the marks and decision so far."""
         presence.record_view(teacher, submission, "desk")
         marking, result = marking_of(teacher, submission), evidence_for(teacher, submission)
-        shared = submission.assignment.share_points
         return {
             **marking,
             "student": name_for_markers(submission.student, submission.assignment),
@@ -99,7 +98,7 @@ class OneDesk(Endpoint):
             "proposal": proposal_for(submission, marking["scheme"]),
             "outdated": bool(result) and not submission.verdict_hidden and is_outdated(submission),
             "failed_work": sorted(progress.failed_work(teacher, submission)),
-            "drafted_feedback": draft_feedback(result, share_points=shared) if result else "",
+            "drafted_feedback": draft_feedback(teacher, submission).text,
             "key_moments": key_moments(result) if result else [],
             "assessment": result,
         }

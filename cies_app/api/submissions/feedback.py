@@ -43,7 +43,22 @@ class Advice(rest.Serializer):
     development = Development(allow_null=True)
 
 
+class SummedUp(rest.Serializer):
+    text = rest.CharField()
+    seconds = rest.FloatField(allow_null=True, help_text="Where its passage starts.")
+
+
+class Summary(rest.Serializer):
+    """From the teacher's marks. It is empty if their comment is the draft, which says the same."""
+
+    opening = rest.CharField()
+    went_well = SummedUp(many=True)
+    to_work_on = SummedUp(many=True)
+    next_levels = SummedUp(many=True)
+
+
 class Feedback(Advice):
+    summary = Summary()
     decision = GivenGrade()
     scheme = Scheme(source="decision.value.scheme")
     released_at = Time()

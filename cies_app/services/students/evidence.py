@@ -4,10 +4,11 @@ from collections.abc import Set
 from dataclasses import replace
 from typing import Any
 
+from cies_app.scheme import Scheme
 from grading.assessment import Assessment, measures_behind
 from grading.audiences import SeenBy, shown_to
 from grading.criteria import MEASURES, Criteria
-from grading.registry import MEASURE_OF_DISFLUENCY
+from grading.registry import ENGLISH_MEASURES, MEASURE_OF_DISFLUENCY
 
 MEASURE_OF_LANE = {"speech": "speech_share"}
 
@@ -15,6 +16,13 @@ MEASURE_OF_LANE = {"speech": "speech_share"}
 def left_out(criteria: Criteria) -> frozenset[str]:
     """The measures that the teacher has switched off, for everyone or for this student."""
     return frozenset(filter(criteria.hides, (*MEASURES, "key_term")))
+
+
+def off_the_subject(criteria: Criteria, scheme: Scheme) -> frozenset[str]:
+    """The oral English scores, unless the work is oral, read aloud or judged on one of them."""
+    asked = {*criteria.bands, *criteria.advice, *(r.tie.measure for r in scheme.rubric if r.tie)}
+    is_about_them = criteria.oral or criteria.text.strip() or asked & ENGLISH_MEASURES
+    return frozenset() if is_about_them else ENGLISH_MEASURES
 
 
 def evidence_in(result: Assessment, hidden: Set[str]) -> Assessment:

@@ -13,7 +13,6 @@ from cies_app.forms.marking import CommentForm, DecisionForm
 from cies_app.models import Comment, Submission
 from cies_app.services import access
 from cies_app.services.marking import comment_bank, comment_release, comments, presence
-from cies_app.services.marking.drafting import draft_feedback
 from cies_app.services.marking.history import history_of
 from cies_app.services.marking.key_moments import key_moments
 from cies_app.services.marking.marker_evidence import evidence_for
@@ -86,7 +85,6 @@ def _evidence(teacher: User, submission: Submission, remarks: list[Comment]) -> 
         "result": result,
         **evidence_of(result, remarks, moments),
         "key_moments": json.dumps(playlist),
-        "drafted": draft_feedback(result, share_points=submission.assignment.share_points),
     }
     if submission.verdict_hidden:
         return shown

@@ -10,8 +10,7 @@ from django.utils import translation
 
 from cies_app.i18n.punctuation import listed, run_on
 from cies_app.i18n.time_zones import when
-from cies_app.services.marking.drafting import draft_feedback
-from cies_app.services.marking.marker_evidence import evidence_for
+from cies_app.services.students.drafting import draft_feedback
 from cies_app.services.students.feedback import feedback_on
 from grading.criteria import Band, Criteria
 from grading.judging.verdict import judge
@@ -54,7 +53,7 @@ def test_one_stored_assessment_is_read_in_each_language(slow_talk, teacher, stud
 
 def test_feedback_is_drafted_in_the_teachers_language(slow_talk, teacher):
     with translation.override("zh-hans"):
-        draft = draft_feedback(evidence_for(teacher, slow_talk))
+        draft = draft_feedback(teacher, slow_talk).text
     assert "（要求：140 至 160）" in draft
     assert english_words(draft) == []
 

@@ -1,13 +1,13 @@
 """A few strengths and things to try, chosen from the evidence. Too little evidence gives fewer."""
 
 from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cies_app.models import Grade
 from cies_app.services.students.evidence import left_out
-from cies_app.services.students.pointers.next_steps import next_steps_of
+from cies_app.services.students.pointers.next_steps import FOR_MOMENT, next_steps_of
 from cies_app.services.students.pointers.strengths import strengths_of
-from cies_app.services.students.pointers.talk import Pointer, Talk
+from cies_app.services.students.pointers.talk import Pointer, Talk, share_a_second
 from grading.assessment import Assessment, Check
 from grading.criteria import Criteria
 from grading.registry import ENGLISH_MEASURES, PICTURE_MEASURES
@@ -51,12 +51,12 @@ def pointers_from(
         no_praise |= _with_kindred(_measures(result.checks, True))
 
     steps = sorted(next_steps_of(talk), key=lambda step: step.measure not in missed)
-    next_steps = _chosen(steps, silent | no_advice)
-    strengths = (
-        strength
-        for strength in strengths_of(talk)
-        if not any(_clash(strength, step) for step in next_steps)
-    )
+    next_steps = _chosen(_within(talk, steps), silent | no_advice)
+    # The page lists every moment too, and not only those that became a pointer.
+    faulted = [(each.start, each.end) for each in result.moments if each.kind in FOR_MOMENT]
+    faulted += [step.span for step in next_steps]
+    found = _within(talk, strengths_of(replace(talk, faulted=faulted)))
+    strengths = (each for each in found if not share_a_second(each.span, faulted))
     return Pointers(_chosen(strengths, silent | no_praise), next_steps)
 
 
@@ -68,11 +68,10 @@ def _with_kindred(measures: set[str]) -> set[str]:
     return measures.union(*(KINDRED.get(measure, ()) for measure in measures))
 
 
-def _clash(strength: Pointer, step: Pointer) -> bool:
-    """Praise and advice for the same thing in the same stretch."""
-    middle = (step.start + step.end) / 2
-    inside = strength.start <= middle <= strength.end or step.start <= strength.start < middle
-    return strength.measure == step.measure and inside
+def _within(talk: Talk, pointers: Iterable[Pointer]) -> list[Pointer]:
+    """A lane's last second, or a last word, can run past the end of the recording."""
+    inside = (each for each in pointers if each.start < talk.seconds)
+    return [replace(each, end=min(each.end, talk.seconds)) for each in inside]
 
 
 def _echoes(one: Pointer, other: Pointer) -> bool:

@@ -91,7 +91,7 @@ def _moments(talk: Talk) -> Iterator[Pointer]:
         measure = measures_behind(kind, talk.result.language)[0]
         if moment := talk.longest_moment(kind, measure):
             start, end = moment.start, moment.end
-            yield Pointer(measure, start, end, str(message) % {"seconds": round(end - start)})
+            yield Pointer(measure, start, end, str(message) % {"seconds": talk.length(start, end)})
 
 
 def _slips(talk: Talk) -> Iterator[Pointer]:
@@ -146,7 +146,8 @@ def _breath(talk: Talk) -> Iterator[Pointer]:
     phrase = max(talk.phrases(measure, BREATH_SECONDS), key=length_of, default=[])
     if length_of(phrase) >= BREATHLESS_SECONDS:
         message = _("You hardly stop for %(seconds)d seconds. Try a short break after a key point.")
-        yield _over(measure, phrase, message % {"seconds": length_of(phrase)})
+        seconds = talk.length(phrase[0].start, phrase[-1].end)
+        yield _over(measure, phrase, message % {"seconds": seconds})
 
 
 def _over(measure: str, words: list[Spoken], message: str) -> Pointer:

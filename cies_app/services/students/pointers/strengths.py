@@ -43,12 +43,13 @@ def strengths_of(talk: Talk) -> Iterator[Pointer]:
 
 
 def _reading(talk: Talk) -> Iterator[Pointer]:
-    kept = (word if word.status == "kept" else None for word in talk.result.reading)
+    praised = set(talk.clear_words("text_read", talk.result.reading))
+    kept = (w if w.status == "kept" and w in praised else None for w in talk.result.reading)
     clear = (run for run in runs(kept) if talk.is_clear("text_read", run[0].start, run[-1].end))
     run = max(clear, key=len, default=[])
     if length_of(run) >= SHORTEST_SECONDS:
         message = _("You read the text exactly as it is written for %(seconds)d seconds.")
-        yield _lasting("text_read", run[0].start, run[-1].end, message)
+        yield _lasting(talk, "text_read", run[0].start, run[-1].end, message)
 
 
 def _flow(talk: Talk) -> Iterator[Pointer]:
@@ -63,14 +64,14 @@ def _flow(talk: Talk) -> Iterator[Pointer]:
     run = max(unbroken, key=length_of, default=[])
     if length_of(run) >= SHORTEST_SECONDS:
         message = _("You keep going for %(seconds)d seconds with no long pause.")
-        yield _lasting(measure, run[0].start, run[-1].end, message)
+        yield _lasting(talk, measure, run[0].start, run[-1].end, message)
 
 
 def _facing(talk: Talk) -> Iterator[Pointer]:
     run = talk.longest_run("facing_camera", lambda share: share >= FACING_SHARE)
     if run and run.end - run.start >= SHORTEST_SECONDS:
         message = _("You face the camera for %(seconds)d seconds, as you would face a listener.")
-        yield _lasting("facing_camera", run.start, run.end, message)
+        yield _lasting(talk, "facing_camera", run.start, run.end, message)
 
 
 def _pace(talk: Talk) -> Iterator[Pointer]:
@@ -109,5 +110,5 @@ def _best_scored(talk: Talk) -> Iterator[Pointer]:
             yield Pointer(measure, best.start, best.end, str(message))
 
 
-def _lasting(measure: str, start: float, end: float, message: str) -> Pointer:
-    return Pointer(measure, start, end, message % {"seconds": end - start})
+def _lasting(talk: Talk, measure: str, start: float, end: float, message: str) -> Pointer:
+    return Pointer(measure, start, end, message % {"seconds": talk.length(start, end)})

@@ -1,5 +1,6 @@
 """An assessment's evidence, read as stretches of a talk."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,8 @@ OF_THE_SOUND = SOUND_FAULTS | UNHEARD_PROBLEMS
 WINDOW_SECONDS = 5
 
 Spoken = TypeVar("Spoken", Word, ReadWord)
+# A start and an end, in seconds.
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Pointer:
     start: float
     end: float
     message: str
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
 @dataclass(frozen=True)
@@ -47,10 +54,16 @@ class Window:
 class Talk:
     result: Assessment
     criteria: Criteria
+    # What is faulted already, and so cannot be praised.
+    faulted: Sequence[Span] = ()
 
     @property
     def seconds(self) -> float:
         return self.result.media.seconds
+
+    def length(self, start: float, end: float) -> int:
+        """In whole seconds, and never more than the player's clock shows of the recording."""
+        return min(round(min(end, self.seconds) - start), int(self.seconds))
 
     @property
     def words(self) -> Sequence[Word]:
@@ -79,7 +92,7 @@ class Talk:
     def is_clear(self, measure: str, start: float, end: float) -> bool:
         """Where the recording is at fault, nothing is said of the work."""
         faults = OF_THE_PICTURE if measure in PICTURE_MEASURES else OF_THE_SOUND
-        return not any(
+        return not share_a_second((start, end), self.faulted) and not any(
             problem.start < end and start < problem.end
             for problem in self.result.problems
             if problem.code in faults
@@ -128,6 +141,17 @@ class Talk:
                 found.append([])
             found[-1].append(word)
         return found
+
+
+def share_a_second(span: Span, others: Iterable[Span]) -> bool:
+    """By whole seconds, since a page shows no less."""
+    first, stop = _whole_seconds(span)
+    return any(start < stop and first < end for start, end in map(_whole_seconds, others))
+
+
+def _whole_seconds(span: Span) -> tuple[int, int]:
+    first = math.floor(span[0])
+    return first, max(first + 1, math.ceil(span[1]))
 
 
 def runs(items: Iterable[Any]) -> Iterator[list[Any]]:

@@ -59,6 +59,7 @@ export function commentsArrived(desk, form, { page, redirected }) {
   const known = new Set(Array.from(root.querySelectorAll(".comments li"), (each) => each.id));
   desk.drafts.across(form, () => renewParts(root, page));
   swapMessages(page);
+  root.dispatchEvent(new CustomEvent("cies:comments", { detail: form }));
   const added = [...root.querySelectorAll(".comments li[id]")].find(({ id }) => !known.has(id));
   added?.scrollIntoView({ block: "nearest" });
   if (inBank) root.querySelector(".bank summary").focus();

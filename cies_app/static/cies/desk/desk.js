@@ -6,6 +6,7 @@ import { mountBank } from "./bank.js";
 import { mountComments } from "./comments.js";
 import { mountDeciding } from "./deciding.js";
 import { mountDrafts } from "./drafts.js";
+import { mountFeedbackDraft } from "./feedback_draft.js";
 import { mountKeys } from "./keys.js";
 import { preloadNext, swapDesk } from "./pages.js";
 import { mountPoints } from "./points.js";
@@ -55,6 +56,7 @@ function open(root) {
     desk.busy = false;
     root.toggleAttribute("data-ready", true);
   });
+  mountFeedbackDraft(desk);
 }
 
 open(document.querySelector("[data-desk]"));

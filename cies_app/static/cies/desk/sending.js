@@ -33,6 +33,7 @@ async function ticksAreIn(desk) {
 
 export async function send(desk, form, submitter, more = {}) {
   if (form.dataset.sends === "page" && !(await ticksAreIn(desk))) return;
+  await desk.drafting;
   const unsent = form.dataset.sends === "page" && unsentComment(desk);
   if (unsent) {
     desk.warn("unsent");

@@ -10,8 +10,6 @@ const PARTS = ["[data-points]", ".proposal", "#panel-evidence > *", "[data-part=
 function offer(page) {
   const form = page.querySelector("[data-decision]")?.cloneNode(true);
   for (const field of form?.querySelectorAll("[type=hidden]") ?? []) field.remove();
-  // The draft of feedback is renewed in place.
-  for (const part of form?.querySelectorAll("[data-key=d], .unscripted") ?? []) part.remove();
   return form?.innerHTML;
 }
 
@@ -71,8 +69,6 @@ async function show(desk, page) {
   for (const seen of same ? root.querySelectorAll("[name=seen_assessment]") : []) {
     seen.value = field(page, "seen_assessment");
   }
-  const draft = root.querySelector("[data-key=d]");
-  if (draft) draft.dataset.addFeedback = page.querySelector("[data-key=d]")?.dataset.addFeedback ?? "";
   root.dispatchEvent(new Event("cies:points"));
   if (!root.contains(document.activeElement)) refocus(root, focus);
   await desk.drafts.save();

@@ -4,7 +4,8 @@ import { reach } from "./writing.js";
 
 const PATIENCE_MS = 45_000;
 
-export function mountWording({ root, on }) {
+export function mountWording(desk) {
+  const { root, on } = desk;
   const box = root.querySelector("[data-wording]");
   if (!box) return;
   const { comment, csrfmiddlewaretoken: token } = box.closest("form").elements;
@@ -15,10 +16,10 @@ export function mountWording({ root, on }) {
 
   on(box.querySelector("[data-reword]"), "click", async () => {
     if (waiting) return;
-    // An empty box starts from the draft.
-    if (!comment.value.trim()) root.querySelector(".decision [data-add-feedback]")?.click();
-    sent = comment.value;
     waiting = offer.hidden = true;
+    // An empty box starts from the draft.
+    if (!comment.value.trim()) await desk.draft();
+    sent = comment.value;
     note.textContent = box.dataset.waiting;
     const { text, refusal } = await ask(box.dataset.wording, sent, token.value);
     waiting = false;

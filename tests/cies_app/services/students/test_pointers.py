@@ -1,3 +1,4 @@
+import math
 import random
 import re
 from dataclasses import replace
@@ -26,7 +27,7 @@ def starts(chosen):
 def test_each_pointer_leads_to_where_it_happens():
     found = pointers(talk())
     assert starts(found.next_steps) == {"long_pauses_per_minute": 20, "facing_camera": 40}
-    assert starts(found.strengths)["long_pauses_per_minute"] == 25
+    assert starts(found.strengths)["long_pauses_per_minute"] == 0
     assert starts(found.strengths)["facing_camera"] == 0
     assert len(found.strengths) == 3
 
@@ -98,6 +99,36 @@ def test_pointers_keep_their_rules_on_any_talk(seed):
                 same_channel = (fault.code == "dark") == (each.measure in PICTURE_MEASURES)
                 overlap = fault.start < each.end and each.start < fault.end
                 assert not (same_channel and overlap) or each.measure == "key_term"
+
+
+def seconds_of(stretches):
+    return {at for each in stretches for at in range(int(each.start), math.ceil(each.end))}
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_no_stretch_outlasts_the_clip_and_no_second_is_both_praised_and_faulted(seed):
+    lot = random.Random(seed)
+    heard = any_talk(lot)
+    # A real recording ends within its last row.
+    seconds = heard.media.seconds - lot.random()
+    heard = replace(heard, media=replace(heard.media, seconds=seconds))
+    criteria = Criteria(key_terms=lot.choice([(), ("pendulum",), ("gravity",)]))
+    result = judge(heard, criteria)
+    found = pointers_from(result, criteria, lot.choice([None, "qualified", "unqualified"]))
+    for each in (*found.strengths, *found.next_steps, *result.moments):
+        assert 0 <= each.start <= each.end <= round(seconds, 2) + 0.005
+        for said in re.findall(r"(\d+) seconds", each.message):
+            assert int(said) <= min(seconds, each.end - each.start + 0.51)
+    faults = [*found.next_steps, *(each for each in result.moments if each.kind != "gesturing")]
+    assert not seconds_of(found.strengths) & seconds_of(faults)
+
+
+def test_a_clip_of_fifteen_seconds_faces_the_camera_for_no_more():
+    signals = dict.fromkeys(("facing_camera", "presenter_visible"), np.ones(16, np.float32))
+    heard = features(16, [(0, 15)], 130, TEXT, signals=signals)
+    found = pointers(replace(heard, media=replace(heard.media, seconds=15.7)))
+    (facing,) = (each for each in found.strengths if each.measure == "facing_camera")
+    assert "for 15 seconds" in facing.message
 
 
 def test_work_that_the_teacher_judges_alone_still_gets_advice():

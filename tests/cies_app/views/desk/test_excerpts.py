@@ -1,4 +1,4 @@
-"""Key moments, silences and drafted feedback, from synthetic evidence."""
+"""Key moments and silences, from synthetic evidence."""
 
 import json
 from dataclasses import replace
@@ -7,11 +7,10 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cies_app.services.marking.drafting import draft_feedback
 from cies_app.services.marking.key_moments import key_moments
 from cies_app.views.player.timeline import timeline_of
-from grading.assessment import Check, Influence, Moment, Word
-from tests.cies_app.classroom import LONG_PAUSE, RESULT
+from grading.assessment import Influence, Moment, Word
+from tests.cies_app.classroom import RESULT
 from tests.cies_app.views.desk.marking import lanes
 
 SHARES = st.lists(st.sampled_from([None, 0.0, 0.0, 0.3, 1.0]), max_size=120)
@@ -57,13 +56,3 @@ def test_only_what_was_measured_as_silent_is_skipped(speech):
     skipped = {at for start, end in json.loads(timeline.silences) for at in range(start, end)}
     pairs = [at for at in range(len(speech)) if speech[at : at + 2] == [0, 0] and any(speech)]
     assert skipped == {at + step for at in pairs for step in (0, 1)}
-
-
-def test_drafted_feedback_claims_only_what_was_measured():
-    met = Check("key_term", 1, 1, None, True, "The key term is said.")
-    unknown = Check("fluency", None, 5, None, None, "It could not be measured.")
-    assert draft_feedback(evidence(20, checks=(met, unknown), advice=RESULT.checks)) == (
-        "What went well:\n• The key term is said.\n\n"
-        f"To work on:\n• Pace: 61 is under 80.\n• At 0:12: {LONG_PAUSE}"
-    )
-    assert draft_feedback(evidence(20, checks=(), moments=())) == ""

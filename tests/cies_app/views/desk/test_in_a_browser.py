@@ -230,10 +230,12 @@ def test_a_timed_comment_holds_the_video_and_can_be_kept_edited_and_deleted(
     page.get_by_role("button", name="Delete").press("Enter")
     expect(listed).to_have_count(0)
 
-    press(page, "d", "Escape", "b", "Enter", "Control+Enter")
+    press(page, "d")
+    expect(page.get_by_label("Comment for the student")).not_to_be_empty()
+    press(page, "Escape", "b", "Enter", "Control+Enter")
     expect(page.get_by_text("Saved, and ready to release.")).to_be_visible()
     decision = Decision.objects.get()
-    assert decision.comment.endswith("At 0:40: You pause for 30 seconds. Name <b>a source</b>.")
+    assert decision.comment.endswith("Pace: 61 is under 80. Name <b>a source</b>.")
     assert decision.how == "watched"
     wait_for(AuditEntry.objects.filter(action="viewed_video").exists)
 
