@@ -10,6 +10,8 @@ from django.views.decorators.csrf import csrf_exempt
 
 from cies_app.adapter import Role
 from cies_app.forms.assignments import AssignmentForm
+from cies_app.forms.assignments.folds import folds_of
+from cies_app.forms.assignments.presets import with_preset
 from cies_app.models import Assignment, Course
 from cies_app.services import access
 from cies_app.services.assignments import assignments, points, removal
@@ -41,9 +43,17 @@ def _starting_point(request: HttpRequest) -> tuple[str, assignments.Draft, Assig
         except ValueError:
             raise Http404 from None
         return "", assignments.copy_of(request.user, original), original
-    name = request.GET.get("preset", "")
+    return *_preset(request.POST.get("preset") or request.GET.get("preset", "")), None
+
+
+def _preset(name: str) -> tuple[str, assignments.Draft]:
     name = name if name in PRESETS else next(iter(PRESETS))
-    return name, assignments.Draft(criteria=PRESETS[name].criteria), None
+    return name, assignments.Draft(criteria=PRESETS[name].criteria)
+
+
+def _form_page(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    folds = folds_of(context["form"])
+    return render(request, "cies/assignment_form.html", context | {"folds": folds})
 
 
 def _proposing(request: HttpRequest, course: Course, form: AssignmentForm) -> dict[str, Any]:
@@ -64,7 +74,10 @@ def new_assignment(request: HttpRequest, course_id: UUID) -> HttpResponse:
     context = {"course": course, "form": form, "preset": preset, "presets": PRESETS.items()}
     if original:
         context["tick_counts"] = points.tick_counts(request.user, original)
-    if "propose" in request.POST:
+    if preset and "use_preset" in request.POST:
+        context["preset"], chosen = _preset(request.POST["use_preset"])
+        context["form"] = with_preset(request.POST, draft, chosen)
+    elif "propose" in request.POST:
         context |= _proposing(request, course, form)
     elif form.is_valid():
         with errors_shown_on(form):
@@ -73,7 +86,7 @@ def new_assignment(request: HttpRequest, course_id: UUID) -> HttpResponse:
             )
             messages.success(request, _("The assignment is open for hand-ins."))
             return redirect("cies:assignment", assignment.pk)
-    return render(request, "cies/assignment_form.html", context)
+    return _form_page(request, context)
 
 
 @page("GET", "POST")
@@ -100,7 +113,7 @@ def edit_assignment(request: HttpRequest, assignment_id: UUID) -> HttpResponse:
                 else:
                     announce_change(request, _("The assignment is saved."), count)
                     return redirect("cies:assignment", assignment.pk)
-    return render(request, "cies/assignment_form.html", context)
+    return _form_page(request, context)
 
 
 @page("GET", "POST")
