@@ -23,6 +23,7 @@ FILES = {
     "video": ("The playback copy. It honours Range.", ("video/*", "audio/*")),
     "poster": ("A still of the recording.", ("image/jpeg",)),
     "slide_picture": ("The slide that is shown at that second.", ("image/jpeg",)),
+    "comment_recording": ("A spoken comment, once its `voice` is `ready`.", ("audio/mp4",)),
     "captions": ("The transcript as captions.", ("text/vtt",)),
 }
 BEGIN = {"post": ("Begin a tus upload.", 201, ["Upload-Length", "Upload-Metadata"])}

@@ -111,18 +111,28 @@ class DecisionForm(SeenForm):
         return grades.Given(**vars(self.choice()), **typed, how=how)
 
 
-class CommentForm(Form):
+class TimedForm(Form):
     key = forms.UUIDField()
     seconds = forms.CharField(max_length=20, required=False)
-    text = Text(rows=2, max_length=comments.MAX_CHARACTERS, required=False)
 
-    def clean_seconds(self) -> int:
+    def clean_seconds(self) -> int | None:
+        """Nothing stands for the whole talk."""
+        if not self.cleaned_data["seconds"]:
+            return None
         # A Chinese keyboard types the wide colon.
         typed = self.cleaned_data["seconds"].replace("\N{FULLWIDTH COLON}", ":")
         if not (match := CLOCK.fullmatch(typed)):
             raise forms.ValidationError(_("Give the time as minutes and seconds, such as 1:05."))
         hours, minutes, seconds = (int(part or 0) for part in match.groups())
         return (hours * 60 + minutes) * 60 + seconds
+
+
+class CommentForm(TimedForm):
+    text = Text(rows=2, max_length=comments.MAX_TRANSCRIPT_CHARACTERS, required=False)
+
+
+class SpokenCommentForm(TimedForm):
+    recording = forms.FileField()
 
 
 class CommentKeyForm(Form):

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 
 from cies_app.adapter import User
 from cies_app.conf import setting
-from cies_app.models import AnalysedTime, Assignment, Job, Submission, TeachingUnit, Upload
+from cies_app.models import AnalysedTime, Assignment, Comment, Job, Submission, TeachingUnit, Upload
 from cies_app.signals import assessed
 
 GB = 1024**3
@@ -34,6 +34,10 @@ def recordings_in(unit: TeachingUnit) -> QuerySet[Submission]:
     return Submission.objects.filter(assignment__in=assignments).exclude(original="")
 
 
+def spoken_comments_in(unit: TeachingUnit) -> QuerySet[Comment]:
+    return Comment.objects.filter(submission__assignment__course__unit=unit, recording_size__gt=0)
+
+
 def promised_bytes(unit: TeachingUnit, **whose: Any) -> int:
     """The room that open uploads hold."""
     promised = Upload.objects.filter(
@@ -48,8 +52,12 @@ def promised_bytes(unit: TeachingUnit, **whose: Any) -> int:
 
 def stored_bytes(unit: TeachingUnit, **whose: Any) -> int:
     # Uploads first: one that gets its receipt in between is then counted twice, and never missed.
-    coming = promised_bytes(unit, **whose)
-    return coming + recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))["sum"]
+    total = promised_bytes(unit, **whose)
+    total += recordings_in(unit).filter(**whose).aggregate(sum=Sum("size", default=0))["sum"]
+    # What teachers say is the unit's to store, and takes none of a student's own room.
+    if not whose:
+        total += spoken_comments_in(unit).aggregate(sum=Sum("recording_size", default=0))["sum"]
+    return total
 
 
 def require_room(assignment: Assignment, student: User | None, size: int) -> None:

@@ -11,6 +11,7 @@ from cies_app.models.append_only import AppendOnly
 from cies_app.models.assessments import Grading
 from cies_app.models.assignments import Assignment, points_field
 from cies_app.models.submissions import Submission
+from cies_app.storage import PrivateFileField
 
 
 class Mark(Grading):
@@ -20,9 +21,21 @@ class Mark(Grading):
 
 
 class Comment(models.Model):
-    """A remark on one moment of a recording."""
+    """A remark on one moment of a recording. A spoken one may be on the whole of it."""
+
+    class Voice(models.TextChoices):
+        PREPARING = "preparing", _("This spoken comment is being prepared for playing.")
+        READY = "ready", _("Spoken comment")
+        UNUSABLE = "unusable", _("This spoken comment could not be used.")
+        DELETED = "deleted", _("The spoken comment was deleted at the end of its retention period.")
+
+    class Transcript(models.TextChoices):
+        PENDING = "pending", _("The transcript is being written.")
+        AUTOMATIC = "automatic", _("Automatic transcript, which may have mistakes")
+        CORRECTED = "corrected", _("Transcript, corrected by the teacher")
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="comments")
+    submission_id: uuid.UUID
     # Chosen by the sender, so that a comment that is sent twice is kept once.
     key = models.UUIDField(default=uuid.uuid4)
     author = models.ForeignKey(
@@ -30,8 +43,15 @@ class Comment(models.Model):
     )
     author_id: Any
     author_name = models.CharField(max_length=400)
-    seconds = models.FloatField()
+    seconds = models.FloatField(null=True, blank=True)
+    # Of a spoken comment, its transcript.
     text = models.TextField()
+    # Both are empty for a written comment.
+    voice = models.CharField(max_length=20, choices=Voice, blank=True)
+    transcript = models.CharField(max_length=20, choices=Transcript, blank=True)
+    # As it was sent, and served to nobody, until a worker puts the playback copy in its place.
+    recording = PrivateFileField(blank=True)
+    recording_size = models.PositiveIntegerField(default=0)
     # Whether the student can read it. A release sets this.
     released = models.BooleanField(default=False)
     # Where a marker may have been overruled, a release sends only these.
@@ -39,13 +59,26 @@ class Comment(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        ordering = ["seconds", "pk"]
+        ordering = [models.F("seconds").asc(nulls_first=True), "pk"]
         constraints = [
             models.UniqueConstraint(fields=["submission", "key"], name="cies_one_comment")
+        ]
+        # Quotas add the sizes up without reading the written comments.
+        indexes = [
+            models.Index(
+                fields=["submission", "recording_size"],
+                condition=models.Q(recording_size__gt=0),
+                name="cies_spoken_comments",
+            )
         ]
 
     def __str__(self) -> str:
         return f"Comment {self.pk}"
+
+    @property
+    def is_under_way(self) -> bool:
+        untranscribed = (self.voice, self.transcript) == (self.Voice.READY, self.Transcript.PENDING)
+        return self.voice == self.Voice.PREPARING or untranscribed
 
 
 class SavedComment(models.Model):

@@ -69,14 +69,33 @@ def _own(student: User) -> Iterator[Folder]:
     for submission in _in_order(Submission.objects.filter(student=student)):
         audit.record(student, "exported_own_work", submission)
         name = get_valid_filename(f"original-{submission.file_name[-100:]}")
-        folder = _folder(submission, _receipt(submission), {name: submission.original})
+        spoken = _spoken(_released_comments(submission)) if released_decision(submission) else {}
+        folder = _folder(submission, _receipt(submission), {name: submission.original, **spoken})
         yield replace(folder, record=folder.record | folder.released)
+
+
+def _released_comments(submission: Submission) -> QuerySet[Comment]:
+    return Comment.objects.filter(submission=submission, released=True)
+
+
+def _spoken(comments: QuerySet[Comment]) -> dict[str, FieldFile]:
+    playable = comments.filter(voice=Comment.Voice.READY)
+    return {_file_name_of(each): each.recording for each in playable}
+
+
+def _file_name_of(comment: Comment) -> str:
+    return f"comment-{comment.key}.m4a"
+
+
+def _as_told(comment: Comment) -> dict[str, Any]:
+    told = {name: getattr(comment, name) for name in ("seconds", "text", "author_name")}
+    is_playable = comment.voice == Comment.Voice.READY
+    return told | ({"recording": _file_name_of(comment)} if is_playable else {})
 
 
 def _released(submission: Submission) -> dict[str, Any]:
     if (decision := released_decision(submission)) is None:
         return {}
-    comments = Comment.objects.filter(submission=submission, released=True)
     appeals = Appeal.objects.filter(submission=submission).order_by("pk")
     told = asdict(told_points(submission, decision.assessment, decision))
     return {
@@ -85,7 +104,7 @@ def _released(submission: Submission) -> dict[str, Any]:
         **_marks_by_name(decision),
         "scheme": decision.value.scheme.as_dict(),
         **{name: points for name, points in told.items() if points},
-        "comments": list(comments.values("seconds", "text", "author_name")),
+        "comments": [_as_told(each) for each in _released_comments(submission)],
         "appeals": list(appeals.values(*OF_AN_APPEAL)),
     }
 
@@ -144,7 +163,10 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
             record = {name: record[name] for name in record if name not in withheld}
             record["withheld_until_marked"] = withheld
         playback = submission.playback
-        yield _folder(submission, record, {PurePosixPath(playback.name or "").name: playback})
+        files = {PurePosixPath(playback.name or "").name: playback}
+        if "comment" in record:
+            files |= _spoken(Comment.objects.filter(submission=submission))
+        yield _folder(submission, record, files)
 
 
 def _unshared_login(student: User) -> set[str]:

@@ -36,7 +36,9 @@ def usage_of(administrator: User, unit: TeachingUnit) -> Usage:
     recordings, analysed = quotas.recordings_in(unit), quotas.analysed_this_month(unit)
     jobs = Job.objects.filter(course__unit=unit, kind=Job.Kind.ANALYSE, state__in=Job.UNFINISHED)
     by_state = dict(jobs.values_list("state").annotate(Count("pk")))
-    sizes = dict(recordings.values_list("assignment").annotate(Sum("size")).order_by())
+    sizes = Counter(dict(recordings.values_list("assignment").annotate(Sum("size")).order_by()))
+    spoken = quotas.spoken_comments_in(unit).values_list("submission__assignment")
+    sizes.update(dict(spoken.annotate(Sum("recording_size")).order_by()))
     courses: Counter[Course] = Counter()
     for assignment in Assignment.objects.filter(course__unit=unit).select_related("course"):
         courses[assignment.course] += sizes.get(assignment.pk, 0)

@@ -1,5 +1,6 @@
 """Comments on moments of a recording. The student reads them once they are released."""
 
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
@@ -17,6 +18,7 @@ from cies_app.services.marking.stale_check import locked
 from cies_app.services.shared.text import checked_text
 
 MAX_CHARACTERS = 2000
+MAX_TRANSCRIPT_CHARACTERS = 10_000
 MAX_ON_ONE_SUBMISSION = 200
 # Until the analysis knows the recording's length.
 LATEST_SECOND = 86_400
@@ -34,35 +36,48 @@ def comments_on(user: User, submission: Submission) -> list[Comment]:
 
 @transaction.atomic
 def add_comment(
-    teacher: User, submission: Submission, seconds: float, text: str, key: UUID | None = None
+    teacher: User, submission: Submission, seconds: float | None, text: str, key: UUID | None = None
 ) -> Comment:
     """With the key of one of the teacher's own comments, this edits that one."""
-    current, comments = locked(teacher, submission), Comment.objects.filter(submission=submission)
-    if key and comments.filter(key=key).exists():
+    current = locked(teacher, submission)
+    if key and Comment.objects.filter(submission=submission, key=key).exists():
         return edit_comment(teacher, submission, key, seconds, text)
-    if comments.count() >= MAX_ON_ONE_SUBMISSION:
+    return create_comment(teacher, current, _given(seconds), key, text=checked_comment(text))
+
+
+def create_comment(
+    teacher: User, current: Submission, seconds: float | None, key: UUID | None, **fields: Any
+) -> Comment:
+    """`current` is the locked row."""
+    if Comment.objects.filter(submission=current).count() >= MAX_ON_ONE_SUBMISSION:
         refusal = _("A submission takes at most %(most)d comments.")
         raise ValidationError(refusal % {"most": MAX_ON_ONE_SUBMISSION})
     return Comment.objects.create(
-        submission=submission,
+        submission=current,
         key=key or uuid4(),
         author=teacher,
         author_name=get_adapter().name_of(teacher),
         seconds=_within(current, seconds),
-        text=checked_comment(text),
         approved=is_approved_as_written(teacher, current),
+        **fields,
     )
 
 
 @transaction.atomic
 def edit_comment(
-    teacher: User, submission: Submission, key: UUID, seconds: float, text: str
+    teacher: User, submission: Submission, key: UUID, seconds: float | None, text: str
 ) -> Comment:
     """A released comment stays released. The history keeps its former text."""
     current = locked(teacher, submission)
     comment = get_object_or_404(Comment, submission=submission, key=key, author=teacher)
-    seconds, text = _within(current, seconds), checked_comment(text)
+    if comment.voice:
+        # The page may be from before the transcript came, so an empty text leaves it as it is.
+        text = checked_text("text", text, MAX_TRANSCRIPT_CHARACTERS) or comment.text
+    else:
+        seconds, text = _given(seconds), checked_comment(text)
+    seconds = _within(current, seconds)
     if text != comment.text:
+        comment.transcript = Comment.Transcript.CORRECTED if comment.voice else ""
         _note(teacher, comment, MarkingEvent.Kind.COMMENT_EDITED)
         # What the moderator chose was the former text.
         comment.approved &= is_approved_as_written(teacher, current)
@@ -86,7 +101,15 @@ def checked_comment(text: str) -> str:
     raise ValidationError({"text": _("Write a comment first.")})
 
 
-def _within(submission: Submission, seconds: float) -> float:
+def _given(seconds: float | None) -> float:
+    if seconds is None:
+        raise ValidationError({"seconds": _("Give the time as minutes and seconds, such as 1:05.")})
+    return seconds
+
+
+def _within(submission: Submission, seconds: float | None) -> float | None:
+    if seconds is None:
+        return None
     assessment = submission.assessment
     length = assessment.findings.media.seconds if assessment else LATEST_SECOND
     if not 0 <= seconds <= length + OVERRUN_SECONDS:

@@ -14,7 +14,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from cies_app.fault_logging import describe
-from cies_app.models import Leftover, Submission
+from cies_app.models import Comment, Leftover, Submission
 from cies_app.signals import housekeeping
 from cies_app.storage import private_storage
 
@@ -38,6 +38,12 @@ def _delete_files(instance: Submission, **_: Any) -> None:
     names = [str(file) for file in files if file]
     folders = {posixpath.dirname(name) for name in names}
     delete_on_commit([*names, *(f"{each}/" for each in folders if each.endswith(str(instance.pk)))])
+
+
+@receiver(post_delete, sender=Comment)
+def _delete_voice(instance: Comment, **_: Any) -> None:
+    if instance.recording:
+        delete_on_commit([str(instance.recording)])
 
 
 @receiver(housekeeping)

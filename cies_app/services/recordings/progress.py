@@ -143,6 +143,8 @@ def failed_work(teacher: User, submission: Submission) -> set[str]:
         Job.Kind.ANALYSE: submission.state == State.FAILED,
         Job.Kind.PLAYBACK: submission.state != State.REFUSED and bool(submission.original),
         Job.Kind.RESCORE: submission.state in (State.ASSESSED, State.DECIDED),
+        Job.Kind.COMMENT_COPY: bool(submission.original),
+        Job.Kind.TRANSCRIBE: bool(submission.original),
     }
     return {
         kind for kind in _failed_kinds(_latest_jobs(submission)) if worth_trying.get(Job.Kind(kind))

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from cies_app.models import Job, Submission, Upload
+from cies_app.models import Comment, Job, Submission, Upload
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.recordings import pending_deletions
 
@@ -35,3 +35,6 @@ def delete_recordings(held: list[Submission]) -> None:
     pending_deletions.delete_on_commit(str(file) for file in files if file)
     rows = Submission.objects.filter(pk__in=[each.pk for each in held])
     rows.update(**dict.fromkeys(RECORDING_FILES, ""))
+    spoken = Comment.objects.filter(submission__in=rows).exclude(recording="")
+    pending_deletions.delete_on_commit(spoken.values_list("recording", flat=True))
+    spoken.update(voice=Comment.Voice.DELETED, recording="", recording_size=0)

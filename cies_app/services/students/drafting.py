@@ -74,7 +74,7 @@ def _comments(teacher: User, submission: Submission) -> Iterator[Remark]:
     moderated = comment_release.need_choosing(submission, submission.decision)
     for each in comments_on(teacher, submission):
         is_sent = each.released or each.approved or not moderated
-        if each.author_id == teacher.pk and is_sent:
+        if each.author_id == teacher.pk and is_sent and not each.voice and each.seconds is not None:
             text = Truncator(each.text).chars(MAX_COMMENT_CHARACTERS)
             yield Remark(text, (each.seconds, each.seconds))
 

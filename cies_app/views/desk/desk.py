@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
 from cies_app.adapter import User
-from cies_app.forms.marking import CommentForm, DecisionForm
+from cies_app.forms.marking import DecisionForm, TimedForm
 from cies_app.models import Comment, Submission
 from cies_app.services import access
 from cies_app.services.marking import comment_bank, comment_release, comments, presence
@@ -18,7 +18,7 @@ from cies_app.services.marking.key_moments import key_moments
 from cies_app.services.marking.marker_evidence import evidence_for
 from cies_app.services.marking.stale_check import require_marker
 from cies_app.services.queues.queue import left_to_review, next_to_review
-from cies_app.services.recordings import progress
+from cies_app.services.recordings import progress, spoken_comments
 from cies_app.services.scoring import is_outdated
 from cies_app.services.shared.names import name_for_markers
 from cies_app.services.students.feedback import recording_problems
@@ -43,7 +43,7 @@ def render_desk(
     *,
     refused: DecisionForm | None = None,
     stale: bool = False,
-    refused_comment: CommentForm | None = None,
+    refused_comment: TimedForm | None = None,
 ) -> HttpResponse:
     """A refused form comes back with what was typed into it."""
     teacher, assignment = request.user, submission.assignment
@@ -107,7 +107,7 @@ def _to_choose(
     return unreleased
 
 
-def _comments(teacher: User, remarks: list[Comment], refused: CommentForm | None) -> dict[str, Any]:
+def _comments(teacher: User, remarks: list[Comment], refused: TimedForm | None) -> dict[str, Any]:
     key = refused.cleaned_data.get("key") if refused else None
     edited = any(each.key == key and each.author_id == teacher.pk for each in remarks)
     return {
@@ -116,5 +116,7 @@ def _comments(teacher: User, remarks: list[Comment], refused: CommentForm | None
         "bank": comment_bank.bank_of(teacher),
         "comment_key": uuid4(),
         "most_comment_characters": str(comments.MAX_CHARACTERS),
+        "most_transcript_characters": str(comments.MAX_TRANSCRIPT_CHARACTERS),
+        "most_spoken_seconds": str(spoken_comments.LIMITS.seconds),
         "refused_edit" if edited else "refused_comment": refused,
     }

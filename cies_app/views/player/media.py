@@ -15,10 +15,10 @@ from django.http import (
 )
 
 from cies_app.conf import setting
-from cies_app.models import Submission
+from cies_app.models import Comment, Submission
 from cies_app.services import access
 from cies_app.services.marking import presence
-from cies_app.services.recordings import rebuilding
+from cies_app.services.recordings import rebuilding, spoken_comments
 from cies_app.views.common.pages import page
 from cies_app.views.player.byte_ranges import ranged_response
 from cies_app.views.player.captions import web_vtt
@@ -39,6 +39,17 @@ def poster(request: HttpRequest, submission_id: UUID) -> HttpResponseBase:
     if not _is_there(submission, submission.poster):
         return HttpResponseNotFound()
     return _deliver(request, submission.poster, "image/jpeg")
+
+
+@page("GET")
+def comment_recording(
+    request: HttpRequest, submission_id: UUID, comment_key: UUID
+) -> HttpResponseBase:
+    submission = access.submission_for(request.user, submission_id)
+    comment = spoken_comments.spoken_comment_for(request.user, submission, comment_key)
+    if comment.voice != Comment.Voice.READY or not rebuilding.is_whole(comment.recording, None):
+        raise Http404
+    return _deliver(request, comment.recording, spoken_comments.CONTENT_TYPE)
 
 
 @page("GET")

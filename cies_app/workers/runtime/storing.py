@@ -10,7 +10,7 @@ from uuid import UUID
 from django.core.files import File
 
 from cies_app.fault_logging import describe
-from cies_app.models import Job, Submission
+from cies_app.models import Comment, Job, Submission
 from cies_app.models.submissions import submission_path
 from cies_app.storage import private_storage
 from cies_app.workers.runtime.leases import Lease, LeaseLost
@@ -61,6 +61,7 @@ def discard_strays(submission: Submission) -> None:
         row = Submission.objects.filter(pk=submission.pk)
         taken = {
             *jobs.values_list("result", flat=True),
+            *Comment.objects.filter(submission=submission).values_list("recording", flat=True),
             *(row.values_list("playback", "poster", "slide_pictures", "features").first() or ()),
         }
         for name in names:

@@ -30,7 +30,7 @@ def all_that_is_read(caller, submission):
     """By address, the answer to each GET in the schema that names no other row."""
     assignment = submission.assignment
     keys = {"course_id": assignment.course.pk, "assignment_id": assignment.pk, "kind": "csv"}
-    keys |= {"unit_slug": assignment.course.unit.slug, "second": 0}
+    keys |= {"unit_slug": assignment.course.unit.slug, "second": 0, "comment_key": submission.pk}
     root, answers = address("me").removesuffix("/me/"), {}
     for route, operations in json.loads(FILE.read_text())["paths"].items():
         if "get" in operations and not route.startswith("/teaching"):

@@ -2,6 +2,8 @@
 
 import { clock, play } from "../player/playback.js";
 import { swapMessages } from "./pages.js";
+import { mountSpokenProgress } from "./spoken_progress.js";
+import { mountSpokenRecorder } from "./spoken_recorder.js";
 
 // `randomUUID` is missing on a site without HTTPS.
 const newKey = () =>
@@ -9,9 +11,12 @@ const newKey = () =>
     byte.toString(16).padStart(2, "0"),
   ).join("");
 
-export function mountComments({ root, video, on }) {
+export function mountComments(desk) {
+  const { root, video, on } = desk;
   const form = root.querySelector("#new-comment");
   if (!form) return;
+  mountSpokenRecorder(desk);
+  mountSpokenProgress(desk);
   const { text, seconds, key } = form.elements;
   // A new text is a new comment, even if the last one reached the site unanswered.
   on(text, "input", () => text.value || (key.value = newKey()));
@@ -30,6 +35,7 @@ export function mountComments({ root, video, on }) {
   for (const type of ["focus", "input"]) on(text, type, hold);
   on(video, "play", () => (wasPlaying = false));
   on(root, "focusin", ({ target }) => {
+    if (target.closest("[data-spoken-recorder]")) wasPlaying = false;
     if (wasPlaying && !text.value && !target.closest(".comments")) play(video);
   });
 }
@@ -40,7 +46,8 @@ export function unsentComment({ root }) {
     field.form.id ? field.value.trim() : field.value !== field.defaultValue,
   );
   unsent?.closest("details")?.toggleAttribute("open", true);
-  return unsent;
+  const spoken = "[data-spoken-recorder]:not([hidden]) [data-in]:not([hidden]) button";
+  return unsent ?? root.querySelector(spoken);
 }
 
 export function commentsArrived(desk, form, { page, redirected }) {

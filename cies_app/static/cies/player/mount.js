@@ -3,6 +3,7 @@
 import { mountControls } from "./controls.js";
 import { mountKeyMoments, mountSkipSilence } from "./excerpts.js";
 import { followGallery } from "./gallery.js";
+import { playOneAtATime } from "./playback.js";
 import { mountSeeking } from "./seeking.js";
 import { mountSlides } from "./slides.js";
 import { followTranscript, mountSearch } from "./transcript.js";
@@ -12,6 +13,7 @@ export function mountPlayer(root, signal) {
   const on = (target, type, listener) => target?.addEventListener(type, listener, { signal });
   const player = { root, video, signal, on };
   mountSearch(player);
+  playOneAtATime(player);
   if (!video) return;
   mountControls(player);
   mountSeeking(player);

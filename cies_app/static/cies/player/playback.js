@@ -10,6 +10,16 @@ export function toggle(video) {
   else video.pause();
 }
 
+// A spoken comment and the video never talk over each other.
+export function playOneAtATime({ root, signal }) {
+  const pauseOthers = ({ target }) => {
+    for (const other of root.querySelectorAll("audio, [data-player] video")) {
+      if (other !== target) other.pause();
+    }
+  };
+  root.addEventListener("play", pauseOthers, { capture: true, signal });
+}
+
 export function move(video, seconds) {
   video.currentTime = Math.max(video.currentTime + seconds, 0);
 }
