@@ -13,7 +13,7 @@ from cies_app.api.courses import (
     gradebook,
     people,
 )
-from cies_app.api.desk import decisions, desk, history, points, scored_comments
+from cies_app.api.desk import decisions, desk, draft, history, points, scored_comments
 from cies_app.api.queue import batches, queue, results
 from cies_app.api.submissions import appeals, comments, feedback, hand_in_changes, submissions
 
@@ -91,6 +91,7 @@ urlpatterns = [
             (_SUBMISSION, submissions.OneSubmission, "submission"),
             (_SUBMISSION + "attempts/", submissions.Attempts, "attempts"),
             (_SUBMISSION + "desk/", desk.OneDesk, "desk"),
+            (_SUBMISSION + "draft/", draft.OneDraft, "draft"),
             (_SUBMISSION + "points/", points.Points, "points"),
             (_SUBMISSION + "points/<slug:point_key>/tick/", points.OneTick, "tick"),
             (_SUBMISSION + "presence/", desk.Presence, "presence"),
@@ -105,6 +106,7 @@ urlpatterns = [
             (_SUBMISSION + "history/", history.History, "history"),
             (_SUBMISSION + "comments/", comments.Comments, "comments"),
             (_SUBMISSION + "comments/<uuid:comment_key>/", comments.OneComment, "comment"),
+            (_SUBMISSION + "spoken-comments/", comments.SpokenComments, "spoken_comments"),
             (_SUBMISSION + "feedback/", feedback.OneFeedback, "feedback"),
             (_SUBMISSION + "advice/", feedback.OneAdvice, "advice"),
             (_SUBMISSION + "appeals/", appeals.Appeals, "appeals"),

@@ -32,6 +32,8 @@ class Job(models.Model):
         LEARN = "learn", _("Learning from ticks")
         READ_TICKS = "read_ticks", _("Reading of ticked passages")
         TOPIC = "topic", _("Comparison with a new title")
+        COMMENT_COPY = "comment_copy", _("Playback copy of a spoken comment")
+        TRANSCRIBE = "transcribe", _("Transcript of a spoken comment")
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -59,8 +61,10 @@ class Job(models.Model):
     QUEUE_OF: Mapping[str, Queue] = {
         Kind.PREVIEW: Queue.PREVIEW,
         Kind.LEARN: Queue.PREVIEW,
+        Kind.COMMENT_COPY: Queue.PREVIEW,
         Kind.READ_TICKS: Queue.GRADING,
         Kind.TOPIC: Queue.GRADING,
+        Kind.TRANSCRIBE: Queue.GRADING,
         Kind.ANALYSE: Queue.GRADING,
         Kind.RESCORE: Queue.GRADING,
         Kind.TRAIN: Queue.GRADING,

@@ -22,6 +22,11 @@ _relayed = [
         Download.as_view(view=unwrap(slides.slide_picture)),
         name="api_slide_picture",
     ),
+    path(
+        SUBMISSION + "comments/<uuid:comment_key>/recording/",
+        Download.as_view(view=unwrap(media.comment_recording)),
+        name="api_comment_recording",
+    ),
     path(ASSIGNMENT + "uploads/", Tus.as_view(view=tus.new_upload), name="api_new_upload"),
     path(
         ASSIGNMENT + "practice-runs/uploads/",

@@ -10,7 +10,14 @@ from cies_app.fault_logging import describe, lacks_room, trace
 from cies_app.models import Job
 from cies_app.services.administration import readiness
 from cies_app.workers.heartbeat import Heartbeat
-from cies_app.workers.jobs import assessing, content, playback, previewing, training
+from cies_app.workers.jobs import (
+    assessing,
+    content,
+    playback,
+    previewing,
+    spoken_comments,
+    training,
+)
 from cies_app.workers.runtime.engine import Overrun
 from cies_app.workers.runtime.files import DamagedOriginal
 from cies_app.workers.runtime.leases import Lease, LeaseLost
@@ -32,6 +39,8 @@ WORK = {
     Job.Kind.LEARN.value: content.learn,
     Job.Kind.READ_TICKS.value: content.read_ticks,
     Job.Kind.TOPIC.value: content.compare_topic,
+    Job.Kind.COMMENT_COPY.value: spoken_comments.copy_comments,
+    Job.Kind.TRANSCRIBE.value: spoken_comments.transcribe_comments,
 }
 STORING_NOTHING = (
     *(Job.Kind.PREVIEW, Job.Kind.TRAIN),

@@ -10,9 +10,10 @@ from cies_app.services.marking.comments import comments_on
 from cies_app.services.recordings.problems import problems_of
 from cies_app.services.scoring import standard_for
 from cies_app.services.students.attempts import released_decision
-from cies_app.services.students.evidence import evidence_in, left_out
+from cies_app.services.students.evidence import evidence_in, left_out, off_the_subject
 from cies_app.services.students.pointers import Pointers, pointers_from
 from cies_app.services.students.points import ToldPoints, told_points, told_reasons
+from cies_app.services.students.summary import Summary, summary_of
 from grading import assessment as engine
 
 
@@ -23,7 +24,7 @@ class Advice:
     pointers: Pointers
     # Its transcript, lanes and the like. None if the analysis failed.
     evidence: engine.Assessment | None
-    # The measures that are switched off or waived.
+    # The measures that are switched off or waived, or that the assignment is not about.
     left_out: frozenset[str]
     told: ToldPoints
 
@@ -33,6 +34,7 @@ class Feedback(Advice):
     decision: Decision
     reasons: list[str]
     comments: list[Comment]
+    summary: Summary
 
     @property
     def rubric(self) -> list[tuple[RubricRow, int | None]]:
@@ -58,26 +60,37 @@ def feedback_on(user: User, submission: Submission) -> Feedback | None:
     if assessment and decision.grade == assessment.verdict:
         reasons += told_reasons(submission, assessment)
     comments = [comment for comment in comments_on(user, submission) if comment.released]
-    advice = _advice(submission, assessment, decision)
-    return Feedback(**vars(advice), decision=decision, reasons=reasons, comments=comments)
+    told = told_points(submission, assessment, decision)
+    advice = advice_from(submission, assessment, decision.grade)
+    summary = summary_of(decision.value, told)
+    advice = replace(advice, pointers=summary.kept_apart(advice.pointers), told=told)
+    # A teacher who sent the draft has had the last word on it.
+    if any(heading in decision.comment for heading, _remarks in summary.sections):
+        summary = Summary()
+    return Feedback(
+        **vars(advice), decision=decision, reasons=reasons, comments=comments, summary=summary
+    )
 
 
 def advice_on(student: User, run: Submission) -> Advice | None:
     """For a practice run, once it is analysed."""
     practice.require_own_run(student, run)
-    return _advice(run, run.assessment) if run.assessment else None
+    if run.assessment is None:
+        return None
+    return replace(advice_from(run, run.assessment), told=told_points(run, run.assessment))
 
 
-def _advice(
-    submission: Submission, assessment: Assessment | None, decision: Decision | None = None
+def advice_from(
+    submission: Submission, assessment: Assessment | None, grade: str | None = None
 ) -> Advice:
+    """On delivery alone. The caller has checked who asks."""
     if assessment is None:
         return Advice(Pointers(), None, frozenset(), ToldPoints())
     result = assessment.findings
     then = replace(assessment.criteria.criteria, waived=result.waived)
     # What was switched off or waived, then or since, stays out.
     hidden = left_out(then) | left_out(standard_for(submission).criteria)
+    hidden |= off_the_subject(then, assessment.criteria.latest_scheme)
     evidence = evidence_in(result, hidden)
-    grade = decision.grade if decision else None
     pointers = pointers_from(replace(result, moments=evidence.moments), then, grade, hidden)
-    return Advice(pointers, evidence, hidden, told_points(submission, assessment, decision))
+    return Advice(pointers, evidence, hidden, ToldPoints())

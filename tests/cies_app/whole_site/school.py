@@ -143,6 +143,9 @@ def furnish():
 
     released = classroom.with_slides(classroom.waiting(assignment, student))
     comment = comments.add_comment(teacher, released, 3, f"{OF_THE_STUDENT}, look up.")
+    # As a spoken one, with synthetic bytes, so that its addresses open too.
+    comment.voice, comment.transcript = Comment.Voice.READY, Comment.Transcript.AUTOMATIC
+    comment.recording.save("comment.m4a", ContentFile(classroom.PLAYBACK))
     classroom.decide(teacher, released, comment=f"Well tried, {OF_THE_STUDENT}.", and_release=True)
     appeal = appeals.appeal(student, released, f"{OF_THE_STUDENT} asks again.")
     unreleased = talks.judged(classroom.waiting(assignment, student), "covered", "unsure")
