@@ -65,12 +65,14 @@ export function mountSpokenRecorder({ root, video, on, signal }) {
       endAtLimit();
     });
     stop = running.stop;
-    const timer = setInterval(() => {
+    const show = () => {
       const { share, finding } = level.read();
       if (message === "quiet" && finding !== "sound-quiet") message = null;
       part("meter").value = share;
       part("[data-elapsed]").textContent = `${clock(running.seconds())} / ${clock(mostSeconds)}`;
-    }, METER_MS);
+    };
+    const timer = setInterval(show, METER_MS);
+    show();
     enter("recording");
     part("[data-stop]").focus();
     const made = await running.finished;
