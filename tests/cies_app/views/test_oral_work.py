@@ -94,7 +94,8 @@ def test_a_limit_that_could_never_be_measured_is_refused(teacher, course, typed,
     )
 
 
-def test_slips_are_named_in_words_and_reach_the_student_on_release(teacher, assignment, student):
+def test_slips_are_named_in_words_and_reach_the_student_on_release(teacher, course, student):
+    assignment = set_assignment(teacher, course, "Speaking", criteria=Criteria(oral=True))
     submission = classroom.assess(classroom.waiting(assignment, student), **ORAL)
     address = url("submission", submission)
     assert "filler" not in signed_in(student).get(address).text

@@ -54,11 +54,17 @@ def test_a_blind_page_is_the_same_whatever_the_verdict(teacher, assessed):
         "Look closely",
         "towards unqualified",
         'data-seek="100.00"',
-        "To work on",
         "Advice",
     ):
         assert part in shown
         assert part not in page(FAILING, blind=True)
+
+    def draft(result, *, blind):
+        change(assess(assessed, **result), blind=blind)
+        return client.get(url("draft", assessed), {"level": 0}).json()["text"]
+
+    assert "On delivery" in draft(FAILING, blind=False)
+    assert draft(FAILING, blind=True) == draft(PASSING, blind=True) != draft(FAILING, blind=False)
 
 
 def test_a_blind_grade_needs_no_reason_and_reveals_the_verdict(teacher, assessed):
