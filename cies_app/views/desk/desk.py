@@ -83,7 +83,7 @@ def _evidence(teacher: User, submission: Submission, remarks: list[Comment]) -> 
     playlist = [[round(each.start, 2), round(each.end, 2), str(each.why.label)] for each in moments]
     shown = {
         "result": result,
-        **evidence_of(result, remarks, moments),
+        **evidence_of(result, [each for each in remarks if each.seconds is not None], moments),
         "key_moments": json.dumps(playlist),
     }
     if submission.verdict_hidden:

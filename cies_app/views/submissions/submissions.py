@@ -64,7 +64,8 @@ def _context(student: User, submission: Submission) -> dict[str, Any]:
     if feedback:
         context["may_appeal"] = not obstacle_to_appealing(student, submission)
         context["development"] = development_to(student, submission, feedback.left_out)
-        context |= evidence_of(feedback.evidence, feedback.comments) if feedback.evidence else {}
+        timed = [each for each in feedback.comments if each.seconds is not None]
+        context |= evidence_of(feedback.evidence, timed) if feedback.evidence else {}
     return context
 
 
