@@ -163,7 +163,7 @@ def _held(reader: User, unit: TeachingUnit, student: User) -> Iterator[Folder]:
             record = {name: record[name] for name in record if name not in withheld}
             record["withheld_until_marked"] = withheld
         playback = submission.playback
-        files = {PurePosixPath(playback.name or "").name: playback}
+        files: dict[str, FieldFile] = {PurePosixPath(playback.name or "").name: playback}
         if "comment" in record:
             files |= _spoken(Comment.objects.filter(submission=submission))
         yield _folder(submission, record, files)

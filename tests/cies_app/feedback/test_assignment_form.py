@@ -27,7 +27,8 @@ def test_a_preset_keeps_all_that_was_typed_and_can_be_taken_back(teacher, course
     }
     first = as_sent(client.get(address)) | typed
     page = client.post(address, first | {"use_preset": "oral"})
-    assert not (page.context["form"].errors or Assignment.objects.exists())
+    assert not page.context["form"].errors
+    assert not Assignment.objects.exists()
     assert as_sent(page).items() >= typed.items()
     back = client.post(address, as_sent(page) | {"use_preset": "presentation"})
     client.post(address, as_sent(page) | {"max_attempts": ""})
