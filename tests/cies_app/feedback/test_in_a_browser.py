@@ -7,7 +7,7 @@ from cies_app.models import Assignment, Comment, Decision, Job
 from cies_app.services.recordings import spoken_comments
 from cies_app.workers.job_runner import attempt_next
 from cies_app.workers.runtime.engine import engine_of
-from tests.accessibility import faults_of
+from tests.accessibility import PHONE, faults_of
 from tests.browsers import launch
 from tests.cies_app.classroom import url
 from tests.cies_app.feedback.voices import voice_of
@@ -118,6 +118,7 @@ def test_a_spoken_comment_is_recorded_corrected_released_and_played(
     expect(page.get_by_text("is not saved yet")).to_be_visible()
     at_desk(page.reload() and page)
     expect(page.get_by_text("This browser has kept a spoken comment")).to_be_visible()
+    page.set_viewport_size(PHONE)
     assert faults_of(page) == []
     add.dblclick()
     expect(page.get_by_text("is being prepared for playing")).to_be_visible()
