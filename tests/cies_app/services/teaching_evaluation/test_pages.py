@@ -117,11 +117,11 @@ def test_past_ratings_come_in_and_go_again(head, unit, course):
 
 
 def test_a_column_that_was_not_read_is_named(head, unit):
-    file = sheet([row()], [*HEADER[:-1], "Overall rating"])
+    file = sheet([row()], [*HEADER[:-1], "Punctuality"])
     form = {"name": "Old", "held_on": "2020-01-31", "scale": "levels", "group": "peer"}
     address = url("teaching_past_ratings", unit.slug)
     page = signed_in(head).post(address, {**form, "file": file}, follow=True).text
-    assert "These columns were not read: Overall rating." in page
+    assert "These columns were not read: Punctuality." in page
 
 
 def test_queries_do_not_grow_with_courses_raters_or_rounds(head, unit, teacher, expert, students):
