@@ -69,6 +69,8 @@ def test_the_draft_follows_the_marks_until_it_is_edited(teacher, assignment, flu
     choose("row_", 1)
     wait_for("to reach “Rich”")
     comment.fill(edited := written().replace("Correct.", "All correct."))
+    page.get_by_role("button", name="Draft it").click()
+    expect(page.get_by_text("You have edited this draft")).to_be_visible()
     choose("row_", 0)
     expect(page.get_by_text("Your marks have changed since this was drafted.")).to_be_visible()
     assert written() == edited

@@ -78,7 +78,7 @@ def test_a_student_gets_english_and_mandarin_with_transcripts_once_released(
     work(Job.Kind.TRANSCRIBE)
     english, mandarin = marker.rows("comments", fluent)
     assert "summer comes when the earth" in english["text"].lower()
-    assert "雨" in mandarin["text"]
+    assert "今天我来介绍一下" in mandarin["text"]
     assert len(voices(stored)) == 2
     assert learner.rows("comments", fluent) == []
     learner.get("comment_recording", fluent, english["key"], status=404)

@@ -62,6 +62,7 @@ export function mountFeedbackDraft(desk) {
     if (signal.aborted || comment.readOnly) return;
     if (answer.refusal) tell(answer.refusal);
     else if (answer.text !== last.text || !isInUse()) write(answer);
+    else if (!isUnedited()) tell(note.dataset.edited);
   });
 
   const follow = inTurn(async () => {
@@ -72,11 +73,10 @@ export function mountFeedbackDraft(desk) {
     else tell(note.dataset.outdated);
   });
 
-  // A draft that was saved, or came back after a reload, goes on following the marks.
+  // A draft that was saved, or came back after a reload, still follows the marks or warns.
   const recognise = inTurn(async () => {
     if (last.text || !comment.value.includes("•")) return;
-    const { text } = await ask();
-    if (comment.value.includes(text)) last.text = text;
+    last.text = (await ask()).text;
   });
 
   on(button, "click", () => {
