@@ -65,7 +65,7 @@ def decide(
 
 
 def checked_grading(teacher: User, current: Submission, seen: Seen, given: Given) -> dict[str, Any]:
-    """The fields of a decision or a mark. Any grade but a verdict in sight needs a reason."""
+    """The fields of a decision or a mark. To overrule a sure verdict needs a reason."""
     if current.state not in DECIDABLE:
         raise ValidationError(_("This submission cannot be graded now."))
     criteria = criteria_to_grade_by(current, seen)

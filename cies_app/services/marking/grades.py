@@ -101,10 +101,16 @@ def _check_rubric(choice: Choice, scheme: Scheme) -> None:
         raise ValidationError(_("The rubric has no such row or level."))
 
 
+def has_sure_verdict(submission: Submission) -> bool:
+    """One that the teacher can see, and that CIES has not flagged for a close look."""
+    flagged = submission.verdict_hidden or submission.look_closely
+    return submission.verdict in Grade.values and not flagged
+
+
 def needs_reason(value: GradeValue, submission: Submission) -> bool:
-    """For a grade that is neither a verdict nor a proposal in sight. Lateness is its own reason."""
+    """To overrule a sure verdict and its proposal. Lateness is its own reason."""
     grade = value.on_merit.grade
-    if submission.verdict_hidden or grade == submission.verdict:
+    if not has_sure_verdict(submission) or grade == submission.verdict:
         return False
     return grade != proposal_for(submission, value.scheme).on_merit.grade
 

@@ -54,7 +54,7 @@ def propose(verdict: str, evidence: Evidence, scheme: Scheme, days_late: int = 0
     """No level of a scale contradicts the verdict. Points that do are flagged."""
     if verdict not in Grade.values:
         return Proposal(obstacle=_("It has no proposed grade."))
-    learnt = {key: each.level for key, each in (evidence.levels or {}).items()}
+    learnt = _learnt(evidence)
     found = {row: _row_level(row, evidence, learnt) for row in scheme.rubric}
     rows = {row.key: level for row, level in found.items() if isinstance(level, int)}
     gaps = {row: why for row, why in found.items() if isinstance(why, str)}
@@ -64,6 +64,15 @@ def propose(verdict: str, evidence: Evidence, scheme: Scheme, days_late: int = 0
     if scheme.max_points:
         return _in_points(proposal, gaps)
     return _on_scale(proposal, scheme.scale, learnt, gaps) if scheme.scale else proposal
+
+
+def proposed_level(row: RubricRow, evidence: Evidence) -> int | None:
+    level = _row_level(row, evidence, _learnt(evidence))
+    return level if isinstance(level, int) else None
+
+
+def _learnt(evidence: Evidence) -> dict[str, int]:
+    return {key: each.level for key, each in (evidence.levels or {}).items()}
 
 
 def _in_points(proposal: Proposal, gaps: Mapping[RubricRow, str]) -> Proposal:

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from cies_app.adapter import Role, User
-from cies_app.models import Assignment, Decision, Grade, Submission
+from cies_app.models import Assignment, Decision, Grade, RowLevel, Submission
 from cies_app.models.submissions import HANDED_IN
 from cies_app.services import access, review
 from cies_app.services.marking.grades import proposal_for
@@ -82,6 +82,8 @@ def confirm(
             raise ValidationError(obstacle)
         if is_outdated(current):
             raise ValidationError(_("It is being scored again."))
+        if RowLevel.objects.filter(submission=current).exists():
+            raise ValidationError(_("A teacher has begun its rubric under Mark by point."))
         scheme = current.assignment.current_criteria().scheme
         proposal = proposal_for(current, scheme)
         if proposal.obstacle:
@@ -96,7 +98,7 @@ def confirm(
         )
         review.decide(teacher, current, seen[current.pk], given, and_release=and_release)
 
-    return _with_each(teacher, assignment, seen, confirm_one)
+    return with_each(teacher, assignment, seen, confirm_one)
 
 
 def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) -> Outcome:
@@ -108,7 +110,7 @@ def release(teacher: User, assignment: Assignment, seen: Mapping[UUID, Seen]) ->
             raise ValidationError(_("It is being scored again."))
         release_to_student(teacher, current, seen[current.pk])
 
-    return _with_each(teacher, assignment, seen, release_one)
+    return with_each(teacher, assignment, seen, release_one)
 
 
 def chosen(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> QuerySet[Submission]:
@@ -122,7 +124,7 @@ def chosen(teacher: User, assignment: Assignment, keys: Collection[UUID]) -> Que
     return rows.order_by("handed_in_at", "pk")
 
 
-def _with_each(
+def with_each(
     teacher: User, assignment: Assignment, keys: Collection[UUID], act: Callable[[Submission], None]
 ) -> Outcome:
     outcome = Outcome()

@@ -122,13 +122,18 @@ def _work_for(teacher: User, assignment: Assignment) -> list[QuerySet[QueueEntry
     free &= ~own
     if assignment.double_marking:
         marks = Mark.objects.filter(submission=OuterRef("pk"))
-        both_in = Exists(marks.values("submission").annotate(n=MARKERS).filter(n__gte=2))
+        both_in = _both_in()
         to_mark = ~Q(Exists(marks.filter(teacher=teacher))) & ~Q(both_in)
         # Any teacher may moderate, the two markers too.
         own, free = own & to_mark, (free & to_mark) | Q(both_in)
     visits = presence.open_elsewhere(teacher).values("submission").annotate(colleagues=Count("*"))
     taken = visits.filter(colleagues__gte=len(places)).values("submission")
     return [rows.filter(own), rows.filter(free).exclude(pk__in=taken)]
+
+
+def _both_in() -> Exists:
+    marks = Mark.objects.filter(submission=OuterRef("pk"))
+    return Exists(marks.values("submission").annotate(n=MARKERS).filter(n__gte=2))
 
 
 def _places(assignment: Assignment) -> tuple[str, ...]:
@@ -139,6 +144,12 @@ def left_to_review(teacher: User, assignment: Assignment) -> int:
     """How many `next_to_review` will lead this teacher to."""
     own, free = _work_for(teacher, assignment)
     return (own | free).count()
+
+
+def to_be_marked_by(teacher: User, assignment: Assignment) -> QuerySet[QueueEntry]:
+    """What `next_to_review` will lead this teacher to, apart from moderation."""
+    own, free = _work_for(teacher, assignment)
+    return (own | free).filter(~Q(_both_in()))
 
 
 def next_to_review(

@@ -1,7 +1,7 @@
 """The choices that the desk offers, best first, and what is filled in when it opens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -13,7 +13,8 @@ from cies_app.i18n.punctuation import listed
 from cies_app.models import Grade, Submission
 from cies_app.scheme import RubricRow, Scheme
 from cies_app.services import double_marking, review
-from cies_app.services.marking.grades import proposal_for
+from cies_app.services.by_point.levels import levels_given
+from cies_app.services.marking.grades import has_sure_verdict, proposal_for
 from cies_app.services.marking.marks import marks_on
 from cies_app.services.marking.totals.recalculation import total_now
 from cies_app.views.desk.totals import scoring_of
@@ -52,19 +53,22 @@ def grade_form_of(
     proposal, own_mark = proposal_for(submission, scheme), marks.by(teacher)
     moderating = submission.decision is None and len(marks.standing) > 1
     earlier = submission.decision or (None if moderating else own_mark)
+    by_row = levels_given(teacher, submission.assignment, scheme, [submission.pk])[submission.pk]
     if refused:
         # A grade chosen on a stale page is not carried over to what it was not chosen on.
         choice = Choice(rubric=refused.choice().rubric) if stale else refused.choice()
     elif moderating:
         choice = double_marking.common_ground(marks, scheme)
+    elif earlier:
+        choice = earlier.as_given.on(scheme)
     else:
-        choice = earlier.as_given.on(scheme) if earlier else proposal
+        choice = _with_levels(proposal, by_row.rubric, scheme)
     typed = {"reason": earlier.reason, "comment": earlier.comment} if earlier else {}
     figures = {
         "points": choice.typed_points,
         "adjustment": signed(choice.adjustment) if choice.adjustment else "",
     }
-    form = refused or DecisionForm(scheme, initial=typed | figures)
+    form = refused or DecisionForm(scheme, initial=typed | figures | {"played": by_row.played})
     verdict = "" if submission.verdict_hidden else submission.verdict
     assigned = (submission.marker, submission.second_marker)
     return {
@@ -79,6 +83,8 @@ def grade_form_of(
         "options": _options(scheme, choice, proposal, verdict),
         "proposed_level": proposal.label,
         "proposes_levels": not earlier and bool(proposal.marks),
+        "by_row": None if earlier or moderating else by_row,
+        "sure_verdict": has_sure_verdict(submission),
         "has_proposal": bool(proposal.grade),
         "rubric": [_row(row, choice, proposal, row in scheme.scored_rows) for row in scheme.rubric],
         "sealed": marks.sealed,
@@ -89,6 +95,13 @@ def grade_form_of(
         "marks": [] if marks.sealed else marks.standing,
         "markers": listed(get_adapter().name_of(each) for each in assigned if each),
     }
+
+
+def _with_levels(proposal: Choice, given: dict[str, int], scheme: Scheme) -> Choice:
+    """A teacher's level replaces what CIES proposed, and so does the sum that it is part of."""
+    summed = any(row.key in given for row in scheme.scored_rows)
+    points = None if summed else proposal.typed_points
+    return replace(proposal, rubric={**proposal.rubric, **given}, typed_points=points)
 
 
 def _best_first(levels: Sequence[str]) -> list[tuple[int, str]]:
