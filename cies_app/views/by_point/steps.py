@@ -8,7 +8,6 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from cies_app.forms.by_point import AnswerForm
 from cies_app.services import access
 from cies_app.services.by_point import questions
 from cies_app.services.by_point.answers import answer
@@ -17,6 +16,7 @@ from cies_app.services.by_point.questions import Question
 from cies_app.services.by_point.steps import answered_steps, steps_for
 from cies_app.services.shared.names import name_for_markers
 from cies_app.templatetags.cies_points import status_badge
+from cies_app.views.by_point.forms import AnswerForm
 from cies_app.views.common.pages import page
 from cies_app.views.desk.points import TICK_KEYS
 

@@ -9,9 +9,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
 
 from cies_app.adapter import Role
-from cies_app.forms.by_point import TotalsForm
 from cies_app.services import access
 from cies_app.services.by_point import finishing
+from cies_app.views.by_point.forms import TotalsForm
 from cies_app.views.common.pages import page
 
 

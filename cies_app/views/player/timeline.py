@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from cies_app.measures import MEASURES
 from cies_app.models import Comment
 from cies_app.services.marking.key_moments import KeyMoment, Why
+from cies_app.services.ticking.rows import PointRow
 from grading.assessment import Assessment, Moment, Problem
+from grading.judging.content import is_open
 
 MAX_BARS = 240
 ORAL_LANES = ("fluency", "rhythm", "pronunciation", "expressiveness")
@@ -23,7 +25,14 @@ NARROWEST_BAR = 0.004
 # A measured zero shows as a line; a stretch that was not measured stays blank.
 LOWEST_BAR = 0.04
 COMMENT_WIDTH = 0.01
-TICKS = 5
+MAX_TICKS = 6
+TICK_SECONDS = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+# A label any nearer to the end would run into the recording's length.
+LAST_TICK_SHARE = 0.86
+# What the desk shows unasked: the content, and the stretches that stand out.
+MAIN_LANES = {"slides", "points", "comments", "pauses", "hurried", "away", "problems"}
+POINT_TONES = {"covered": "good", "contradicted": "poor"}
+MISCONCEPTION_TONES = {"covered": "poor", "contradicted": "good"}
 SHORTEST_SKIP_SECONDS = 2
 
 
@@ -41,33 +50,49 @@ class Lane:
     label: str
     # An SVG path for each tone.
     paths: dict[str, str]
+    # What its full height stands for. Empty where a bar only says when.
+    top: str = ""
+
+    @property
+    def is_main(self) -> bool:
+        return self.name in MAIN_LANES
 
 
 @dataclass(frozen=True)
 class Timeline:
     seconds: str
     lanes: list[Lane]
-    ticks: list[float]
+    # Each is a time, and how far across it lies.
+    ticks: list[tuple[float, str]]
     # As JSON, for the player: each a list of [start, end].
     silences: str
     slides: str
 
 
 def timeline_of(
-    result: Assessment, comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
+    result: Assessment,
+    comments: Sequence[Comment] = (),
+    key_moments: Sequence[KeyMoment] = (),
+    points: Sequence[PointRow] = (),
 ) -> Timeline | None:
     seconds, lanes = result.media.seconds, result.timeline
     paces = FULL_HEIGHT_PACES.items()
     changes = lanes.slide_changes
     slides = list(pairwise([0, *changes, seconds])) if changes else []
-    pauses = [each for each in result.moments if each.kind == "long_pause"]
     excerpts = [each for each in key_moments if each.why != Why.WHOLE]
+    times = [each.seconds for each in comments if each.seconds is not None]
     bars = {
         "slides": (_("Slides"), [Bar(time, time, 1, "moment") for time in changes]),
+        "points": (_("Points to make"), _point_bars(points)),
         "model": (_("Model's score"), [_score_bar(**vars(each)) for each in lanes.segments]),
         "speech": (_("Speech"), _bars(lanes.speech)),
         "pace": (_("Pace"), [bar for n, top in paces for bar in _bars(getattr(lanes, n), top)]),
-        "pauses": (_("Long pauses"), _spans(pauses, "moment")),
+        "pauses": (_("Long pauses"), _moments(result, "long_pause")),
+        "hurried": (_("Fast or slow"), _moments(result, "fast", "slow")),
+        "away": (
+            _("Away or reading"),
+            _moments(result, "out_of_view", "turned_away", "eyes_on_script"),
+        ),
         **{
             name: (MEASURES[name].label, _bars(getattr(lanes, name)))
             for name in ("presenter_visible", "facing_camera")
@@ -78,18 +103,45 @@ def timeline_of(
         },
         "problems": (_("Problems"), _spans(result.problems, "problem")),
         "key": (_("Key moments"), _spans(excerpts, "evidence")),
-        "comments": (_("Comments"), [_comment_bar(each, seconds) for each in comments]),
+        "comments": (_("Comments"), [_comment_bar(at, seconds) for at in times]),
+    }
+    tops = {
+        **dict.fromkeys(("model", "speech", "presenter_visible", "facing_camera"), "100%"),
+        **dict.fromkeys(ORAL_LANES, str(TOP_SCORE)),
+        **{"pace": str(top) for name, top in paces if any(getattr(lanes, name))},
     }
     drawn = [
-        Lane(name, label, paths)
+        Lane(name, label, paths, tops.get(name, ""))
         for name, (label, its_bars) in bars.items()
-        if (paths := _paths(its_bars, seconds))
+        # A tick may bring the first passage, so that lane waits for it.
+        if (paths := _paths(its_bars, seconds)) or (name == "points" and points)
     ]
     if not (drawn and seconds):
         return None
-    ticks = [seconds * step / (TICKS - 1) for step in range(TICKS)]
     silences = json.dumps(_silences(lanes.speech))
-    return Timeline(f"{seconds:.2f}", drawn, ticks, silences, json.dumps(slides))
+    return Timeline(f"{seconds:.2f}", drawn, _ticks(seconds), silences, json.dumps(slides))
+
+
+def _ticks(seconds: float) -> list[tuple[float, str]]:
+    """Round times, and then the length."""
+    step = next((each for each in TICK_SECONDS if seconds / each <= MAX_TICKS), seconds / 4)
+    times = [step * n for n in range(MAX_TICKS) if step * n <= LAST_TICK_SHARE * seconds]
+    return [(time, f"{time / seconds:.2%}") for time in (*times, seconds)]
+
+
+def _point_bars(rows: Sequence[PointRow]) -> list[Bar]:
+    """A point that was not made has no place: its passage is only the nearest one."""
+    bars = []
+    for row in rows:
+        result, tones = row.result, MISCONCEPTION_TONES if row.misconception else POINT_TONES
+        if result.start is not None and result.end is not None and result.status != "missing":
+            tone = "caution" if is_open(result) else tones[result.status]
+            bars.append(Bar(result.start, result.end, 1, tone))
+    return bars
+
+
+def _moments(result: Assessment, *kinds: str) -> list[Bar]:
+    return _spans((each for each in result.moments if each.kind in kinds), "moment")
 
 
 def _silences(speech: Sequence[float | None]) -> list[tuple[int, int]]:
@@ -104,9 +156,9 @@ def _silences(speech: Sequence[float | None]) -> list[tuple[int, int]]:
     return runs if any(speech) else []
 
 
-def _comment_bar(comment: Comment, seconds: float) -> Bar:
+def _comment_bar(at: float, seconds: float) -> Bar:
     width = COMMENT_WIDTH * seconds
-    start = min(comment.seconds, seconds - width)
+    start = min(at, seconds - width)
     return Bar(start, start + width, 1, "comment")
 
 

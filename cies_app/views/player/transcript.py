@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.models import Comment
 from cies_app.services.marking.key_moments import KeyMoment
+from cies_app.services.ticking.rows import PointRow
 from cies_app.views.player.chinese import has_chinese, script_variants
 from cies_app.views.player.slides import gallery_of
 from cies_app.views.player.timeline import timeline_of
@@ -37,7 +38,10 @@ MARKS = {
 
 
 def evidence_of(
-    result: Assessment, comments: Sequence[Comment] = (), key_moments: Sequence[KeyMoment] = ()
+    result: Assessment,
+    comments: Sequence[Comment] = (),
+    key_moments: Sequence[KeyMoment] = (),
+    points: Sequence[PointRow] = (),
 ) -> dict[str, Any]:
     """What the timeline, the transcript, the slides and the reading need on a page."""
     ends = iter([0, *(word.end for word in result.transcript)])
@@ -45,7 +49,7 @@ def evidence_of(
     return {
         "gallery": gallery_of(result),
         "outline": result.outline,
-        "timeline": timeline_of(result, comments, key_moments),
+        "timeline": timeline_of(result, comments, key_moments, points),
         "transcript": [
             _with_gaps(
                 [

@@ -81,13 +81,17 @@ async function fetchMore() {
   const allHere = membersOf(root).length >= atFirst && atFirst <= Number(root.dataset.most);
   if (fetching || allHere || !mayHaveMore || stepsAfter(current).length > FETCH_AHEAD_STEPS) return;
   fetching = true;
-  const last = end.previousElementSibling;
+  const allSent = current === end;
   const fresh = await fetchPage();
   fetching = false;
   if (!fresh) return;
-  mayHaveMore = extend(root, fresh) || current !== end;
-  if (current === end && last && last.nextElementSibling !== end) goTo(last.nextElementSibling);
-  else if (!mayHaveMore) atFirst = Number(fresh.dataset.left) + answered();
+  const first = extend(root, fresh);
+  mayHaveMore = Boolean(first) || !allSent;
+  if (!mayHaveMore) atFirst = Number(fresh.dataset.left) + answered();
+  if (current === end && first) {
+    answeredAt = performance.now();
+    goTo(first);
+  } else if (current === end) fetchMore();
   count();
 }
 

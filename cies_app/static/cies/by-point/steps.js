@@ -25,11 +25,11 @@ export function splitOff(step, members) {
   step.after(...singles);
 }
 
-// Adds those students of a fresh page that this one lacks, and says whether there were any.
+// Adds those students of a fresh page that this one lacks, and returns their first step.
 export function extend(root, fresh) {
   const known = new Set(membersOf(root).map(({ dataset }) => dataset.member));
   for (const member of membersOf(fresh)) if (known.has(member.dataset.member)) member.remove();
   const steps = [...fresh.querySelectorAll("[data-step]:has([data-member])")];
   root.querySelector("[data-end]").before(...steps);
-  return steps.length > 0;
+  return steps[0];
 }

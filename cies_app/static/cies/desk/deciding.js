@@ -1,8 +1,11 @@
-// Choosing a grade and the rubric's levels, and saving them.
+// Choosing a grade and the rubric's levels, and saving them. What cannot act returns its cause.
 
 import { send } from "./sending.js";
 import { firstUnmarkedRow, mountTotal, totalOf, typePoints } from "./total.js";
+import { sayWhyNot } from "./why-not.js";
 import { append, reach } from "./writing.js";
+
+const GROUPS = "[data-row], [data-grades], [data-scoring]";
 
 const formOf = (desk) => desk.root.querySelector(".decision");
 
@@ -13,11 +16,12 @@ export function mountDeciding(desk) {
   const notePlayed = () => (form.elements.played.value = "true");
   if (video?.played.length) notePlayed();
   on(video, "playing", notePlayed);
-  on(form, "input", () => {
-    for (const group of form.querySelectorAll(".segments")) {
-      const description = group.querySelector(":checked")?.dataset.describe;
-      group.querySelector("[data-description]").textContent = description ?? "";
+  on(form, "input", ({ target }) => {
+    for (const line of form.querySelectorAll("[data-description]")) {
+      line.textContent = line.closest(".segments").querySelector(":checked")?.dataset.describe ?? "";
     }
+    const last = target.closest("[data-row]") && form.querySelector("[data-last-description]");
+    if (last) last.textContent = target.dataset.describe ?? "";
   });
   mountTotal(desk, form);
   // Enter on the total, or on what goes into it, is Enter on a grade.
@@ -25,7 +29,7 @@ export function mountDeciding(desk) {
     const onPoints = event.target.closest("[data-scoring], [data-total]");
     if (!onPoints || event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    if (!event.repeat) saveAndNext(desk, { andRelease: event.shiftKey });
+    if (!event.repeat) sayWhyNot(desk, saveAndNext(desk, { andRelease: event.shiftKey }));
   });
   on(root, "click", ({ target }) => {
     const text = target.closest("[data-add-feedback]")?.dataset.addFeedback;
@@ -49,10 +53,10 @@ function currentIn(group) {
 // Rows of the rubric that the teacher has marked stay as they are.
 export function acceptProposal(desk) {
   const form = formOf(desk);
-  if (!form) return;
+  if (!form) return "noForm";
   if (totalOf(form)) return acceptTotal(form);
   const proposed = form.querySelector("[data-grades] [data-proposed]");
-  if (!proposed) return sayWhyNot(form);
+  if (!proposed) return showObstacle(form);
   check(proposed);
   reach(proposed);
 }
@@ -66,11 +70,11 @@ function acceptTotal(form) {
   if (proposedPoints && !points?.value.trim()) typePoints(form, proposedPoints);
   const untyped = !form.querySelector("[data-scored]") && !points.value.trim() ? points : null;
   const lacking = currentIn(firstUnmarkedRow(form)) ?? untyped;
-  if (lacking) sayWhyNot(form);
+  if (lacking) showObstacle(form);
   reach(lacking ?? totalOf(form));
 }
 
-function sayWhyNot(form) {
+function showObstacle(form) {
   const notice = form.querySelector("[data-no-proposal]");
   if (!notice) return;
   form.closest("details")?.toggleAttribute("open", true);
@@ -79,24 +83,29 @@ function sayWhyNot(form) {
 }
 
 export function goToRubric(desk) {
-  reach(currentIn(formOf(desk)?.querySelector("[data-row], [data-grades], [data-scoring]")));
+  const form = formOf(desk);
+  if (!form) return "noForm";
+  reach(currentIn(form.querySelector(GROUPS)));
 }
 
 // In a row of the rubric the digit marks that row, and the focus goes on to the next.
 // With points, a digit elsewhere starts the number, or marks the first row that the total lacks.
 export function chooseByDigit(desk, digit) {
   const form = formOf(desk);
+  if (!form) return "noForm";
   let row = document.activeElement.closest("[data-row]");
   if (!row && totalOf(form)) {
     if (!form.querySelector("[data-scored]")) return typePoints(form, digit);
     row = firstUnmarkedRow(form);
+    if (!row) return "allMarked";
   }
-  const group = row ?? form?.querySelector("[data-grades]");
+  const group = row ?? form.querySelector("[data-grades]");
   const levels = group?.querySelectorAll("label:not(.none) input") ?? [];
   const radio = digit ? levels[digit - 1] : row?.querySelector(".none input");
-  if (!radio) return;
+  if (!radio) return "noChoice";
   check(radio);
-  if (row) return reach(currentIn(row.nextElementSibling));
+  const groups = [...form.querySelectorAll(GROUPS)];
+  if (row) return reach(currentIn(groups[groups.indexOf(row) + 1]));
   const { reason } = form.elements;
   const needsReason = !radio.matches("[data-confirms]") && !reason.closest("[data-optional]");
   reach(needsReason && !reason.value.trim() ? reason : radio);
@@ -105,5 +114,6 @@ export function chooseByDigit(desk, digit) {
 export function saveAndNext(desk, { andRelease }) {
   const form = formOf(desk);
   const button = form.elements[andRelease ? "release" : "next"];
-  if (button && form.reportValidity()) send(desk, form, button, { next: "" });
+  if (!button) return andRelease ? "sealed" : "released";
+  if (form.reportValidity()) send(desk, form, button, { next: "" });
 }

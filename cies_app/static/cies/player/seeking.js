@@ -1,6 +1,7 @@
 // Seeks the video from the timeline and from every time on the page.
 
 import { clock, move, play, toggle } from "./playback.js";
+import { prefer, preference } from "./preferences.js";
 
 const KEY_SECONDS = { ArrowLeft: -5, ArrowRight: 5, ArrowDown: -1, ArrowUp: 1 };
 
@@ -13,6 +14,10 @@ export function mountSeeking({ root, video, on }) {
     if (!video.matches(".sound-only")) video.scrollIntoView({ block: "nearest" });
     play(video);
   });
+
+  const more = root.querySelector("[data-more-lanes]");
+  if (more) more.checked = preference("more-lanes", false);
+  on(more, "change", () => prefer("more-lanes", more.checked));
 
   const playhead = root.querySelector("[data-playhead]");
   if (!playhead) return;
