@@ -28,6 +28,7 @@ from cies_app.models.review.marking import (
 )
 from cies_app.models.review.points import KeptTick, PointFinding, PointStatus, Tick
 from cies_app.models.review.queue_entries import QueueEntry, Tally
+from cies_app.models.review.row_levels import RowLevel
 from cies_app.models.submissions import ForbiddenChange, Submission, Verdict
 from cies_app.models.teaching import (
     Appraisal,
@@ -89,6 +90,7 @@ __all__ = [
     "RatingPool",
     "ReadingLanguage",
     "Round",
+    "RowLevel",
     "SavedComment",
     "ScoredComment",
     "SentForm",

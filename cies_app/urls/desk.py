@@ -1,8 +1,10 @@
-"""Watching and marking one submission."""
+"""Watching and marking: one submission at the desk, or a class on one point."""
 
 from django.urls import path
 
-from cies_app.urls.prefixes import SUBMISSION
+from cies_app.urls.prefixes import ASSIGNMENT, SUBMISSION
+from cies_app.views.by_point import questions, steps
+from cies_app.views.by_point.totals import save_totals
 from cies_app.views.desk import (
     comments,
     draft,
@@ -18,6 +20,9 @@ from cies_app.views.player import media, slides
 COMMENT = SUBMISSION + "comments/<uuid:comment_key>/"
 
 urlpatterns = [
+    path(ASSIGNMENT + "by-point/", questions.list_questions, name="by_point"),
+    path(ASSIGNMENT + "by-point/<slug:point_key>/", steps.step_through, name="by_point_steps"),
+    path(ASSIGNMENT + "totals/", save_totals, name="by_point_totals"),
     path(SUBMISSION + "video/", media.video, name="video"),
     path(SUBMISSION + "poster/", media.poster, name="poster"),
     path(SUBMISSION + "slides/<int:second>/", slides.slide_picture, name="slide_picture"),

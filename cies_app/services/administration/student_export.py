@@ -38,7 +38,15 @@ from cies_app.services.students.points import told_points
 # Of the rows that hang on a submission, these say nothing about its student.
 MACHINERY = {"job", "upload", "importentry"}
 # An administrator who marks the course learns no more from an export than from the desk.
-GIVING_A_GRADE_AWAY = {"assessment", "mark", "comment", "markingevent", "pointfinding", "tick"}
+GIVING_A_GRADE_AWAY = {
+    "assessment",
+    "mark",
+    "comment",
+    "markingevent",
+    "pointfinding",
+    "tick",
+    "rowlevel",
+}
 OF_A_DECISION = ("grade", "reason", "comment", "teacher_name")
 OF_A_TOTAL = ("points", "typed_points", "adjustment", "scored_comments", "days_late")
 OF_AN_APPEAL = ("created_at", "text", "answered_at", "answer", "answered_by_name")

@@ -22,6 +22,8 @@ from cies_app.services.recordings import progress, spoken_comments
 from cies_app.services.scoring import is_outdated
 from cies_app.services.shared.names import name_for_markers
 from cies_app.services.students.feedback import recording_problems
+from cies_app.services.ticking.rows import PointRow
+from cies_app.views.desk.checks import checks_of
 from cies_app.views.desk.explanation import explanation_of
 from cies_app.views.desk.grade_form import grade_form_of
 from cies_app.views.desk.other_attempts import among_attempts
@@ -50,6 +52,7 @@ def render_desk(
     colleagues = presence.sit_down(teacher, submission)
     following = next_to_review(teacher, assignment, submission)
     remarks = comments.comments_on(teacher, submission)
+    points = points_of(teacher, submission)
     context = {
         "course": assignment.course,
         "assignment": assignment,
@@ -66,8 +69,8 @@ def render_desk(
         # The browser keeps unsent text under this secret, which only this teacher's pages hold.
         "draft_secret": salted_hmac("cies.drafts", str(teacher.pk), algorithm="sha256").hexdigest(),
         **among_attempts(teacher, submission),
-        **_evidence(teacher, submission, remarks),
-        **points_of(teacher, submission),
+        **_evidence(teacher, submission, remarks, points["point_rows"]),
+        **points,
         **_comments(teacher, remarks, refused_comment),
         "comments_to_choose": _to_choose(submission, remarks, refused),
         **grade_form_of(teacher, submission, refused, stale),
@@ -75,7 +78,9 @@ def render_desk(
     return render(request, "cies/review.html", context)
 
 
-def _evidence(teacher: User, submission: Submission, remarks: list[Comment]) -> dict[str, Any]:
+def _evidence(
+    teacher: User, submission: Submission, remarks: list[Comment], points: list[PointRow]
+) -> dict[str, Any]:
     result = evidence_for(teacher, submission)
     if result is None:
         return {}
@@ -83,7 +88,8 @@ def _evidence(teacher: User, submission: Submission, remarks: list[Comment]) -> 
     playlist = [[round(each.start, 2), round(each.end, 2), str(each.why.label)] for each in moments]
     shown = {
         "result": result,
-        **evidence_of(result, [each for each in remarks if each.seconds is not None], moments),
+        **evidence_of(result, remarks, moments, points),
+        **checks_of(result),
         "key_moments": json.dumps(playlist),
     }
     if submission.verdict_hidden:

@@ -2,6 +2,7 @@
 
 import { play } from "../player/playback.js";
 import { queueTick } from "./ticking.js";
+import { sayWhyNot } from "./why-not.js";
 import { reach } from "./writing.js";
 
 const LEAD_IN_SECONDS = 0.3;
@@ -48,9 +49,11 @@ export function mountPoints(desk) {
     playPassage(row.dataset);
   }
 
+  const step = (row) => (row ? goTo(row) : sayWhyNot(desk, "noPoint"));
+
   function tick(row, fields, { advance = false } = {}) {
     const form = row.querySelector("form");
-    if (!form) return;
+    if (!form) return sayWhyNot(desk, "noForm");
     const key = row.dataset.point;
     state.ticked = [...state.ticked.filter((each) => each !== key), ...(fields.undo ? [] : [key])];
     row.setAttribute("aria-busy", true);
@@ -69,7 +72,7 @@ export function mountPoints(desk) {
   }
 
   function here(row) {
-    if (!video) return;
+    if (!video) return sayWhyNot(desk, "noVideo");
     const heard = video.paused ? video.currentTime : video.currentTime - REACTION_SECONDS;
     const now = Math.max(heard, Math.min(state.sought + 2 * LEAD_IN_SECONDS, video.currentTime));
     tick(row, { seconds: now.toFixed(2) });
@@ -99,7 +102,7 @@ export function mountPoints(desk) {
     if (passage !== undefined) playPassage({ start, end });
     else if (pointAction) act(pointAction, row);
     else if (pointStep && !row) goTo(rows()[0]);
-    else if (pointStep) goTo(rows()[rows().indexOf(row) + Number(pointStep)]);
+    else if (pointStep) step(rows()[rows().indexOf(row) + Number(pointStep)]);
   });
   on(root, "keydown", ({ key, target, repeat }) => {
     if (key !== "Enter" || repeat || desk.busy || !target.matches("[data-point]")) return;

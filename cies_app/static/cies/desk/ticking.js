@@ -4,7 +4,7 @@ import { swapMessages } from "./pages.js";
 
 const PATIENCE_MS = 30_000;
 // What a tick can change, apart from the decision's form.
-const PARTS = ["[data-points]", ".proposal", "#panel-evidence > *", "[data-part=history]"];
+const PARTS = ["[data-points]", ".proposal", "[data-lane=points]", "#panel-evidence > *", "[data-part=history]"];
 
 // The decision's form as the site offers it, without what differs on every page.
 function offer(page) {
