@@ -31,6 +31,7 @@ TICK_SECONDS = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 LAST_TICK_SHARE = 0.86
 # What the desk shows unasked: the content, and the stretches that stand out.
 MAIN_LANES = {"slides", "points", "comments", "pauses", "hurried", "away", "problems"}
+AWAY = ("out_of_view", "turned_away", "eyes_on_script")
 POINT_TONES = {"covered": "good", "contradicted": "poor"}
 MISCONCEPTION_TONES = {"covered": "poor", "contradicted": "good"}
 SHORTEST_SKIP_SECONDS = 2
@@ -91,7 +92,7 @@ def timeline_of(
         "hurried": (_("Fast or slow"), _moments(result, "fast", "slow")),
         "away": (
             _("Away or reading"),
-            _moments(result, "out_of_view", "turned_away", "eyes_on_script"),
+            _moments(result, *AWAY),
         ),
         **{
             name: (MEASURES[name].label, _bars(getattr(lanes, name)))
@@ -108,7 +109,7 @@ def timeline_of(
     tops = {
         **dict.fromkeys(("model", "speech", "presenter_visible", "facing_camera"), "100%"),
         **dict.fromkeys(ORAL_LANES, str(TOP_SCORE)),
-        **{"pace": str(top) for name, top in paces if any(getattr(lanes, name))},
+        "pace": next((str(top) for name, top in paces if any(getattr(lanes, name))), ""),
     }
     drawn = [
         Lane(name, label, paths, tops.get(name, ""))
