@@ -25,9 +25,8 @@ def excerpt_of(result: Assessment | None, part: str) -> Passage:
     words, seconds = result.transcript, result.media.seconds
     first, last = (words[0].start, words[-1].end) if words else (0, seconds)
     latest = max(first, last - EXCERPT_SECONDS)
-    start = (
-        first if part == Part.OPENING else latest if part == Part.CLOSE else (first + latest) / 2
-    )
+    starts: dict[str, float] = {Part.OPENING: first, Part.CLOSE: latest}
+    start = starts.get(part, (first + latest) / 2)
     following = words[min(bisect_left(words, start, key=lambda w: w.start), len(words) - 1) :]
     start = following[0].start if following else start
     end = min(start + EXCERPT_SECONDS, seconds)
