@@ -14,7 +14,7 @@ const FETCH_AHEAD_STEPS = 5;
 
 const root = document.querySelector("[data-by-point]");
 const part = (name) => root.querySelector(`[data-${name}]`);
-const [end, speed] = [part("end"), part("speed")];
+const [end, speed] = [part("last"), part("speed")];
 const stage = mountStage(part("stage"), speed, () => say("unplayable"));
 // Each is a step and the answer that it had before.
 const undoable = [];

@@ -30,6 +30,6 @@ export function extend(root, fresh) {
   const known = new Set(membersOf(root).map(({ dataset }) => dataset.member));
   for (const member of membersOf(fresh)) if (known.has(member.dataset.member)) member.remove();
   const steps = [...fresh.querySelectorAll("[data-step]:has([data-member])")];
-  root.querySelector("[data-end]").before(...steps);
+  root.querySelector("[data-last]").before(...steps);
   return steps[0];
 }
