@@ -35,6 +35,11 @@ SLIDES = (
     ("#f3e3dc", "#6b2a1a", "3. The loaf rises", "until the oven sets it"),
 )
 COMMENTS = ((1, "A clear opening."), (12, "Rehearse the link between these two steps."))
+POINTS = (
+    "Yeast feeds on sugar and gives off a gas.",
+    "The dough traps the gas, which makes it rise.",
+    "The heat of the oven sets the loaf.",
+)
 PASSWORD = "only for this picture"
 PATIENCE_SECONDS = 1200
 FONT = '"Noto Sans", "Noto Sans CJK SC", system-ui'
@@ -90,6 +95,7 @@ def hand_in_and_comment(data: Path, video: Path) -> Paths:
     from cies_app.services.assignments import assignments
     from cies_app.services.enrolment import courses
     from cies_app.services.marking import comments
+    from grading.criteria import Criteria, Point
 
     teacher = User.objects.create_user(
         "teacher", "", PASSWORD, first_name="Sample", last_name="Teacher"
@@ -101,7 +107,10 @@ def hand_in_and_comment(data: Path, video: Path) -> Paths:
         RubricRow("Delivery", ("Halting", "Clear", "Fluent")),
     )
     scheme = Scheme(Scale(tuple("EDCBA"), pass_from=2), rubric)
-    task = assignments.set_assignment(teacher, course, "Explain an everyday thing", scheme=scheme)
+    criteria = Criteria(points=tuple(Point(text, required=False) for text in POINTS))
+    task = assignments.set_assignment(
+        teacher, course, "Explain an everyday thing", criteria=criteria, scheme=scheme
+    )
     submissions = []
     for number, path in enumerate((video, *(SAMPLES / name for name in OTHER_SAMPLES)), 1):
         student = User.objects.create_user(
@@ -165,7 +174,7 @@ def photograph(browser: Browser, address: str, paths: Paths) -> None:
     page.locator("[data-ready]").wait_for()
     for key in ("r", "2", "3", "4", "f"):
         page.keyboard.press(key)
-    page.keyboard.type("Your three steps are right. Now rehearse them until they flow.")
+    page.keyboard.type("Your two steps are right. Add the oven, and rehearse until it flows.")
     page.keyboard.press("Escape")
     seek(page, 6)
     expect(page.locator(".filmstrip canvas")).to_have_count(len(SLIDES), timeout=60_000)

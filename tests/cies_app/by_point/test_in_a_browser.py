@@ -28,8 +28,9 @@ LISTEN = """async () => {
     await pause(320);
     const stage = document.querySelector("[data-stage]");
     const video = stage.querySelector("video");
-    while (video && !video.paused) await pause(20);
     const step = document.querySelector("[data-step]:not(.away)");
+    const plays = video && !step.querySelector("[data-counted]");
+    for (let n = 0; plays && !stage.matches("[data-heard]") && n < 5000; n++) await pause(20);
     const members = [...step?.querySelectorAll("[data-member]") ?? []];
     const ranges = video?.played ?? [];
     const played = Array.from(ranges, (_, n) => ranges.end(n) - ranges.start(n));

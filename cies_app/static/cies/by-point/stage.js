@@ -14,6 +14,7 @@ export function mountStage(stage, speed, onError) {
   const videos = new Map();
   let shown = null;
   let until = null;
+  let wanted = false;
   let timer;
 
   function load(member) {
@@ -22,7 +23,10 @@ export function mountStage(stage, speed, onError) {
     const video = Object.assign(document.createElement("video"), { preload: "metadata" });
     Object.assign(video, { controls: true, playsInline: true, src: member.dataset.src });
     video.setAttribute("aria-label", stage.dataset.label);
-    video.currentTime = startOf(member);
+    video.addEventListener("loadedmetadata", () => {
+      video.currentTime = startOf(member);
+      if (video === shown && wanted) play(video);
+    });
     if (member.dataset.captions) {
       const track = { kind: "captions", src: member.dataset.captions, label: stage.dataset.captions };
       video.append(Object.assign(document.createElement("track"), track));
@@ -69,6 +73,9 @@ export function mountStage(stage, speed, onError) {
       stage.replaceChildren(shown ?? placeholder);
       if (!shown) return;
       applySpeed();
+      wanted = playing;
+      // One that is still loading starts by itself, once it is at its passage.
+      if (!shown.readyState) return;
       if (Math.abs(shown.currentTime - startOf(member)) > 0.05) shown.currentTime = startOf(member);
       if (playing) play(shown);
     },
