@@ -109,7 +109,7 @@ def hand_in_and_comment(data: Path, video: Path) -> Paths:
     scheme = Scheme(Scale(tuple("EDCBA"), pass_from=2), rubric)
     criteria = Criteria(points=tuple(Point(text, required=False) for text in POINTS))
     task = assignments.set_assignment(
-        teacher, course, "Explain an everyday thing", criteria=criteria, scheme=scheme
+        teacher, course, "Why does bread rise?", criteria=criteria, scheme=scheme
     )
     submissions = []
     for number, path in enumerate((video, *(SAMPLES / name for name in OTHER_SAMPLES)), 1):

@@ -107,7 +107,7 @@ export function chooseByDigit(desk, digit) {
   const groups = [...form.querySelectorAll(GROUPS)];
   if (row) return reach(currentIn(groups[groups.indexOf(row) + 1]));
   const { reason } = form.elements;
-  const needsReason = !radio.matches("[data-confirms]") && !reason.closest("[data-optional]");
+  const needsReason = !radio.matches("[data-confirms]") && !form.querySelector("[data-optional]");
   reach(needsReason && !reason.value.trim() ? reason : radio);
 }
 
