@@ -2,6 +2,7 @@
 
 import { commentsArrived, unsentComment } from "./comments.js";
 import { waitsForWorker } from "./pages.js";
+import { sayWhyNot } from "./why-not.js";
 
 const PATIENCE_MS = 30_000;
 
@@ -28,6 +29,7 @@ export function mountSending(desk) {
 async function ticksAreIn(desk) {
   const saved = await desk.ticking;
   if (!saved) desk.ticking = Promise.resolve(true);
+  if (desk.signal.aborted) sayWhyNot({ root: document }, "renewed");
   return saved && !desk.signal.aborted;
 }
 

@@ -4,12 +4,14 @@ import { swapMessages } from "./pages.js";
 
 const PATIENCE_MS = 30_000;
 // What a tick can change, apart from the decision's form.
-const PARTS = ["[data-points]", ".proposal", "[data-lane=points]", "#panel-evidence > *", "[data-part=history]"];
+const PARTS = ["[data-points]", ".proposal", "[data-lane=points]", ".field-reason small", "#panel-evidence > *", "[data-part=history]"];
 
 // The decision's form as the site offers it, without what differs on every page.
 function offer(page) {
   const form = page.querySelector("[data-decision]")?.cloneNode(true);
   for (const field of form?.querySelectorAll("[type=hidden]") ?? []) field.remove();
+  // Whether a reason is needed is renewed in place.
+  form?.querySelector(".field-reason")?.remove();
   return form?.innerHTML;
 }
 
