@@ -15,7 +15,6 @@ from cies_app.services.by_point.excerpts import Part
 from cies_app.services.by_point.questions import Question
 from cies_app.services.by_point.steps import answered_steps, steps_for
 from cies_app.services.shared.names import name_for_markers
-from cies_app.templatetags.cies_points import status_badge
 from cies_app.views.by_point.forms import AnswerForm
 from cies_app.views.common.pages import page
 from cies_app.views.desk.points import TICK_KEYS
@@ -25,8 +24,9 @@ MAX_DIGIT = 9
 
 class Option(NamedTuple):
     value: str
-    label: str
     key: str
+    # These are of a level. The template words a point's status.
+    label: str = ""
     description: str = ""
     points: str = ""
 
@@ -60,16 +60,13 @@ def step_through(request: HttpRequest, assignment_id: UUID, point_key: str) -> H
 
 def _options(question: Question) -> list[Option]:
     if (row := question.row) is None:
-        return [
-            Option(status, status_badge(status, question.misconception).label, key)
-            for status, key in TICK_KEYS.items()
-        ]
+        return [Option(status, key) for status, key in TICK_KEYS.items()]
     scored = row in question.assignment.current_criteria().scheme.scored_rows
     return [
         Option(
             str(at),
-            row.levels[at],
             str(digit) if digit <= MAX_DIGIT else "",
+            row.levels[at],
             row.descriptions[at] if row.descriptions else "",
             str(row.points[at]) if scored else "",
         )

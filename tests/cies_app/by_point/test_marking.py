@@ -78,6 +78,7 @@ def test_a_plain_form_ticks_a_group_and_takes_it_back(teacher, assignment):
     work = [talk(assignment, name) for name in "ab"]
     client, page = signed_in(teacher), address(assignment, FIRST)
     members = re.findall(r'name="member" value="([^"]+)"', client.get(page).text)
+    assert "CIES proposes: Made" in client.get(page).text
     assert client.post(page, {"member": members, "answer": "missing"}).url == page
     assert [fresh(each).assessment.findings.points[0].status for each in work] == ["missing"] * 2
     assert groups(teacher, assignment, FIRST) == []

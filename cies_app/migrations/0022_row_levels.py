@@ -8,7 +8,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('cies_app', '0020_kept_ticks'),
+        ('cies_app', '0021_spoken_comments'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
