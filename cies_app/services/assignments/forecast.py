@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
 from cies_app.adapter import Role, User
 from cies_app.i18n.engine_messages import translated
 from cies_app.models import Accommodation, Assignment, Submission, Verdict
@@ -17,6 +20,7 @@ from cies_app.services.queue_entries import tallies
 from cies_app.services.queues.queue import Counts
 from grading.assessment import PointResult
 from grading.criteria import Criteria
+from grading.errors import ModelsUnavailable
 from grading.judging.content import with_points
 from grading.languages import language_codes
 from grading.registry import PICTURE_MEASURES, TASK_MEASURES
@@ -85,7 +89,12 @@ def forecast(teacher: User, assignment: Assignment, criteria: Criteria) -> Forec
         outlook.by_model = True
         outlook.model_may_differ = _as_a_model_meets(criteria) != _as_a_model_meets(current)
     else:
-        _judge_a_sample(outlook, assignment, criteria)
+        try:
+            _judge_a_sample(outlook, assignment, criteria)
+        except ModelsUnavailable as error:
+            raise ValidationError(
+                _("There is no preview, as this server could not fetch the pronouncing dictionary.")
+            ) from error
     return outlook
 
 

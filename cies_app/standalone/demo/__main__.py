@@ -1,9 +1,5 @@
 """What `samples_in_background` starts."""
 
-import os
-import sys
-from threading import Thread
-
 import django
 
 django.setup()
@@ -12,14 +8,9 @@ from cies_app.standalone.demo.grades import grade_when_analysed  # noqa: E402
 from cies_app.standalone.demo.hand_ins import hand_in_samples  # noqa: E402
 from cies_app.standalone.demo.teaching import add_past_rounds, open_sample_round  # noqa: E402
 from cies_app.standalone.demo.training import train_once  # noqa: E402
+from cies_app.workers.runtime.parent_pipe import exit_with_parent  # noqa: E402
 
-
-def _exit_with_the_site() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
-
-
-Thread(target=_exit_with_the_site, daemon=True).start()
+exit_with_parent()
 hand_in_samples()
 add_past_rounds()
 grade_when_analysed()

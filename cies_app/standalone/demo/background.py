@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cies_app.workers.runtime.parent_pipe import NEW_PROCESS_GROUP
+
 
 @contextmanager
 def samples_in_background() -> Iterator[None]:
@@ -14,5 +16,6 @@ def samples_in_background() -> Iterator[None]:
         # It exits when this pipe closes, as it does however this process ends.
         stdin=subprocess.PIPE,
         start_new_session=True,
+        creationflags=NEW_PROCESS_GROUP,
     ):
         yield

@@ -12,6 +12,8 @@ from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
 
+import psutil
+
 from cies_app.fault_logging import Explained, describe, lacks_room, trace
 from grading.content.llm.server import VARIABLES
 from grading.errors import BadInput, ModelsUnavailable
@@ -34,7 +36,9 @@ class EngineFault(Explained):
 
 def answer_calls(pipe: Any, niceness: int) -> None:
     # First, since Linux keeps it for each thread, and only later ones inherit it.
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
         os.nice(niceness)
     share_one_heap()
     # The site's setting alone decides on a language model, and comes with the names to withhold.
@@ -44,7 +48,7 @@ def answer_calls(pipe: Any, niceness: int) -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     # If the machine runs out of memory, Linux then ends this process rather than the site.
     with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_text("1000")
+        Path("/proc/self/oom_score_adj").write_text("1000", "ascii")
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_outcome(pipe, *pipe.recv()))

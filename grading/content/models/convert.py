@@ -24,7 +24,7 @@ class _Bert(Graph):
 
     def __init__(self, source: Path, adapter: dict[str, np.ndarray]) -> None:
         super().__init__()
-        self.config = json.loads((source / "config.json").read_text())
+        self.config = json.loads((source / "config.json").read_bytes())
         self.heads = self.config["num_attention_heads"]
         self._file = safe_open(source / "model.safetensors", "numpy")
         self._names = {name.removeprefix("deberta."): name for name in self._file.keys()}  # noqa: SIM118
@@ -114,7 +114,7 @@ class _Deberta(_Bert):
 
 
 def write_graph(source: Path, file: Path, adapter: Path | None = None) -> None:
-    is_bert = json.loads((source / "config.json").read_text())["model_type"] == "bert"
+    is_bert = json.loads((source / "config.json").read_bytes())["model_type"] == "bert"
     (_Bert if is_bert else _Deberta)(source, load_file(adapter) if adapter else {}).write(file)
 
 

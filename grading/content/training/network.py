@@ -27,7 +27,7 @@ ADAPTED = (
 class AdaptedJudge:
     def __init__(self, precision: torch.dtype = torch.bfloat16) -> None:
         source = download(JUDGE_MODEL)
-        self._config = json.loads((source / "config.json").read_text())
+        self._config = json.loads((source / "config.json").read_bytes())
         self._precision = precision
         with safe_open(source / "model.safetensors", "pt") as file:
             self._weights = {

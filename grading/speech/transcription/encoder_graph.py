@@ -45,7 +45,7 @@ class _Graph(Graph):
 
 
 def export(source: Path, file: str) -> None:
-    config = json.loads((source / "config.json").read_text())
+    config = json.loads((source / "config.json").read_bytes())
     weights = load_file(source / "model.safetensors")
     graph = _Graph(weights, config["encoder_attention_heads"])
     layers = [graph.stem("spectrogram")]
