@@ -15,6 +15,7 @@ from grading.network.embedding.backbone import load_backbone
 from grading.network.embedding.profiles import named_profile
 from grading.registry import Channel
 from grading.runtime.model_cache import damage_explained
+from grading.speech.lexicon.sounds import load_dictionary
 from grading.speech.transcription.transcript import load_recognisers
 from grading.vision.detection import models as vision_models
 
@@ -38,6 +39,7 @@ def prepare(
     if "sound" in channels:
         loaders["voice activity"] = get_vad_model
         loaders["transcript"] = load_recognisers
+        loaders["dictionary"] = load_dictionary
         loaders["content"] = load_content_models
     if embed:
         loaders["backbone"] = lambda: load_backbone(named_profile(profile).int8)

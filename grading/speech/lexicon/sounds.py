@@ -2,13 +2,16 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.metadata import distribution
 from pathlib import Path
 
 from grading.languages import HAN
+from grading.runtime.model_cache import cached_model
+from grading.runtime.pretrained import POCKETSPHINX_SHA256, POCKETSPHINX_VERSION
+from grading.runtime.wheels import unpack_wheel
 
-# The CMU Pronouncing Dictionary, as its makers ship it.
-DICTIONARY = "pocketsphinx", "pocketsphinx/model/en-us/cmudict-en-us.dict"
+# The CMU Pronouncing Dictionary, as its makers ship it. To install their package, some Pythons
+# would need a compiler.
+DICTIONARY_FILE = "cmudict-en-us.dict"
 VOWELS = {
     **{"AA": "A", "AE": "Æ", "AH": "Ə", "AO": "Ɔ", "AW": "Ä", "AY": "Å", "EH": "E", "ER": "Ë"},
     **{"EY": "É", "IH": "I", "IY": "Í", "OW": "O", "OY": "Ø", "UH": "U", "UW": "Ú"},
@@ -57,7 +60,7 @@ def pronunciations(word: str) -> tuple[str, ...]:
         from pypinyin import Style, pinyin
 
         return tuple(pinyin(word, Style.TONE3, heteronym=True, neutral_tone_with_five=True)[0])
-    listed = _dictionary().get(word, ())
+    listed = load_dictionary().get(word, ())
     return tuple("".join(PHONES.get(phone, phone) for phone in each.split()) for each in listed)
 
 
@@ -80,11 +83,16 @@ def blurred(sound: str) -> str:
 
 
 @cache
-def _dictionary() -> dict[str, tuple[str, ...]]:
-    package, path = DICTIONARY
+def load_dictionary() -> dict[str, tuple[str, ...]]:
+    folder = cached_model(f"pocketsphinx-{POCKETSPHINX_VERSION}", _unpack)
     entries: dict[str, tuple[str, ...]] = {}
-    for line in Path(str(distribution(package).locate_file(path))).read_text("utf-8").splitlines():
+    for line in (folder / DICTIONARY_FILE).read_text("utf-8").splitlines():
         head, _, sounds = line.partition(" ")
         word = head.partition("(")[0]
         entries[word] = (*entries.get(word, ()), sounds)
     return entries
+
+
+def _unpack(folder: Path) -> None:
+    members = {DICTIONARY_FILE: f"pocketsphinx/model/en-us/{DICTIONARY_FILE}"}
+    unpack_wheel(f"pocketsphinx=={POCKETSPHINX_VERSION}", POCKETSPHINX_SHA256, members, folder)
