@@ -1,4 +1,4 @@
-"""A copy that every current browser plays and seeks, and a poster. Neither has the file's tags."""
+"""An MP4 that every browser plays and seeks, and a poster. Neither has the file's tags."""
 
 import heapq
 from collections.abc import Iterator
@@ -14,10 +14,10 @@ from av.container import OutputContainer
 from grading.media.container import FilePath, open_recording
 from grading.media.description import Probe
 from grading.media.frames import read_frames
-from grading.media.playback.remuxing import copied_track, picture_form, sound_form
+from grading.media.playback.remuxing import can_copy_picture, can_copy_sound, copied_track
 from grading.media.playback.transcoding import encoded_picture, encoded_sound
 
-MUXER_OPTIONS = {"mp4": {"movflags": "+faststart"}, "webm": {"cues_to_front": "1"}}
+MUXER_OPTIONS = {"movflags": "+faststart"}
 # Late enough for a camera to have found its exposure.
 POSTER_SECONDS = 2.0
 POSTER_SIDE_PIXELS = 1280
@@ -30,20 +30,12 @@ class PlaybackCopy:
     content_type: str
 
 
-@dataclass(frozen=True)
-class _Plan:
-    form: str
-    encode_picture: bool
-    encode_sound: bool
-
-
 def write_playback_copy(path: FilePath, probe: Probe, folder: FilePath) -> PlaybackCopy:
-    """Write `playback.mp4` or `playback.webm` into the folder. It appears only when whole."""
-    plan = _plan(path, probe)
-    target = Path(folder) / f"playback.{plan.form}"
+    """Write `playback.mp4` into the folder. It appears only when whole."""
+    target = Path(folder) / "playback.mp4"
     with _replacing(target, path) as partial, ExitStack() as stack:
         output = stack.enter_context(
-            av.open(f"file:{partial}", "w", plan.form, container_options=MUXER_OPTIONS[plan.form])
+            av.open(f"file:{partial}", "w", "mp4", container_options=MUXER_OPTIONS)
         )
 
         def copied(index: int) -> Iterator[av.Packet]:
@@ -51,17 +43,17 @@ def write_playback_copy(path: FilePath, probe: Probe, folder: FilePath) -> Playb
 
         tracks = []
         if probe.video_stream is not None:
-            encode = plan.encode_picture
+            as_it_is = can_copy_picture(path, probe)
             tracks.append(
-                encoded_picture(path, probe, output) if encode else copied(probe.video_stream)
+                copied(probe.video_stream) if as_it_is else encoded_picture(path, probe, output)
             )
         if probe.audio_stream is not None:
-            encode = plan.encode_sound
+            as_it_is = can_copy_sound(path, probe)
             tracks.append(
-                encoded_sound(path, probe, output) if encode else copied(probe.audio_stream)
+                copied(probe.audio_stream) if as_it_is else encoded_sound(path, probe, output)
             )
         _interleave(tracks, output)
-    return PlaybackCopy(target, f"{'video' if probe.has_video else 'audio'}/{plan.form}")
+    return PlaybackCopy(target, "video/mp4" if probe.has_video else "audio/mp4")
 
 
 def write_poster(path: FilePath, probe: Probe, out_jpg: FilePath) -> bool:
@@ -77,17 +69,6 @@ def write_poster(path: FilePath, probe: Probe, out_jpg: FilePath) -> bool:
     with _replacing(Path(out_jpg), path) as partial:
         partial.write_bytes(jpeg.tobytes())
     return True
-
-
-def _plan(path: FilePath, probe: Probe) -> _Plan:
-    picture, sound = picture_form(path, probe), sound_form(path, probe)
-    if picture == "webm" and (sound == "webm" or not probe.has_audio):
-        return _Plan("webm", encode_picture=False, encode_sound=False)
-    return _Plan(
-        "mp4",
-        encode_picture=probe.has_video and picture != "mp4",
-        encode_sound=probe.has_audio and sound != "mp4",
-    )
 
 
 def _interleave(tracks: list[Iterator[av.Packet]], output: OutputContainer) -> None:

@@ -1,6 +1,6 @@
-"""Which tracks all current browsers play as they are, and how they are copied.
+"""Which tracks all browsers play as they are, and how they are copied.
 
-A form is the container that can carry a track unchanged: "mp4", "webm", or `None` for neither.
+Only H.264 and AAC qualify: older iPhones cannot play WebM's codecs.
 """
 
 from collections.abc import Iterator
@@ -20,8 +20,6 @@ from grading.media.container import (
 from grading.media.description import Probe
 from grading.media.sound import sound_blocks
 
-PICTURE_FORMS = {"h264": "mp4", "vp8": "webm", "vp9": "webm"}
-SOUND_FORMS = {"aac": "mp4", "opus": "webm"}
 H264_PROFILES = ("Constrained Baseline", "Baseline", "Main", "High")
 AAC_PROFILES = ("LC", "HE-AAC", "HE-AACv2")
 PLAIN_FORMATS = ("yuv420p", "yuvj420p")
@@ -33,47 +31,44 @@ KEYFRAME_GAP_SECONDS = 30.0
 LISTENING_RATE = 8000
 
 
-def picture_form(path: FilePath, probe: Probe) -> str | None:
+def can_copy_picture(path: FilePath, probe: Probe) -> bool:
     # Browsers agree on a turn in MP4, but not on a mirror, on fields or on wide pixels.
     mirrored = probe.transposed ^ probe.flipped_x ^ probe.flipped_y
     unusual = mirrored or probe.interlaced or probe.pixel_aspect != 1
     if probe.video_stream is None or probe.truncated or unusual:
-        return None
+        return False
     with open_recording(path) as container:
         stream = container.streams[probe.video_stream]
-        form = PICTURE_FORMS.get(stream.codec_context.name)
-        if form is None or not is_kind(container, "mov", "matroska"):
-            return None
-        if form == "mp4" and stream.profile not in H264_PROFILES:
-            return None
-        if form == "webm" and (probe.flipped_x or probe.flipped_y):
-            return None
-        return form if _is_plain_picture(container, stream, form) else None
+        return (
+            is_kind(container, "mov", "matroska")
+            and stream.codec_context.name == "h264"
+            and stream.profile in H264_PROFILES
+            and _is_plain_picture(container, stream)
+        )
 
 
-def sound_form(path: FilePath, probe: Probe) -> str | None:
+def can_copy_sound(path: FilePath, probe: Probe) -> bool:
     if probe.audio_stream is None or probe.truncated:
-        return None
+        return False
     with open_recording(path) as container:
         stream = container.streams[probe.audio_stream]
         assert isinstance(stream, av.AudioStream)
-        form = SOUND_FORMS.get(stream.codec_context.name)
-        if form is None or not is_kind(container, "mov", "matroska") or stream.channels > 2:
-            return None
-        if form == "mp4" and stream.profile not in AAC_PROFILES:
-            return None
+        if not is_kind(container, "mov", "matroska") or stream.channels > 2:
+            return False
+        if stream.codec_context.name != "aac" or stream.profile not in AAC_PROFILES:
+            return False
         # Sound trimmed off by an edit list is still in the file, and must not be served.
         trimmed = 0.0
         latest = None
         for packet in packets(container, [stream]):
             stamp = packet.pts or 0
             if packet.is_corrupt or (latest is not None and stamp <= latest):
-                return None
+                return False
             latest = stamp
             trimmed += packet.is_discard * (packet.duration or 0) * tick_seconds(stream)
     if trimmed > PRIMING_SECONDS:
-        return None
-    return None if any(b.mended for b in sound_blocks(path, probe, LISTENING_RATE)) else form
+        return False
+    return not any(block.mended for block in sound_blocks(path, probe, LISTENING_RATE))
 
 
 def copied_track(
@@ -95,11 +90,9 @@ def copied_track(
     return moved()
 
 
-def _is_plain_picture(container: InputContainer, stream: av.stream.Stream, form: str) -> bool:
+def _is_plain_picture(container: InputContainer, stream: av.stream.Stream) -> bool:
     """Whole, untrimmed, in order, seekable, and 8-bit 4:2:0 at each keyframe."""
     gap = KEYFRAME_GAP_SECONDS / tick_seconds(stream)
-    # Chrome gives several frames one timestamp, which only WebM can store.
-    least_step = 0 if form == "webm" else 1
     sizes = set()
     keyframe = latest = None
     for packet in packets(container, [stream]):
@@ -107,7 +100,7 @@ def _is_plain_picture(container: InputContainer, stream: av.stream.Stream, form:
         if packet.is_corrupt or packet.is_discard:
             return False
         if packet.dts is not None:
-            if packet.dts > stamp or (latest is not None and packet.dts < latest + least_step):
+            if packet.dts > stamp or (latest is not None and packet.dts <= latest):
                 return False
             latest = packet.dts
         if packet.is_keyframe:
@@ -119,4 +112,4 @@ def _is_plain_picture(container: InputContainer, stream: av.stream.Stream, form:
             sizes.add((frames[0].width, frames[0].height))
         if keyframe is None or stamp - keyframe > gap:
             return False
-    return form == "webm" or len(sizes) == 1
+    return len(sizes) == 1

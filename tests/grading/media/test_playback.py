@@ -1,3 +1,5 @@
+from functools import partial
+
 import av
 import cv2
 import numpy as np
@@ -9,6 +11,7 @@ from grading.media.playback import write_playback_copy, write_poster
 from grading.media.probe import probe
 from grading.media.sound import SAMPLE_RATE, read_sound
 from tests.browsers import launch
+from tests.firefox import firefox
 from tests.odd_recordings import expectations
 from tests.recordings import ffmpeg
 from tests.remuxes import is_remux
@@ -26,10 +29,15 @@ PLAY_AND_SEEK = """async ([source, time, expected]) => {
     await event("seeked");
     const sought = video.currentTime;
     const difference = () => {
-        const canvas = new OffscreenCanvas(16, 16).getContext("2d");
+        const canvas = new OffscreenCanvas(256, 256).getContext("2d");
         canvas.imageSmoothingQuality = "high";
-        canvas.drawImage(video, 0, 0, 16, 16);
-        const colours = canvas.getImageData(0, 0, 16, 16).data.filter((_, at) => at % 4 < 3);
+        canvas.drawImage(video, 0, 0, 256, 256);
+        // Averaged down to 16 by 16 here, since Firefox would skip most pixels.
+        const colours = new Float32Array(16 * 16 * 3);
+        canvas.getImageData(0, 0, 256, 256).data.forEach((value, at) => {
+            const cell = Math.floor(at / 16384) * 16 + Math.floor(at % 1024 / 64);
+            if (at % 4 < 3) colours[cell * 3 + at % 4] += value / 256;
+        });
         const sum = expected.reduce((sum, value, at) => sum + Math.abs(value - colours[at]), 0);
         return sum / colours.length;
     };
@@ -44,7 +52,7 @@ PLAY_AND_SEEK = """async ([source, time, expected]) => {
     await Promise.all([event("ended"), video.play()]);
     return {
         sought, seconds: video.duration, width: video.videoWidth, height: video.videoHeight,
-        heard: video.webkitAudioDecodedByteCount > 0,
+        heard: video.mozHasAudio ?? video.webkitAudioDecodedByteCount > 0,
         unlike,
     };
 }"""
@@ -66,26 +74,45 @@ def copies(odd, real, tmp_path_factory):
     return {path: copy_of(path, tmp_path_factory.mktemp("copy")) for path in paths}
 
 
-@pytest.mark.browser
-def test_every_copy_plays_and_seeks_upright_in_chromium(copies, playwright, tmp_path, subtests):
+@pytest.fixture
+def blank_page(tmp_path):
     (tmp_path / "page.html").write_text("<!doctype html><body>")
+    return (tmp_path / "page.html").as_uri()
+
+
+def assert_plays_and_seeks_upright(path, copy, play_and_seek):
+    found = probe(path)
+    time = round(found.seconds * 0.43, 2)
+    expected = thumbnail(path, time).ravel().tolist() if found.has_video else []
+    seen = play_and_seek([copy.path.as_uri(), time, expected])
+    assert seen["sought"] == pytest.approx(time, abs=0.01)
+    assert seen["seconds"] == pytest.approx(found.seconds, abs=0.15)
+    assert seen["heard"] == found.has_audio
+    if found.has_video:
+        shape = seen["width"] / seen["height"]
+        assert shape == pytest.approx(found.width / found.height, rel=0.01)
+        assert seen["unlike"] < 10
+
+
+@pytest.mark.browser
+def test_every_copy_plays_and_seeks_upright_in_chromium(copies, playwright, blank_page, subtests):
     browser = launch(playwright, "--allow-file-access-from-files")
     page = browser.new_page()
-    page.goto((tmp_path / "page.html").as_uri())
+    page.goto(blank_page)
     for path, copy in copies.items():
         with subtests.test(path.name):
-            found = probe(path)
-            time = round(found.seconds * 0.43, 2)
-            expected = thumbnail(path, time).ravel().tolist() if found.has_video else []
-            seen = page.evaluate(PLAY_AND_SEEK, [copy.path.as_uri(), time, expected])
-            assert seen["sought"] == pytest.approx(time, abs=0.01)
-            assert seen["seconds"] == pytest.approx(found.seconds, abs=0.15)
-            assert seen["heard"] == found.has_audio
-            if found.has_video:
-                shape = seen["width"] / seen["height"]
-                assert shape == pytest.approx(found.width / found.height, rel=0.01)
-                assert seen["unlike"] < 10
+            assert_plays_and_seeks_upright(path, copy, partial(page.evaluate, PLAY_AND_SEEK))
     browser.close()
+
+
+@pytest.mark.browser
+def test_encoded_and_remuxed_copies_play_and_seek_in_firefox(real, talk, blank_page, tmp_path):
+    names = ("chrome_webcam.webm", "firefox_webcam.webm", "audio_only.mp4")
+    with firefox({"security.fileuri.strict_origin_policy": False}) as browser:
+        browser.get(blank_page)
+        play = partial(browser.execute_script, f"return ({PLAY_AND_SEEK})(arguments[0])")
+        for path in (talk, *(real / name for name in names)):
+            assert_plays_and_seeks_upright(path, copy_of(path, tmp_path / path.stem), play)
 
 
 def test_no_copy_has_tags_or_other_tracks(copies, subtests):
@@ -127,10 +154,22 @@ def test_a_mono_player_that_ignores_timestamps_hears_the_speech_in_sync(copies, 
 
 
 def test_only_what_all_browsers_play_is_remuxed(copies, odd, real):
-    plain = [odd / "clean.mp4", odd / "rotated_90.mov", real / "chrome_webcam.webm"]
-    plain += [real / "firefox_webcam.webm", real / "audio_only.mp4"]
+    plain = [odd / "clean.mp4", odd / "rotated_90.mov", real / "audio_only.mp4"]
     other = [odd / name for name in ("mirrored.mp4", "hdr_hlg_10bit.mov", "antiphase.mp4")]
+    other += [real / "chrome_webcam.webm", real / "firefox_webcam.webm"]
     assert [path for path in plain + other if is_remux(copies[path].path, path)] == plain
+
+
+@pytest.mark.parametrize(
+    "options", ["-c:v libvpx -c:a libopus", "-c:v libvpx-vp9 -cpu-used 8 -an", "-vn -c:a libopus"]
+)
+def test_webm_becomes_what_an_older_iphone_plays(make, tmp_path, options):
+    path = make("a.webm", options)
+    copy, found = copy_of(path, tmp_path / "copy"), probe(path)
+    with av.open(copy.path) as container:
+        assert "mp4" in container.format.name
+        tracks = [(stream.name, stream.profile) for stream in container.streams]
+    assert tracks == [("h264", "High")] * found.has_video + [("aac", "LC")] * found.has_audio
 
 
 def test_a_transcode_is_h264_within_720p_with_its_index_first(copies, real):

@@ -3,8 +3,13 @@
 import * as shelf from "./shelf.js";
 
 const CHUNK_MS = 1000;
-// VP8 is the lightest to encode. A browser without it uses its own format.
-const TYPES = { video: "video/webm;codecs=vp8,opus", audio: "audio/webm;codecs=opus" };
+// A browser with none of these uses its own format.
+const TYPES = {
+  // VP8 is the lightest to encode.
+  video: ["video/webm;codecs=vp8,opus"],
+  // Firefox can neither seek in its own WebM of sound alone, nor tell its length.
+  audio: ["audio/ogg;codecs=opus", "audio/webm;codecs=opus"],
+};
 const ENCODING = {
   videoBitsPerSecond: 2_000_000,
   audioBitsPerSecond: 96_000,
@@ -61,7 +66,7 @@ export class Take {
 /** `finished` gives the take once its last chunk is kept, or null if nothing was recorded. */
 export function record(stream, owner, onChunk) {
   const wanted = TYPES[stream.getVideoTracks().length ? "video" : "audio"];
-  const mimeType = MediaRecorder.isTypeSupported(wanted) ? wanted : "";
+  const mimeType = wanted.find((type) => MediaRecorder.isTypeSupported(type)) ?? "";
   const recorder = new MediaRecorder(stream, { mimeType, ...ENCODING });
   const take = new Take({ id: crypto.randomUUID(), owner, started: Date.now() }, false);
   const began = performance.now();
