@@ -105,7 +105,7 @@ class Server:
 
 class Postgres(Server):
     # PostgreSQL refuses to run as root.
-    user = "postgres" if os.geteuid() == 0 else None
+    user = "postgres" if os.name == "posix" and os.geteuid() == 0 else None
 
     def __init__(self):
         super().__init__()

@@ -2,6 +2,7 @@
 
 import tempfile
 import uuid
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -71,6 +72,11 @@ class Upload(models.Model):
         return upload_folder() / self.pk.hex
 
     @property
+    def lock_path(self) -> Path:
+        """A file of its own, since on Windows nobody else can read a locked file."""
+        return self.path.with_suffix(".lock")
+
+    @property
     def share(self) -> float:
         return self.offset / self.length
 
@@ -79,6 +85,14 @@ class Upload(models.Model):
         return bool(self.submission_id or self.refusal)
 
 
+def delete_files(upload: Upload) -> None:
+    for path in (upload.path, upload.lock_path):
+        # Windows deletes no file that another request has open, and leaves it to a later sweep.
+        with suppress(FileNotFoundError, PermissionError):
+            path.unlink()
+
+
 @receiver(post_delete, sender=Upload)
-def _delete_file(instance: Upload, **_: Any) -> None:
-    transaction.on_commit(partial(instance.path.unlink, missing_ok=True))
+def _delete_files(instance: Upload, **_: Any) -> None:
+    # A copy, since Django takes the key from a deleted row.
+    transaction.on_commit(partial(delete_files, Upload(pk=instance.pk)))

@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -22,7 +23,7 @@ from cies_app.adapter import Role, User
 from cies_app.conf import setting
 from cies_app.i18n.engine_messages import translated
 from cies_app.models import Assignment, Submission, Upload
-from cies_app.models.uploads import next_expiry, upload_folder
+from cies_app.models.uploads import delete_files, next_expiry, upload_folder
 from cies_app.services import access, hand_in, quotas
 from cies_app.services.assignments.deadlines import require_open
 from cies_app.services.imports import staging
@@ -119,7 +120,7 @@ def _store(upload: Upload, content: "File[Any]") -> None:
             quotas.require_room(upload.assignment, upload.student, upload.length)
             upload.save(force_insert=True)
     except Exception:
-        upload.path.unlink(missing_ok=True)
+        delete_files(upload)
         raise
 
 
@@ -187,7 +188,7 @@ def _append(upload: Upload, piece: Piece) -> None:
             append(upload, piece)
     except DiskFull:
         # The file first: the database needs its room.
-        upload.path.unlink(missing_ok=True)
+        delete_files(upload)
         Upload.objects.filter(pk=upload.pk).delete()
         raise
 
@@ -218,12 +219,14 @@ def send_whole(
 
 def settle(upload: Upload) -> Submission:
     """The receipt of an upload that has arrived, or its refusal. Safe to repeat at any point."""
-    with suppress(BytesLost), opened(upload) as file, locked(file):
+    with suppress(BytesLost), opened(upload) as file, locked(upload):
         _reload(upload)
         if not upload.is_settled:
             _conclude(upload, Unchanging(file, upload.file_name))
-        transaction.on_commit(lambda: upload.path.unlink(missing_ok=True))
     _reload(upload)
+    if upload.is_settled:
+        # Only now, since Windows deletes no open file.
+        transaction.on_commit(partial(delete_files, upload))
     if upload.refusal:
         raise ValidationError(translated(upload.refusal))
     if upload.submission is None:
@@ -268,9 +271,10 @@ def discard_expired() -> None:
     if expired.exists():
         expired.delete()
     oldest = now.timestamp() - setting("UPLOAD_HOURS") * 3600
-    for path in upload_folder().glob("[0-9a-f]" * 32):
-        with suppress(FileNotFoundError):
-            if path.stat().st_mtime < oldest and not Upload.objects.filter(pk=path.name).exists():
+    for path in upload_folder().glob("[0-9a-f]" * 32 + "*"):
+        with suppress(FileNotFoundError, PermissionError):
+            row = Upload.objects.filter(pk=path.name[:32])
+            if path.stat().st_mtime < oldest and not row.exists():
                 path.unlink()
 
 

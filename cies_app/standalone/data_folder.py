@@ -63,7 +63,7 @@ class DataFolder:
         with FileLock(self.path / "secrets.lock"):
             if not file.exists():
                 self.keep_secret(name, secrets.token_urlsafe(40).encode())
-        return file.read_text().strip()
+        return file.read_text("utf-8").strip()
 
     def keep_secret(self, name: str, secret: bytes) -> None:
         with NamedTemporaryFile(dir=self.path, delete=False) as draft:
@@ -117,4 +117,4 @@ class DataFolder:
                 "holds a real site, which the demo never opens; choose another with --data",
             )
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.demo_accounts.write_text("[]")
+        self.demo_accounts.write_text("[]", "utf-8")

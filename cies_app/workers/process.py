@@ -2,7 +2,6 @@
 
 import faulthandler
 import signal
-import sys
 from contextlib import suppress
 from threading import Thread
 from typing import Any
@@ -16,6 +15,7 @@ from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
 from cies_app.workers.runtime.engine import engine_of
 from cies_app.workers.runtime.engine_child import ANALYSIS_NICENESS
+from cies_app.workers.runtime.parent_pipe import take_parent_pipe
 
 SWEEP_SECONDS = 0.5
 # A broker tells of new work, so the rows need asking less often.
@@ -44,7 +44,7 @@ class _Watchdog(Middleware):
 def work(name: str, queue: str) -> None:
     """Until standard input closes or SIGTERM comes."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), take_parent_pipe() as parent:
         engine_of(queue).niceness = ENGINE_NICENESS[queue]
         broker = host_broker() or StubBroker([])
         broker.add_middleware(_Watchdog())
@@ -57,5 +57,5 @@ def work(name: str, queue: str) -> None:
         # A small site may never have a sound block, so there those models wait for the first.
         if queue != Job.Queue.SOUND or setting("BROKER"):
             Thread(target=lane.warm_up, name="cies-warm-up", daemon=True).start()
-        sys.stdin.buffer.read()
+        parent.read()
     lane.retire()

@@ -4,21 +4,17 @@ import os
 import signal
 import socket
 import sys
-from threading import Thread
 
 from cies_app.workers.runtime.engine_child import ANALYSIS_NICENESS
-
-
-def _end_with_supervisor() -> None:
-    sys.stdin.buffer.read()
-    os._exit(0)
+from cies_app.workers.runtime.parent_pipe import exit_with_parent
 
 
 def main() -> None:
-    os.nice(ANALYSIS_NICENESS)
+    if sys.platform != "win32":
+        os.nice(ANALYSIS_NICENESS)
     # A service manager tells every process at once, and the workers must hand back first.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    Thread(target=_end_with_supervisor, daemon=True).start()
+    exit_with_parent()
     # Imported only now, since these libraries start threads, which keep the priority of the time.
     from grading.network.embedding.backbone import load_backbone
     from grading.runtime.backbone_server import serve

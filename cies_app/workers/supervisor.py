@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 from cies_app.models import Job
 from cies_app.workers.runtime import files
+from cies_app.workers.runtime.parent_pipe import NEW_PROCESS_GROUP
 from grading.runtime.device import SHARED_BACKBONE_SETTING, analyses_at_once
 
 logger = logging.getLogger(__name__)
@@ -49,7 +50,8 @@ def _workers(name: str, queues: Collection[str], stack: ExitStack) -> Iterator["
     """The one that others depend on comes first, so that it is stopped last."""
     at_once = analyses_at_once() if ANALYSING.intersection(queues) else 1
     variables = {}
-    if at_once > 1:
+    # Windows has no Unix sockets, so there each worker runs a backbone of its own.
+    if sys.platform != "win32" and at_once > 1:
         # In a folder that only this user can enter. Held here, so calls wait out a restart.
         address = f"{stack.enter_context(TemporaryDirectory(prefix='cies-'))}/backbone"
         listener = stack.enter_context(socket.socket(socket.AF_UNIX))
@@ -82,6 +84,7 @@ class _WorkerProcess:
             # Out of reach of the terminal's Ctrl-C, so that it is stopped in order. Not in a
             # session of its own, to which Linux would give a full share of the CPU, however nice.
             process_group=0,
+            creationflags=NEW_PROCESS_GROUP,
         )
         logger.info("The %s worker is process %d.", self.title, self.process.pid)
 

@@ -61,7 +61,8 @@ class _Child:
         return answer
 
     def end(self) -> None:
-        with suppress(BrokenPipeError), self.process:
+        # Windows reports a closed pipe as EINVAL.
+        with suppress(OSError), self.process:
             self.process.kill()
 
 

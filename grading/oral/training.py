@@ -70,7 +70,7 @@ def write_scorer(
         {name: cross_validate(examples, method) for name, method in methods.items()},
     )
     write_weights(learn(examples), out)
-    Path(out, CARD_FILE).write_text(json.dumps(asdict(card), indent=1) + "\n")
+    Path(out, CARD_FILE).write_text(json.dumps(asdict(card), indent=1) + "\n", "utf-8")
     return card
 
 

@@ -49,7 +49,7 @@ def _room_for_analyses() -> int:
     import psutil
     from joblib import cpu_count
 
-    limits = [path.read_text().strip() for path in MEMORY_LIMITS if path.exists()]
+    limits = [path.read_text("utf-8").strip() for path in MEMORY_LIMITS if path.exists()]
     memory = min([psutil.virtual_memory().total, *(int(each) for each in limits if each != "max")])
     room = cpu_count() // CORES_PER_ANALYSIS, memory // BYTES_PER_ANALYSIS
     return max(1, min(*room, MAX_AT_ONCE_UNASKED))

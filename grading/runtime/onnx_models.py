@@ -22,6 +22,6 @@ def open_session(file: Path) -> onnxruntime.InferenceSession:
 def run_exporter(module: str, *paths: Path) -> None:
     """In a child, so that an analysis keeps neither torch nor the exporter's memory."""
     command = [sys.executable, "-P", "-m", module, *map(str, paths)]
-    exporter = subprocess.run(command, capture_output=True, text=True, check=False)
+    exporter = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if exporter.returncode:
         raise RuntimeError(exporter.stderr.strip().rpartition("\n")[2] or "exporting was killed")

@@ -23,7 +23,7 @@ def unpack_wheel(requirement: str, sha256: str, members: Mapping[str, str], fold
 
 def _download(requirement: str, scratch: Path) -> Path:
     listed = scratch / "requirement.txt"
-    listed.write_text(f"{requirement}\n")
+    listed.write_text(f"{requirement}\n", "utf-8")
     command = [sys.executable, "-P", "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     command += [*WHEEL_TAGS, "--requirement", str(listed), "--dest", str(scratch)]
     pip = subprocess.run(command, capture_output=True, text=True, errors="replace")

@@ -75,13 +75,14 @@ def conflict() -> ValidationError:
 
 
 @contextmanager
-def locked(file: BinaryIO) -> Iterator[None]:
+def locked(upload: Upload) -> Iterator[None]:
     """Against other threads and processes. The system lets go when its holder dies."""
-    locks.lock(file, locks.LOCK_EX)
-    try:
-        yield
-    finally:
-        locks.unlock(file)
+    with upload.lock_path.open("ab") as file:
+        locks.lock(file, locks.LOCK_EX)
+        try:
+            yield
+        finally:
+            locks.unlock(file)
 
 
 def append(upload: Upload, piece: Piece) -> None:
@@ -112,7 +113,7 @@ class _Writer:
     def __init__(self, upload: Upload, file: BinaryIO, offset: int) -> None:
         self._upload, self._file, self._token = upload, file, uuid.uuid4()
         self._last_byte_at = arrival.now()
-        with locked(file):
+        with locked(upload):
             unfinished = Upload.objects.filter(pk=upload.pk, offset=offset, arrived_at=None)
             if not unfinished.update(writer=self._token):
                 raise conflict()
@@ -140,7 +141,7 @@ class _Writer:
     @contextmanager
     def _turn(self) -> Iterator[QuerySet[Upload]]:
         row = Upload.objects.filter(pk=self._upload.pk, writer=self._token)
-        with locked(self._file):
+        with locked(self._upload):
             if not row.exists():
                 raise conflict()
             yield row

@@ -11,9 +11,10 @@ if TYPE_CHECKING:
 
 
 def remember(accounts: "list[Account]") -> None:
-    settings.DATA_FOLDER.demo_accounts.write_text(json.dumps([asdict(each) for each in accounts]))
+    text = json.dumps([asdict(each) for each in accounts])
+    settings.DATA_FOLDER.demo_accounts.write_text(text, "utf-8")
 
 
 def listed() -> list[dict[str, str]]:
     folder = settings.DATA_FOLDER
-    return json.loads(folder.demo_accounts.read_text()) if folder.is_demo else []
+    return json.loads(folder.demo_accounts.read_text("utf-8")) if folder.is_demo else []

@@ -41,7 +41,7 @@ class Manifest:
 
     def write(self, backup: Path) -> None:
         content = asdict(self)
-        with (draft := backup / f"{MANIFEST}.draft").open("w") as file:
+        with (draft := backup / f"{MANIFEST}.draft").open("w", encoding="utf-8") as file:
             json.dump({**content, "sha256": _digest_of(content)}, file, indent=1)
             flush(file)
         draft.replace(backup / MANIFEST)

@@ -110,7 +110,7 @@ def _begins(storage: Storage, name: str, source: Path) -> bool:
 
 
 def _restore_secret_key(backup: Path) -> None:
-    key = (backup / SECRET_KEY).read_text()
+    key = (backup / SECRET_KEY).read_text("utf-8")
     if not os.environ.get("CIES_SECRET_KEY"):
         settings.DATA_FOLDER.keep_secret(SECRET_KEY, key.encode())
     elif key != settings.SECRET_KEY:

@@ -37,7 +37,7 @@ def dump(model: Any, path: Path) -> int:
     columns = [field.attname for field in model._meta.local_concrete_fields]
     rows = model._base_manager.order_by("pk").values_list(*columns)
     written = 0
-    with path.open("w") as file:
+    with path.open("w", encoding="utf-8") as file:
         print(json.dumps(columns), file=file)
         for row in rows.iterator(ROWS_AT_ONCE):
             print(json.dumps(row, default=_as_text), file=file)
@@ -55,7 +55,7 @@ def load(model: Any, path: Path) -> None:
     """Past the models, whose saving would stamp each row with today's date."""
     quote = connection.ops.quote_name
     by_column = {field.attname: field for field in model._meta.local_concrete_fields}
-    with path.open() as file, connection.cursor() as cursor:
+    with path.open(encoding="utf-8") as file, connection.cursor() as cursor:
         fields = [by_column[column] for column in json.loads(next(file))]
         insert = "INSERT INTO {} ({}) VALUES ({})".format(
             quote(model._meta.db_table),
