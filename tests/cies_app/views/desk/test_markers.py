@@ -199,7 +199,9 @@ def test_bulk_confirmation_on_a_scale_needs_a_proposed_level(teacher, assignment
     give_scheme(assignment, SCHEME)
     rows = [handed_in(assignment, "a", levels=PROPOSALS), handed_in(assignment, "b")]
     outcome = bulk.confirm(teacher, assignment, {each.pk: Seen.of(each) for each in rows})
-    assert outcome.skipped == [(rows[1], "It has no proposed level.")]
+    ((skipped, cause),) = outcome.skipped
+    untied = [f"“{row.title}” is not tied to anything." for row in SCHEME.rubric]
+    assert (skipped, cause) == (rows[1], " ".join(["It has no proposed level.", *untied]))
     assert (Decision.objects.get().level_name, Decision.objects.get().rubric) == ("D", {})
 
 
