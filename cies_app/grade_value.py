@@ -3,7 +3,7 @@
 All the arithmetic of a mark is here. Pages, exports, REST and an LMS show what it gives.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
@@ -153,6 +153,21 @@ class GradeValue(Choice):
             return self.level_name
         total = f"{self.points}/{self.scheme.max_points}"
         return f"{total} ({self.level_name})" if self.level_name else total
+
+    def counted_on(self, newest_first: Iterable[Scheme]) -> Self:
+        """To take the number from. A level is worth the same whenever it was given.
+
+        A scale that has lost the level, or moved its pass mark past it, is passed over.
+        """
+        if self.points is not None or self.level is None or self.scheme.scale is None:
+            return self
+        given = self.scheme.scale.level_ids[self.level]
+        for scheme in newest_first:
+            if (scale := scheme.scale) and not scheme.max_points and given in scale.level_ids:
+                level = scale.level_ids.index(given)
+                if scale.grade_at(level) == self.grade:
+                    return replace(self, level=level, rubric={}, scheme=scheme)
+        return self
 
     @property
     def number(self) -> Decimal:

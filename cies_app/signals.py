@@ -9,7 +9,7 @@ grade_released = Signal()
 
 # With `assignment_id`, `student_id` and `submission`, whose `decision` is now that student's grade.
 # `submission` is None once a teacher has taken the grade back. It is sent inside the transaction
-# of whatever changed the grade, but not when work is deleted.
+# of whatever changed the grade or its level's value, but not when work is deleted.
 grade_changed = Signal()
 
 # With `submission`, inside the transaction that stores a new assessment of it.

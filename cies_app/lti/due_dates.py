@@ -10,6 +10,8 @@ from cies_app.lti import claims
 from cies_app.lti.models import Activity
 from cies_app.models import Assignment, Extension
 from cies_app.services import audit
+from cies_app.services.marking.totals.recalculation import recalculate
+from cies_app.services.queue_entries.attempt_rules import refreshed_once
 
 OWN, EVERYONES = "cies_due", "cies_all_due"
 # Custom parameters. A platform sends back as it is each variable that it cannot fill in.
@@ -21,6 +23,7 @@ GRANTED_BY = "LMS"
 YEARS = range(2000, 3000)
 
 
+@refreshed_once()
 def follow(activity: Activity, user: User, role: str, message: claims.Claims) -> None:
     """Inside the transaction that holds the activity and saves it."""
     custom = claims.part(message, claims.LTI + "custom")
@@ -74,6 +77,7 @@ def _move(assignment: Assignment, due_at: datetime | None) -> None:
     if due_at and assignment.closes_at:
         assignment.closes_at = max(assignment.closes_at, due_at)
     assignment.save(update_fields=["due_at", "closes_at"])
+    recalculate(assignment)
     audit.record(None, "changed_assignment", assignment)
 
 
@@ -97,4 +101,5 @@ def _extend(assignment: Assignment, student: User, due_at: datetime | None) -> N
         held.save()
     else:
         held.delete()
+    recalculate(assignment, [student.pk])
     audit.record(None, "gave_extension" if due_at else "withdrew_extension", assignment, student)

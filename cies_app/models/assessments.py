@@ -116,6 +116,12 @@ class Grading(Judgement):
         return given.reworded(self.criteria.latest_scheme) if given.marks else given
 
     @property
+    def counted(self) -> GradeValue:
+        """With the number that it counts for now, in the gradebook and at an LMS."""
+        given = self.as_given
+        return given if self.level is None else given.counted_on(self.criteria.schemes_since)
+
+    @property
     def level_name(self) -> str:
         return "" if self.level is None else self.value.level_name
 

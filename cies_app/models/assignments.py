@@ -149,7 +149,13 @@ class CriteriaVersion(AppendOnly):
         return Scheme.from_dict(self.scheme_definition)
 
     @cached_property
+    def schemes_since(self) -> list[Scheme]:
+        """From the newest back to its own. Lists prefetch `criteria`, to read it once a version."""
+        versions = CriteriaVersion.objects.filter(
+            assignment=self.serializable_value("assignment"), number__gte=self.number
+        )
+        return [each.scheme for each in versions.only("scheme_definition").order_by("-number")]
+
+    @property
     def latest_scheme(self) -> Scheme:
-        """A list of grades prefetches their `criteria`, so that this is read once a version."""
-        versions = CriteriaVersion.objects.filter(assignment=self.serializable_value("assignment"))
-        return versions.only("scheme_definition").latest("number").scheme
+        return self.schemes_since[0]

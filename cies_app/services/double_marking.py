@@ -56,7 +56,7 @@ def give_mark(teacher: User, submission: Submission, seen: Seen, given: Given) -
         return None
     first, second = other.as_given.on(scheme), mark.as_given
     if second.points is not None:
-        first = Inputs.of(current).applied_to(first)
+        first = Inputs.of(current).applied_on(scheme, other.as_given)
     if not first.agrees_with(second, current.assignment.tolerance):
         return None
     both = (other, mark)

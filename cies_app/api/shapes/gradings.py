@@ -59,8 +59,8 @@ class BriefGrade(rest.Serializer):
     level = rest.IntegerField(source="value.level", allow_null=True)
     level_name = rest.CharField()
     points = Points(allow_null=True, help_text="The total, after any late penalty.")
-    score = Points(source="as_given.number", help_text="What an LMS gets, however it is graded.")
-    max_score = Points(source="criteria.scheme.max_score")
+    score = Points(source="counted.number", help_text="What an LMS gets, however it is graded.")
+    max_score = Points(source="counted.scheme.max_score")
 
 
 class GivenGrade(BriefGrade):

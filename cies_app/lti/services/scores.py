@@ -15,7 +15,7 @@ Score = dict[str, Any]
 def score_of(submission: Submission | None, *, pass_fail: bool) -> Score:
     if submission is None or submission.decision is None:
         return NO_GRADE
-    value = submission.decision.as_given
+    value = submission.decision.counted
     given, most = (int(value.grade == Grade.QUALIFIED), 1) if pass_fail else value.score
     score: Score = {
         "scoreGiven": given,
@@ -32,14 +32,18 @@ def score_of(submission: Submission | None, *, pass_fail: bool) -> Score:
 
 
 def key_of(submission: Submission | None, *, pass_fail: bool) -> int | str:
-    """It changes whenever the score does, since a decision never changes."""
-    key = submission and submission.decision_id
-    return f"{key} as pass or fail" if key and pass_fail else key or 0
+    """It changes whenever the score does: with the decision, or with its level's value."""
+    if submission is None or (decision := submission.decision) is None:
+        return 0
+    if pass_fail:
+        return f"{decision.pk} as pass or fail"
+    score = decision.counted.score
+    return decision.pk if score == decision.as_given.score else f"{decision.pk} as {score}"
 
 
 def could_pass_wrongly(submission: Submission | None) -> bool:
     """Canvas's Complete/Incomplete takes any score above 0 for complete."""
-    value = submission.decision.as_given if submission and submission.decision else None
+    value = submission.decision.counted if submission and submission.decision else None
     return value is not None and value.grade != Grade.QUALIFIED and value.number > 0
 
 

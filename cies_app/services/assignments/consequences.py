@@ -14,6 +14,7 @@ from cies_app.grade_value import GradeValue
 from cies_app.models import Assignment, Mark, Submission
 from cies_app.models.submissions import HANDED_IN
 from cies_app.scheme import Part, RubricRow, Scheme
+from cies_app.services.assignments.level_values import revalued_by
 from cies_app.services.assignments.rewording import new_rows
 
 DROP_MARKS = "drop_marks"
@@ -57,6 +58,7 @@ def of_new_scheme(assignment: Assignment, before: Scheme, after: Scheme) -> Iter
     points_change = before.max_points != after.max_points
     if points_change:
         yield from _of_new_points(assignment, before, after)
+    yield from _of_new_values(assignment, after)
     kept = after.places_of([before])
     removed = [
         (part, index)
@@ -105,6 +107,18 @@ def _of_new_points(assignment: Assignment, before: Scheme, after: Scheme) -> Ite
         )
     about = {"count": count, "before": before.max_points, "after": after.max_points}
     yield Consequence(CHANGE_POINTS, sentence % about)
+
+
+def _of_new_values(assignment: Assignment, after: Scheme) -> Iterator[Consequence]:
+    if count := revalued_by(assignment, after).filter(state=Submission.State.RELEASED).count():
+        sentence = ngettext(
+            "%(count)d released grade keeps its level, but will count for another number in the "
+            "gradebook and in a connected LMS.",
+            "%(count)d released grades keep their levels, but will count for other numbers in the "
+            "gradebook and in a connected LMS.",
+            count,
+        )
+        yield Consequence(CHANGE_POINTS, sentence % {"count": count})
 
 
 def _level_removed(part: Part, index: int, count: int) -> str:

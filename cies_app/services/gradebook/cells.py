@@ -39,7 +39,8 @@ class Cell:
     def number(self) -> Decimal | None:
         """Out of the column's maximum. None where the cell is left out of the total."""
         if self.standing == Standing.GRADED and self.value:
-            return rounded(self.value.number * self.column.out_of / self.value.scheme.max_score)
+            counted = self.value.counted_on(self.column.schemes.values())
+            return rounded(counted.number * self.column.out_of / counted.scheme.max_score)
         return ZERO if self.standing == Standing.MISSING else None
 
     @property

@@ -128,6 +128,8 @@ def _refresh(assignment_id: UUID, student_ids: list[Any]) -> None:
         late=_late(), usable=_whether(USABLE), unusable=_whether(UNUSABLE)
     ):
         attempts[each.student_id].append(each)
+    on_a_scale = any(each.level is not None for own in attempts.values() for each in own)
+    schemes = list(Assignment(pk=assignment_id).schemes().values()) if on_a_scale else []
     earlier_grades = {row.person_id: row.grade_key for row in stored.values() if row.grade_key}
     changes: Counter[tuple[str, ...]] = Counter()
     written, holders = [], {}
@@ -137,7 +139,7 @@ def _refresh(assignment_id: UUID, student_ids: list[Any]) -> None:
         # A released grade stands until a better attempt's is released.
         holder = holders[student_id] = next((e for e in ranked if e.state == State.RELEASED), None)
         for each in own:
-            new, old = entry_of(each, counting, holder), stored.pop(each.pk, None)
+            new, old = entry_of(each, counting, holder, schemes), stored.pop(each.pk, None)
             if old is None or any(getattr(new, name) != getattr(old, name) for name in _COLUMNS):
                 written.append(new)
                 changes.update(map(tuple, new.tallied))

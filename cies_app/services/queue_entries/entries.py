@@ -1,6 +1,6 @@
 """What is stored about one hand-in for the queue and the overview."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -38,8 +38,11 @@ def with_findings(hand_ins: QuerySet[Submission]) -> QuerySet[Any]:
     )
 
 
-def entry_of(hand_in: Any, counting: Any, holder: Any) -> QueueEntry:
-    """`hand_in` has `late` and its findings. `holder` has its student's released grade."""
+def entry_of(hand_in: Any, counting: Any, holder: Any, schemes: Collection[Scheme]) -> QueueEntry:
+    """`hand_in` has `late` and its findings. `holder` has its student's released grade.
+
+    `schemes` are the assignment's, from the newest. Only a level on a scale needs them.
+    """
     counts, state = hand_in is counting, hand_in.queue_state.value
     shown = not hand_in.verdict_hidden
     look_closely = shown and hand_in.look_closely
@@ -69,7 +72,7 @@ def entry_of(hand_in: Any, counting: Any, holder: Any) -> QueueEntry:
     topics = [tallies.QUEUE, *sorted(map(tallies.marker_topic, markers))]
     findings = dict.fromkeys(_checks(hand_in)) if counts and shown else {}
     if hand_in is (holder or counting):
-        findings |= dict.fromkeys(_grades(hand_in))
+        findings |= dict.fromkeys(_grades(hand_in, schemes))
     row.tallied = [
         *(tallies.entry(topic, *kind) for topic in topics),
         *(tallies.entry(tallies.OVERVIEW, *finding) for finding in findings),
@@ -99,11 +102,11 @@ def _checks(hand_in: Any) -> Iterator[tuple[Any, ...]]:
             yield "missed", check.measure, "low" if below else "high"
 
 
-def _grades(hand_in: Any) -> Iterator[tuple[Any, ...]]:
+def _grades(hand_in: Any, schemes: Collection[Scheme]) -> Iterator[tuple[Any, ...]]:
     if hand_in.grade:
         value = GradeValue.from_row(vars(hand_in), Scheme.from_dict(hand_in.scheme or {}))
         yield "grade", value.grade
-        if value.scheme.has_numbers:
+        if (counted := value.counted_on(schemes)).scheme.has_numbers:
             # In whole percent, so that no class has more than 101 of these tallies.
-            yield "percent", int(value.number * 100 // value.scheme.max_score)
+            yield "percent", int(counted.number * 100 // counted.scheme.max_score)
         yield from (("level", part.key, index) for part, index in value.marks)

@@ -7,7 +7,7 @@ from django.core.paginator import Page
 from django.db.models import QuerySet
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Assignment, Extension, QueueEntry, Submission
+from cies_app.models import Assignment, Excusal, Extension, QueueEntry, Submission
 from cies_app.models.submissions import Hold
 from cies_app.services import access
 from cies_app.services.people.people import page_by_name
@@ -30,11 +30,14 @@ class Missing:
 
 
 def absent_from(teacher: User, assignment: Assignment) -> QuerySet[User]:
+    """Without the excused, unless names are hidden: an excusal would test who has handed in."""
     accepted = QueueEntry.objects.filter(assignment=assignment).exclude(
         state__in=[Submission.State.REFUSED, Hold.WITHDRAWN]
     )
     access.require(Role.TEACHER, teacher, assignment.course)
-    return get_adapter().students_not_among(assignment.course.key, accepted.values("person"))
+    absent = get_adapter().students_not_among(assignment.course.key, accepted.values("person"))
+    excused = Excusal.objects.filter(assignment=assignment).values("student")
+    return absent if assignment.anonymous else absent.exclude(pk__in=excused)
 
 
 def missing_from(teacher: User, assignment: Assignment, page: Any = 1) -> Missing:

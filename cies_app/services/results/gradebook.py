@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from cies_app.adapter import Role, User, get_adapter
-from cies_app.models import Assignment, Course, Decision, Submission
+from cies_app.models import Assignment, Course, Decision, Excusal, Submission
 from cies_app.services import access, audit
 from cies_app.services.queue_entries.attempt_rules import HAS_THE_GRADE
 from cies_app.services.results.spreadsheets import Table, exported
@@ -107,8 +107,10 @@ def assignment_table(teacher: User, assignment: Assignment) -> Table:
     rows = [_row(each, assignment, list(titles), in_numbers) for each in submissions]
     if not assignment.anonymous:
         handed_in, name_of = {each.student_id for each in submissions}, get_adapter().name_of
+        excusals = Excusal.objects.filter(assignment=assignment)
+        states = dict.fromkeys(excusals.values_list("student", flat=True), _("Excused"))
         rows += [
-            [name_of(student), student.get_username(), _("Not handed in")]
+            [name_of(student), student.get_username(), states.get(student.pk, _("Not handed in"))]
             for student in access.students_of(teacher, assignment.course)
             if student.pk not in handed_in
         ]
@@ -141,8 +143,9 @@ def _row(
         marked = {each.id: each.levels[index] for each, index in value.rubric_rows}
         row += [decision.get_grade_display(), value.level_name]
         if in_numbers:
-            numbers = [value.number, value.scheme.max_score, value.penalty or None]
-            row += numbers if value.scheme.has_numbers else [None] * len(numbers)
+            counted = decision.counted
+            numbers = [counted.number, counted.scheme.max_score, counted.penalty or None]
+            row += numbers if counted.scheme.has_numbers else [None] * len(numbers)
         row += map(marked.get, row_ids)
         row += [decision.teacher_name, _time(submission.released_at)]
         row += [decision.reason, decision.comment]

@@ -10,6 +10,7 @@ from cies_app.grade_value import AppliedComment, GradeValue
 from cies_app.i18n.decimals import rounded
 from cies_app.models import Extension, ScoredComment, Submission
 from cies_app.models.submissions import HANDED_IN
+from cies_app.scheme import Scheme
 
 DAY = timedelta(days=1)
 
@@ -38,6 +39,11 @@ class Inputs:
             points=None,
         )
         return value.totalled() if value.can_be_totalled else value
+
+    def applied_on(self, scheme: Scheme, given: GradeValue) -> GradeValue:
+        """To an earlier mark. The rubric's sum never stands in for points that were typed."""
+        moved = given.on(scheme)
+        return self.applied_to(moved) if moved.typed_points == given.typed_points else moved
 
 
 def scored_comments(assignment_id: UUID) -> dict[int, AppliedComment]:

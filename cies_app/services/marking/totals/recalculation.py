@@ -81,7 +81,7 @@ def _changed(
     given = decision.as_given
     agreed = [mark.as_given for mark in marks if decision.settled == Decision.Settled.AGREED]
     for scheme in (latest, given.scheme):
-        first, *others = values = [inputs.applied_to(v.on(scheme)) for v in agreed or [given]]
+        first, *others = values = [inputs.applied_on(scheme, v) for v in agreed or [given]]
         if all(each.points is not None for each in values):
             value = first.mean_with(others[0]) if others else first
             return value if _account(value) != _account(given) else None

@@ -64,6 +64,14 @@ def remove(teacher: User, assignment: Assignment, key: int) -> None:
     ScoredComment.objects.filter(assignment=assignment, pk=key).delete()
 
 
+def copy(original: Assignment, assignment: Assignment) -> None:
+    """The copy's are its own, so a new value in one assignment moves no total in the other."""
+    ScoredComment.objects.bulk_create(
+        ScoredComment(assignment=assignment, text=each.text, points=each.points)
+        for each in ScoredComment.objects.filter(assignment=original)
+    )
+
+
 def _locked(teacher: User, assignment: Assignment) -> list[ScoredComment]:
     access.require(Role.TEACHER, teacher, assignment.course)
     Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)

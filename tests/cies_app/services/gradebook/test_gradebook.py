@@ -1,5 +1,6 @@
 """What each cell says, weights and excusals, hidden names, and the files."""
 
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -11,11 +12,15 @@ from cies_app.models import Assignment, AuditEntry, Excusal, StudentId, Submissi
 from cies_app.scheme import Scale, Scheme
 from cies_app.services.administration.erasure import erase
 from cies_app.services.assignments.assignments import Marking, Schedule, set_assignment
+from cies_app.services.assignments.consequences import Unconfirmed
 from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.services.queues.missing import missing_from
+from cies_app.services.results.overview import overview_of
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.classroom import assess, decide, signed_in, url, waiting
 from tests.cies_app.services.gradebook.books import WHO, file, page_words, row_address
-from tests.cies_app.services.totals.schemes import DUE, change_scheme, give
+from tests.cies_app.services.queue_entries.grades import sheet
+from tests.cies_app.services.totals.schemes import DUE, change_scheme, give, numbers
 from tests.cies_app.views.desk.marking import change, joined
 
 OUT_OF_20 = Scheme(max_points=Decimal(20))
@@ -70,6 +75,36 @@ def test_a_grade_keeps_its_share_when_the_maximum_changes(teacher, course, stude
     graded(talk := task(), student, "17")
     change_scheme(teacher, talk, ["change_points"], max_points=Decimal(25))
     assert page_words(teacher, course)["wei"] == ["85%", "21.25 17/20"]
+
+
+def test_a_level_is_worth_the_same_whenever_it_was_given(teacher, course, student, ada, task):
+    scale, program = Scale(("F", "B", "A"), 1), Caller(teacher)
+    talk, valued = task(scheme=Scheme(scale)), replace(scale, values=numbers(0, 85, 95))
+    early = assess(waiting(talk, student))
+    decision = decide(teacher, early, "", True, level=1, reason="As seen.")
+    with pytest.raises(Unconfirmed, match="1 released grade keeps its level"):
+        change_scheme(teacher, talk, scale=valued)
+    change_scheme(teacher, talk, ["change_points"], scale=valued)
+    assert overview_of(teacher, course).whole.median_percent == 85
+    decide(teacher, assess(waiting(talk, ada)), "", True, level=1, reason="As seen.")
+    assert page_words(teacher, course) == {login: ["85%", "85 B"] for login in ("ada", "wei")}
+    assert [row["Points"] for row in sheet(teacher, "assignment_gradebook", talk)] == ["85", "85"]
+    told = program.get("desk", early)["decision"]
+    assert (told["id"], told["score"], told["max_score"]) == (decision.pk, 85, 100)
+
+    change_scheme(teacher, talk, ["change_points"], scale=None, max_points=Decimal(20))
+    assert page_words(teacher, course) == {login: ["85%", "17 B"] for login in ("ada", "wei")}
+
+
+def test_nobody_who_is_excused_is_listed_as_missing(teacher, course, student, ada, task):
+    talk, secret = task(), task(anonymous=True)
+    for each in (talk, secret):
+        Caller(teacher).send("put", "excusal", each, ada, status=204)
+    assert [row.student for row in missing_from(teacher, talk).rows] == [student]
+    states = [row["State"] for row in sheet(teacher, "assignment_gradebook", talk)]
+    assert states == ["Excused", "Not handed in"]
+    # A count that fell would show that the nameless work is not hers.
+    assert missing_from(teacher, secret).page.paginator.count == 2
 
 
 def test_a_total_that_lies_on_a_half_goes_up(teacher, course, student, task, graded):

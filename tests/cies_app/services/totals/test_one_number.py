@@ -4,6 +4,7 @@ import io
 import math
 import random
 import re
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -11,17 +12,30 @@ from fractions import Fraction
 import pytest
 from openpyxl import load_workbook
 
+from cies_app.lti.due_dates import EVERYONES, OWN
 from cies_app.models import Course
 from cies_app.scheme import LatePenalty, RubricRow, Scale, Scheme
+from cies_app.services import hand_in_changes
 from cies_app.services.assignments import deadlines
+from cies_app.services.gradebook.excusals import set_excused
 from cies_app.services.marking.totals import scored_comments
 from cies_app.signals import grade_changed, grade_released, housekeeping
 from tests.cies_app.api.caller import Caller
 from tests.cies_app.auth.visits import user_after
 from tests.cies_app.classroom import assess, decide, signed_in, url, waiting
-from tests.cies_app.lti.launching import STUDENT, TEACHER, launch
+from tests.cies_app.lti.launching import LTI, STUDENT, TEACHER, launch
+from tests.cies_app.services.gradebook.books import page_numbers
 from tests.cies_app.services.queue_entries.grades import gradebook, sheet
-from tests.cies_app.services.totals.schemes import DUE, came, change_scheme, numbers, talk
+from tests.cies_app.services.totals.schemes import (
+    DUE,
+    TYPED,
+    came,
+    change_scheme,
+    give,
+    label,
+    numbers,
+    talk,
+)
 from tests.cies_app.views.desk.marking import fresh, hidden_fields, joined
 
 pytestmark = [pytest.mark.lti, pytest.mark.slow]
@@ -160,7 +174,47 @@ def test_an_lms_gets_a_levels_value_and_without_one_all_or_nothing(lms, values):
     for level, name in enumerate(scale.levels):
         submission = assess(waiting(assignment, student_of(lms, name.lower(), assignment)))
         decide(teacher, submission, "", and_release=True, level=level, reason="As seen.")
-    change_scheme(teacher, assignment, scale=Scale(scale.levels, 1, values=numbers(1, 2, 3, 4)))
+
+    def shares():
+        housekeeping.send(None)
+        return [lms.gradebook()["a1", name.lower()] for name in scale.levels]
+
+    first = [0, 0.55, 0.725, 0.95] if values else [0, 0, 1, 1]
+    change_scheme(teacher, assignment, scale=replace(scale, pass_from=1))
+    assert shares() == first
+    # The D was released as a fail, so it never takes the value of a D that passes.
+    later = Scale(scale.levels, 1, values=numbers(10, 60, 70, 80))
+    change_scheme(teacher, assignment, ["change_points"], scale=later)
+    assert shares() == [0.1, first[1], 0.7, 0.8]
+    change_scheme(teacher, assignment, ["change_points"], scale=scale)
+    assert shares() == first
+
+
+def test_missing_work_counts_as_nothing_here_and_leaves_the_lms_without_a_grade(lms):
+    teacher = user_after(launch(lms, lms.message("okafor", TEACHER)))
+    assignment = talk(teacher, Course.objects.get(), TYPED)
+    students = {login: student_of(lms, login, assignment) for login in ("ana", "bo", "cy", "di")}
+    ana, bo = (came(assess(waiting(assignment, students[each])), 1) for each in ("ana", "bo"))
+    for each in (ana, bo):
+        give(teacher, each, "17.5", and_release=True)
     housekeeping.send(None)
-    shares = [lms.gradebook()["a1", name.lower()] for name in scale.levels]
-    assert shares == ([0, 0.55, 0.725, 0.95] if values else [0, 0, 1, 1])
+    hand_in_changes.withdraw(teacher, fresh(bo))
+    set_excused(teacher, students["di"], assignment, True)
+    housekeeping.send(None)
+    at_lms = {score["userId"]: score.get("scoreGiven") for _, score in lms.scores}
+    assert at_lms == {"ana": 15.5, "bo": None}
+    here = page_numbers(teacher, assignment.course)
+    assert [here[each.username][0] for each in students.values()] == ["15.5", "0", "0", None]
+
+
+def test_an_unreleased_total_follows_the_due_dates_of_the_lms(lms):
+    teacher = user_after(launch(lms, lms.message("okafor", TEACHER)))
+    assignment = talk(teacher, Course.objects.get(), TYPED)
+    ana = came(assess(waiting(assignment, student_of(lms, "ana", assignment))), 30)
+    assert give(teacher, ana, 17).label == "13/20"
+    day_later, two_later = ((DUE + timedelta(days=days)).isoformat() for days in (1, 2))
+    for own, total in ((day_later, "15/20"), (two_later, "17/20"), (day_later, "15/20")):
+        message = lms.message("ana", STUDENT, activity="a1", assignment=assignment)
+        message[LTI + "custom"] |= {OWN: own, EVERYONES: f"{day_later},{own}"}
+        launch(lms, message)
+        assert label(ana) == total

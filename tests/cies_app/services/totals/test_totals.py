@@ -178,6 +178,32 @@ def test_new_points_for_a_level_reach_only_unreleased_totals_from_the_rubric(tea
     assert gradebook(teacher, assignment)["bo"] == "17/20"
 
 
+def test_under_a_new_maximum_the_rubric_never_replaces_typed_points(teacher, colleague, course):
+    single, double = (
+        talk(teacher, course, marking=Marking(double_marking=each)) for each in (False, True)
+    )
+    ana, bo = work(single, "ana"), work(double, "bo")
+    give(teacher, ana, 11, rubric=levels(2, 2))
+    mark(teacher, bo, "", typed_points=Decimal(11), rubric=levels(2, 2))
+    more = (replace(CONTENT, points=numbers(0, 9, 17)), DELIVERY)
+    for each in (single, double):
+        change_scheme(teacher, each, ["change_points"], max_points=Decimal(25), rubric=more)
+    assert label(ana) == "11/20"
+    assert mark(colleague, fresh(bo), "", rubric=levels(2, 2), reason="So.") is None
+
+
+def test_a_copy_has_its_own_scored_comments_and_the_same_weight(teacher, course):
+    original, program = talk(teacher, course, TYPED), Caller(teacher)
+    saved = program.post("scored_comments", original, text="No sources.", points=-1.5)
+    program.send("put", "weight", original, weight=30, status=204)
+    copy = Assignment.objects.get(
+        pk=program.post("assignments", course, copy_of=str(original.pk))["id"]
+    )
+    (copied,) = program.rows("scored_comments", copy)
+    assert (copied["text"], copied["points"], copy.weight) == ("No sources.", -1.5, 30)
+    assert copied["id"] != saved["id"]
+
+
 def test_a_switch_from_a_scale_to_points_keeps_each_grade_and_mark(teacher, course):
     plain = tuple(replace(row, points=()) for row in SUMMED.rubric)
     assignment, program = talk(teacher, course, Scheme(SCALE, plain)), Caller(teacher)
