@@ -15,12 +15,13 @@ from cies_app.models import Assignment, Course, CriteriaVersion, Submission
 from cies_app.models.assignments import MAX_INSTRUCTION_CHARACTERS
 from cies_app.scheme import Scheme
 from cies_app.services import access, audit
-from cies_app.services.assignments import consequences
+from cies_app.services.assignments import consequences, level_values
 from cies_app.services.assignments.languages import DEFAULT_LANGUAGE, checked_tags
 from cies_app.services.assignments.points import with_keys
 from cies_app.services.assignments.rewording import with_identities
 from cies_app.services.assignments.scheme_numbers import check_ties
 from cies_app.services.assignments.standards import check_criteria, check_scheme
+from cies_app.services.marking.totals import scored_comments
 from cies_app.services.marking.totals.recalculation import recalculate
 from cies_app.services.queue_entries.attempt_rules import refreshed_once
 from cies_app.services.scoring import compare_with_topic, rescore_unreleased
@@ -75,13 +76,16 @@ def set_assignment(
 ) -> Assignment:
     """The points of a copy go on learning from the ticks of its `original`."""
     access.require(Role.TEACHER, teacher, course)
+    assignment = Assignment(course=course, copied_from=original)
     if original:
         access.require(Role.TEACHER, teacher, original.course)
-    assignment = Assignment(course=course, copied_from=original)
+        assignment.weight = original.weight
     _fill(assignment, title, instructions, schedule, marking)
     assignment.save()
     check_scheme(scheme := scheme or Scheme())
     _add_version(teacher, assignment, 1, with_keys(with_language(criteria or Criteria())), scheme)
+    if original:
+        scored_comments.copy(original, assignment)
     audit.record(teacher, "set_assignment", assignment)
     return assignment
 
@@ -111,6 +115,7 @@ def change_assignment(
         *(consequences.of_showing_names(assignment) if shows_names else ()),
     ]
     consequences.require_confirmed(to_confirm, confirmed)
+    revalued = level_values.revalued_by(assignment, scheme)
     changed = _fill(assignment, title, instructions, schedule, marking)
     versions = CriteriaVersion.objects.filter(assignment=assignment).order_by("-number")
     standard = with_keys(with_language(criteria), (each.criteria for each in versions)), scheme
@@ -124,6 +129,7 @@ def change_assignment(
     with refreshed_once():
         assignment.save(update_fields=changed)
         recalculate(assignment)
+    level_values.announce(revalued)
     audit.record(teacher, "changed_assignment", assignment)
     if shows_names:
         audit.record(teacher, "revealed_names", assignment)
