@@ -5,6 +5,8 @@ import { preference } from "../player/preferences.js";
 
 const LEAD_IN_SECONDS = 0.3;
 const TAIL_SECONDS = 0.3;
+// Loading the next ones any sooner would hold up the start of this one.
+const PRELOAD_AFTER_MS = 250;
 
 const startOf = ({ dataset }) => Math.max(0, Number(dataset.start) - LEAD_IN_SECONDS);
 
@@ -16,9 +18,10 @@ export function mountStage(stage, speed, onError) {
   let until = null;
   let wanted = false;
   let timer;
+  let preloading;
 
   function load(member) {
-    if (videos.has(member)) return;
+    if (videos.has(member) && !videos.get(member).error) return;
     // With "auto", each would fetch its whole file, and hold up the answers.
     const video = Object.assign(document.createElement("video"), { preload: "metadata" });
     Object.assign(video, { controls: true, playsInline: true, src: member.dataset.src });
@@ -51,12 +54,12 @@ export function mountStage(stage, speed, onError) {
 
   function keepOnly(members) {
     for (const [member, video] of videos) {
-      if (members.includes(member) && !video.error) continue;
+      if (members.includes(member)) continue;
       videos.delete(member);
       video.removeAttribute("src");
       video.load();
     }
-    members.forEach(load);
+    members.filter((each) => !videos.has(each)).forEach(load);
   }
 
   const applySpeed = () => shown && (shown.playbackRate = Number(speed.value));
@@ -66,7 +69,10 @@ export function mountStage(stage, speed, onError) {
     video: () => shown,
     show(member, upcoming, { playing }) {
       shown?.pause();
-      keepOnly([member, ...upcoming].filter((each) => each?.dataset.src));
+      const playable = [member, ...upcoming].filter((each) => each?.dataset.src);
+      if (playable.includes(member)) load(member);
+      clearTimeout(preloading);
+      preloading = setTimeout(keepOnly, PRELOAD_AFTER_MS, playable);
       shown = videos.get(member) ?? null;
       until = shown && Number(member.dataset.end) + TAIL_SECONDS;
       stage.removeAttribute("data-heard");
