@@ -19,13 +19,15 @@ from rich.progress import track
 from sklearn.metrics import cohen_kappa_score
 
 import grading
-from grading.assessment import Media, Problem
+from grading.assessment import Media, Problem, ProposedLevel
 from grading.content.embeddings import with_sentences
 from grading.content.points import find_points
 from grading.content.proposals import propose_points
 from grading.features import HeardWord
 from grading.findings import Finding
-from grading.network.training.examples import TooFewStudents
+from grading.network.card import ScaleCard
+from grading.network.training.examples import Graded, TooFewStudents
+from grading.network.training.marks import train_marks
 from grading.network.training.promotion import STUDENTS_PER_GRADE
 from grading.runtime import serialization
 from grading.versions import current_parts
@@ -120,12 +122,39 @@ def outcomes(graded: list[grading.Example], others: list[grading.Example]) -> It
     except TooFewStudents:
         yield from (Outcome(each.levels["mark"][0], commonest, False) for each in others)
         return
-    model = training.model
-    untested = replace(model, weights=replace(model.weights, scales=training.heads))
+    model, cards = training.model, training.model.card.scales
+    weights = replace(model.weights, scales=training.marks.heads)
+    untested = replace(model, card=replace(model.card, scales=_as_passed(cards)), weights=weights)
     for each in others:
-        said = untested.predict(each.features, each.task, each.findings).levels.get("mark")
-        proposed = bool(said) and model.card.scales["mark"].proposed
-        yield Outcome(each.levels["mark"][0], said.level if said else commonest, proposed)
+        said = untested.predict(each.features, each.task, each.findings).levels
+        yield _outcome(each, said, cards, commonest)
+
+
+def marks_alone(graded: list[grading.Example], others: list[grading.Example]) -> Iterator[Outcome]:
+    """As in a class where nobody fails, so there is no pass mark and no verdict."""
+    commonest = int(np.bincount([each.levels["mark"][0] for each in graded]).argmax())
+    model = train_marks(Graded.of(graded, for_verdicts=False))
+    cards = model.scales if model else {}
+    untested = model and replace(model, scales=_as_passed(cards))
+    for each in others:
+        said = untested.propose(each.features, each.task, each.findings) if untested else {}
+        yield _outcome(each, said, cards, commonest)
+
+
+def _as_passed(cards: dict[str, ScaleCard]) -> dict[str, ScaleCard]:
+    return {key: replace(card, proposed=True) for key, card in cards.items()}
+
+
+def _outcome(
+    answer: grading.Example,
+    said: dict[str, ProposedLevel],
+    cards: dict[str, ScaleCard],
+    commonest: int,
+) -> Outcome:
+    given = answer.levels["mark"][0]
+    if "mark" not in said:
+        return Outcome(given, commonest, False)
+    return Outcome(given, said["mark"].level, cards["mark"].proposed)
 
 
 def kappa(found: list[Outcome]) -> float:
@@ -157,7 +186,7 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=SHARED)
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    by_question = {}
+    by_question, alone = {}, {}
     chosen = questions(arguments.shared / "data/content", arguments.questions)
     for key, rows in track(chosen.items(), "Questions", transient=True):
         most = max(row["score"] for row in rows)
@@ -165,7 +194,11 @@ def main() -> None:
         drawn = [rows[place] for place in order]
         answers = list(read_answers(drawn, most, arguments.cache, not arguments.no_judge))
         by_question[key] = list(outcomes(answers[:GRADES], answers[GRADES:]))
+        alone[key] = list(marks_alone(answers[:GRADES], answers[GRADES:]))
+    print("Beside the model's own verdict")
     report(by_question)
+    print("From the model of marks alone")
+    report(alone)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,19 @@
 """How often a model takes over in a term of repeated retraining, when the labels mean nothing.
 
-Each term shuffles the labels of a composed class and the order of its videos. Whenever a try is
-due, the networks and their calibration are cross-validated afresh, as in any training, and meet
-the default criteria under the takeover rule.
+Each term shuffles the labels of a class and the order of its videos. Whenever a try is due, the
+methods, the choice among them and their calibration are cross-validated afresh, as in any training,
+and meet the default criteria under the takeover rule.
 """
 
 from dataclasses import replace
 
 import numpy as np
 from rich.progress import track
+from threadpoolctl import threadpool_limits
 
 import grading
 from benchmarks.graded_class import parser_for, read_class
+from benchmarks.rated_speakers import SHARED, graded_by, rated_clips
 from grading.network.training.examples import Graded
 from grading.network.training.folds import Folds
 from grading.network.training.promotion import Case, contest, next_try_at, still_needed
@@ -21,6 +23,7 @@ VERDICTS = {"qualified": True, "unqualified": False, "cannot_assess": None}
 
 
 @torch_threads()
+@threadpool_limits.wrap(1, "blas")
 def term(examples: list[grading.Example], seed: int) -> tuple[int | None, int]:
     """The number of videos at which a model took over, if one did, and the tries made."""
     in_use = [VERDICTS[grading.judge(example.features).verdict] for example in examples]
@@ -42,8 +45,15 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--terms", type=int, default=100)
     parser.add_argument("--true-labels", action="store_true", help="shuffle only the order")
+    parser.add_argument("--videos", type=int, help="a term ends after this many")
+    parser.add_argument(
+        "--speakers", action="store_true", help="take the clips of `rated_speakers` from the folder"
+    )
     arguments = parser.parse_args()
-    examples = read_class(arguments.folder)
+    if arguments.speakers:
+        examples = graded_by(rated_clips(SHARED / "data/speech", arguments.folder), 0)
+    else:
+        examples = read_class(arguments.folder)
     examples = [each for each, kept in zip(examples, Graded.of(examples).kept, strict=True) if kept]
     outcomes = []
     for seed in track(range(arguments.terms), "Terms", transient=True):
@@ -52,7 +62,7 @@ def main() -> None:
         if not arguments.true_labels:
             labels = random.permutation([each.qualified for each in arriving]).tolist()
             arriving = [replace(e, qualified=q) for e, q in zip(arriving, labels, strict=True)]
-        outcomes.append(term(arriving, seed))
+        outcomes.append(term(arriving[: arguments.videos], seed))
     sizes = sorted(size for size, _ in outcomes if size)
     tries = sum(count for _, count in outcomes)
     print(f"A model took over in {len(sizes)} of {len(outcomes)} terms, in {tries} tries in all.")

@@ -24,6 +24,10 @@ class Course(models.Model):
     model = models.ForeignKey(
         CourseModel, models.PROTECT, null=True, blank=True, related_name="courses"
     )
+    # The latest that passed its test on marks and levels, unless `model` is newer.
+    marks_model = models.ForeignKey(
+        CourseModel, models.SET_NULL, null=True, blank=True, related_name="marked_courses"
+    )
     # The course whose model this one shares. Sharing is one level deep.
     shares_with = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="sharers"
@@ -35,6 +39,7 @@ class Course(models.Model):
 
     unit_id: int
     model_id: uuid.UUID | None
+    marks_model_id: uuid.UUID | None
     shares_with_id: uuid.UUID | None
 
     class Meta:

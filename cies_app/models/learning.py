@@ -33,6 +33,8 @@ class CourseModel(models.Model):
     )
     # From the teachers' grades, by a worker. Otherwise it was uploaded.
     learnt = models.BooleanField(default=False)
+    # Its file is a `MarksModel`, which gives no verdict, so it is no version to choose.
+    marks_only = models.BooleanField(default=False)
     file = PrivateFileField(upload_to=model_path)
     version = models.CharField(max_length=100)
     figures = models.JSONField(default=dict)
@@ -56,6 +58,7 @@ class TrainingRun(models.Model):
         TOOK_OVER = "took_over", _("Took over")
         OFFERED = "offered", _("Better, and left for a teacher to choose")
         NOT_BETTER = "not_better", _("Not clearly better")
+        MARKS_ONLY = "marks_only", _("Tested on marks and levels only")
         TOO_FEW = "too_few", _("Too few usable recordings")
         ABANDONED = "abandoned", _("Dropped, as some of its grades were withdrawn")
         FAILED = "failed", _("Failed")

@@ -158,9 +158,20 @@ def _redrawn(by_student: np.ndarray) -> np.ndarray:
     # Students with the same matrix share one draw, so a large course costs little more.
     kinds, counts = np.unique(by_student, axis=0, return_counts=True)
     seen = np.tensordot(random.gamma(counts, size=(DRAWS, len(counts))), kinds, 1)
-    nearness = 1 / (_apart(len(kinds[0])) ** 2).clip(min=1)
+    nearness = _in_range(by_student.sum(0)) / (_apart(len(kinds[0])) ** 2).clip(min=1)
     imagined = random.gamma(PRIOR_STUDENTS * nearness / nearness.sum(), size=seen.shape)
     return seen + imagined * by_student.sum() / len(by_student)
+
+
+def _in_range(confusion: np.ndarray) -> np.ndarray:
+    """The cells from the lowest level in use to the highest, or all if only one is in use.
+
+    Imagined students who agreed on marks far from any real one would pass for real agreement.
+    """
+    used = np.flatnonzero(confusion.any(0) | confusion.any(1))
+    levels = np.arange(len(confusion))
+    inside = (used[0] <= levels) & (levels <= used[-1]) | (len(used) == 1)
+    return np.outer(inside, inside)
 
 
 def _figures(matrices: np.ndarray, used: np.ndarray) -> dict[str, np.ndarray]:

@@ -19,17 +19,18 @@ from grading.features.provenance import MadeBy
 from grading.features.reliability import problems_among
 from grading.findings import Finding
 from grading.network.card import CARD_KEY, MODEL_FILE, ModelCard, model_file, read_card
-from grading.network.columns import INPUTS, WORDING, Columns, incomparable, removed_by
-from grading.network.content import fingerprints_of
+from grading.network.columns import WORDING, Columns
 from grading.network.digest import SEGMENT_SECONDS, Digest
 from grading.network.explain.influences import segment_effects, strongest
 from grading.network.explain.shortfalls import find_shortfalls
+from grading.network.ordinal import median_level
+from grading.network.reader import Reader
 from grading.network.weights import Weights
 
 # How far from the course's mean a poor or a good picture lies.
 EXTREME_SPREADS = 2
-# With less than this share of what a head goes by, it has nothing to say.
-MIN_SHARE_LEFT = 1 / 3
+# Up to this format, a card's figures are for levels that the verdict has weighed.
+LAST_WEIGHED_FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Model:
         """Of the criteria, it reads the points, the topic, what is waived and what is off."""
         criteria = criteria or Criteria()
         network, calibrator = self.weights.network, self.weights.calibrator
-        digest = self._digest(features, criteria, findings)
+        digest = self._reader.digest(features, criteria, findings)
         segments, wording = network.inputs.of(digest), network.tasks.of(digest)
         from_wording = float(wording @ network.wording)
         logits = network.head.logits(segments) + from_wording
@@ -65,7 +66,6 @@ class Model:
         effects = {channel: calibrator.slope * each for channel, each in effects.items()}
         totals = {name: round(float(each.sum()), 3) for name, each in effects.items()}
         scores = zip(digest.starts.tolist(), calibrator.probabilities(logits).tolist(), strict=True)
-        unread = digest.removed | self._absent_from(criteria)
         return Prediction(
             probability=probability,
             segments=tuple(
@@ -77,36 +77,33 @@ class Model:
             shortfalls=find_shortfalls(network.head, segments, digest, criteria, own_wording),
             influences=strongest(effects, digest),
             channel_effects={name: e for name, e in totals.items() if e or name != "content"},
-            levels=dict(self._levels(np.r_[segments.mean((0, 1)), wording], probability, unread)),
+            levels=dict(self._levels(digest, criteria, probability)),
             familiar=self._is_familiar(digest, criteria),
         )
 
     def _levels(
-        self, row: np.ndarray, probability: float, unread: frozenset[str]
+        self, digest: Digest, criteria: Criteria, probability: float
     ) -> Iterator[tuple[str, ProposedLevel]]:
-        for key, head in self.weights.scales.items():
-            scale, slopes = self.card.scales[key], head.weights[: len(self._columns.reduced)]
-            if self._enough_is_left(slopes, scale.wording_effect, unread):
-                found = head.propose(row, scale.pass_from, probability)
-                yield key, replace(found, name=scale.names[found.level] if scale.names else "")
+        scales, weighed = self.card.scales, self.card.format <= LAST_WEIGHED_FORMAT
+        for key, margins in self._reader.margins(digest, criteria, self.weights.scales, scales):
+            scale = scales[key]
+            found = median_level(margins, scale.pass_from, probability, weighed=weighed)
+            yield key, replace(found, name=scale.names[found.level] if scale.names else "")
 
     def _is_familiar(self, digest: Digest, criteria: Criteria) -> bool:
-        new_task = self.card.wording_effect and WORDING in self._absent_from(criteria)
-        language = digest.language in self.card.languages or "sound" in criteria.waived
-        usual = self.weights.familiarity.knows(digest, criteria.waives("seconds"))
-        return usual and language and not new_task
+        new_task = self.card.wording_effect and WORDING in self._reader.absent_from(criteria)
+        return self._reader.is_familiar(digest, criteria) and not new_task
 
     def can_read(
         self, made_by: MadeBy, waived: Collection[str] = (), task: Criteria | None = None
     ) -> bool:
         """False if nearly all that it learnt is waived, made by other parts, or of other tasks."""
-        unread = self.unread_inputs(made_by, waived).union(self._absent_from(task) if task else ())
-        return self._enough_is_left(self._sensitivity, self.card.wording_effect, unread)
+        absent = self._reader.absent_from(task) if task else ()
+        unread = self.unread_inputs(made_by, waived).union(absent)
+        return self._reader.enough_is_left(self._sensitivity, self.card.wording_effect, unread)
 
     def unread_inputs(self, made_by: MadeBy, waived: Collection[str] = ()) -> frozenset[str]:
-        """Like what is waived, an input that cannot be read never counts against the student."""
-        retired = set(self.card.inputs).difference(INPUTS)
-        return removed_by(waived) | incomparable(made_by, self.card.made_by) | retired
+        return self._reader.unread_inputs(made_by, waived)
 
     def depends_on_picture(
         self, features: Features, criteria: Criteria, findings: Sequence[Finding] = ()
@@ -114,10 +111,11 @@ class Model:
         """Whether a poor picture and a good one would give different verdicts."""
         if self.card.takes_no_presenter and problems_among(features, UNSEEN_PROBLEMS):
             return False
-        network, digest = self.weights.network, self._digest(features, criteria, findings)
-        columns, from_wording = self._columns.reduced, network.tasks.of(digest) @ network.wording
+        network, digest = self.weights.network, self._reader.digest(features, criteria, findings)
+        columns = self._reader.columns.reduced
+        from_wording = network.tasks.of(digest) @ network.wording
         segments, movable = network.inputs.of(digest), ~columns.among(digest.removed)
-        good = EXTREME_SPREADS * np.sign(self._sensitivity) * self._spreads
+        good = EXTREME_SPREADS * np.sign(self._sensitivity) * self._reader.spreads
         worst, best = (
             network.head.logits(np.where(movable & columns.from_picture, end, segments)).mean()
             for end in (-good, good)
@@ -125,36 +123,12 @@ class Model:
         log_odds = self.weights.calibrator.log_odds
         return bool(log_odds(worst + from_wording) < 0 <= log_odds(best + from_wording))
 
-    def _digest(
-        self, features: Features, criteria: Criteria, findings: Sequence[Finding]
-    ) -> Digest:
-        unread = self.unread_inputs(features.made_by, criteria.waived)
-        return Digest.of(features, criteria, findings, unread, self._columns)
-
-    def _absent_from(self, task: Criteria) -> frozenset[str]:
-        """The inputs that no answer to this task has."""
-        present = {
-            "points_made": task.points,
-            "points_contradicted": task.points,
-            "misconceptions_said": task.misconceptions,
-            WORDING: self.weights.network.tasks.find(fingerprints_of(task)),
-        }
-        return frozenset(name for name, source in present.items() if not source)
-
-    def _enough_is_left(
-        self, slopes: np.ndarray, wording_effect: float, unread: frozenset[str]
-    ) -> bool:
-        effects = np.r_[slopes * self._spreads, wording_effect]
-        left = effects[~np.r_[self._columns.reduced.among(unread), WORDING in unread]]
-        return bool(np.linalg.norm(left) >= MIN_SHARE_LEFT * np.linalg.norm(effects))
-
-    @property
-    def _spreads(self) -> np.ndarray | float:
-        return 1.0 if self.weights.spreads is None else self.weights.spreads
-
     @cached_property
-    def _columns(self) -> Columns:
-        return Columns(self.card.inputs)
+    def _reader(self) -> Reader:
+        card, weights, network = self.card, self.weights, self.weights.network
+        spreads = np.ones(1) if weights.spreads is None else weights.spreads
+        about = card.inputs, card.made_by, card.languages
+        return Reader(*about, network.inputs, network.tasks, spreads, weights.familiarity)
 
     @cached_property
     def _sensitivity(self) -> np.ndarray:

@@ -48,16 +48,28 @@ class OrdinalHead:
         best = minimize(loss, start, jac=True, bounds=bounds).x
         return cls(best[: len(gain)] * gain, best[len(gain) :].cumsum())
 
-    def propose(self, row: np.ndarray, pass_from: int | None, qualified: float) -> ProposedLevel:
-        return median_level(self.cuts - row @ self.weights, pass_from, qualified)
+    def margins(self, row: np.ndarray) -> np.ndarray:
+        """How far each cut lies above a talk's score."""
+        return self.cuts - row @ self.weights
 
 
-def median_level(margins: np.ndarray, pass_from: int | None, qualified: float) -> ProposedLevel:
-    """From the cuts less the score. With a pass mark, it is moved to the verdict's side."""
+def median_level(
+    margins: np.ndarray,
+    pass_from: int | None = None,
+    qualified: float = 0.5,
+    *,
+    weighed: bool = False,
+) -> ProposedLevel:
+    """With a pass mark, the passing levels share `qualified`, and it is moved to that side.
+
+    It is the head's own median, or if `weighed`, that of the chances once they are so shared.
+    """
     chances = np.diff(expit(margins), prepend=0, append=1).clip(min=0) + TINY
     level = int((margins < 0).sum())
     if pass_from is not None:
         chances[:pass_from] *= (1 - qualified) / chances[:pass_from].sum()
         chances[pass_from:] *= qualified / chances[pass_from:].sum()
+        if weighed:
+            level = int(np.searchsorted(chances.cumsum(), 0.5))
         level = max(level, pass_from) if qualified >= 0.5 else min(level, pass_from - 1)
     return ProposedLevel(level, tuple(chances.round(3).tolist()))

@@ -88,7 +88,7 @@ class Tasks:
     def find(self, fingerprints: frozenset[int]) -> Task | None:
         def shared(task: Task) -> float:
             own = task.fingerprints.tolist()
-            return len(fingerprints.intersection(own)) / len(fingerprints.union(own))
+            return len(fingerprints.intersection(own)) / max(len(fingerprints), len(own))
 
         nearest = max(self.each, key=shared, default=None)
         return nearest if nearest and shared(nearest) >= MIN_SHARED else None

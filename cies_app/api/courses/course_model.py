@@ -44,10 +44,16 @@ class Supply(rest.Serializer):
     more_qualified = rest.IntegerField()
     more_unqualified = rest.IntegerField()
     more_of_any = rest.IntegerField()
+    has_marks = rest.BooleanField(help_text="Enough to learn marks or levels, without a verdict.")
 
 
 class ModelState(rest.Serializer):
     in_use = rest.UUIDField(source="course.model_id", allow_null=True, help_text="Null: criteria.")
+    marks_model = rest.UUIDField(
+        source="course.marks_model_id",
+        allow_null=True,
+        help_text="A model that proposes marks and levels, and gives no verdict.",
+    )
     held = rest.BooleanField(source="course.model_held", help_text="A better one is only offered.")
     shares_with = rest.UUIDField(source="course.shares_with_id", allow_null=True)
     training = rest.BooleanField()

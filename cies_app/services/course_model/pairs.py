@@ -41,7 +41,6 @@ def with_verdicts(course: Course, schemes: Mapping[int, Scheme]) -> tuple[list[P
     A blind mark still counts as one after a correction, which was made with the verdict in view.
     """
     finer = Q(level__isnull=False) | ~Q(rubric={}) | Q(points__isnull=False)
-    finer &= ~Q(assessment__model_version="")
     decisions = (
         Decision.objects.filter(
             submission__assignment__course=course,

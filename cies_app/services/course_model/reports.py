@@ -77,7 +77,8 @@ def overview(user: User, course: Course) -> Overview:
         each.course_id: each for each in ModelReport.objects.filter(course__in=[course, home])
     }
     stored: dict[str, Any] = reports[home.pk].supply if home.pk in reports else {}
-    versions = list(CourseModel.objects.filter(home=home).order_by("-added_at")[:MAX_VERSIONS])
+    choosable = CourseModel.objects.filter(home=home, marks_only=False)
+    versions = list(choosable.order_by("-added_at")[:MAX_VERSIONS])
     if course.model and course.model not in versions:
         versions.append(course.model)
     any_unusable = any(each.state == CourseModel.State.UNUSABLE for each in versions)

@@ -64,9 +64,16 @@ def end(run: TrainingRun, outcome: str, **fields: Any) -> None:
 
 @transaction.atomic
 def conclude(
-    run: TrainingRun, labels: list[Label], contest: Contest, winner: CourseModel | None
+    run: TrainingRun,
+    labels: list[Label],
+    contest: Contest | None,
+    learnt: CourseModel | None,
 ) -> None:
-    """`winner` is the candidate, not yet saved, if it beat its rival."""
+    """Without a contest, only marks were tested.
+
+    `learnt` is not yet saved. It is the candidate if that beat its rival, or else the model of
+    marks if that passed its test.
+    """
     home = Course.objects.select_for_update(no_key=True).get(pk=run.course.pk)
     there = Submission.objects.filter(
         pk__in=[label.submission for label in labels], assignment__course__in=home.pool()
@@ -75,14 +82,25 @@ def conclude(
         end(run, Outcome.ABANDONED)
         mark_stale([home])
         return
-    figures = {"card": contest.card, "contest": asdict(contest.outcome)}
-    if winner is None:
-        end(run, Outcome.NOT_BETTER, figures=figures)
+    figures = {"card": contest.card, "contest": asdict(contest.outcome)} if contest else {}
+    if contest is None or learnt is None or learnt.marks_only:
+        end(run, Outcome.NOT_BETTER if contest else Outcome.MARKS_ONLY, figures=figures)
+        _renew_marks(home, learnt)
         return
-    winner.save()
+    learnt.save()
     takes_over = not home.model_held and _rival_version(home) == run.rival_version
     outcome = Outcome.TOOK_OVER if takes_over else Outcome.OFFERED
-    end(run, outcome, figures=figures, model=winner, held_out=contest.held_out)
+    end(run, outcome, figures=figures, model=learnt, held_out=contest.held_out)
     if takes_over:
-        trained_models.put_in_use(home, winner, held=False)
+        trained_models.put_in_use(home, learnt, held=False)
         audit.record(None, "changed_model", home)
+
+
+def _renew_marks(home: Course, marks_model: CourseModel | None) -> None:
+    """The latest test has the most grades behind it, so one that fails ends the proposals too."""
+    if home.model_held or marks_model == home.marks_model:
+        return
+    if marks_model:
+        marks_model.save()
+    trained_models.put_in_use(home, home.model, held=False, marks_model=marks_model)
+    audit.record(None, "changed_model", home)

@@ -45,7 +45,9 @@ def share(user: User, course: Course, home_id: UUID) -> int:
     course.save(update_fields=["shares_with"])
     audit.record(user, "shared_model", course)
     mark_stale([course, home])
-    return trained_models.put_in_use(home, home.model, held=home.model_held)
+    return trained_models.put_in_use(
+        home, home.model, held=home.model_held, marks_model=home.marks_model
+    )
 
 
 @transaction.atomic

@@ -56,13 +56,13 @@ def give_model(teacher: User, course: Course, file: "File[Any]", *, synthetic: b
 def take_model_away(teacher: User, course: Course) -> int:
     """The model's row and file stay, so that a teacher can return to it."""
     _require_say(teacher, course)
-    return _choose(teacher, course, None, held=True) if course.model else 0
+    return _choose(teacher, course, None, held=True) if course.model or course.marks_model else 0
 
 
 def use_version(teacher: User, course: Course, model_id: UUID) -> int:
     """Any but the latest that was learnt is a rollback, which no training undoes."""
     _require_say(teacher, course)
-    versions = CourseModel.objects.filter(home=course, unit=course.unit_id)
+    versions = CourseModel.objects.filter(home=course, unit=course.unit_id, marks_only=False)
     model = get_object_or_404(versions, pk=model_id)
     latest = versions.filter(learnt=True).order_by("added_at").last()
     return _choose(teacher, course, model, held=model != latest)
@@ -77,12 +77,14 @@ def let_better_take_over(teacher: User, course: Course) -> None:
 
 
 @transaction.atomic
-def put_in_use(home: Course, model: CourseModel | None, *, held: bool) -> int:
+def put_in_use(
+    home: Course, model: CourseModel | None, *, held: bool, marks_model: CourseModel | None = None
+) -> int:
     """In each course that shares the model. For services that have checked who may."""
     Course.objects.select_for_update(no_key=True).get(pk=home.pk)
-    changing = list(home.pool().exclude(model=model))
-    home.pool().update(model=model, model_held=held)
-    home.model, home.model_held = model, held
+    changing = list(home.pool().exclude(model=model, marks_model=marks_model))
+    home.pool().update(model=model, marks_model=marks_model, model_held=held)
+    home.model, home.marks_model, home.model_held = model, marks_model, held
     mark_stale(changing)
     return rescore_unreleased(Submission.objects.filter(assignment__course__in=changing))
 

@@ -53,7 +53,7 @@ def shown(course: Course, overview: Overview, query: Mapping[str, Any]) -> dict[
         "versions": [(each, versions.get(each.version)) for each in overview.versions],
         "criteria_in_use": versions.get(""),
         "by_point": figures.get("points", ()),
-        **method_of(course.model, key),
+        **method_of(course.model, course.marks_model, key),
         **_from_card(course.model.figures if course.model else next(tested, {})),
     }
     return context | _about(key, kind) if kind else context

@@ -18,16 +18,21 @@ METHODS = {
 }
 
 
-def method_of(model: CourseModel | None, key: str) -> dict[str, Any]:
+def method_of(
+    model: CourseModel | None, marks_model: CourseModel | None, key: str
+) -> dict[str, Any]:
     """Of its verdicts, and of its proposals for the scale or the row with this key."""
     try:
-        return _in_words(model.figures, key) if model else {}
+        found = _of_verdicts(model.figures) if model else {}
+        for each in filter(None, (model, marks_model)):
+            found |= _of_levels(each.figures, key)
     except (AttributeError, KeyError, TypeError):
         # An uploaded card may hold anything, and the page must still open to take it away.
         return {}
+    return found
 
 
-def _in_words(card: dict[str, Any], key: str) -> dict[str, Any]:
+def _of_verdicts(card: dict[str, Any]) -> dict[str, Any]:
     # A card from before there was a choice names no method.
     method = METHODS[card.get("method", "network")]
     sentences = [_("Its verdicts come from %(method)s.") % {"method": method}]
@@ -38,10 +43,11 @@ def _in_words(card: dict[str, Any], key: str) -> dict[str, Any]:
         sentences.append(_("It goes by what is said as well as by the delivery."))
     else:
         sentences.append(_("It goes by the delivery alone."))
-    found: dict[str, Any] = {"method_sentences": sentences}
-    if (scale := card.get("scales", {}).get(key)) and scale["proposed"]:
-        own = METHODS[scale.get("method", "network")]
-        found["level_method"] = _("The model in use proposes this from %(method)s.") % {
-            "method": own
-        }
-    return found
+    return {"method_sentences": sentences}
+
+
+def _of_levels(card: dict[str, Any], key: str) -> dict[str, Any]:
+    if not ((scale := card.get("scales", {}).get(key)) and scale["proposed"]):
+        return {}
+    sentence = _("The model in use proposes this from %(method)s.")
+    return {"level_method": sentence % {"method": METHODS[scale.get("method", "network")]}}

@@ -30,11 +30,17 @@ def judge(
         standard = standard._replace(model=None)
     criteria = standard.criteria
     result = verdict.judge(features, criteria, model, findings=findings, off_topic=off_topic)
+    before_points, levels = result.delivery or result, {}
     if model:
-        scale, proposed = standard.version.scheme.scale, (result.delivery or result).levels
+        scale, proposed = standard.version.scheme.scale, before_points.levels
         levels = {_site_key(model, key, scale): level for key, level in proposed.items()}
-        delivery = result.delivery and replace(result.delivery, levels=levels)
-        result = replace(result, levels=levels, delivery=delivery)
+    # No model has learnt from oral work, or from work that failed for missing the task.
+    unlike_lessons = criteria.oral or verdict.misses_the_task(result.checks)
+    can_be_marked = before_points.verdict != "cannot_assess" and not unlike_lessons
+    if can_be_marked and (marks_model := course_models.marks_model_for(submission)):
+        levels |= marks_model.propose(features, criteria, findings)
+    delivery = result.delivery and replace(result.delivery, levels=levels)
+    result = replace(result, levels=levels, delivery=delivery)
     return with_points(result, criteria, lessons.taught(submission, criteria, findings)), *standard
 
 

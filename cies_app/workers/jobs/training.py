@@ -23,7 +23,7 @@ from cies_app.services.points.findings import stored_findings
 from cies_app.services.recordings.rebuilding import rebuild_features
 from cies_app.storage import private_storage
 from cies_app.workers.jobs import course_models, stored_features
-from cies_app.workers.jobs.training_child import Candidate, Lesson
+from cies_app.workers.jobs.training_child import Candidate, Learnt, Lesson, ModelFile
 from cies_app.workers.runtime.engine import engine_for
 from cies_app.workers.runtime.files import on_disk, scratch_folder
 from cies_app.workers.runtime.leases import Lease
@@ -52,20 +52,20 @@ def train(lease: Lease, on_progress: Callable[[float], None]) -> None:
     try:
         with scratch_folder() as folder:
             chosen = ready_for_training(home, labels[-MAX_LABELS:] + confirmations_of(home))
-            candidate = _candidate(lease, run, chosen, folder, on_progress)
-            _finish(lease, run, labels, chosen, candidate)
+            learnt = _learn(lease, run, chosen, folder, on_progress)
+            _finish(lease, run, labels, chosen, learnt)
     except BaseException:
         runs.end(run, TrainingRun.Outcome.FAILED)
         raise
 
 
-def _candidate(
+def _learn(
     lease: Lease,
     run: TrainingRun,
     labels: list[Label],
     folder: Path,
     on_progress: Callable[[float], None],
-) -> Candidate | None:
+) -> Learnt | None:
     rival = runs.rival_of(run.course)
     held_out = runs.held_out_by(rival)
     submissions = Submission.objects.only("pk").in_bulk([label.submission for label in labels])
@@ -109,41 +109,48 @@ def _finish(
     run: TrainingRun,
     labels: list[Label],
     chosen: list[Label],
-    candidate: Candidate | None,
+    learnt: Learnt | None,
 ) -> None:
-    result = _hold_contest(run, chosen, candidate) if candidate else None
-    wins = result is not None and result.outcome.takes_over
-    winner = _stored(run.course, chosen, candidate) if candidate and wins else None
+    result = model = None
+    if learnt and learnt.candidate:
+        result = _hold_contest(run, chosen, learnt.candidate)
+        if result.outcome.takes_over:
+            model = _stored(run.course, chosen, learnt.candidate.model)
+    if learnt and learnt.marks and model is None:
+        model = _stored(run.course, chosen, learnt.marks, marks_only=True)
     try:
         with lease.finishing():
-            if result:
-                runs.conclude(run, chosen, result, winner)
+            if learnt:
+                runs.conclude(run, chosen, result, model)
             else:
                 runs.end(run, TrainingRun.Outcome.TOO_FEW)
             reports.keep_supply(run.course, supply_of(run.course, labels))
     finally:
-        if winner and not CourseModel.objects.filter(pk=winner.pk).exists():
-            private_storage.delete(str(winner.file))
+        if model and not CourseModel.objects.filter(pk=model.pk).exists():
+            private_storage.delete(str(model.file))
 
 
 def _hold_contest(run: TrainingRun, labels: list[Label], candidate: Candidate) -> runs.Contest:
     return runs.Contest(
-        card=candidate.card,
+        card=candidate.model.card,
         outcome=contest(candidate.cases, runs.earlier_tries(run)),
         held_out={labels[place].submission.hex: said for place, said in candidate.held_out.items()},
     )
 
 
-def _stored(home: Course, labels: list[Label], candidate: Candidate) -> CourseModel:
+def _stored(
+    home: Course, labels: list[Label], file: ModelFile, *, marks_only: bool = False
+) -> CourseModel:
     """Its file alone: the row is saved with the job's end."""
     model = CourseModel(
         unit=home.unit,
         home=home,
         learnt=True,
-        version=candidate.card["version"],
-        figures=candidate.card,
+        marks_only=marks_only,
+        version=file.card["version"],
+        figures=file.card,
         synthetic=any(label.synthetic and not label.in_bulk for label in labels),
     )
-    with candidate.file.open("rb") as weights:
-        model.file.save(candidate.file.name, File(weights), save=False)
+    with file.path.open("rb") as weights:
+        model.file.save(file.path.name, File(weights), save=False)
     return model

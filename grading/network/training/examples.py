@@ -67,7 +67,13 @@ class Graded:
     takes_no_presenter: bool
 
     @classmethod
-    def of(cls, examples: Iterable[Example], made_by: MadeBy | None = None) -> Self:
+    def of(
+        cls,
+        examples: Iterable[Example],
+        made_by: MadeBy | None = None,
+        *,
+        for_verdicts: bool = True,
+    ) -> Self:
         """Holds one example's features at a time. What other parts made counts as unmeasured."""
         digests, grades, levels, kept = [], [], [], []
         counts: dict[str, int] = {}
@@ -82,7 +88,8 @@ class Graded:
                 levels.append({key: level for key, (level, _) in example.levels.items()})
                 if example.passed_unseen:
                     passed_unseen.add(example.student)
-        check_enough(grades)
+        if for_verdicts or not grades:
+            check_enough(grades)
         made_by = made_by or digests[-1].made_by
         for row, digest in enumerate(digests):
             digests[row] = digest.without(incomparable(digest.made_by, made_by))

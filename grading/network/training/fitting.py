@@ -9,14 +9,14 @@ from threadpoolctl import threadpool_limits
 from grading.features.provenance import MadeBy
 from grading.network.card import ModelCard
 from grading.network.columns import INPUTS, incomparable
-from grading.network.explain.novelty import Familiarity
 from grading.network.inputs import COLUMNS
+from grading.network.marks import MarksModel
 from grading.network.model import Model
-from grading.network.ordinal import OrdinalHead
 from grading.network.training.evaluation import auc_by_method, learning_curve, verdict_figures
 from grading.network.training.examples import Example, Graded
 from grading.network.training.folds import Folds
-from grading.network.training.scales import Scale, can_be_tested
+from grading.network.training.marks import marks_model
+from grading.network.training.scales import scales_of
 from grading.network.weights import Weights
 from grading.runtime.threads import torch_threads
 
@@ -42,8 +42,8 @@ class Training:
     # One for each example, in order. `None` for one that cannot be assessed, and was left out.
     held_out: tuple[HeldOut | None, ...]
     folds: Folds
-    # Of each scale that was tested, whether or not the model proposes its levels.
-    heads: dict[str, OrdinalHead]
+    # The same heads, tested apart from the verdict, for where this model does not give it.
+    marks: MarksModel
 
     def try_on(self, example: Example) -> HeldOut | None:
         """As in `held_out`, without levels, for work that was not among the examples."""
@@ -98,20 +98,19 @@ def train_on(
     folds = Folds(graded, seed, on_trained=lambda networks: report(networks / MAX_NETWORKS))
     probabilities = folds.probabilities()
 
-    proposals, cards, heads = {}, {}, {}
-    for key, given in graded.levels.items():
-        if can_be_tested(folds, given):
-            scale = Scale(folds, given, graded.level_counts[key], pass_from.get(key))
-            proposals[key] = scale.held_out_levels(probabilities)
-            cards[key], heads[key] = scale.card(proposals[key]), scale.head()
+    scales = scales_of(graded, folds)
+    marks, proposals, cards = marks_model(graded, folds, scales), {}, {}
+    for key, scale in scales.items():
+        proposals[key] = scale.held_out_levels(pass_from.get(key), probabilities)
+        cards[key] = scale.card(proposals[key], pass_from.get(key))
 
     whole, blend = folds.trained(), folds.blend()
     weights = Weights(
         folds.blended(),
         blend.calibrator,
-        Familiarity.fitted_to(graded.digests, folds.fold_of),
-        {key: head for key, head in heads.items() if cards[key].proposed},
-        whole.regression.spreads,
+        marks.reader.familiarity,
+        {key: head for key, head in marks.heads.items() if cards[key].proposed},
+        marks.reader.spreads,
     )
     varied = weights.network.inputs.projection.any(0) & ~COLUMNS.is_embedding
     card = ModelCard(
@@ -130,7 +129,7 @@ def train_on(
         auc_by_method=auc_by_method(folds),
         wording_effect=round(blend.factors[1] * whole.fit.wording_effect, 3),
         takes_no_presenter=graded.takes_no_presenter,
-        languages=tuple(sorted({digest.language for digest in graded.digests})),
+        languages=marks.reader.languages,
         **verdict_figures(graded.qualified, probabilities, graded.students),
     )
     held_out = (
@@ -138,4 +137,4 @@ def train_on(
         for row, probability in enumerate(probabilities.tolist())
     )
     in_order = tuple(next(held_out) if kept else None for kept in graded.kept)
-    return Training(Model(card, weights), in_order, folds, heads)
+    return Training(Model(card, weights), in_order, folds, marks)

@@ -9,8 +9,9 @@ from sklearn.model_selection import StratifiedGroupKFold
 from grading.network.card import Method
 from grading.network.digest import Digest
 from grading.network.head import Network
+from grading.network.inputs import Inputs
 from grading.network.training.blending import CLEARLY_LIKELIER, Blend, choose
-from grading.network.training.examples import Graded
+from grading.network.training.examples import MIN_STUDENTS_PER_GRADE, Graded
 from grading.network.training.learning import learn
 from grading.network.training.regression import Fit, Regression
 
@@ -18,14 +19,20 @@ MAX_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
-    """The network and the regression from some of the folds. Each array has a row a video."""
+class Scaled:
+    """Every video's inputs, scaled on some of the folds. Each array has a row a video."""
 
     seen: np.ndarray
-    network: Network
-    # Its mean inputs, as that network scales them.
+    inputs: Inputs
     means: np.ndarray
     regression: Regression
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """The network and the regression of the verdict, from some of the folds."""
+
+    network: Network
     fit: Fit
     # The network's logit and the regression's score. NaN for a video that they learnt from.
     scores: np.ndarray
@@ -42,20 +49,33 @@ class Folds:
         digests, qualified, students = graded.digests, graded.qualified, graded.students
         self.digests, self.qualified, self.students = digests, qualified, students
         self._seed, self._recurrent, self._on_trained = seed, recurrent, on_trained
+        self._scaled: dict[frozenset[int], Scaled] = {}
         self._trained: dict[frozenset[int], Trained] = {}
         self._blends: dict[tuple[int, ...], dict[Method | None, Blend]] = {}
         self._blended: dict[tuple[int, ...], Network] = {}
-        count = min(MAX_FOLDS, *(len(set(students[qualified == g])) for g in (True, False)))
+        rarer = min(len(set(students[qualified == grade])) for grade in (True, False))
+        # A grade that is too rare for a model of the verdict has no say in the split.
+        by_grade = rarer >= MIN_STUDENTS_PER_GRADE
+        count = min(MAX_FOLDS, rarer) if by_grade else MAX_FOLDS
         splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
         self.fold_of = np.zeros(len(digests), int)
-        for fold, (_, held) in enumerate(splitter.split(qualified, qualified, students)):
+        for fold, (_, held) in enumerate(splitter.split(qualified, qualified & by_grade, students)):
             self.fold_of[held] = fold
         # Students with videos of both grades can leave a fold empty.
         self.all = np.unique(self.fold_of).tolist()
 
+    def scaled(self, without: Iterable[int] = ()) -> Scaled:
+        if (held := frozenset(without)) not in self._scaled:
+            seen = ~np.isin(self.fold_of, list(held))
+            inputs = Inputs.fitted_to(self._digests_of(seen), self.qualified[seen])
+            means = np.stack([inputs.of(each).mean((0, 1)) for each in self.digests])
+            regression = Regression(self.digests, means, seen, self.qualified, self.students)
+            self._scaled[held] = Scaled(seen, inputs, means, regression)
+        return self._scaled[held]
+
     def trained(self, without: Iterable[int] = ()) -> Trained:
         if (held := frozenset(without)) not in self._trained:
-            self._trained[held] = self._train(~np.isin(self.fold_of, list(held)))
+            self._trained[held] = self._train(self.scaled(held))
             self._on_trained(len(self._trained))
         return self._trained[held]
 
@@ -78,11 +98,9 @@ class Folds:
     def blended(self, without: tuple[int, ...] = ()) -> Network:
         """The regression reads the means that the network's output does, so the two become one."""
         if without not in self._blended:
-            trained, (of_network, of_regression) = (
-                self.trained(without),
-                self.blend(without).factors,
-            )
-            network, regression, fit = trained.network, trained.regression, trained.fit
+            trained, regression = self.trained(without), self.scaled(without).regression
+            of_network, of_regression = self.blend(without).factors
+            network, fit = trained.network, trained.fit
             linear = of_regression * fit.weights, of_regression * fit.bias
             wording = of_regression * regression.wording_weights(fit)
             head = network.head.blended(of_network, *linear)
@@ -117,12 +135,13 @@ class Folds:
     def _scores(self, fold: int, without: Iterable[int]) -> np.ndarray:
         return self.trained(without).scores[self.fold_of == fold]
 
-    def _train(self, seen: np.ndarray) -> Trained:
-        taught = [self.digests[row] for row in np.flatnonzero(seen)]
-        network = learn(taught, self.qualified[seen], self._seed, self._recurrent)
-        means = np.stack([network.inputs.of(each).mean((0, 1)) for each in self.digests])
-        regression = Regression(self.digests, means, seen, self.qualified, self.students)
-        fit, scores = regression.fit(self.qualified), np.full((len(seen), 2), np.nan)
+    def _digests_of(self, chosen: np.ndarray) -> list[Digest]:
+        return [self.digests[row] for row in np.flatnonzero(chosen)]
+
+    def _train(self, scaled: Scaled) -> Trained:
+        seen, taught = scaled.seen, self._digests_of(scaled.seen)
+        network = learn(taught, scaled.inputs, self.qualified[seen], self._seed, self._recurrent)
+        fit, scores = scaled.regression.fit(self.qualified), np.full((len(seen), 2), np.nan)
         for row in np.flatnonzero(~seen):
             scores[row] = network.logit(self.digests[row]), fit.scores[row]
-        return Trained(seen, network, means, regression, fit, scores)
+        return Trained(network, fit, scores)

@@ -45,9 +45,8 @@ class TrainableHead(nn.Module):
 
 
 def learn(
-    digests: Sequence[Digest], qualified: np.ndarray, seed: int, recurrent: bool = True
+    digests: Sequence[Digest], inputs: Inputs, qualified: np.ndarray, seed: int, recurrent: bool
 ) -> Network:
-    inputs = Inputs.fitted_to(digests, qualified)
     tables = [inputs.of(digest) for digest in digests]
     means = np.stack([table.mean((0, 1)) for table in tables])
     with torch.random.fork_rng(devices=[]):

@@ -1,6 +1,6 @@
 """Whether a candidate model has earned the place of what is in use. It needs no torch."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -14,6 +14,7 @@ RISK = 0.08
 HALF_SPENT_AFTER_TRIES = 4
 # With fewer, even a faultless candidate could not pass more than the first few tries.
 STUDENTS_PER_GRADE = 8
+STUDENTS_PER_SCALE = 12
 GROWTH_BETWEEN_TRIES, MIN_NEW_LABELS = 1.25, 4
 # The test is exact on leads that are rounded to this many steps of the largest.
 LEAD_STEPS = 60
@@ -59,6 +60,12 @@ class Needed:
 def still_needed(grades: Iterable[tuple[Hashable, bool]], each: int = STUDENTS_PER_GRADE) -> Needed:
     given = [qualified for _, qualified in set(grades)]
     return Needed(max(0, each - given.count(True)), max(0, each - given.count(False)))
+
+
+def enough_levels(given: Collection[tuple[Hashable, int]]) -> bool:
+    """Whether these students' levels on one scale, rubric row or mark can be learnt and tested."""
+    students, levels = ({pair[side] for pair in given} for side in (0, 1))
+    return len(students) >= STUDENTS_PER_SCALE and len(levels) > 1
 
 
 def next_try_at(labels_at_last_try: int) -> int:

@@ -43,6 +43,14 @@ def test_an_interval_holds_the_truth_about_as_often_as_it_says(levels):
     assert np.mean([figure.low <= truth <= figure.high for figure in figures]) >= 0.9
 
 
+def test_levels_far_from_any_in_use_make_no_guess_look_like_agreement():
+    marks, proposed = [0, 1, 2, 3] * 3, [0, 0, 1, 3, 2, 1, 3, 2, 1, 3, 2, 2]
+    on_four = agreement(marks, proposed, range(12), 4).weighted_kappa
+    out_of_20 = agreement(np.add(marks, 15), np.add(proposed, 15), range(12), 21).weighted_kappa
+    assert on_four.low < 0.3 < on_four.value
+    assert out_of_20.low == pytest.approx(on_four.low, abs=0.05)
+
+
 def test_more_videos_of_the_same_students_make_nothing_surer():
     marks = [0, 1] * 4
     once = agreement(marks, marks, range(8)).accuracy

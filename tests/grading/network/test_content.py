@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from grading import Criteria, Example, Point, fit, load_model, run_training
 from grading.findings import Finding
 from grading.network.agreement import agreement
-from grading.network.content import GRAMS, Content
+from grading.network.content import GRAMS, Content, fingerprints_of
 from grading.network.tasks import Tasks
 from grading.network.training.blending import choose
 from grading.network.training.examples import Graded
@@ -75,6 +75,16 @@ def test_the_blended_model_is_the_one_that_was_tested(training, tmp_path):
     training.model.save(tmp_path)
     talk = answer(100, 3)
     assert predicted(load_model(tmp_path), talk) == predicted(training.model, talk)
+
+
+def test_a_task_stays_known_while_half_of_its_points_are_unchanged():
+    def task(*numbers):
+        return Criteria(points=tuple(f"Point {number}." for number in numbers))
+
+    graded = Graded.of([answer(seed, seed % 4, task(1, 2, 3, 4)) for seed in range(8)])
+    tasks = Tasks.fitted_to(graded.digests, graded.qualified, graded.students)
+    assert tasks.find(fingerprints_of(task(1, 2, 7, 8))) is tasks.each[0]
+    assert tasks.find(fingerprints_of(task(1, 6, 7, 8))) is None
 
 
 def test_wording_counts_only_for_the_task_that_it_was_learnt_on(model):

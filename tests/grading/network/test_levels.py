@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import logit
 
 from grading import Criteria, fit, judge, load_model, run_training
 from grading.commands.train_report import print_card
 from grading.network.agreement import agreement
 from grading.network.card import read_card
 from grading.network.inputs import COLUMNS
-from grading.network.ordinal import OrdinalHead
+from grading.network.ordinal import OrdinalHead, median_level
 from grading.network.training.comparison import METHODS, compare
 from grading.network.training.examples import Graded
 from tests.synthetic_features import class_on_a_scale, graded_class
@@ -53,12 +54,26 @@ def test_the_file_gives_the_ordinal_heads_back(training, tmp_path):
     assert load_model(tmp_path).predict(talk) == model.predict(talk)
 
 
+def test_a_released_model_still_proposes_the_median_of_the_chances_that_it_reports(training):
+    released = replace(training.model, card=replace(training.model.card, format=2))
+    for each in class_on_a_scale(45, seed=1):
+        said = released.predict(each.features).levels["scale"]
+        up_to = np.cumsum([0, *said.probabilities])
+        assert up_to[said.level] <= 0.503
+        assert up_to[said.level + 1] >= 0.497
+
+    # The head gives the four levels 5%, 5%, 35% and 55%, and the verdict is barely a pass.
+    margins = logit([0.05, 0.1, 0.45])
+    assert median_level(margins, 2, 0.6, weighed=True).level == 2
+    assert median_level(margins, 2, 0.6).level == 3
+
+
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.lists(st.integers(0, 4), min_size=1, max_size=30), st.integers(1, 4), st.floats(0, 1))
 def test_whatever_levels_were_given_a_proposal_is_on_the_verdicts_side(levels, mark, qualified):
     means = np.random.default_rng(0).normal(size=(len(levels), len(COLUMNS)))
     head = OrdinalHead.fitted_to(means, np.array(levels), 5)
-    proposed = head.propose(3 * means[0], mark, qualified)
+    proposed = median_level(head.margins(3 * means[0]), mark, qualified)
     assert (proposed.level >= mark) == (qualified >= 0.5)
     assert sum(proposed.probabilities[mark:]) == pytest.approx(qualified, abs=0.003)
     assert sum(proposed.probabilities) == pytest.approx(1, abs=0.003)

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cies_app.mark_steps import STEPS, MarkSteps
-from cies_app.models import CourseModel, Job, PointFinding, Tick
+from cies_app.models import CourseModel, Job, PointFinding, Tick, TrainingRun
 from cies_app.scheme import RubricRow, Scheme
 from cies_app.services.course_model import reports
 from cies_app.services.course_model.figures import figures_of
@@ -33,9 +34,11 @@ CRACKS = Point("Cracks grow with each load.", required=False, key="cracks")
 CORNERS = Point("Sharp corners gather stress.", required=False, key="corners")
 TASK = Criteria(points=(CRACKS, CORNERS))
 
+_numbers = count()
+
 
 def hundredths(most):
-    return st.integers(1, most).map(lambda count: Decimal(count) / 100)
+    return st.integers(1, most).map(lambda number: Decimal(number) / 100)
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -69,30 +72,77 @@ def findings(chance):
     return [Finding(point.text, "unsure", chance) for point in TASK.points]
 
 
-@pytest.mark.django_db(transaction=True)
-def test_typed_marks_teach_a_model_to_propose_them_from_the_points(teacher, course):
-    assignment = assignment_in(teacher, course, OUT_OF_20, TASK)
-    for number in range(24):
-        mark = (4, 8, 14, 18)[number % 4]
-        talk = features(16, timings={"total": number})
+def mark_and_train(teacher, assignment, marks, chance_of=lambda mark: mark / 20):
+    for mark in marks:
+        talk = features(16, timings={"total": next(_numbers)})
         submission = graded(
             teacher, assignment, mark > 9, features=talk, typed_points=Decimal(mark)
         )
-        for point, finding in zip(TASK.points, findings(mark / 20), strict=True):
-            PointFinding.objects.update_or_create(
-                {"assignment": assignment, "untaught": to_plain(finding)},
-                submission=submission,
-                key=point.key,
-            )
+        keep_findings(submission, chance_of(mark))
     run_the_worker()
+
+
+def keep_findings(submission, chance):
+    for point, finding in zip(TASK.points, findings(chance), strict=True):
+        PointFinding.objects.update_or_create(
+            {"assignment": submission.assignment, "untaught": to_plain(finding)},
+            submission=submission,
+            key=point.key,
+        )
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_child():
+    yield
     engine_of(Job.Queue.GRADING.value).stop()
+
+
+def judged(assignment, chance, seconds=16):
+    talk = features(seconds)
+    return judge(analysed(assignment, talk), talk, findings=findings(chance))[0]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_class_where_nobody_fails_gets_proposed_marks_and_keeps_its_criteria(teacher, course):
+    assignment, client = assignment_in(teacher, course, OUT_OF_20, TASK), signed_in(teacher)
+    mark_and_train(teacher, assignment, ([12, 15, 18] * 4)[:11])
+    assert not TrainingRun.objects.exists()
+
+    mark_and_train(teacher, assignment, [18, *[12, 15, 18] * 2])
+    course.refresh_from_db()
+    assert (TrainingRun.objects.get().outcome, course.model) == ("marks_only", None)
+    for mark in (12, 18):
+        result = judged(assignment, mark / 20)
+        assert (result.basis, result.probability, result.model_version) == ("criteria", None, None)
+        assert propose(result.verdict, Evidence.of(result), OUT_OF_20).points == mark
+    assert judged(assignment, 0.9, seconds=90).levels == {}
+    assert "has learnt from 18 students" in client.get(url("model", course)).text
+
+    chosen = client.post(url("use_version", course), {"key": course.marks_model.pk})
+    assert chosen.status_code == 404
+    client.post(url("remove_model", course))
+    mark_and_train(teacher, assignment, [12, 15, 18] * 2)
+    assert TrainingRun.objects.count() == 2
+    assert judged(assignment, 0.9).levels == {}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_proposals_end_once_the_marks_no_longer_follow_the_talks(teacher, course):
+    assignment = assignment_in(teacher, course, OUT_OF_20, TASK)
+    mark_and_train(teacher, assignment, [12, 18] * 6)
+    assert judged(assignment, 0.9).levels
+    mark_and_train(teacher, assignment, [12, 18] * 6, lambda mark: 1.5 - mark / 20)
+    assert judged(assignment, 0.9).levels == {}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_typed_marks_teach_a_model_to_propose_them_from_the_points(teacher, course):
+    assignment = assignment_in(teacher, course, OUT_OF_20, TASK)
+    mark_and_train(teacher, assignment, [4, 8, 14, 18] * 6)
 
     assert CourseModel.objects.get().learnt
     for mark in (4, 18):
-        talk = features(16)
-        submission = analysed(assignment, talk)
-        submission.assignment.course.refresh_from_db()
-        result = judge(submission, talk, findings=findings(mark / 20))[0]
+        result = judged(assignment, mark / 20)
         assert propose(result.verdict, Evidence.of(result), OUT_OF_20).points == mark
     page = signed_in(teacher).get(url("model", course)).text
     assert "It goes by what is said as well as by the delivery." in page

@@ -142,7 +142,7 @@ def test_the_model_learns_the_scale_and_the_rubric_too(teacher, course):
 
 def test_work_deleted_during_training_is_in_no_model(course, mark, monkeypatch, stored):
     doomed = mark(24)[-1]
-    real = training._candidate
+    real = training._learn
 
     def while_one_is_deleted(*arguments):
         assert not connection.in_atomic_block
@@ -150,7 +150,7 @@ def test_work_deleted_during_training_is_in_no_model(course, mark, monkeypatch, 
         doomed.delete()
         return candidate
 
-    monkeypatch.setattr(training, "_candidate", while_one_is_deleted)
+    monkeypatch.setattr(training, "_learn", while_one_is_deleted)
     jobs.enqueue_for_course(course, Job.Kind.TRAIN)
     attempt_next(Job.Queue.GRADING, "test")
     assert outcomes() == [(24, "abandoned")]
