@@ -48,7 +48,7 @@ class SummedUp(rest.Serializer):
     seconds = rest.FloatField(allow_null=True, help_text="Where its passage starts.")
 
 
-class Summary(rest.Serializer):
+class FeedbackSummary(rest.Serializer):
     """From the teacher's marks. It is empty if their comment is the draft, which says the same."""
 
     opening = rest.CharField()
@@ -58,7 +58,7 @@ class Summary(rest.Serializer):
 
 
 class Feedback(Advice):
-    summary = Summary()
+    summary = FeedbackSummary()
     decision = GivenGrade()
     scheme = Scheme(source="decision.value.scheme")
     released_at = Time()

@@ -16,8 +16,8 @@ from django.views import View
 
 from cies_app.adapter import User
 from cies_app.auth.attempts import address_of
+from cies_app.forms.accounts.passwords import offers_reset
 from cies_app.forms.base import Form
-from cies_app.forms.passwords import offers_reset
 from cies_app.services.enrolment import recovery
 from cies_app.services.mail import notices
 from cies_app.services.shared import rate_limits

@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 
 from cies_app.adapter import User
 from cies_app.conf import setting
+from cies_app.forms.accounts.passwords import offers_reset
 from cies_app.forms.base import Form
-from cies_app.forms.passwords import offers_reset
 from cies_app.standalone.accounts import demo_accounts, first_administrator
 
 

@@ -18,7 +18,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from cies_app.adapter import User, get_adapter
 from cies_app.conf import setting
-from cies_app.forms.passwords import FirstPasswordForm
+from cies_app.forms.accounts.passwords import FirstPasswordForm
 from cies_app.i18n.punctuation import run_on
 from cies_app.models import Course, TeachingUnit
 from cies_app.services import access, units

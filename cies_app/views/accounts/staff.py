@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from cies_app.forms.accounts.staff import StaffForm
 from cies_app.forms.courses import ticked_keys
-from cies_app.forms.staff import StaffForm
 from cies_app.models import TeachingUnit, UnitMember
 from cies_app.services import units
 from cies_app.services.enrolment import recovery

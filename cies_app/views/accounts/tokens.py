@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
-from cies_app.forms.tokens import RevocationForm, TokenForm
+from cies_app.forms.accounts.tokens import RevocationForm, TokenForm
 from cies_app.services.shared.one_time_secrets import new_secret
 from cies_app.services.tokens import (
     SHOWN_MINUTES,

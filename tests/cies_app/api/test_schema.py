@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 import schemathesis
 from django.core import signals
+from django.core.files.base import ContentFile
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections, transaction
 from django.test import Client
@@ -16,7 +17,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from cies_app.api.schema import FILE
-from cies_app.models import Accommodation, Appraisal, ScoredComment, UnitMember
+from cies_app.models import Accommodation, Appraisal, Comment, ScoredComment, UnitMember
 from cies_app.services import appeals, uploads
 from cies_app.services.assignments import accommodations, deadlines
 from cies_app.services.assignments.assignments import Schedule, set_assignment
@@ -27,7 +28,8 @@ from cies_app.services.teaching_evaluation.rounds import open_round
 from cies_app.services.tokens import make_token
 from scripts import write_openapi
 from tests.cies_app.api.caller import address, with_token
-from tests.cies_app.classroom import assess, decide, person, waiting
+from tests.cies_app.classroom import PLAYBACK, assess, decide, person, waiting, with_slides
+from tests.cies_app.points import talks
 from tests.cies_app.services.teaching_evaluation.rounds import (
     appraise,
     bring_in,
@@ -69,12 +71,17 @@ def keys(unit, teacher, course, student):
     """Real rows for each key in an address. Each call takes the first that it does not miss."""
     UnitMember.objects.filter(user=teacher).update(role="administrator")
     UnitMember.objects.create(unit=unit, user=(expert := person("expert")))
-    assignment = set_assignment(teacher, course, "Pendulums", schedule=Schedule(max_attempts=9))
+    schedule = Schedule(max_attempts=9)
+    assignment = set_assignment(teacher, course, "Pendulums", "", talks.CRITERIA, schedule)
     released, undecided, run = (waiting(assignment, student) for _ in range(3))
     run.practice = True
     run.save()
-    for each in (released, undecided, run):
-        assess(each)
+    with_slides(released)
+    talks.judged(undecided, "covered", "unsure")
+    assess(run)
+    comment = comments.add_comment(teacher, undecided, 1, "Slow.")
+    comment.voice = Comment.Voice.READY
+    comment.recording.save("comment.m4a", ContentFile(PLAYBACK))
     decide(teacher, released, and_release=True)
     appeal = appeals.appeal(student, released, "I had a cold.")
     accommodations.accommodate(teacher, course, student, ["gesturing"])
@@ -94,7 +101,9 @@ def keys(unit, teacher, course, student):
         "person_key": [student.pk, invited.user.pk],
         "accommodation_id": [Accommodation.objects.get().pk],
         "extension_id": [deadlines.extend(teacher, student, assignment, extra_attempts=1).pk],
-        "comment_key": [comments.add_comment(teacher, undecided, 1, "Slow.").key],
+        "comment_key": [comment.key],
+        "point_key": [talks.LENGTH.key],
+        "second": [5],
         "scored_id": [ScoredComment.objects.create(assignment=assignment, points=-1).pk],
         "saved_id": [comment_bank.keep(teacher, "Look up.").pk],
         "appeal_id": [appeal.pk],
