@@ -11,12 +11,19 @@ from grading.assessment import Problem
 from grading.features.problems import message_for
 from grading.judging.verdict import judge
 from tests.cies_app import classroom
+from tests.cies_app.points import talks
 from tests.cies_app.whole_site.school import OF_THE_STUDENT
 from tests.synthetic_features import features
 
 READ_ATTRIBUTES = {"aria-label", "title", "placeholder", "alt"}
 # Two words in a row, other than the name of a command.
 PHRASE = re.compile(r"\b(?!cies )[A-Za-z]+[,.:]? [a-z]{2,}")
+# People's own words in JSON fields. They are listed, since the engine's sentences are there too.
+WRITTEN_OR_SAID = {
+    *(point.text for point in talks.CRITERIA.statements),
+    *talks.SAID,
+    *(line for slide in classroom.SLIDES for line in slide.text.splitlines()),
+}
 
 
 class Wording(HTMLParser):
@@ -64,7 +71,7 @@ def typed_by_people():
         for text in model.objects.values_list(field.name, flat=True)
         if text and " " in text
     }
-    longest_first = sorted({*texts, OF_THE_STUDENT}, key=len, reverse=True)
+    longest_first = sorted({*texts, *WRITTEN_OR_SAID, OF_THE_STUDENT}, key=len, reverse=True)
     return re.compile("|".join(map(re.escape, longest_first)))
 
 
