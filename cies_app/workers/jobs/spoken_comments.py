@@ -1,6 +1,7 @@
 """The jobs for spoken comments: first a copy that every browser plays, and then the transcript."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -58,7 +59,9 @@ def transcribe_comments(lease: Lease, on_progress: Callable[[float], None]) -> N
     languages = ",".join(filter(None, [LANGUAGES, taught_in]))
     playable = Comment.objects.filter(submission=submission, voice=Comment.Voice.READY)
     for comment in playable.filter(transcript=Comment.Transcript.PENDING):
-        with on_disk(comment.recording) as path:
+        text = ""
+        # A refusal would end the job for good, and leave the later comments without transcripts.
+        with suppress(RefusedRecording), on_disk(comment.recording) as path:
             text = engine_for(lease.job).call(
                 *("grading.pipeline.dictation:words_in", path, languages),
                 patience_seconds=PATIENCE_SECONDS,

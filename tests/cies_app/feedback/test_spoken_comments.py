@@ -164,6 +164,16 @@ def test_a_file_that_only_the_worker_finds_damaged_is_given_up(teacher, fluent, 
     assert (Comment.objects.get(pk=comment.pk).voice, voices(stored)) == ("unusable", [])
 
 
+def test_a_copy_that_cannot_be_read_holds_up_no_other_transcript(teacher, fluent, voice, stored):
+    for seconds in (1, 2):
+        speak(teacher, fluent, voice, seconds=seconds)
+    work(Job.Kind.COMMENT_COPY)
+    for path in voices(stored):
+        path.write_bytes(b"Damaged on the disk.")
+    work(Job.Kind.TRANSCRIBE)
+    assert list(Comment.objects.values_list("transcript", "text")) == [("automatic", "")] * 2
+
+
 def test_it_takes_the_units_room_and_none_of_the_students(
     head, unit, teacher, student, fluent, voice
 ):
