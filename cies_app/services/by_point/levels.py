@@ -16,6 +16,7 @@ from cies_app.services.by_point.questions import in_sight
 class Levels:
     # As `Choice.rubric`.
     rubric: dict[str, int] = field(default_factory=dict)
+    # By the teacher who asks, since their decision will say that they watched.
     played: bool = False
     # The key of the latest, which changes whenever a level is given.
     version: int = 0
@@ -33,6 +34,6 @@ def levels_given(
         row, levels = rows[each.row], found[each.submission_id]
         if each.level in row.level_ids:
             levels.rubric[row.key] = row.level_ids.index(each.level)
-            levels.played |= each.played
+            levels.played |= each.played and each.teacher_id == teacher.pk
             levels.version = each.pk
     return found

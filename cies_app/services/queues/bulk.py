@@ -82,9 +82,11 @@ def confirm(
             raise ValidationError(obstacle)
         if is_outdated(current):
             raise ValidationError(_("It is being scored again."))
-        if RowLevel.objects.filter(submission=current).exists():
-            raise ValidationError(_("A teacher has begun its rubric under Mark by point."))
         scheme = current.assignment.current_criteria().scheme
+        given_by_row = RowLevel.objects.filter(submission=current).values_list("row", "level")
+        offered = {(row.id, level) for row in scheme.rubric for level in row.level_ids}
+        if offered.intersection(given_by_row):
+            raise ValidationError(_("A teacher has begun its rubric under Mark by point."))
         proposal = proposal_for(current, scheme)
         if proposal.obstacle:
             raise ValidationError(proposal.obstacle)

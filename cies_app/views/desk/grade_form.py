@@ -1,7 +1,7 @@
 """The choices that the desk offers, best first, and what is filled in when it opens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -98,10 +98,10 @@ def grade_form_of(
 
 
 def _with_levels(proposal: Choice, given: dict[str, int], scheme: Scheme) -> Choice:
-    """A teacher's level replaces what CIES proposed, and so does the sum that it is part of."""
+    """CIES's grade is filled in only while the teacher's levels are those that it proposed."""
+    rubric = {**proposal.rubric, **given}
     summed = any(row.key in given for row in scheme.scored_rows)
-    points = None if summed else proposal.typed_points
-    return replace(proposal, rubric={**proposal.rubric, **given}, typed_points=points)
+    return Choice(rubric=rubric) if summed or rubric != proposal.rubric else proposal
 
 
 def _best_first(levels: Sequence[str]) -> list[tuple[int, str]]:

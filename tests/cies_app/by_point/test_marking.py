@@ -19,8 +19,8 @@ from cies_app.services.by_point.steps import MAX_GROUP, answered_steps, steps_fo
 from cies_app.services.queues import bulk
 from cies_app.services.review import Seen
 from grading import assessment as engine
-from tests.cies_app.by_point.talks import CONTENT, DELIVERY, POINTS, SCHEME, talk
-from tests.cies_app.classroom import RESULT, decide, signed_in, url
+from tests.cies_app.by_point.talks import CONTENT, DELIVERY, POINTS, SCHEME, talk, water_cycle
+from tests.cies_app.classroom import RESULT, assess, decide, signed_in, url
 from tests.cies_app.services.totals.schemes import change_scheme, numbers
 from tests.cies_app.views.desk.marking import change, fresh
 
@@ -192,6 +192,37 @@ def test_totals_are_saved_together_but_none_that_changed_or_overrules(teacher, a
     )
     outcome = bulk.confirm(teacher, assignment, {unfinished.pk: Seen.of(fresh(unfinished))})
     assert "has begun its rubric" in outcome.skipped[0][1]
+
+
+def test_a_level_in_a_removed_row_keeps_nothing_from_being_confirmed(teacher, assignment):
+    work = talk(assignment, "a")
+    give(teacher, DELIVERY, "0", work)
+    change_scheme(teacher, assignment, **vars(Scheme(rubric=(replace(CONTENT, points=()),))))
+    scored_again = assess(fresh(work))
+    outcome = bulk.confirm(teacher, assignment, {work.pk: Seen.of(scored_again)})
+    assert (outcome.done, outcome.skipped) == ([work], [])
+
+
+@pytest.mark.parametrize(("given", "filled_in"), [("2", ["qualified"]), ("0", [])])
+def test_the_desk_fills_in_no_grade_that_rests_on_other_levels(teacher, course, given, filled_in):
+    plain = replace(CONTENT, points=())
+    work = talk(water_cycle(teacher, course, Scheme(rubric=(plain,))), "a")
+    give(teacher, plain, given, work)
+    options = signed_in(teacher).get(url("submission", work)).context["options"]
+    assert [each.value for each in options if each.chosen] == filled_in
+    assert [each.value for each in options if each.proposed] == ["qualified"]
+
+
+def test_only_the_teacher_who_played_a_passage_has_watched(teacher, colleague, assignment):
+    own, theirs = (talk(assignment, name) for name in "ab")
+    give(teacher, CONTENT, "2", own, theirs)
+    for marker, work in ((teacher, own), (colleague, theirs)):
+        question = question_for(marker, assignment, DELIVERY.key)
+        answer(marker, question, {work.pk: None}, "2", played=[work.pk])
+    client = signed_in(teacher)
+    client.post(url("by_point_totals", assignment), totals_form(client, assignment))
+    hows = [fresh(each).decision.how for each in (own, theirs)]
+    assert hows == [Decision.How.WATCHED, Decision.How.UNWATCHED]
 
 
 def test_a_rubric_without_points_has_no_totals(teacher, assignment):
