@@ -57,7 +57,8 @@ def questions(data: Path, which: str) -> dict[str, list[Row]]:
     answers, keys = defaultdict(list), defaultdict(set)
     for sheet in SHEETS:
         for line in (data / f"saf_{sheet}.jsonl").read_text(encoding="utf-8").splitlines():
-            answers[(row := json.loads(line))["question_id"]].append(row)
+            row = json.loads(line)
+            answers[row["question_id"]].append(row)
             keys[sheet].add(row["question_id"])
     design = set(sorted(keys["training"])[::2])
     sets = {"unseen": keys["unseen_questions"], "design": design, "others": answers.keys() - design}

@@ -133,8 +133,8 @@ def _checks(
         if is_open(result):
             yield _open_check("misconception", result)
         elif result.status == "covered":
-            message = _with_passage(Template.POINT_MISCONCEIVED, result)
-            yield Check("misconception", 1, None, 0, False, message)
+            stated = _with_passage(Template.POINT_MISCONCEIVED, result)
+            yield Check("misconception", 1, None, 0, False, stated)
 
 
 def _point_check(result: PointResult) -> Check:

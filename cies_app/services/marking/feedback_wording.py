@@ -18,8 +18,7 @@ def reworded_feedback(teacher: User, submission: Submission, text: str) -> str:
     if not (text := checked_text("text", text, MAX_CHARACTERS)):
         raise ValidationError(_("Write or draft the feedback first."))
     scheme = submission.assignment.current_criteria().scheme
-    scales = [scheme.scale, *scheme.rubric] if scheme.scale else scheme.rubric
-    grades = {level for scale in scales for level in scale.levels}
+    grades = {level for part in scheme.parts.values() for level in part.levels}
     names = language_model.names_to_withhold(submission.student)
     with language_model.server_for_page() as server:
         reworded = reword(text, server, names=names, grades=grades) if server else text
