@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download
 
+from grading.network.embedding.batching import FULL_AT, Batching
 from grading.runtime import backbone_server
-from grading.runtime.batching import FULL_AT, Batching
 from grading.runtime.cores import CALLS_AT_ONCE, THREADS_PER_CALL
 from grading.runtime.device import SHARED_BACKBONE_SETTING, analyses_at_once, device_of, falls_back
 from grading.runtime.model_cache import cached_model

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import grading
-from grading.network.embedding import backbone, profiles
-from grading.runtime import backbone_server, batching
-from grading.runtime.batching import FULL_AT, Batching
+from grading.network.embedding import backbone, batching, profiles
+from grading.network.embedding.batching import FULL_AT, Batching
+from grading.runtime import backbone_server
 from grading.runtime.parallel import started_ahead
 from tests.recordings import ffmpeg
 
