@@ -5,7 +5,7 @@ from typing import Literal
 
 Status = Literal["covered", "contradicted", "missing", "unsure"]
 # Raise it with new weights or another choice of passages, so that stored findings are made again.
-JUDGE_VERSION = 3
+JUDGE_VERSION = 4
 # Points and misconceptions together.
 MAX_POINTS = 60
 MAX_POINT_CHARACTERS = 2000

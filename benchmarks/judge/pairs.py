@@ -79,12 +79,14 @@ def new_answers(data: Path) -> None:
 
 
 def chinese(data: Path) -> None:
-    """The whole reference answer is the point."""
+    """The whole reference answer is the point. Every other question served the design."""
     rows = list(map(json.loads, (data / "chinese_ads.jsonl").read_text("utf-8").splitlines()))
+    unseen = list(dict.fromkeys(row["reference1"] for row in rows))[1::2]
     labels = {True: "covered", False: "missing"}
     pairs = [
         LabelledPair(r["reference1"], r["answer"], labels[int(r["score"]) >= CHINESE_COVERED_FROM])
         for r in Random(0).sample(rows, CHINESE_ANSWERS)
+        if r["reference1"] in unseen
     ]
     measured("Chinese answers", pairs)
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from grading.findings import Finding, Passage, Status
 
 # Of the probability that the point is covered. Between the two, the teacher is asked.
-COVERED_FROM = 0.6
+COVERED_FROM = 0.65
 MISSING_UP_TO = 0.12
 # Of the probability that a passage contradicts the point.
-CONTRADICTED_FROM = 0.5
+CONTRADICTED_FROM = 0.6
+# A denial too doubtful to count must not fail the point as missing either.
+DOUBTFUL_DENIAL_FROM = 0.4
 # A talk that is this likely to make the point as well as deny it is left to the teacher.
 MAX_COVERED_BESIDE_DENIAL = 0.55
 
@@ -46,8 +48,8 @@ def _status(passages: Sequence[Passage]) -> tuple[Status, Passage]:
         return "contradicted", _narrowest(max(denials, key=_contradicted), denials)
     if _covered(likeliest) * undenied > MISSING_UP_TO:
         return "unsure", likeliest
-    if unclear := [each for each in passages if each.unclear]:
-        return "unsure", max(unclear, key=_covered)
+    if doubts := [p for p in passages if p.unclear or _contradicted(p) >= DOUBTFUL_DENIAL_FROM]:
+        return "unsure", max(doubts, key=_covered)
     return "missing", likeliest
 
 

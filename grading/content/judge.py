@@ -12,6 +12,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
+from grading.content.claims import combined, split_claims
 from grading.content.likeness import packed
 from grading.content.models.embedder import embed, load_embedder
 from grading.content.models.entailment import Entailment
@@ -50,8 +51,9 @@ class LocalJudge:
 
     def _read(self, pair: Pair) -> Passage:
         point, passage = pair
-        scores = self._head["weight"] @ evidence(self._model, point, passage.quote)
-        covered, _, contradicted = softmax(scores + self._head["bias"]).round(4).tolist()
+        rows = [evidence(self._model, claim, passage.quote) for claim in split_claims(point)]
+        made, _, denied = softmax(rows @ self._head["weight"].T + self._head["bias"], axis=1).T
+        covered, contradicted = np.round(combined(made, denied), 4).tolist()
         vector = packed(embed([passage.quote])[0])
         return replace(passage, covered=covered, contradicted=contradicted, vector=vector)
 

@@ -3,6 +3,7 @@
 import math
 import re
 
+from grading.content.claims import REFERS_BACK
 from grading.content.sentences import MAX_WORDS, MIN_WORDS, length_of, split_text
 from grading.languages import join_words
 
@@ -29,7 +30,6 @@ _NO_CLAIM = re.compile(
     r"|^(?:大家好|谢谢|本文|下面我|今天我)",
     re.I,
 )
-_REFERS_BACK = re.compile(r"(?:it|its|they|their|this|these|that|he|she)\b|[它他她这其]", re.I)
 
 
 def propose_points(model_answer: str) -> list[str]:
@@ -44,7 +44,7 @@ def propose_points(model_answer: str) -> list[str]:
             if length_of(text) < MIN_WORDS or _NO_CLAIM.search(text):
                 continue
             text = _as_sentence(text)
-            if points and _REFERS_BACK.match(text) and length_of(points[-1] + text) <= MAX_WORDS:
+            if points and REFERS_BACK.match(text) and length_of(points[-1] + text) <= MAX_WORDS:
                 text = join_words([points.pop(), text])
             points.append(text)
     return list(dict.fromkeys(points))[:MAX_PROPOSALS]

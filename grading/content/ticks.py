@@ -16,6 +16,7 @@ from grading.findings import Finding, Passage, Tick
 # The newest count. Learning takes the cube of their number.
 MAX_TICKS = 300
 # Prior variances of the correction: a shift, a slope on the judge's log-odds, and likeness.
+# With a freer slope, a few corrections would turn the judge's word round for the whole class.
 SHIFT, SLOPE, WORDS, MEANING = 1.0, 0.15, 6.0, 4.0
 # The likeness of meaning falls by a factor of e over this much of a cosine.
 REACH = 0.3
@@ -64,10 +65,14 @@ def learn(ticks: Sequence[Tick]) -> Lesson:
 
 
 def _teaches(tick: Tick) -> bool:
-    """A slide may be refused only because it was not said, which tells nothing of its words."""
+    """Not where the teacher may have gone by something other than the words.
+
+    A slide may be refused only because it was not said, and a poor transcript is not what was said.
+    """
     passage = tick.passage
     is_known = bool(passage.quote) or passage.covered is not None
-    return is_known and not (passage.on_slide and tick.status == "missing")
+    is_unsaid = passage.on_slide and tick.status == "missing"
+    return is_known and not is_unsaid and not passage.unclear
 
 
 def _log_odds(passages: Sequence[Passage]) -> np.ndarray:

@@ -56,6 +56,14 @@ def test_a_point_may_be_spread_over_neighbouring_sentences():
     assert "three hearts" in found.quote
 
 
+def test_a_point_of_two_claims_needs_both_and_falls_with_either():
+    stem = "The stem holds up the leaves."
+    points = [f"{OXYGEN} {second}" for second in (stem, ROOTS, MOON)]
+    both, denied, half = statuses(grading.check_points(PLANTS, points))
+    assert (both, denied) == ("covered", "contradicted")
+    assert half in ("unsure", "missing")
+
+
 def test_a_talk_gives_the_passages_time():
     features = talk(PLANTS)
     (found,) = find_points(features, [OXYGEN])

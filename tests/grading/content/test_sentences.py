@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grading.content.claims import MAX_CLAIMS, combined, split_claims
 from grading.content.proposals import propose_points
 from grading.content.sentences import MAX_WORDS, length_of, split_text, split_words
 from tests.grading.content.talks import heard
@@ -86,3 +87,25 @@ def test_proposals_are_distinct_and_never_blank(text):
 def test_a_whole_book_is_refused_as_a_model_answer():
     with pytest.raises(ValueError, match="at most 20,000"):
         propose_points("Leaves make sugar. " * 2000)
+
+
+def test_a_point_is_cut_into_claims_that_stand_alone():
+    claims = ["Ice is frozen water. It floats on a lake.", "Steam is a gas."]
+    assert split_claims(" ".join(claims)) == claims
+
+
+@seeded
+@given(texts)
+def test_a_points_few_claims_hold_all_of_it(point):
+    claims = split_claims(point)
+    assert 1 <= len(claims) <= MAX_CLAIMS
+    assert "".join("".join(claims).split()) == "".join(point.split())
+
+
+@seeded
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1)), min_size=1, max_size=MAX_CLAIMS))
+def test_claims_combine_into_probabilities(chances):
+    made, denied = [a for a, _ in chances], [(1 - a) * b for a, b in chances]
+    covered, contradicted = combined(made, denied)
+    assert 0 <= covered <= min(max(made), 1 - contradicted) + 1e-9
+    assert contradicted >= denied[0]

@@ -40,6 +40,8 @@ ticks = st.builds(Tick, passages(), st.sampled_from(["covered", "contradicted", 
         ([read("a", 0.1), read("b", 0.05, 0.9)], "contradicted", "b"),
         ([read("a", 0.9), read("b", 0.02, 0.95)], "unsure", "a"),
         ([read("a", 0.5)], "unsure", "a"),
+        ([read("a", 0.62)], "unsure", "a"),
+        ([read("a", 0.2), read("b", 0.1, 0.55)], "unsure", "b"),
         ([read("a"), read("b", 0.02)], "missing", "a"),
         ([read("a"), read("b", 0.9, unclear=True)], "unsure", "b"),
         ([read("a"), read("b", 0.02, 0.9, unclear=True)], "unsure", "b"),
@@ -103,11 +105,25 @@ def test_a_lesson_leaves_the_judges_own_figures_for_the_next(given_ticks, found)
 
 
 @seeded
-@given(passages())
+@given(passages().filter(lambda passage: not passage.unclear))
 def test_one_tick_on_a_passage_moves_that_passage_its_way(ticked):
     finding = decide(POINT, [ticked])
     up, down = (learn([Tick(ticked, s)]).applied_to(finding) for s in ("covered", "missing"))
     assert down.probability < up.probability
+
+
+def test_a_tick_on_a_poor_transcript_teaches_nothing():
+    lesson = learn([Tick(read("the waiter he vapour rates", unclear=True), "covered")])
+    finding = decide(POINT, [read("we used a filter")])
+    assert lesson.applied_to(finding) is finding
+
+
+def test_a_few_corrections_do_not_turn_the_judges_word_round():
+    said = ("it dries up", "puddles vanish", "steam goes off")
+    lesson = learn([Tick(read(each, 0.02), "covered") for each in said])
+    stray, made = (decide(POINT, [read(*each)]) for each in [("a filter", 0.02), ("gas", 0.95)])
+    assert lesson.applied_to(stray).probability < 0.5
+    assert lesson.applied_to(made).status == "covered"
 
 
 def test_like_passages_are_grouped_and_a_denial_is_kept_apart():
