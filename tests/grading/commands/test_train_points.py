@@ -33,7 +33,7 @@ def test_a_model_trained_with_points_favours_a_talk_that_makes_them(tmp_path):
     require(shutil.which("espeak-ng"), "espeak-ng")
     rows = ["file,student,label"]
     for label, text in TALKS.items():
-        for pace in (150, 155, 160, 165):
+        for pace in (130, 135, 140, 145):
             speak = ["espeak-ng", "-v", "en-us", "-s", str(pace), "-w", f"{label}{pace}.wav", text]
             subprocess.run(speak, check=True, cwd=tmp_path)
             rows.append(f"{label}{pace}.wav,{label}{pace},{label}")
