@@ -17,7 +17,16 @@ from safetensors.numpy import save_file
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.splices import TUNING, Clip, espeak, joined, lecture, piper, speakers, splice
+from benchmarks.accuracy.splices import (
+    TUNING,
+    Clip,
+    espeak,
+    joined,
+    lecture,
+    piper,
+    speakers,
+    splice,
+)
 from grading import spans
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.acoustics.activity import find_speech

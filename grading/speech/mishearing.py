@@ -16,7 +16,7 @@ from grading.speech.lexicon.spoken import spoken_forms
 from grading.speech.lexicon.tokens import Token, folded
 
 # The share of a term's sounds that may differ, where the recogniser was sure and where it guessed.
-# benchmarks/key_terms.py gives what these find and what they excuse.
+# benchmarks/accuracy/key_terms.py gives what these find and what they excuse.
 MAX_DISTANCE_SURE = 0.2
 MAX_DISTANCE_GUESSED = 0.5
 # A short term sounds like something in any talk, so this many of its sounds earn no allowance.

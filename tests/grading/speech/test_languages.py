@@ -4,7 +4,7 @@ from itertools import groupby
 import pytest
 
 import grading
-from benchmarks.transcripts import hear, read_rows, score
+from benchmarks.accuracy.transcripts import hear, read_rows, score
 from grading.features import Features, HeardWord
 from grading.languages import join_words, language_codes
 from grading.runtime.pretrained import SPEECH_MODEL, SPEECH_MODEL_SETTING

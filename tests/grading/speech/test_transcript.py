@@ -7,8 +7,8 @@ import pytest
 from faster_whisper import decode_audio
 from scipy.signal import lfilter
 
-from benchmarks.transcripts import hear as hear_files
-from benchmarks.transcripts import read_rows, score
+from benchmarks.accuracy.transcripts import hear as hear_files
+from benchmarks.accuracy.transcripts import read_rows, score
 from grading import spans
 from grading.languages import join_words
 from grading.speech.acoustics.activity import find_speech

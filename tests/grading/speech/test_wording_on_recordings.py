@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from faster_whisper import decode_audio
 
-from benchmarks.transcripts import read_rows
+from benchmarks.accuracy.transcripts import read_rows
 from grading import Criteria, analyse, judge
 
 

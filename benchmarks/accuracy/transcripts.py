@@ -1,6 +1,6 @@
 """The transcript's errors and cost on real speech.
 
-    python -m benchmarks.transcripts DATA [PART...] [--sentences N] [--tuning]
+    python -m benchmarks.accuracy.transcripts DATA [PART...] [--sentences N] [--tuning]
 
 DATA holds `speech/`, `languages/`, `vlogs/` and `lecture/`. Every fifth learner is for tuning, and
 is heard only with --tuning. A cost is the transcript's CPU time for each second of recording.

@@ -1,6 +1,6 @@
 """How often a key term that was said is found, and how often one that was not said is excused.
 
-    python -m benchmarks.key_terms DATA [--sentences N]
+    python -m benchmarks.accuracy.key_terms DATA [--sentences N]
 
 DATA holds `speech/` and `languages/`. The terms are the words of the true texts. Each is looked for
 in the talk that holds it, and in the talks that do not.
@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from benchmarks.transcripts import hear, learners, read_rows
+from benchmarks.accuracy.transcripts import hear, learners, read_rows
 from grading.features import HeardWord
 from grading.speech.key_terms import TermFinder
 from grading.speech.lexicon.lemmas import FUNCTION_WORDS

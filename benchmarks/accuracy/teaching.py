@@ -1,6 +1,6 @@
 """The teaching model on a survey: accuracy beside its peers, the searches, and the time of a fit.
 
-python benchmarks/teaching.py SURVEY.csv [--target Q10] [--splits 10] [--ten-times]
+python -m benchmarks.accuracy.teaching SURVEY.csv [--target Q10] [--splits 10] [--ten-times]
 """
 
 import resource

@@ -13,7 +13,7 @@ from itertools import product
 from pathlib import Path
 from statistics import mean
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
 GRADES = "EDCBA"
 POSES, SENTENCES = 8, 6
 # By points: how many of the poses face the camera, and the sentences' mean fluency out of 10.

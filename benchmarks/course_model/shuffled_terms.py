@@ -12,8 +12,8 @@ from rich.progress import track
 from threadpoolctl import threadpool_limits
 
 import grading
-from benchmarks.graded_class import parser_for, read_class
-from benchmarks.rated_speakers import SHARED, graded_by, rated_clips
+from benchmarks.course_model.graded_class import parser_for, read_class
+from benchmarks.course_model.rated_speakers import SHARED, graded_by, rated_clips
 from grading.network.training.examples import Graded
 from grading.network.training.folds import Folds
 from grading.network.training.promotion import Case, contest, next_try_at, still_needed

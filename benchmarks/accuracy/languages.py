@@ -1,6 +1,6 @@
 """Whether a change of language is found, and an accent is not taken for one.
 
-    python -m benchmarks.languages DATA [--learners N]
+    python -m benchmarks.accuracy.languages DATA [--learners N]
 
 DATA holds `speech/` and `languages/`. The talks that change language are real sentences joined, so
 the voice changes with the language. The learners are the weakest of those not used for tuning,
@@ -11,7 +11,7 @@ import argparse
 from itertools import groupby
 from pathlib import Path
 
-from benchmarks.transcripts import learners, read_rows, report, score
+from benchmarks.accuracy.transcripts import learners, read_rows, report, score
 
 SENTENCES_OF_A_LEARNER = 4
 

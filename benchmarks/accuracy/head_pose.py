@@ -1,6 +1,6 @@
 """How often facing the camera is told from turned away, on the Head Pose Image Database.
 
-    python benchmarks/head_pose.py FOLDER
+    python -m benchmarks.accuracy.head_pose FOLDER
 
 The pictures are those of Gourier, Hall and Crowley (Pointing 2004), under their own names.
 Each is watched alone, as a video of one frame, so the figure includes finding the presenter.

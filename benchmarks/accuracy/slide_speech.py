@@ -1,6 +1,6 @@
 """How often slides change a right transcript, mend a wrong one, or make a talk seem read.
 
-    python -m benchmarks.slide_speech ../shared/data
+    python -m benchmarks.accuracy.slide_speech ../shared/data
 
 Students' written answers stand for faultless transcripts, each under a slide that holds its
 question's reference answer. Learners' recorded sentences are heard under slides with their text.

@@ -1,6 +1,6 @@
 """How many pauses, fillers and repeats are marked when they are spliced into real speech.
 
-    python -m benchmarks.disfluencies DATA [--learners N]
+    python -m benchmarks.accuracy.disfluencies DATA [--learners N]
 
 DATA holds `lecture/` and `speech/`, of which only the test part is read. The splices are
 synthetic. A mark is right if it is of the splice's kind and at its time; a mark on one of the
@@ -15,7 +15,16 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.splices import KINDS, Clip, Recipe, Splice, joined, lecture, speakers, splice
+from benchmarks.accuracy.splices import (
+    KINDS,
+    Clip,
+    Recipe,
+    Splice,
+    joined,
+    lecture,
+    speakers,
+    splice,
+)
 from grading.features import HeardWord
 from grading.media.sound import SAMPLE_RATE
 from grading.speech.acoustics.activity import find_speech

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import grading
-from benchmarks.graded_class import parser_for, read_class
+from benchmarks.course_model.graded_class import parser_for, read_class
 
 
 def lengthened(features: grading.Features, seconds: int) -> grading.Features:

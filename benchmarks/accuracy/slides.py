@@ -1,6 +1,6 @@
 """How much of real decks is read at Zoom's size and bit rate, and at what cost.
 
-    python -m benchmarks.slides ../shared/data
+    python -m benchmarks.accuracy.slides ../shared/data
 
 Each deck is composed into a synthetic 720p video, with a real face in an inset. A deck's text
 layer is the truth. Its words are runs of two or more letters or figures, and Chinese characters.

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 import grading
-from benchmarks.five_levels import GRADES
-from benchmarks.graded_class import parser_for, read_class
+from benchmarks.course_model.five_levels import GRADES
+from benchmarks.course_model.graded_class import parser_for, read_class
 from grading.commands.train_report import print_card
 from grading.network.agreement import agreement, calibration
 from grading.network.training.comparison import compare

@@ -32,7 +32,7 @@ from grading.network.training.promotion import STUDENTS_PER_GRADE
 from grading.runtime import serialization
 from grading.versions import current_parts
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
 SHEETS = ("training", "unseen_answers", "unseen_questions")
 GRADES = 40
 # As on a site: a mark is learnt in twentieths of the most.

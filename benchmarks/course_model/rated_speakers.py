@@ -17,9 +17,9 @@ from scipy.io import wavfile
 from sklearn.metrics import roc_auc_score
 
 import grading
-from benchmarks.unseen_students import print_spread
+from benchmarks.course_model.unseen_students import print_spread
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
 SPEAKERS = 72
 CLIP_SECONDS = 11
 RATE = 16_000
