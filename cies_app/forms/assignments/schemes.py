@@ -51,11 +51,14 @@ class GradingForm(ZonedForm):
         _("Best first, such as: 95, 85, 75, 50, 0. Without these, an LMS gets all or nothing."),
     )
     max_points = _number(_("Out of"), _("Such as 20. If empty, the rubric's total."))
-    pass_points = _number(_("Pass mark"), _("Such as 12 or 60%. If it is empty, half passes."))
+    pass_points = _number(
+        _("Pass mark"), _("Such as 12 or 60%. If empty, it is half of the maximum.")
+    )
     late_percent = _number(_("Late penalty, in % a day"), _("Optional. Part of a day counts."))
     max_late_percent = _number(_("Whole penalty at most, in %"), _("Optional, such as 30."))
     tolerance = _number(
-        _("Tolerance in double marking"), _("Two marks this many points apart give their mean.")
+        _("Tolerance in double marking"),
+        _("If two marks differ by no more than this, their mean counts."),
     )
     letters = forms.BooleanField(label=_("Turn the points into a letter"), required=False)
     boundaries = _line(
@@ -116,7 +119,7 @@ class GradingForm(ZonedForm):
 
     def _scale_grid(self) -> None:
         if not (most := self._typed_maximum()):
-            raise ValidationError(gettext("Type the points under “Out of” first."))
+            raise ValidationError(gettext("Type the maximum under “Out of” first."))
         scored = [row for row in self.grid if any(cell.points for cell in row.cells)]
         rows = rubric_grid.rubric_of([replace(row, tie="") for row in scored])
         scheme_numbers.check_numbers(Scheme(rubric=rows))

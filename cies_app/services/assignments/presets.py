@@ -25,7 +25,7 @@ class Preset:
 PRESETS = {
     "presentation": Preset(
         _("Presentation"),
-        _("A talk on video, judged on pace and pauses"),
+        _("A talk on video, judged on its points and delivery"),
         Criteria(advice={"fillers_per_minute": _FEW_FILLERS, "facing_camera": Band(low=0.4)}),
     ),
     "oral": Preset(

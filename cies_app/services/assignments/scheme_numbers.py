@@ -23,7 +23,7 @@ def check_numbers(scheme: Scheme) -> None:
     if scheme.max_points is not None:
         _check_points(scheme, scheme.max_points)
     elif scheme.pass_points is not None or scheme.late_penalty:
-        raise ValidationError(_("A pass mark or a late penalty needs the points to be out of."))
+        raise ValidationError(_("A pass mark or a late penalty needs a maximum under “Out of”."))
 
 
 def _check_points(scheme: Scheme, most: Decimal) -> None:

@@ -91,6 +91,8 @@ def _on_scale(
     """The model's level, or the one at the rubric's mean height, or the only one that is left."""
     fitting = [at for at in range(len(scale.levels)) if scale.grade_at(at) == proposal.grade]
     candidates, causes = [learnt.get(scale.key)], list(gaps.values())[:2] or [_how_to_get_one()]
+    if scale.key in learnt:
+        causes = [_("The model's level and the verdict disagree.")]
     if (marked := proposal.rubric_rows) and not gaps:
         height = sum(Fraction(at, len(row.levels) - 1) for row, at in marked) / len(marked)
         candidates.append(math.ceil(height * (len(scale.levels) - 1) - Fraction(1, 2)))

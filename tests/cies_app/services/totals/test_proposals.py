@@ -68,6 +68,11 @@ def test_a_level_of_a_scale_never_contradicts_the_verdict(scheme, verdict, level
     assert cause in proposal.obstacle if cause else not proposal.obstacle
 
 
+def test_a_learnt_level_against_the_verdict_is_named_as_the_cause():
+    evidence = Evidence(levels={SCALE.key: engine.ProposedLevel(0, ())})
+    assert "The model's level" in propose("qualified", evidence, Scheme(SCALE)).obstacle
+
+
 @pytest.mark.parametrize(
     ("scheme", "labels"), [(TIED, ["20/20", "13.5/20"]), (Scheme(SCALE, ROWS), ["A", "B"])]
 )

@@ -229,7 +229,7 @@ def test_a_switch_from_a_scale_to_points_keeps_each_grade_and_mark(teacher, cour
         ({"max_points": 0}, "more than 0"),
         ({"max_points": 20.005}, "two decimals"),
         ({"max_points": 20, "pass_points": 21}, "from 0 to 20"),
-        ({"pass_points": 5}, "needs the points"),
+        ({"pass_points": 5}, "needs a maximum"),
         ({"max_points": 20, "late_penalty": {"percent_per_day": 101}}, "up to 100"),
         ({"max_points": 20, "scale": {"levels": ["F", "A"], "pass_from": 1}}, "lowest percentage"),
         ({"scale": {"levels": ["F", "A"], "pass_from": 1, "values": [50, 50]}}, "worth more"),
