@@ -13,7 +13,7 @@ from cies_app.conf import setting
 from cies_app.models import Job
 from cies_app.services.jobs import host_broker
 from cies_app.workers.actors import declare_actors
-from cies_app.workers.runtime.engine import engine_of
+from cies_app.workers.runtime.engine import engine_of, start_no_more
 from cies_app.workers.runtime.engine_child import ANALYSIS_NICENESS
 from cies_app.workers.runtime.parent_pipe import take_parent_pipe
 
@@ -59,3 +59,4 @@ def work(name: str, queue: str) -> None:
             Thread(target=lane.warm_up, name="cies-warm-up", daemon=True).start()
         parent.read()
     lane.retire()
+    start_no_more()

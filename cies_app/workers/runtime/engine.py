@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import psutil
@@ -16,6 +17,8 @@ from cies_app.models import Job
 from cies_app.workers.runtime.engine_child import answer_calls
 
 WATCH_SECONDS = 0.2
+
+_starting = Lock()
 
 
 class EngineCrashed(Explained):
@@ -85,7 +88,7 @@ class Engine:
         # A fork would copy this process's threads' locks and its database connections.
         context = multiprocessing.get_context("spawn")
         self._pipe, its_end = context.Pipe()
-        with its_end:
+        with its_end, _starting:
             child = context.Process(target=answer_calls, args=[its_end, self.niceness], daemon=True)
             child.start()
         self._child = child
@@ -108,6 +111,11 @@ class Engine:
             with suppress(psutil.ZombieProcess):
                 if psutil.Process(self._child.pid).memory_info().rss > setting("MAX_JOB_BYTES"):
                     raise Overrun('It took more memory than CIES["MAX_JOB_BYTES"].')
+
+
+def start_no_more() -> None:
+    """Before this process exits: a child that is left half started would print a traceback."""
+    _starting.acquire()
 
 
 @cache
