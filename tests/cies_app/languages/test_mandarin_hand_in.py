@@ -108,6 +108,8 @@ def test_a_teacher_chooses_mandarin_and_both_read_it(
     submission = handed_in(heard)
     tab = visit(teacher, url("edit_assignment", assignment))
     tab.set_viewport_size(PHONE)
+    for fold in ("Languages and oral work", "Measures and key terms"):
+        tab.get_by_role("heading", name=fold).click()
     script = tab.get_by_label("Mandarin is written in")
     expect(script).to_be_hidden()
     tab.get_by_label("Mandarin", exact=True).check()

@@ -130,6 +130,7 @@ def test_the_moderator_ticks_the_comments_that_go_out(visit, moderator, student,
 def test_showing_names_in_mid_marking_is_confirmed_first(visit, teacher, assessed):
     assignment = change(assessed.assignment, anonymous=True)
     page = visit(teacher, url("edit_assignment", assignment))
+    page.get_by_role("heading", name="Marking", exact=True).click()
     page.get_by_label("Hide names from markers").uncheck()
     for _unconfirmed in range(2):
         with page.expect_navigation():
