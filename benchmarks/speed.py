@@ -62,13 +62,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--model", required=True, type=Path, help="from `cies train`")
+    parser.add_argument("--points", type=Path, help="a file with one point a line")
     parser.add_argument("--pairs", type=int, default=3, help="of runs, for each file")
     parser.add_argument("--baseline", type=Path, default=BASELINE)
     parser.add_argument("--alone", action="store_true", help="leave the baseline out")
     arguments = parser.parse_args()
     if arguments.pairs < 1:
         parser.error("--pairs must be 1 or more")
-    assess = "-m", "cies_app.standalone", "assess", "--json", "--model", arguments.model
+    assess = ["-m", "cies_app.standalone", "assess", "--json", "--model", arguments.model]
+    if arguments.points:
+        assess += ["--points", arguments.points]
     print("| file | baseline | CIES | ratio | peak memory | stages |\n|---|---|---|---|---|---|")
     for file in arguments.files:
         ours, theirs = [], []
