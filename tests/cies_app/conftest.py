@@ -4,9 +4,16 @@ from cies_app.adapter import Role
 from cies_app.models import TeachingUnit, UnitMember
 from cies_app.services.assignments.assignments import set_assignment
 from cies_app.services.enrolment.courses import create_course, roster
+from cies_app.workers import heartbeat
 from tests.browsers import share_session
 from tests.cies_app import classroom
 from tests.recordings import ffmpeg
+
+
+@pytest.fixture(autouse=True)
+def _no_heartbeat(monkeypatch):
+    """A test's transaction holds SQLite's write lock, which a beat would wait ten minutes for."""
+    monkeypatch.setattr(heartbeat, "BEAT_SECONDS", None)
 
 
 @pytest.fixture
