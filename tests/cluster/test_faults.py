@@ -23,7 +23,9 @@ SELECT count(*) = %s FROM pg_locks
 WHERE NOT granted AND relation = 'cies_app_assessment'::regclass
 """
 ASSESSED = "SELECT count(*) >= %s FROM cies_app_assessment"
-NAMED_FILES = "SELECT unnest(ARRAY[original, playback, poster, features]) FROM cies_app_submission"
+NAMED_FILES = """
+SELECT unnest(ARRAY[original, playback, poster, slide_pictures, features]) FROM cies_app_submission
+"""
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,5 @@
 import re
+from uuid import uuid4
 
 import pytest
 from django.urls import reverse
@@ -36,6 +37,7 @@ def addresses(assessed):
     rows["upload_id"] = Upload.objects.get()
     keys = {key: row.pk for key, row in rows.items()}
     keys |= {"person_key": assessed.student.pk, "second": 0}
+    keys |= {"point_key": "unknown", "comment_key": uuid4()}
     return {
         pattern.name: reverse(f"cies:{pattern.name}", args=[keys[key] for key in named])
         for pattern in urls.urlpatterns

@@ -36,7 +36,7 @@ class Evidence:
 @dataclass(frozen=True, eq=False)
 class LaterFeatures(Features):
     evidence: Evidence | None = None
-    sentences: dict[str, np.ndarray] = field(default_factory=dict)
+    tables: dict[str, np.ndarray] = field(default_factory=dict)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -48,9 +48,9 @@ def test_a_record_comes_back_as_it_was(evidence):
 def test_a_new_kind_of_evidence_needs_only_its_field():
     talk, rows = features(10), np.eye(3, dtype=np.float16)
     evidence = Evidence(Slide("title", (0.5, 1), [("Metal", "fatigue")]), {}, [Turn(1)])
-    stored = LaterFeatures(**vars(talk), evidence=evidence, sentences={"en": rows}).to_bytes()
+    stored = LaterFeatures(**vars(talk), evidence=evidence, tables={"en": rows}).to_bytes()
     read = LaterFeatures.from_bytes(stored)
     assert read.evidence == evidence
-    np.testing.assert_array_equal(read.sentences["en"], rows, strict=True)
+    np.testing.assert_array_equal(read.tables["en"], rows, strict=True)
     assert LaterFeatures.from_bytes(talk.to_bytes()).evidence is None
     assert Features.from_bytes(stored).words == talk.words
