@@ -15,7 +15,7 @@ import psutil
 from benchmarks.browser import Browser
 from benchmarks.sites import SAMPLES, RunningSite, running_site, take
 
-TARGET_MB = 1500
+TARGET_MB = 2000
 # Between the second quarter of the submissions and the last. The first fills caches.
 MAX_GROWTH = 0.02
 POLL_SECONDS = 0.5

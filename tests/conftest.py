@@ -1,4 +1,4 @@
-"""Which tests are slow, and which make up the quick subset."""
+"""Which tests are slow or long, and which make up the quick subset."""
 
 import pytest
 
@@ -14,6 +14,20 @@ SLOW_PATHS = (
     "cies_app/views/submissions/test_odd_hand_ins.py",
     "journeys/",
     "test_wheel.py",
+)
+# The slow tests that do not fit into the gate's 45 minutes. None of them reads ../shared.
+LONG_PATHS = (
+    "cies_app/by_point/test_in_a_browser.py::test_a_class_is_marked_by_keyboard",
+    "cies_app/views/submissions/recorder/test_in_firefox.py",
+    "cluster/test_backup.py",
+    "cluster/test_faults.py::test_of_100_hand_ins",
+    "cluster/test_rabbitmq.py",
+    "hosts/test_academy.py",
+    "journeys/test_crashes.py",
+    "journeys/test_demo.py",
+    "journeys/test_large_upload.py",
+    "journeys/test_trained_model.py",
+    "platforms/test_setup.py",
 )
 # Every run takes a video from its upload to the student's feedback.
 MAIN_JOURNEY = "journeys/test_in_the_browser.py"
@@ -43,6 +57,8 @@ def pytest_collection_modifyitems(config, items):
         place = item.nodeid.removeprefix("tests/")
         if is_slow(item, place) and not place.startswith(MAIN_JOURNEY):
             item.add_marker("slow")
+        if place.startswith(LONG_PATHS):
+            item.add_marker("long")
         if place.startswith(QUICK_PATHS) and not item.get_closest_marker("slow"):
             item.add_marker("quick")
 
